@@ -1,0 +1,37 @@
+import type { Collection, Documents, Row } from '../../projections/collection.js';
+import type { Position } from './event-log.js';
+
+/** A row, and the position of the last event folded into it. */
+export interface Versioned {
+  row: Row;
+  version: Position;
+}
+
+export interface Checkpoint {
+  /** Names the log and the projections' versions that the rows were built from. */
+  source: string;
+  /** Random, and new with every reset: it fences off a projector that slept through one. */
+  epoch: string;
+  position: Position;
+}
+
+export interface Batch {
+  from: Checkpoint;
+  to: Position;
+  puts: readonly (Versioned & { collection: Collection })[];
+}
+
+/** Every call ends within the adapter's own timeout, and throws `StoreUnavailable` when the store cannot serve it. */
+export interface DocumentStore extends Documents {
+  getVersioned(collection: Collection, ids: readonly string[]): Promise<Map<string, Versioned>>;
+  checkpoint(): Promise<Checkpoint | undefined>;
+  /**
+   * Stores each row unless one of the same or a later version is there, then moves the checkpoint to `to`. Returns
+   * false, leaving the checkpoint alone, when it is no longer `from`. The batch need not be atomic, but the checkpoint
+   * is never ahead of the rows, and no row written under an earlier epoch is ever seen after a reset.
+   */
+  write(batch: Batch): Promise<boolean>;
+  /** Drops every row and index, whatever its collection, and starts from the given checkpoint. Other processes follow. */
+  reset(checkpoint: Checkpoint): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,47 @@
+import type { DomainEvent } from '../../domain/aggregate.js';
+
+/** A place in the whole log. Opaque, except that a later one compares greater as a string. A restore changes them. */
+export type Position = string;
+
+/** Before every event. */
+export const logStart: Position = '';
+
+/** The revision of a stream without events; its first event has revision 0. */
+export const noStream = -1;
+
+export interface NewEvent {
+  /** A random UUID. Only a retry of the same append reuses it. */
+  id: string;
+  event: DomainEvent;
+}
+
+export interface RecordedEvent extends NewEvent {
+  stream: string;
+  revision: number;
+  position: Position;
+}
+
+export type Appended = { conflict: false; revision: number; position: Position } | { conflict: true };
+
+/** Every call ends within the adapter's own timeout, and throws `StoreUnavailable` when the store cannot serve it. */
+export interface EventLog {
+  /**
+   * Writes all the events durably or none, if the stream is at `expectedRevision`. An append that threw may have
+   * landed: repeating it with the same ids and revision succeeds without writing again, whatever came after it.
+   */
+  append(stream: string, expectedRevision: number, events: readonly NewEvent[]): Promise<Appended>;
+  /** Up to `limit` events from revision `from` on, oldest first. Cut events are left out; no stream reads as empty. */
+  read(stream: string, from: number, limit: number): Promise<RecordedEvent[]>;
+  /** The stream's newest event. */
+  last(stream: string): Promise<RecordedEvent | undefined>;
+  /**
+   * Every event after `after`, in order and without gaps, in non-empty batches of at most 1000; then new ones, from
+   * any process, until `signal` aborts. Reads ahead only a bounded amount. Cut events may still appear.
+   */
+  subscribe(after: Position, signal: AbortSignal): AsyncIterable<RecordedEvent[]>;
+  /** The position of the newest event that `subscribe` would give, or `logStart`. */
+  head(): Promise<Position>;
+  /** Cuts the events before that revision, which must exist. Revisions go on as they were. */
+  truncate(stream: string, beforeRevision: number): Promise<void>;
+  close(): Promise<void>;
+}

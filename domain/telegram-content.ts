@@ -1,0 +1,33 @@
+/** A Bot API MessageEntity. Offsets and lengths are in UTF-16 units. */
+export interface Entity {
+  type: string;
+  offset: number;
+  length: number;
+  url?: string;
+  language?: string;
+  custom_emoji_id?: string;
+  user?: { id: number };
+  unix_time?: number;
+  date_time_format?: string;
+}
+
+export const mediaTypes = ['photo', 'video', 'animation', 'document', 'audio'] as const;
+export type MediaType = (typeof mediaTypes)[number];
+
+export type Media = { type: MediaType; fileId: string } | { type: MediaType; url: string };
+
+export interface LinkButton {
+  text: string;
+  url: string;
+}
+
+/** One message. With media, `text` is the caption; several media make an album. */
+export interface TelegramContent {
+  text?: string;
+  entities?: Entity[];
+  media?: Media[];
+  buttons?: LinkButton[][];
+}
+
+/** Sent under marketing messages. Old messages keep this button, so its data is a permanent contract. */
+export const unsubscribeCallback = 'consent:stop';

@@ -1,0 +1,51 @@
+export type Scalar = string | number | boolean;
+
+/** `strings` is multi-valued: an array of strings. */
+export type FieldType = 'string' | 'number' | 'boolean' | 'strings';
+
+export interface Row {
+  id: string;
+}
+
+/** A read model's shape, as data. Store adapters create what it needs on first use and know none by name. */
+export interface Collection<R extends Row = Row> {
+  name: string;
+  /** The top-level fields that filters and orders may name, beside `id`. Any may be null or absent in a row. */
+  fields: Readonly<Record<string, FieldType>>;
+  /** Equality fields first, then the order, then further fields to filter on. Only the first may be multi-valued. */
+  indexes: readonly (readonly string[])[];
+  /** Never set; it carries the row type. */
+  rowType?: R;
+}
+
+/**
+ * On a multi-valued field, `eq`, `in` and a range hold when one element satisfies all of it, and `notIn` when none is
+ * listed. A null or absent field satisfies only `notIn`. Strings compare by code point.
+ */
+export type Condition =
+  | { field: string; eq: Scalar }
+  | { field: string; in: readonly Scalar[] }
+  | { field: string; notIn: readonly Scalar[] }
+  | { field: string; gt?: Scalar; gte?: Scalar; lt?: Scalar; lte?: Scalar };
+
+/** All conditions must hold. */
+export type Filter = readonly Condition[];
+
+export interface Query {
+  where: Filter;
+  /** A single-valued field that is set, and unique, among the matching rows; or `id`. */
+  orderBy: string;
+  descending?: boolean;
+  /** The `orderBy` value of the previous page's last row. */
+  after?: string | number;
+  limit: number;
+}
+
+/** The reading half of the document store: all that a query needs. */
+export interface Documents {
+  get<R extends Row>(collection: Collection<R>, id: string): Promise<R | undefined>;
+  /** The rows that exist, by id. */
+  getMany<R extends Row>(collection: Collection<R>, ids: readonly string[]): Promise<Map<string, R>>;
+  find<R extends Row>(collection: Collection<R>, query: Query): Promise<R[]>;
+  count(collection: Collection, where: Filter): Promise<number>;
+}
