@@ -1,0 +1,84 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { codeOf } from './faults.js';
+
+export interface Schema {
+  /** What the operator reads in an error. */
+  store: string;
+  version: number;
+  tables: string;
+  synchronous: 'FULL' | 'NORMAL';
+}
+
+export interface Connection {
+  native: Sqlite.Database;
+  /** A prepared statement, from a bounded cache. */
+  sql: <Result = unknown>(text: string) => Sqlite.Statement<unknown[], Result>;
+}
+
+const cachedStatements = 300;
+const walBytesKept = 64 * 1024 * 1024;
+
+export function connect(file: string, schema: Schema): Connection {
+  createPrivately(file);
+  // SQLite's own waiting would block the event loop, so a lock fails at once and the caller retries.
+  const native = new Sqlite(file, { timeout: 0 });
+  try {
+    const isNew = isEmpty(native, schema);
+    native.pragma('journal_mode = WAL');
+    // Not stored in the file: a reopened WAL database falls back to NORMAL.
+    native.pragma(`synchronous = ${schema.synchronous}`);
+    native.pragma('secure_delete = ON');
+    native.pragma(`journal_size_limit = ${walBytesKept}`);
+    if (isNew) createTables(native, schema);
+    return { native, sql: statementCache(native) };
+  } catch (error) {
+    native.close();
+    throw error;
+  }
+}
+
+/** SQLite gives its side files the main file's mode. */
+function createPrivately(file: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    // Never opens a file that exists: closing it would drop every lock this process has on it.
+    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+}
+
+function isEmpty(native: Sqlite.Database, schema: Schema): boolean {
+  const version = Number(native.pragma('user_version', { simple: true }));
+  if (version > schema.version) {
+    throw new Error(
+      `${native.name} was written by a newer Vestnik (format ${version}; this one reads ${schema.version}). Upgrade Vestnik.`,
+    );
+  }
+  return version === 0;
+}
+
+function createTables(native: Sqlite.Database, schema: Schema): void {
+  native
+    .transaction(() => {
+      if (!isEmpty(native, schema)) return; // Another process got the lock first.
+      native.exec(`${schema.tables}; CREATE TABLE scrub_due (due INTEGER PRIMARY KEY)`);
+      native.pragma(`user_version = ${schema.version}`);
+    })
+    .immediate();
+}
+
+function statementCache(native: Sqlite.Database): Connection['sql'] {
+  const statements = new Map<string, Sqlite.Statement>();
+  return <Result>(text: string) => {
+    let statement = statements.get(text);
+    if (!statement) {
+      if (statements.size >= cachedStatements) statements.clear();
+      statement = native.prepare(text);
+      statements.set(text, statement);
+    }
+    return statement as Sqlite.Statement<unknown[], Result>;
+  };
+}

@@ -1,0 +1,81 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Appended, EventLog, Position, RecordedEvent } from '../../../application/ports/event-log.js';
+import { openDatabase, type Database } from './database.js';
+import { append, cut, eventLogSchema, readBatch, readHead, readLast, readStream, type Append } from './event-table.js';
+
+const pollMs = 50;
+
+export const openSqliteEventLog = (file: string): EventLog => sqliteEventLog(openDatabase(file, eventLogSchema));
+
+export function sqliteEventLog(database: Database): EventLog {
+  const sleepers = new Set<() => void>();
+  let commits = 0;
+  let closed = false;
+  let group: { appends: Append[]; results: Promise<Appended[]> } | undefined;
+
+  function wakeSubscribers(): void {
+    for (const wake of sleepers) wake();
+  }
+
+  /** The appends of one turn of the event loop share a transaction, and so one wait for the disk. */
+  async function commitSoon(appends: Append[]): Promise<Appended[]> {
+    await nextTurn();
+    group = undefined;
+    const results = await database.write((connection) => appends.map((request) => append(connection, request)));
+    commits++;
+    wakeSubscribers();
+    return results;
+  }
+
+  /** Ends on this process's next commit, or when it is time to look for another's. */
+  const doze = (signal: AbortSignal): Promise<void> =>
+    new Promise((resolve) => {
+      const timer = setTimeout(wake, pollMs);
+      function wake(): void {
+        clearTimeout(timer);
+        sleepers.delete(wake);
+        signal.removeEventListener('abort', wake);
+        resolve();
+      }
+      sleepers.add(wake);
+      signal.addEventListener('abort', wake);
+    });
+
+  async function* subscribe(after: Position, signal: AbortSignal): AsyncGenerator<RecordedEvent[]> {
+    let position = after;
+    while (!signal.aborted && !closed) {
+      const commitsBefore = commits;
+      const batch = await database.read((connection) => readBatch(connection, position));
+      const last = batch.at(-1);
+      if (last) {
+        position = last.position;
+        yield batch;
+        await nextTurn(); // Reads are synchronous: a long catch-up would otherwise starve timers and sockets.
+      } else if (commits === commitsBefore) await doze(signal);
+    }
+  }
+
+  return {
+    async append(stream, expectedRevision, events) {
+      // Encoded here, so that an event that is not JSON fails its own append and not the group.
+      const encoded = events.map(({ id, event }) => ({ id, data: JSON.stringify(event) }));
+      if (!group) {
+        const appends: Append[] = [];
+        group = { appends, results: commitSoon(appends) };
+      }
+      const place = group.appends.push({ stream, expectedRevision, events: encoded }) - 1;
+      return (await group.results)[place] as Appended;
+    },
+    read: (stream, from, limit) => database.read((connection) => readStream(connection, stream, from, limit)),
+    last: (stream) => database.read((connection) => readLast(connection, stream)),
+    subscribe,
+    head: () => database.read(readHead),
+    truncate: (stream, beforeRevision) => database.write((connection) => cut(connection, stream, beforeRevision)),
+    async close() {
+      closed = true;
+      wakeSubscribers();
+      await Promise.allSettled([group?.results]); // Its callers hear of a failure.
+      await database.close();
+    },
+  };
+}

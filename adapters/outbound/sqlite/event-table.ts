@@ -1,0 +1,127 @@
+import {
+  logStart,
+  noStream,
+  type Appended,
+  type NewEvent,
+  type Position,
+  type RecordedEvent,
+} from '../../../application/ports/event-log.js';
+import type { Connection, Schema } from './connection.js';
+import { markForScrub } from './scrub.js';
+
+// A cut event loses its data and keeps its id, so that a late retry of its append is still recognised.
+export const eventLogSchema: Schema = {
+  store: 'The SQLite event log',
+  version: 1,
+  synchronous: 'FULL',
+  tables: `
+    CREATE TABLE streams (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+    CREATE TABLE events (
+      position INTEGER PRIMARY KEY, stream INTEGER NOT NULL, revision INTEGER NOT NULL, id BLOB NOT NULL, data TEXT,
+      UNIQUE (stream, revision)
+    )`,
+};
+
+export interface Append {
+  stream: string;
+  expectedRevision: number;
+  events: readonly { id: string; data: string }[];
+}
+
+interface Stored {
+  position: number;
+  name: string;
+  revision: number;
+  id: Buffer | string;
+  data: string;
+}
+
+const batchEvents = 1000;
+const batchCharacters = 4_000_000;
+const withStreams = 'FROM events JOIN streams ON key = stream';
+const selectEvents = `SELECT position, name, revision, id, data ${withStreams} WHERE data IS NOT NULL`;
+
+export function append(connection: Connection, request: Append): Appended {
+  const { sql } = connection;
+  const { stream, expectedRevision, events } = request;
+  const newest = sql<{ key: number; revision: number; position: number }>(
+    `SELECT key, revision, position ${withStreams} WHERE name = ? ORDER BY revision DESC LIMIT 1`,
+  ).get(stream);
+  if ((newest?.revision ?? noStream) !== expectedRevision) return repeated(connection, request);
+  if (events.length === 0)
+    return { conflict: false, revision: expectedRevision, position: toPosition(newest?.position) };
+
+  const key = newest?.key ?? sql('INSERT INTO streams (name) VALUES (?)').run(stream).lastInsertRowid;
+  const insert = sql('INSERT INTO events (stream, revision, id, data) VALUES (?, ?, ?, ?)');
+  let revision = expectedRevision;
+  let position = 0;
+  for (const { id, data } of events) position = Number(insert.run(key, ++revision, packId(id), data).lastInsertRowid);
+  return { conflict: false, revision, position: toPosition(position) };
+}
+
+function repeated({ sql }: Connection, { stream, expectedRevision, events }: Append): Appended {
+  const found = sql<Pick<Stored, 'id' | 'revision' | 'position'>>(
+    `SELECT id, revision, position ${withStreams} WHERE name = ? AND revision > ? ORDER BY revision LIMIT ?`,
+  ).all(stream, expectedRevision, events.length);
+  const last = found[events.length - 1];
+  return last && found.every(({ id }, index) => unpackId(id) === events[index]?.id)
+    ? { conflict: false, revision: last.revision, position: toPosition(last.position) }
+    : { conflict: true };
+}
+
+export const readStream = ({ sql }: Connection, stream: string, from: number, limit: number): RecordedEvent[] =>
+  sql<Stored>(`${selectEvents} AND name = ? AND revision >= ? ORDER BY revision LIMIT ?`)
+    .all(stream, from, Math.min(limit, Number.MAX_SAFE_INTEGER))
+    .map(toRecorded);
+
+export function readLast({ sql }: Connection, stream: string): RecordedEvent | undefined {
+  const stored = sql<Stored>(`${selectEvents} AND name = ? ORDER BY revision DESC LIMIT 1`).get(stream);
+  return stored && toRecorded(stored);
+}
+
+/** Bounded in size too, since the pieces of an uploaded file are large. */
+export function readBatch({ sql }: Connection, after: Position): RecordedEvent[] {
+  const next = sql<Stored>(`${selectEvents} AND position > ? ORDER BY position LIMIT ${batchEvents}`);
+  const batch: RecordedEvent[] = [];
+  let characters = 0;
+  for (const stored of next.iterate(Number(after))) {
+    batch.push(toRecorded(stored));
+    characters += stored.data.length;
+    if (characters >= batchCharacters) break;
+  }
+  return batch;
+}
+
+export const readHead = ({ sql }: Connection): Position =>
+  toPosition(
+    sql<Pick<Stored, 'position'>>('SELECT position FROM events ORDER BY position DESC LIMIT 1').get()?.position,
+  );
+
+export function cut(connection: Connection, stream: string, beforeRevision: number): void {
+  const { sql } = connection;
+  const kept = sql<{ key: number }>(`SELECT key ${withStreams} WHERE name = ? AND revision = ?`).get(
+    stream,
+    beforeRevision,
+  );
+  if (!kept) throw new RangeError(`Cannot cut ${stream} before revision ${beforeRevision}: there is no such event`);
+  const blank = sql('UPDATE events SET data = NULL WHERE stream = ? AND revision < ? AND data IS NOT NULL');
+  if (blank.run(kept.key, beforeRevision).changes > 0) markForScrub(connection);
+}
+
+const toPosition = (position: number | undefined): Position =>
+  position === undefined ? logStart : String(position).padStart(15, '0');
+
+const toRecorded = ({ position, name, revision, id, data }: Stored): RecordedEvent => ({
+  id: unpackId(id),
+  event: JSON.parse(data) as NewEvent['event'],
+  stream: name,
+  revision,
+  position: toPosition(position),
+});
+
+/** A UUID takes 16 bytes instead of 36. */
+const packId = (id: string): Buffer | string =>
+  /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id) ? Buffer.from(id.replaceAll('-', ''), 'hex') : id;
+
+const unpackId = (id: Buffer | string): string =>
+  typeof id === 'string' ? id : id.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');

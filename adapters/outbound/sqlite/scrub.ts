@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import type { Connection } from './connection.js';
+import { isBusy } from './faults.js';
+
+// `secure_delete` zeroes a deleted cell, but not the copies that earlier page splits left in the unused part of other
+// pages. Only rewriting the file removes those, so the last process to close it does that when something was deleted.
+
+const attempts = 3;
+
+/** Call in the transaction that deletes or overwrites. The mark outlives a crash. */
+export function markForScrub({ sql }: Connection): void {
+  sql('INSERT OR IGNORE INTO scrub_due VALUES (1)').run();
+}
+
+/** Call after closing. While another process has the file open, the work is left to that one. */
+export async function scrubIfDue(file: string): Promise<void> {
+  // Two processes that stop together would each leave it to the other, hence the random pauses.
+  for (let attempt = 1; attempt <= attempts && existsSync(file); attempt++) {
+    try {
+      scrub(file);
+      return;
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+    }
+    if (attempt < attempts) await sleep(5 + Math.random() * 40);
+  }
+}
+
+function scrub(file: string): void {
+  const native = new Sqlite(file, { timeout: 0, fileMustExist: true });
+  try {
+    if (!native.prepare('SELECT 1 FROM scrub_due').get()) return;
+    native.pragma('locking_mode = EXCLUSIVE');
+    native.pragma('synchronous = FULL');
+    native.pragma('secure_delete = ON');
+    native.exec('BEGIN IMMEDIATE; COMMIT; VACUUM; DELETE FROM scrub_due');
+    native.pragma('wal_checkpoint(TRUNCATE)');
+  } finally {
+    native.close();
+  }
+}

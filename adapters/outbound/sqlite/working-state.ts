@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import type { DraftStore } from '../../../application/ports/draft-store.js';
+import type { HeldLease, LeaseStore } from '../../../application/ports/lease-store.js';
+import type { Connection, Schema } from './connection.js';
+import type { Database } from './database.js';
+import { markForScrub } from './scrub.js';
+
+export const workingStateSchema: Schema = {
+  store: 'The SQLite store of leases and drafts',
+  version: 1,
+  synchronous: 'FULL',
+  tables: `
+    CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, note TEXT NOT NULL, expires_at INTEGER NOT NULL);
+    CREATE TABLE drafts (key TEXT PRIMARY KEY, version TEXT NOT NULL, expires_at INTEGER NOT NULL, json TEXT NOT NULL);
+    CREATE INDEX drafts_by_expiry ON drafts (expires_at)`,
+};
+
+const sweptPerWrite = 100;
+
+// All processes are on one machine, so its clock is the store's. It is read under the lock, never before waiting for it.
+
+export function sqliteLeases(database: Database): LeaseStore {
+  return {
+    acquire: (name, holder, ttlMs, note) =>
+      database.write(({ sql }) => {
+        const now = Date.now();
+        sql('DELETE FROM leases WHERE expires_at <= ?').run(now);
+        const { changes } = sql(
+          `INSERT INTO leases VALUES (?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET note = excluded.note, expires_at = excluded.expires_at WHERE holder = excluded.holder`,
+        ).run(name, holder, note, now + ttlMs);
+        return changes > 0;
+      }),
+    release: (name, holder) =>
+      database.write(({ sql }) => {
+        sql('DELETE FROM leases WHERE name = ? AND holder = ?').run(name, holder);
+      }),
+    inspect: (name) =>
+      database.read(({ sql }) =>
+        sql<HeldLease>('SELECT holder, note FROM leases WHERE name = ? AND expires_at > ?').get(name, Date.now()),
+      ),
+  };
+}
+
+export function sqliteDrafts(database: Database): DraftStore {
+  return {
+    async get(key) {
+      const stored = await database.read((connection) => liveDraft(connection, key));
+      return stored && { value: JSON.parse(stored.json) as unknown, version: stored.version };
+    },
+    put: (key, value, expectedVersion, ttlMs) =>
+      database.write((connection) => {
+        if (liveDraft(connection, key)?.version !== expectedVersion) return undefined;
+        const { sql } = connection;
+        const [version, now] = [randomUUID(), Date.now()];
+        sql(`DELETE FROM drafts WHERE rowid IN (SELECT rowid FROM drafts WHERE expires_at <= ? LIMIT ?)`).run(
+          now,
+          sweptPerWrite,
+        );
+        sql('REPLACE INTO drafts VALUES (?, ?, ?, ?)').run(key, version, now + ttlMs, JSON.stringify(value ?? null));
+        markForScrub(connection);
+        return version;
+      }),
+    delete: (key) =>
+      database.write((connection) => {
+        if (connection.sql('DELETE FROM drafts WHERE key = ?').run(key).changes > 0) markForScrub(connection);
+      }),
+  };
+}
+
+const liveDraft = ({ sql }: Connection, key: string): { json: string; version: string } | undefined =>
+  sql<{ json: string; version: string }>('SELECT json, version FROM drafts WHERE key = ? AND expires_at > ?').get(
+    key,
+    Date.now(),
+  );
