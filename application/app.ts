@@ -1,0 +1,49 @@
+import type { Installation } from './installation.js';
+import type { Clock, Randomness } from './ports/clock.js';
+import type { DocumentStore } from './ports/document-store.js';
+import type { DraftStore } from './ports/draft-store.js';
+import type { EventLog } from './ports/event-log.js';
+import type { LeaseStore } from './ports/lease-store.js';
+import type { Logger, Metrics } from './ports/observability.js';
+import { openInstallation } from './installation.js';
+import { type ReadModels, watchReadModels } from './read-models.js';
+
+export interface Ports {
+  log: EventLog;
+  documents: DocumentStore;
+  leases: LeaseStore;
+  drafts: DraftStore;
+  clock: Clock;
+  random: Randomness;
+  logger: Logger;
+  metrics: Metrics;
+}
+
+export interface Tuning {
+  /** Targets in one delivery stream. */
+  chunkSize: number;
+  leaseMs: number;
+}
+
+export const defaultTuning: Tuning = { chunkSize: 250, leaseMs: 8000 };
+
+/** One node of the service: the first argument of every use case and worker. */
+export interface App extends Ports {
+  tuning: Tuning;
+  /** Tells this process from the others that share the stores. */
+  node: string;
+  /** Creates the installation on first use, so commands that need an empty log must not call it. */
+  installation: () => Promise<Installation>;
+  readModels: ReadModels;
+}
+
+/** Touches no store, so a node starts while its stores are down. */
+export function createApp(ports: Ports, tuning: Tuning = defaultTuning): App {
+  let opening: Promise<Installation> | undefined;
+  const installation = (): Promise<Installation> =>
+    (opening ??= openInstallation(ports).catch((error: unknown) => {
+      opening = undefined;
+      throw error;
+    }));
+  return { ...ports, tuning, node: ports.random.uuid(), installation, readModels: watchReadModels(ports, installation) };
+}

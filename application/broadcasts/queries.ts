@@ -1,0 +1,107 @@
+import type { Actor } from '../../domain/actor.js';
+import type { Audience, Category, ChannelName } from '../../domain/audience.js';
+import { type Broadcast, type BroadcastStatus, noSuchBroadcast } from '../../domain/broadcast.js';
+import { ok, type Result } from '../../domain/result.js';
+import { broadcasts } from '../../projections/broadcasts.js';
+import type { Condition } from '../../projections/collection.js';
+import { type JobRow, jobs, type Stats, statsOf } from '../../projections/jobs.js';
+import { ledger, type LedgerRow, type RecipientStatus } from '../../projections/ledger.js';
+import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { audienceFilter, reachableBy } from '../../projections/segment.js';
+import { subscribers } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { mayCount, mayManage } from './access.js';
+
+export interface BroadcastView extends Broadcast {
+  id: string;
+  stats: Stats;
+}
+
+export interface RecipientView {
+  subscriberId: string;
+  status: RecipientStatus;
+  attempts: number;
+  reason: string | null;
+  possibleDuplicate: boolean;
+  messageIds: number[];
+  contentVersion: number | null;
+  sentAt: number | null;
+}
+
+export interface AudienceRequest {
+  channel: ChannelName;
+  audience: Audience;
+  category: Category;
+}
+
+export function broadcastView(id: string, state: Broadcast, job: JobRow | undefined): BroadcastView {
+  const stats = statsOf(job, state.estimate, state.status === 'cancelled');
+  // A retry makes recipients pending before it reopens the broadcast.
+  return { ...state, id, stats, status: state.status === 'done' && stats.pending > 0 ? 'sending' : state.status };
+}
+
+export const recipientView = ({ status, target }: LedgerRow): RecipientView => ({
+  subscriberId: target.id,
+  status,
+  attempts: target.attempts,
+  reason: target.reason ?? null,
+  possibleDuplicate: target.possibleDuplicate ?? false,
+  messageIds: target.messageIds ?? [],
+  contentVersion: target.contentVersion ?? null,
+  sentAt: target.sentAt ?? null,
+});
+
+export async function getBroadcast(app: App, actor: Actor, id: string): Promise<Result<BroadcastView>> {
+  await app.readModels.catchUp();
+  const row = await app.documents.get(broadcasts, id);
+  if (!row || !mayManage(actor, row)) return noSuchBroadcast();
+  return ok(broadcastView(id, row, await app.documents.get(jobs, id)));
+}
+
+/** Newest first. A person sees only their own. */
+export async function listBroadcasts(
+  app: App,
+  actor: Actor,
+  { status, authorId, ...page }: PageRequest & { status?: BroadcastStatus; authorId?: string },
+): Promise<Page<BroadcastView>> {
+  const author = actor.kind === 'person' ? actor.id : authorId;
+  const where: Condition[] = [];
+  if (author !== undefined) where.push({ field: 'authorId', eq: author });
+  if (status !== undefined) where.push({ field: 'status', eq: status });
+  await app.readModels.catchUp();
+  const found = await findPage(app.documents, broadcasts, { where, orderBy: 'createdKey', descending: true }, page);
+  const jobRows = await app.documents.getMany(jobs, found.items.map(({ id }) => id));
+  return { ...found, items: found.items.map((row) => broadcastView(row.id, row, jobRows.get(row.id))) };
+}
+
+export async function listRecipients(
+  app: App,
+  actor: Actor,
+  id: string,
+  { status, ...page }: PageRequest & { status?: RecipientStatus },
+): Promise<Result<Page<RecipientView>>> {
+  const visible = await getBroadcast(app, actor, id);
+  if (!visible.ok) return visible;
+  const where: Condition[] = [{ field: 'job', eq: id }];
+  if (status !== undefined) where.push({ field: 'status', eq: status });
+  const found = await findPage(app.documents, ledger, { where, orderBy: 'order' }, page);
+  return ok({ ...found, items: found.items.map(recipientView) });
+}
+
+export const countReachable = (app: App, { channel, audience, category }: AudienceRequest): Promise<number> =>
+  app.documents.count(subscribers, [...audienceFilter(audience, app.clock.now()), reachableBy(channel, category)]);
+
+export async function countAudience(
+  app: App,
+  actor: Actor,
+  request: AudienceRequest,
+): Promise<Result<{ matching: number; reachable: number }>> {
+  await app.readModels.catchUp();
+  const allowed = await mayCount(app, actor, request.audience);
+  if (!allowed.ok) return allowed;
+  const [matching, reachable] = await Promise.all([
+    app.documents.count(subscribers, audienceFilter(request.audience, app.clock.now())),
+    countReachable(app, request),
+  ]);
+  return ok({ matching, reachable });
+}

@@ -1,0 +1,62 @@
+import type { Actor } from '../../domain/actor.js';
+import { reopen } from '../../domain/broadcast.js';
+import { chunkId, delivery, type Resolution, resolve, retryFailed } from '../../domain/delivery.js';
+import { ok, refuse, type Result } from '../../domain/result.js';
+import { ledger, ledgerId } from '../../projections/ledger.js';
+import { findAll } from '../../projections/page.js';
+import { subscribers } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { execute } from '../streams.js';
+import { loadBroadcast, record } from './commands.js';
+import { type BroadcastView, getBroadcast, type RecipientView, recipientView } from './queries.js';
+
+/** Makes the failed recipients pending again. Those who are still gone stay failed, with their reason. */
+export async function retryFailedRecipients(app: App, actor: Actor, id: string): Promise<Result<BroadcastView>> {
+  const current = await loadBroadcast(app, actor, id);
+  if (!current.ok) return current;
+  const allowed = reopen(current.value, app.clock.now());
+  if (!allowed.ok) return allowed;
+
+  await app.readModels.catchUp();
+  const where = [
+    { field: 'job', eq: id },
+    { field: 'status', eq: 'failed' },
+  ];
+  let requeued = false;
+  for await (const rows of findAll(app.documents, ledger, { where, orderBy: 'order' })) {
+    const people = await app.documents.getMany(subscribers, rows.map(({ target }) => target.id));
+    const reachable = rows.filter(({ target }) => people.get(target.id)?.reachability[current.value.channel]);
+    for (const number of new Set(reachable.map(({ chunk }) => chunk))) {
+      const targets = reachable.filter(({ chunk }) => chunk === number).map(({ target }) => target.id);
+      await execute(app, delivery, chunkId(id, number), (chunk) => retryFailed(chunk, targets));
+      requeued = true;
+    }
+  }
+  // After a crash here the sender finds the pending recipients, and reopens the broadcast itself.
+  if (requeued) await record(app, id, reopen);
+  return getBroadcast(app, actor, id);
+}
+
+export async function resolveRecipient(
+  app: App,
+  actor: Actor,
+  id: string,
+  subscriberId: string,
+  resolution: Resolution,
+): Promise<Result<RecipientView>> {
+  const current = await loadBroadcast(app, actor, id);
+  if (!current.ok) return current;
+  const allowed = resolution === 'resend' ? reopen(current.value, app.clock.now()) : ok([]);
+  if (!allowed.ok) return allowed;
+
+  await app.readModels.catchUp();
+  const row = await app.documents.get(ledger, ledgerId(id, subscriberId));
+  if (!row) return refuse('not-found', 'recipient-not-found', 'This person is not among the recipients');
+  const resolved = await execute(app, delivery, chunkId(id, row.chunk), (chunk) =>
+    resolve(chunk, subscriberId, resolution),
+  );
+  if (!resolved.ok) return resolved;
+  if (resolution === 'resend' && resolved.value.events.length > 0) await record(app, id, reopen);
+  await app.readModels.catchUp();
+  return ok(recipientView((await app.documents.get(ledger, row.id)) ?? row));
+}

@@ -1,0 +1,44 @@
+import type { Ports } from '../app.js';
+import { asError } from '../ports/observability.js';
+
+/** Runs until `signal` aborts, and resolves once it has finished what it was doing. */
+export type Worker = (signal: AbortSignal) => Promise<void>;
+
+const afterFailureMs = 1000;
+const repeatLogMs = 60_000;
+
+/**
+ * Runs `step`, rests, and runs it again, so it never overlaps itself. A failure is logged and retried without end:
+ * workers derive their next step from the log, and must outlive any outage.
+ */
+export async function repeat(
+  { clock, logger }: Pick<Ports, 'clock' | 'logger'>,
+  worker: string,
+  restMs: number,
+  signal: AbortSignal,
+  step: () => Promise<void>,
+): Promise<void> {
+  let logged: { message: string; at: number } | undefined;
+  while (!signal.aborted) {
+    try {
+      await step();
+      logged = undefined;
+      await clock.sleep(restMs, signal);
+    } catch (thrown) {
+      const error = asError(thrown);
+      if (logged?.message !== error.message || clock.elapsed() - logged.at > repeatLogMs) {
+        logger.error({ worker, error }, 'worker step failed; retrying');
+        logged = { message: error.message, at: clock.elapsed() };
+      }
+      await clock.sleep(afterFailureMs, signal);
+    }
+  }
+}
+
+/** A controller that also aborts with `parent`. Abort it when done, which detaches it. */
+export function childOf(parent: AbortSignal): AbortController {
+  const child = new AbortController();
+  if (parent.aborted) child.abort();
+  else parent.addEventListener('abort', () => child.abort(), { signal: child.signal });
+  return child;
+}

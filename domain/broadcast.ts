@@ -1,0 +1,177 @@
+import { type Aggregate, type Decision, emit } from './aggregate.js';
+import type { Audience, Category, ChannelName } from './audience.js';
+import type { OnUnknown } from './delivery.js';
+import { refuse, type Refused } from './result.js';
+import type { TelegramContent } from './telegram-content.js';
+
+export interface BroadcastSpec {
+  channel: ChannelName;
+  audience: Audience;
+  category: Category;
+  content: TelegramContent;
+  /** Null means at once. */
+  sendAt: number | null;
+  onUnknown: OnUnknown;
+  paid: boolean;
+  priority: number;
+}
+
+export interface Creation {
+  spec: BroadcastSpec;
+  /** The leader who wrote it in the bot, or null for the operator. */
+  authorId: string | null;
+  /** How many people it would reach now. */
+  estimate: number;
+  at: number;
+}
+
+export type BroadcastEvent =
+  | ({ type: 'BroadcastDrafted' } & Creation)
+  | ({ type: 'BroadcastScheduled' } & Creation)
+  | { type: 'BroadcastChanged'; changes: Partial<BroadcastSpec>; estimate: number; at: number }
+  | { type: 'BroadcastStarted'; estimate: number; at: number }
+  | { type: 'BroadcastPaused'; at: number }
+  | { type: 'BroadcastResumed'; at: number }
+  | { type: 'BroadcastFailed'; cause: string; at: number }
+  | { type: 'BroadcastCancelled'; at: number }
+  | { type: 'BroadcastCompleted'; at: number }
+  | { type: 'BroadcastReopened'; at: number };
+
+export const broadcastStatuses = ['draft', 'scheduled', 'sending', 'paused', 'done', 'cancelled', 'failed'] as const;
+export type BroadcastStatus = (typeof broadcastStatuses)[number];
+
+export interface Broadcast extends BroadcastSpec {
+  status: BroadcastStatus;
+  authorId: string | null;
+  contentVersion: number;
+  estimate: number;
+  /** Why it is `failed`. */
+  cause: string | null;
+  createdAt: number;
+  /** When it was told to go: its place in the queue if it has no `sendAt`. */
+  acceptedAt: number;
+  startedAt: number | null;
+  finishedAt: number | null;
+}
+
+type State = Broadcast | undefined;
+type Decided = Decision<BroadcastEvent>;
+
+function evolve(state: State, event: BroadcastEvent): State {
+  if (event.type === 'BroadcastDrafted' || event.type === 'BroadcastScheduled') {
+    return {
+      ...event.spec,
+      status: event.type === 'BroadcastDrafted' ? 'draft' : 'scheduled',
+      authorId: event.authorId,
+      contentVersion: state?.contentVersion ?? 1,
+      estimate: event.estimate,
+      cause: null,
+      createdAt: state?.createdAt ?? event.at,
+      acceptedAt: event.at,
+      startedAt: null,
+      finishedAt: null,
+    };
+  }
+  if (!state) return state;
+  switch (event.type) {
+    case 'BroadcastChanged': {
+      const contentVersion = state.contentVersion + (event.changes.content ? 1 : 0);
+      return { ...state, ...event.changes, contentVersion, estimate: event.estimate };
+    }
+    case 'BroadcastStarted':
+      return { ...state, status: 'sending', estimate: event.estimate, startedAt: event.at };
+    case 'BroadcastPaused':
+      return { ...state, status: 'paused' };
+    case 'BroadcastResumed':
+      return { ...state, status: state.startedAt === null ? 'scheduled' : 'sending', cause: null };
+    case 'BroadcastFailed':
+      return { ...state, status: 'failed', cause: event.cause };
+    case 'BroadcastCancelled':
+      return { ...state, status: 'cancelled', finishedAt: event.at };
+    case 'BroadcastCompleted':
+      return { ...state, status: 'done', finishedAt: event.at };
+    case 'BroadcastReopened':
+      return { ...state, status: 'sending', finishedAt: null };
+  }
+}
+
+export const broadcast: Aggregate<State, BroadcastEvent> = { category: 'broadcast', initial: undefined, evolve };
+
+export const noSuchBroadcast = (): Refused => refuse('not-found', 'broadcast-not-found', 'There is no such broadcast');
+
+const notWhile = ({ status }: Broadcast, action: string): Refused =>
+  refuse('conflict', `broadcast-${status}`, `A broadcast whose status is ${status} cannot be ${action}`, {
+    details: { status },
+  });
+
+export function create(state: State, creation: Creation, draft: boolean): Decided {
+  return state ? emit() : emit({ type: draft ? 'BroadcastDrafted' : 'BroadcastScheduled', ...creation });
+}
+
+export function send(state: Broadcast, estimate: number, at: number): Decided {
+  if (state.status === 'cancelled') return notWhile(state, 'sent');
+  if (state.status !== 'draft') return emit();
+  const { channel, audience, category, content, sendAt, onUnknown, paid, priority, authorId } = state;
+  const spec = { channel, audience, category, content, sendAt, onUnknown, paid, priority };
+  return emit({ type: 'BroadcastScheduled', spec, authorId, estimate, at });
+}
+
+export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estimate: number, at: number): Decided {
+  const differs = ([field, value]: [string, unknown]): boolean =>
+    value !== undefined && JSON.stringify(value) !== JSON.stringify(state[field as keyof BroadcastSpec]);
+  const changed = Object.entries(changes).filter(differs);
+  if (changed.length === 0) return emit();
+  if (state.status === 'done' || state.status === 'cancelled') return notWhile(state, 'changed');
+  for (const [field] of state.status === 'draft' ? [] : changed) {
+    if (field === 'sendAt' && state.startedAt !== null) {
+      return refuse('conflict', 'broadcast-started', 'sendAt cannot change once sending has begun; pause it instead', {
+        field,
+      });
+    }
+    if (!['priority', 'sendAt', 'content'].includes(field)) {
+      return refuse('conflict', 'broadcast-not-draft', `${field} can change only in a draft`, { field });
+    }
+  }
+  return emit({ type: 'BroadcastChanged', changes: Object.fromEntries(changed), estimate, at });
+}
+
+export const dueAt = (state: Broadcast): number => state.sendAt ?? state.acceptedAt;
+
+/** Emits nothing when the sender acts on stale news: a pause, a cancellation or a later time came first. */
+export function start(state: Broadcast, estimate: number, at: number): Decided {
+  return state.status === 'scheduled' && (state.sendAt ?? at) <= at
+    ? emit({ type: 'BroadcastStarted', estimate, at })
+    : emit();
+}
+
+export function pause(state: Broadcast, at: number): Decided {
+  if (state.status === 'paused') return emit();
+  if (state.status === 'scheduled' || state.status === 'sending') return emit({ type: 'BroadcastPaused', at });
+  return notWhile(state, 'paused');
+}
+
+export function resume(state: Broadcast, at: number): Decided {
+  if (state.status === 'scheduled' || state.status === 'sending') return emit();
+  if (state.status === 'paused' || state.status === 'failed') return emit({ type: 'BroadcastResumed', at });
+  return notWhile(state, 'resumed');
+}
+
+export function cancel(state: Broadcast, at: number): Decided {
+  if (state.status === 'cancelled') return emit();
+  return state.status === 'done' ? notWhile(state, 'cancelled') : emit({ type: 'BroadcastCancelled', at });
+}
+
+/** `contentVersion` is the content that was refused, if that is the cause: a refusal of replaced content is old news. */
+export function fail(state: Broadcast, cause: string, at: number, contentVersion = state.contentVersion): Decided {
+  const running = state.status === 'scheduled' || state.status === 'sending';
+  return running && contentVersion === state.contentVersion ? emit({ type: 'BroadcastFailed', cause, at }) : emit();
+}
+
+export const complete = (state: Broadcast, at: number): Decided =>
+  state.status === 'sending' ? emit({ type: 'BroadcastCompleted', at }) : emit();
+
+/** For when some recipients are pending again. */
+export function reopen(state: Broadcast, at: number): Decided {
+  if (state.status === 'cancelled' || state.status === 'draft') return notWhile(state, 'sent again');
+  return state.status === 'done' ? emit({ type: 'BroadcastReopened', at }) : emit();
+}

@@ -1,0 +1,115 @@
+/** `waiting` and `sending` are both `pending` to users. `sending` means that an attempt is recorded and its outcome is not. */
+export const targetStates = ['waiting', 'sending', 'sent', 'failed', 'skipped', 'unknown'] as const;
+export type TargetState = (typeof targetStates)[number];
+
+/** One recipient's story within one job. */
+export interface Target {
+  id: string;
+  state: TargetState;
+  /** Attempts that reached the provider, or may have. */
+  attempts: number;
+  reason?: string;
+  notBefore?: number;
+  /** An attempt was in doubt. */
+  mayHaveIt?: true;
+  /** An attempt was started after one in doubt. */
+  possibleDuplicate?: true;
+  /** Attempts in doubt that count against the limit, and those put down to an outage. */
+  doubts?: number;
+  forgiven?: number;
+  /** Times the provider told us to slow down for this target alone, and when that began. */
+  refusals?: number;
+  refusedSince?: number;
+  contentVersion?: number;
+  messageIds?: number[];
+  sentAt?: number;
+  resolution?: 'sent' | 'resend' | 'discard';
+}
+
+/** Each event tells the state that it leaves, so that counts can be kept from the events alone. */
+export type TargetEvent =
+  | { type: 'AttemptsStarted'; targets: string[]; contentVersion: number; at: number }
+  | { type: 'RecipientDelivered'; target: string; messageIds: number[]; at: number }
+  | { type: 'RecipientFailed'; target: string; from: 'waiting' | 'sending'; reason: string }
+  | { type: 'RecipientUnknown'; target: string; from: 'waiting' | 'sending'; reason: string }
+  | { type: 'RecipientsSkipped'; targets: string[]; reason: string }
+  /** It never left, or was refused for no fault of the recipient's. */
+  | { type: 'AttemptReleased'; target: string; reachedProvider: boolean; reason?: string }
+  | { type: 'AttemptRefused'; target: string; reason: string; notBefore: number; at: number }
+  | { type: 'AttemptInDoubt'; target: string; reason: string; notBefore: number; forgiven: boolean }
+  | { type: 'DoubtForgiven'; target: string }
+  | { type: 'RecipientsRequeued'; targets: string[]; from: 'failed' | 'unknown' }
+  | { type: 'RecipientResolved'; target: string; as: 'sent' | 'skipped' };
+
+export interface Move {
+  targets: readonly string[];
+  /** Both are undefined when the event changes no state. */
+  from?: TargetState;
+  to?: TargetState;
+}
+
+export const planned = (id: string): Target => ({ id, state: 'waiting', attempts: 0 });
+
+export function moveOf(event: TargetEvent): Move {
+  switch (event.type) {
+    case 'AttemptsStarted':
+      return { targets: event.targets, from: 'waiting', to: 'sending' };
+    case 'RecipientDelivered':
+      return { targets: [event.target], from: 'sending', to: 'sent' };
+    case 'RecipientFailed':
+      return { targets: [event.target], from: event.from, to: 'failed' };
+    case 'RecipientUnknown':
+      return { targets: [event.target], from: event.from, to: 'unknown' };
+    case 'RecipientsSkipped':
+      return { targets: event.targets, from: 'waiting', to: 'skipped' };
+    case 'AttemptReleased':
+    case 'AttemptRefused':
+    case 'AttemptInDoubt':
+      return { targets: [event.target], from: 'sending', to: 'waiting' };
+    case 'DoubtForgiven':
+      return { targets: [event.target] };
+    case 'RecipientsRequeued':
+      return { targets: event.targets, from: event.from, to: 'waiting' };
+    case 'RecipientResolved':
+      return { targets: [event.target], from: 'unknown', to: event.as };
+  }
+}
+
+export function evolveTarget(target: Target, event: TargetEvent): Target {
+  return { ...target, state: moveOf(event).to ?? target.state, ...factsOf(target, event) };
+}
+
+function factsOf(target: Target, event: TargetEvent): Partial<Target> {
+  const { attempts, doubts = 0, forgiven = 0, refusals = 0 } = target;
+  switch (event.type) {
+    case 'AttemptsStarted':
+      return { attempts: attempts + 1, contentVersion: event.contentVersion, possibleDuplicate: target.mayHaveIt };
+    case 'RecipientDelivered':
+      return { messageIds: event.messageIds, sentAt: event.at, reason: undefined };
+    case 'RecipientFailed':
+    case 'RecipientsSkipped':
+      return { reason: event.reason };
+    case 'RecipientUnknown':
+      return { reason: event.reason, mayHaveIt: true };
+    case 'AttemptReleased':
+      return { attempts: event.reachedProvider ? attempts : attempts - 1, reason: event.reason ?? target.reason };
+    case 'AttemptRefused': {
+      const refusedSince = target.refusedSince ?? event.at;
+      return { reason: event.reason, notBefore: event.notBefore, refusals: refusals + 1, refusedSince };
+    }
+    case 'AttemptInDoubt': {
+      const charge = event.forgiven ? { forgiven: forgiven + 1 } : { doubts: doubts + 1 };
+      return { reason: event.reason, notBefore: event.notBefore, mayHaveIt: true, ...charge };
+    }
+    case 'DoubtForgiven':
+      return { doubts: doubts - 1, forgiven: forgiven + 1 };
+    case 'RecipientsRequeued': {
+      const fresh = { doubts: 0, forgiven: 0, refusals: 0, refusedSince: undefined, notBefore: undefined };
+      return event.from === 'unknown' ? { ...fresh, resolution: 'resend' } : fresh;
+    }
+    case 'RecipientResolved':
+      return event.as === 'sent'
+        ? { resolution: 'sent', reason: 'In doubt; resolved as sent' }
+        : { resolution: 'discard', reason: 'In doubt; resolved by discarding' };
+  }
+}

@@ -1,0 +1,87 @@
+import type { RetryPolicy } from '../domain/attempt.js';
+import type { TargetState } from '../domain/target.js';
+import type { Collection, Documents } from './collection.js';
+import { sortable } from './page.js';
+import { type Change, upsert } from './projection.js';
+
+/** Single messages and channel posts go ahead of all broadcasts. */
+export const ranks = ['prompt', 'bulk'] as const;
+export type Rank = (typeof ranks)[number];
+
+/** What the sender needs to know of any job. Its kind's own projection keeps these current. */
+export interface JobTerms extends RetryPolicy {
+  kind: string;
+  lane: string;
+  rank: Rank;
+  priority: number;
+  paid: boolean;
+  dueAt: number;
+  /** `hold` keeps the rest pending, and `stop` skips them. */
+  control: 'run' | 'hold' | 'stop' | 'finished';
+}
+
+export type Counts = Record<TargetState, number>;
+
+export interface JobRow extends JobTerms {
+  id: string;
+  counts: Counts;
+  chunks: number;
+  /** Where planning goes on from: empty at the start, null at the end. */
+  cursor: string | null;
+  /** Rises whenever settled targets become pending again, which tells a running sender to look. */
+  requeues: number;
+  /** Lane and rank while the sender has something to do, else null. */
+  queue: string | null;
+  dueKey: string;
+}
+
+export const jobs: Collection<JobRow> = {
+  name: 'jobs',
+  fields: { queue: 'string', dueKey: 'string' },
+  indexes: [['queue', 'dueKey']],
+};
+
+export const noCounts: Counts = { waiting: 0, sending: 0, sent: 0, failed: 0, skipped: 0, unknown: 0 };
+
+function queued(job: Omit<JobRow, 'queue' | 'dueKey'>): JobRow {
+  const { waiting, sending } = job.counts;
+  const hasWork = job.control === 'run' || sending > 0 || (job.control !== 'hold' && waiting > 0);
+  return { ...job, queue: hasWork ? `${job.lane}/${job.rank}` : null, dueKey: `${sortable(job.dueAt)}${job.id}` };
+}
+
+export const putJob = (id: string, terms: JobTerms): Change =>
+  upsert(jobs, id, (job) => queued({ id, counts: noCounts, chunks: 0, cursor: '', requeues: 0, ...job, ...terms }));
+
+export const changeJob = (id: string, changes: (job: JobRow) => Partial<JobRow>): Change =>
+  upsert(jobs, id, (job) => job && queued({ ...job, ...changes(job) }));
+
+/** The longest overdue first. */
+export const dueJobs = (documents: Documents, lane: string, rank: Rank, now: number, limit: number): Promise<JobRow[]> =>
+  documents.find(jobs, {
+    where: [
+      { field: 'queue', eq: `${lane}/${rank}` },
+      { field: 'dueKey', lt: sortable(now + 1) },
+    ],
+    orderBy: 'dueKey',
+    limit,
+  });
+
+export interface Stats {
+  total: number;
+  sent: number;
+  failed: number;
+  skipped: number;
+  unknown: number;
+  pending: number;
+}
+
+/** Those not yet planned are counted from `estimate`. A cancellation shows at once, before the sender records it. */
+export function statsOf(job: JobRow | undefined, estimate: number, cancelled: boolean): Stats {
+  const { waiting, sending, sent, failed, skipped, unknown } = job?.counts ?? noCounts;
+  const planned = waiting + sending + sent + failed + skipped + unknown;
+  const total = job?.cursor === null ? planned : Math.max(planned, estimate);
+  const unsent = waiting + total - planned;
+  return cancelled
+    ? { total, sent, failed, skipped: skipped + unsent, unknown, pending: sending }
+    : { total, sent, failed, skipped, unknown, pending: sending + unsent };
+}
