@@ -17,29 +17,41 @@ interface Driver {
 const fewRows = 500;
 
 export function countSql(connection: Connection, layout: Layout, where: Filter): Sql {
-  const { text, values } = source(layout, where, chooseDriver(connection, layout, where), false);
-  return { text: `SELECT count(*) AS count ${text}`, values };
+  const driver = chooseDriver(connection, layout, where);
+  const { text, values } = source(layout, where, driver, []);
+  return { text: `SELECT count(${entriesPerRow(driver) > 1 ? 'DISTINCT driver.key' : '*'}) AS count ${text}`, values };
 }
 
 export function findSql(connection: Connection, layout: Layout, query: Query): Sql {
-  const { orderBy: field, descending, after, limit } = query;
+  const { orderBy: field, descending, after } = query;
   // First, because of two bounds on one column SQLite seeks to the first.
   const cursor = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
   const where = [...cursor, ...query.where];
   const driver = chooseDriver(connection, layout, where, field);
-  const { text, values } = source(layout, where, driver, true);
+  const { text, values } = source(layout, where, driver, [field]);
+  const page = (by: Driver | undefined): string =>
+    `ORDER BY ${locate(layout, field, by)} ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
+  const limit = Math.min(query.limit, 2 ** 31);
+  if (!driver) return { text: `SELECT json ${text} ${page(undefined)}`, values: [...values, limit] };
+  // Enough entries to fill the page even if every row holds all the listed elements.
+  const keys = `SELECT driver.key ${text} ${page(driver)}`;
   return {
-    text: `SELECT main.json ${text} ORDER BY ${locate(layout, field, driver)} ${descending ? 'DESC' : 'ASC'} LIMIT ?`,
-    values: [...values, Math.min(limit, Number.MAX_SAFE_INTEGER)],
+    text: `SELECT json FROM ${layout.table} main NOT INDEXED WHERE key IN (${keys}) ${page(undefined)}`,
+    values: [...values, limit * entriesPerRow(driver), limit],
   };
 }
 
+const entriesPerRow = (driver: Driver | undefined): number =>
+  driver && 'in' in driver.condition ? driver.condition.in.length : 1;
+
+const namesValues = (condition: Condition): boolean => 'eq' in condition || 'in' in condition;
+
 /** SQLite chooses among the main table's indexes, but cannot know that a side table is one too. */
 function chooseDriver({ sql }: Connection, layout: Layout, where: Filter, orderBy?: string): Driver | undefined {
-  const candidates = where.flatMap((condition) =>
-    layout.sides
-      .filter(({ field }) => field === condition.field && 'eq' in condition)
-      .map((side) => ({ side, condition })),
+  const lookups = where.filter(namesValues);
+  if (lookups.some(({ field }) => field === 'id')) return undefined;
+  const candidates = lookups.flatMap((condition) =>
+    layout.sides.filter(({ field }) => field === condition.field).map((side) => ({ side, condition })),
   );
   if (candidates.length < 2) return candidates[0];
 
@@ -62,8 +74,8 @@ function chooseDriver({ sql }: Connection, layout: Layout, where: Filter, orderB
   return ranked[0]?.driver;
 }
 
-function source(layout: Layout, where: Filter, driver: Driver | undefined, needsRow: boolean): Sql {
-  const used: string[] = [];
+function source(layout: Layout, where: Filter, driver: Driver | undefined, alsoUsed: readonly string[]): Sql {
+  const used = [...alsoUsed];
   const at = (field: string): string => {
     used.push(field);
     return locate(layout, field, driver);
@@ -78,16 +90,16 @@ function source(layout: Layout, where: Filter, driver: Driver | undefined, needs
     const listed = 'notIn' in condition ? { field: condition.field, in: condition.notIn } : condition;
     const { text, values } = test(`side.${column(side.field)}`, listed);
     const entries = `FROM ${side.table} side WHERE ${text}`;
-    if (!('eq' in condition || 'notIn' in condition)) return { text: `${key} IN (SELECT key ${entries})`, values };
+    if (!namesValues(listed)) return { text: `${key} IN (SELECT key ${entries})`, values };
     // With the whole primary key given, this is one look-up for each row.
     const sameRow = [...side.rest.map((field) => `side.${column(field)} = ${at(field)}`), `side.key = ${key}`];
     const exists = `EXISTS (SELECT 1 ${entries} AND ${sameRow.join(' AND ')})`;
     // A bare EXISTS may be turned into a join, which could then be walked in place of the driver.
-    return { text: `${exists} = ${'eq' in condition ? 1 : 0}`, values };
+    return { text: `${exists} = ${'notIn' in condition ? 0 : 1}`, values };
   });
 
   let tables = driver ? `${driver.side.table} driver` : `${layout.table} main`;
-  if (driver && (needsRow || used.some((field) => !driver.side.rest.includes(field)))) {
+  if (driver && used.some((field) => !driver.side.rest.includes(field))) {
     tables += ` CROSS JOIN ${layout.table} main ON main.key = driver.key`;
   }
   const { text, values } = allOf(tests);
