@@ -1,0 +1,55 @@
+import { badRequest } from './refusal.js';
+import type { Attachment, FileType } from './types.js';
+
+const details: Record<FileType, object> = {
+  photo: { width: 1280, height: 853 },
+  video: { width: 1280, height: 720, duration: 12 },
+  animation: { width: 480, height: 270, duration: 3 },
+  document: { file_name: 'sample.pdf' },
+  audio: { duration: 95 },
+  voice: { duration: 4 },
+  sticker: { type: 'regular', width: 512, height: 512, is_animated: false, is_video: false },
+};
+
+export interface Files {
+  mint(type: FileType): string;
+  /** The message fields for a file id of that type, or for a web address, which is never fetched. */
+  attach(type: FileType, source: unknown): Attachment;
+}
+
+/** An id spells its type and serial number, so only a count per type is kept. */
+export function files(): Files {
+  const issued = new Map<string, number>();
+
+  function mint(type: FileType): string {
+    const serial = (issued.get(type) ?? 0) + 1;
+    issued.set(type, serial);
+    return `sandbox-${type}-${serial}`;
+  }
+
+  function resolve(type: FileType, source: unknown): string {
+    if (typeof source !== 'string' || source === '') throw badRequest(`there is no ${type} in the request`);
+    if (/^https?:\/\//i.test(source) && URL.canParse(source)) return mint(type);
+    const [, actual = '', serial] = /^sandbox-([a-z]+)-([1-9]\d*)(-small)?$/.exec(source) ?? [];
+    if (!(Number(serial) <= (issued.get(actual) ?? 0))) throw badRequest('wrong file identifier/HTTP URL specified');
+    if (actual !== type) throw badRequest(`can't use file of type ${capitalised(actual)} as ${capitalised(type)}`);
+    return source;
+  }
+
+  return {
+    mint,
+    attach(type, source) {
+      const id = resolve(type, source);
+      const file = { file_id: id, file_unique_id: `unique-${id}`, ...details[type] };
+      // Telegram lists a photo's sizes smallest first, and repeats an animation as a document.
+      if (type === 'photo') {
+        const small = id.replace(/(-small)?$/, '-small');
+        return { photo: [{ file_id: small, file_unique_id: `unique-${small}`, width: 90, height: 60 }, file] };
+      }
+      if (type === 'animation') return { animation: file, document: { file_id: id, file_unique_id: `unique-${id}` } };
+      return { [type]: file };
+    },
+  };
+}
+
+const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

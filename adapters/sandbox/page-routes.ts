@@ -1,0 +1,138 @@
+import { readFile } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { z } from 'zod';
+import { checkedCaption, checkedText } from './formatted-text.js';
+import { pageHtml } from './page-html.js';
+import { pageStyle } from './page-style.js';
+import { chatView, type Seat } from './page-view.js';
+import type { Action, View } from './page/view.js';
+import { decodePayload, parse } from './payload.js';
+import { person } from './people.js';
+import { readBody } from './read-body.js';
+import { badRequest, forbidden, Refusal } from './refusal.js';
+import { isLoopback } from './webhook.js';
+import type { World } from './world.js';
+
+const REFRESH_MS = 100;
+
+export interface PageOptions {
+  leader: Seat;
+  recipients: Seat[];
+}
+
+const actionSchema: z.ZodType<{ userId: number; action: Action }> = z.object({
+  userId: z.int(),
+  action: z.discriminatedUnion('type', [
+    z.object({ type: z.enum(['send', 'photo', 'album']), text: z.string() }),
+    z.object({ type: z.literal('tap'), data: z.string().max(64), messageId: z.int() }),
+    z.object({ type: z.enum(['block', 'unblock']) }),
+    z.object({ type: z.literal('language'), code: z.enum(['ru', 'en']) }),
+  ]),
+});
+
+const headers = (type: string): Record<string, string> => ({
+  'content-type': `${type}; charset=utf-8`,
+  'content-security-policy': "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-store',
+});
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+export function chatPage(world: World, { leader, recipients }: PageOptions): Handler {
+  const seats = [leader, ...recipients];
+  for (const { id, name } of seats) person(world, { id, firstName: name });
+  const view = (): View => ({
+    leader: chatView(world, leader),
+    recipients: recipients.map((seat) => chatView(world, seat)),
+  });
+
+  const route: Handler = async (request, response) => {
+    const reply = (type: string, body: string): void => void response.writeHead(200, headers(type)).end(body);
+    const line = `${request.method ?? ''} ${request.url?.split('?')[0] ?? ''}`;
+    checkHost(request);
+    if (line === 'GET /') return reply('text/html', pageHtml);
+    if (line === 'GET /page/style.css') return reply('text/css', pageStyle);
+    const script = /^GET \/page\/([a-z-]+\.js)$/.exec(line)?.[1];
+    if (script) return reply('text/javascript', await compiledScript(script));
+
+    checkSameOrigin(request);
+    if (line === 'GET /page/events') return streamViews(response, view);
+    if (line !== 'POST /page/actions') throw new Refusal(404, 'Not Found');
+    // A form on another site can post anything but JSON.
+    if (!request.headers['content-type']?.startsWith('application/json')) throw forbidden('actions must be JSON');
+    const payload = decodePayload('', 'application/json', (await readBody(request)) ?? '');
+    const { userId, action } = parse(actionSchema, payload);
+    if (!seats.some(({ id }) => id === userId)) throw forbidden('that person is not on the page');
+    act(world, userId, action);
+    reply('application/json', '{}');
+  };
+
+  return (request, response) =>
+    route(request, response).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      response.writeHead(error.code, headers('text/plain')).end(error.message);
+    });
+}
+
+/** Another site could point its own name at this machine, and would then count as the same origin. */
+function checkHost({ headers: { host = '' } }: IncomingMessage): void {
+  if (!isLoopback(host.replace(/:\d+$/, ''))) throw forbidden('open the sandbox at 127.0.0.1 or localhost');
+}
+
+function checkSameOrigin({ headers: { origin, host = '', 'sec-fetch-site': site } }: IncomingMessage): void {
+  const isForeign = (origin !== undefined && origin !== `http://${host}`) || /-site$/.test(String(site));
+  if (isForeign) throw forbidden('the request came from another site');
+}
+
+async function compiledScript(name: string): Promise<string> {
+  const folder = import.meta.url.endsWith('.ts') ? '../../dist/adapters/sandbox/page/' : './page/';
+  try {
+    return await readFile(new URL(folder + name, import.meta.url), 'utf8');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    throw new Refusal(404, `Not Found: ${name} is not built. Run: npx tsc -p adapters/sandbox/page`);
+  }
+}
+
+/** Compares views on a timer, so that Bot API requests pay nothing for an open page. */
+function streamViews(response: ServerResponse, view: () => View): void {
+  let sent = '';
+  const refresh = (): void => {
+    const current = JSON.stringify(view());
+    if (current === sent || response.writableNeedDrain) return;
+    sent = current;
+    response.write(`data: ${current}\n\n`);
+  };
+  response.writeHead(200, headers('text/event-stream')).write('retry: 1000\n\n');
+  refresh();
+  const timer = setInterval(refresh, REFRESH_MS);
+  response.once('close', () => clearInterval(timer));
+}
+
+function act(world: World, id: number, action: Action): void {
+  const user = person(world, { id, languageCode: action.type === 'language' ? action.code : undefined });
+  if (action.type === 'language') return;
+  const isBlocked = world.chats.find(id).botStatus === 'kicked';
+  if (isBlocked && action.type !== 'unblock') throw badRequest('unblock the bot first');
+  switch (action.type) {
+    case 'send':
+      checkedText(action.text);
+      user.send(action.text);
+      break;
+    case 'photo':
+      user.sendMedia('photo', checkedCaption(action.text));
+      break;
+    case 'album':
+      user.sendAlbum([{ type: 'photo', ...checkedCaption(action.text) }, { type: 'photo' }, { type: 'photo' }]);
+      break;
+    case 'tap':
+      user.tap(action.data, action.messageId);
+      break;
+    case 'block':
+      user.block();
+      break;
+    case 'unblock':
+      if (isBlocked) user.unblock();
+  }
+}

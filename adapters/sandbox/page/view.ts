@@ -1,0 +1,49 @@
+/** What the sandbox and its chat page say to each other. */
+
+export interface Span {
+  type: string;
+  offset: number;
+  length: number;
+  url?: string;
+}
+
+export interface Button {
+  text: string;
+  url?: string;
+  callback_data?: string;
+}
+
+/** One message, or a whole album. */
+export interface Bubble {
+  id: number;
+  fromBot: boolean;
+  date: number;
+  isEdited: boolean;
+  text: string;
+  entities: Span[];
+  media: string[];
+  buttons: Button[][];
+}
+
+export interface ChatView {
+  id: number;
+  name: string;
+  note?: string;
+  language: string;
+  isBlocked: boolean;
+  keyboard: string[][];
+  bubbles: Bubble[];
+  /** The bot's latest answer to a tap. */
+  toast?: { id: string; text: string };
+}
+
+export interface View {
+  leader: ChatView;
+  recipients: ChatView[];
+}
+
+export type Action =
+  | { type: 'send' | 'photo' | 'album'; text: string }
+  | { type: 'tap'; data: string; messageId: number }
+  | { type: 'block' | 'unblock' }
+  | { type: 'language'; code: string };
