@@ -1,0 +1,18 @@
+import { ok, type Result } from '../../domain/result.js';
+import type { TelegramContent } from '../../domain/telegram-content.js';
+import { checkMentions, checkTemplate } from '../../domain/template-check.js';
+import { findAll } from '../../projections/page.js';
+import { fieldNames } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+
+/** Refuses content that could reach nobody as written. The caller has caught the read models up. */
+export async function acceptContent(app: App, content: TelegramContent): Promise<Result<null>> {
+  const mentions = checkTemplate(content);
+  if (!mentions.ok) return mentions;
+  if (mentions.value.length === 0) return ok(null);
+  const names: string[] = [];
+  for await (const rows of findAll(app.documents, fieldNames, { where: [], orderBy: 'id' })) {
+    names.push(...rows.map(({ id }) => id));
+  }
+  return checkMentions(mentions.value, names);
+}
