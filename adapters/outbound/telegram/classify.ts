@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import type { Outcome } from '../../../application/ports/channel.js';
+
+export type Failure = Exclude<Outcome, { kind: 'delivered' }>;
+
+/** Read by shape, since the reply may come from a proxy and be anything. */
+const botApiError = z.object({
+  response: z.object({
+    error_code: z.number(),
+    description: z.string().catch(''),
+    parameters: z
+      .object({ retry_after: z.number().nonnegative().optional(), migrate_to_chat_id: z.number().optional() })
+      .catch({}),
+  }),
+});
+type Reply = z.output<typeof botApiError>['response'];
+
+/** For a 429 that names no wait. */
+const defaultRetryAfterS = 5;
+const maxReasonLength = 200;
+
+// Telegram's wording drifts, so these match a telling part of it, in any case. Albums give the upper-case names.
+const gone =
+  /bot was blocked by the user|user_is_blocked|user is deactivated|user_deactivated|can't send messages to (the )?bots?|user_is_bot|chat was deleted|bot was kicked|bot is not a member/i;
+const goneOrAnotherBots = /chat not found|peer_id_invalid|can't initiate conversation/i;
+const thisChatOnly =
+  /need administrator rights|have no write access|not enough rights|user restricted receiving|chat_restricted|chat_write_forbidden|chat_send_\w+_forbidden|topic_closed|voice_messages_forbidden/i;
+const badContent = new RegExp(
+  [
+    '(message|text|caption|markup) is too long|(message|caption|entities|markup)_too_long',
+    'text is empty|must be non-empty|must be encoded in utf-8',
+    "can't parse|entity (begins|beginning|url)|entity_\\w+_invalid",
+    'button_\\w+_invalid|keyboard button',
+    "wrong (remote )?file identifier|wrong http url|can't use file of type|type of file mismatch|file_reference_",
+    'failed to get http url content|wrong type of the web page content|webpage_(curl_failed|media_empty)',
+    'media_(empty|invalid)|photo_invalid_dimensions|image_process_failed',
+    "message to copy not found|message can't be copied",
+  ].join('|'),
+  'i',
+);
+const floodWait = /too many requests|flood_(premium_)?wait/i;
+const albumWrapping = /failed to send message #(\d+) with the error message "(.*)"/is;
+
+/** Faults that can only happen before a request is written. */
+const beforeSending =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|EADDRNOTAVAIL|EMFILE|ENFILE|ERR_TLS_CERT_ALTNAME_INVALID|ERR_SSL_WRONG_VERSION_NUMBER|\w*CERT_\w+|UNABLE_TO_\w+|INVALID_CA)$/;
+const whileConnecting =
+  /reason: (connect|getaddrinfo) E|before secure TLS connection was established|wrong version number|handshake failure|alert protocol version/;
+
+/** What an error from `callApi` means for the message. */
+export function classify(error: unknown): Failure {
+  const refused = botApiError.safeParse(error);
+  return refused.success ? classifyReply(refused.data.response) : classifyFault(error);
+}
+
+/** Only the code is kept: the message holds the URL, and with it the token. */
+function classifyFault(error: unknown): Failure {
+  const { code = '', message = '' } = error instanceof Error ? (error as NodeJS.ErrnoException) : {};
+  const cause = /^[A-Z_\d]+$/.test(code) ? code : undefined;
+  // Node gives no message when it has tried each address of a host and connected to none.
+  const noAddressAnswered = cause !== undefined && message.endsWith('reason: ');
+  if (beforeSending.test(code) || whileConnecting.test(message) || noAddressAnswered) {
+    return { kind: 'not-sent', reason: `Cannot connect to Telegram (${cause ?? 'no cause given'})` };
+  }
+  return {
+    kind: 'in-doubt',
+    reason: cause ? `The connection to Telegram broke (${cause})` : "Telegram's reply was unreadable",
+  };
+}
+
+function classifyReply({ error_code: status, description, parameters }: Reply): Failure {
+  const [, item, inner = description] = albumWrapping.exec(description) ?? [];
+  const reason = scrub(inner) || `HTTP ${status}`;
+  if (status >= 500) return { kind: 'in-doubt', reason: `Telegram answered ${status}: ${reason}` };
+  if (status === 401 || status === 404 || /^(bad request: )?logged out/i.test(description)) {
+    return { kind: 'not-sent', reason: `Telegram rejected the bot token (${status} ${reason})` };
+  }
+  if (parameters.migrate_to_chat_id !== undefined)
+    return { kind: 'moved', address: String(parameters.migrate_to_chat_id) };
+
+  // The content's own URL, which some errors quote, must not decide the class.
+  const cause = withoutQuotes(inner);
+  if (status === 429 || floodWait.test(cause)) {
+    // The items before this one may have arrived.
+    if (Number(item) > 1) return { kind: 'in-doubt', reason: `Part of the album may have arrived: ${reason}` };
+    const stated = /(?:retry after |wait_)(\d+)/i.exec(cause)?.[1];
+    return {
+      kind: 'slow-down',
+      reason,
+      retryAfterMs: (parameters.retry_after ?? Number(stated ?? defaultRetryAfterS)) * 1000,
+    };
+  }
+  if (gone.test(cause)) return { kind: 'gone', reason, doubtful: false };
+  if (goneOrAnotherBots.test(cause)) return { kind: 'gone', reason, doubtful: true };
+  if (thisChatOnly.test(cause)) return { kind: 'rejected', reason, explained: true };
+  if (status === 413 || badContent.test(cause)) return { kind: 'content-refused', reason };
+  if (item !== undefined || /group send failed/i.test(cause)) {
+    return { kind: 'in-doubt', reason: `Part of the album may have arrived: ${reason}` };
+  }
+  return { kind: 'rejected', reason, explained: false };
+}
+
+/** From the first quote to the last, since what is quoted may hold quotes. An apostrophe opens nothing. */
+const withoutQuotes = (text: string): string => text.replace(/(?<=^|\s)["'].*["']/s, '…');
+
+/** Removes what Telegram may echo from the request: quoted values, URLs, usernames, tokens and ids. */
+const scrub = (description: string): string =>
+  withoutQuotes(description)
+    .replace(/\S*(:\/\/|@|\d:[\w-]{8})\S*/g, '…')
+    .replace(/(?<!retry after |wait_|\d)-?\d{3,}/gi, '…')
+    .slice(0, maxReasonLength);
