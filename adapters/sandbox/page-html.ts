@@ -14,14 +14,14 @@ export const pageHtml = `<!doctype html>
       <p class="about">A local stand-in for Telegram. Nothing leaves this machine.</p>
       <label>
         Leader's Telegram language
-        <select id="language">
+        <select id="language" disabled>
           <option value="ru">Russian</option>
           <option value="en">English</option>
         </select>
       </label>
     </header>
     <p class="hint">
-      Start here: <button id="start" type="button" class="primary">Send /broadcast</button>
+      Start here: <button id="start" type="button" class="primary" disabled>Send /broadcast</button>
       as the leader, then watch the recipients' chats.
     </p>
     <p id="connection" role="alert">Connecting to the sandbox…</p>

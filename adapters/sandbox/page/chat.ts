@@ -1,0 +1,125 @@
+import { renderBubble, type Act } from './bubble.js';
+import { button, element } from './dom.js';
+import type { Action, Bubble, ChatView } from './view.js';
+
+const TOAST_MS = 4000;
+const NEAR_BOTTOM_PX = 60;
+
+export interface ChatPanel {
+  root: HTMLElement;
+  act: Act;
+  show(view: ChatView): void;
+}
+
+export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
+  let current = first;
+  let shownKeyboard = '';
+  let toastTimer: number | undefined;
+  const log = element('div', { class: 'log', role: 'log', 'aria-label': 'Messages', tabindex: '0' });
+  const keyboard = element('div', { class: 'keyboard', role: 'group', 'aria-label': 'Keyboard' });
+  const toast = element('div', { class: 'toast', role: 'status' });
+  const note = element('p', { class: 'note' });
+
+  function announce(text: string): void {
+    toast.textContent = text;
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (toast.textContent = ''), TOAST_MS);
+  }
+
+  // One request at a time, so that quick clicks reach the bot in order.
+  let queue = Promise.resolve();
+  function act(action: Action, onFailure?: () => void): void {
+    log.scrollTop = log.scrollHeight;
+    queue = queue
+      .then(() => post(first.id, action))
+      .catch((error: unknown) => {
+        announce(error instanceof Error ? error.message : String(error));
+        onFailure?.();
+      });
+  }
+
+  const controls = composer(isLeader, act);
+  const block = button('Block bot', () => act({ type: current.isBlocked ? 'unblock' : 'block' }));
+  const header = element(
+    'header',
+    {},
+    element('div', { class: 'avatar', 'aria-hidden': 'true' }, /\p{L}/u.exec(first.name)?.[0] ?? '#'),
+    element('div', { class: 'who' }, element('h2', {}, first.name), note),
+    ...(isLeader ? [] : [block]),
+  );
+  const label = isLeader ? "Leader's chat" : `${first.name}'s chat`;
+  const root = element('section', { class: 'chat', 'aria-label': label }, header, log, keyboard, controls, toast);
+  const showBubbles = bubbleList(log, (bubble) => renderBubble(bubble, first.name, act));
+
+  return {
+    root,
+    act,
+    show(view) {
+      const wasAtBottom = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_BOTTOM_PX;
+      if (view.toast && view.toast.id !== current.toast?.id) announce(view.toast.text);
+      current = view;
+      root.classList.toggle('blocked', view.isBlocked);
+      note.textContent = view.isBlocked ? 'Has blocked the bot' : (view.note ?? (isLeader ? 'Leader' : 'Recipient'));
+      block.textContent = view.isBlocked ? 'Unblock bot' : 'Block bot';
+      controls.hidden = keyboard.hidden = view.isBlocked;
+      if (shownKeyboard !== JSON.stringify(view.keyboard)) {
+        shownKeyboard = JSON.stringify(view.keyboard);
+        const key = (text: string): HTMLElement => button(text, () => act({ type: 'send', text }));
+        keyboard.replaceChildren(...view.keyboard.map((row) => element('div', { class: 'row' }, ...row.map(key))));
+      }
+      showBubbles(view.bubbles);
+      if (wasAtBottom) log.scrollTop = log.scrollHeight;
+    },
+  };
+}
+
+async function post(userId: number, action: Action): Promise<void> {
+  const headers = { 'content-type': 'application/json' };
+  const response = await fetch('/page/actions', { method: 'POST', headers, body: JSON.stringify({ userId, action }) });
+  if (!response.ok) throw new Error(await response.text());
+}
+
+function composer(canAttach: boolean, act: (action: Action, onFailure: () => void) => void): HTMLFormElement {
+  const input = element('textarea', { rows: '1', 'aria-label': 'Message', placeholder: 'Message' });
+  const send = (type: 'send' | 'photo' | 'album'): void => {
+    const text = input.value.trim();
+    if (type === 'send' && text === '') return;
+    input.value = '';
+    act({ type, text }, () => (input.value ||= text));
+  };
+  const attach = (label: string, type: 'photo' | 'album'): HTMLElement =>
+    button(label, () => send(type), { 'aria-label': `Attach sample ${type}`, title: 'What you typed is its caption' });
+  const attachments = canAttach ? [attach('+ Photo', 'photo'), attach('+ Album', 'album')] : [];
+  const form = element('form', {}, input, ...attachments, element('button', { class: 'primary' }, 'Send'));
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    send('send');
+  });
+  input.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    send('send');
+  });
+  return form;
+}
+
+/** Redraws only what changed, so focus and selection survive elsewhere. */
+function bubbleList(log: HTMLElement, render: (bubble: Bubble) => HTMLElement): (bubbles: Bubble[]) => void {
+  const drawn = new Map<number, { source: string; node: HTMLElement }>();
+  return (bubbles) => {
+    for (const [id, { node }] of drawn) {
+      if (bubbles.some((bubble) => bubble.id === id)) continue;
+      node.remove();
+      drawn.delete(id);
+    }
+    for (const [index, bubble] of bubbles.entries()) {
+      const source = JSON.stringify(bubble);
+      const old = drawn.get(bubble.id);
+      if (old?.source === source) continue;
+      const node = render(bubble);
+      if (old) old.node.replaceWith(node);
+      else log.insertBefore(node, log.children.item(index));
+      drawn.set(bubble.id, { source, node });
+    }
+  };
+}
