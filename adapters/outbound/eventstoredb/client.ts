@@ -1,0 +1,52 @@
+import { randomInt } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { EventStoreDBClient } from '@eventstore/db-client';
+import { connectionString, type Address } from './url.js';
+
+/** The unpublished members of client 6.2 that are replaced below. specs/eventstoredb/ fails if they change. */
+interface Internals {
+  supports: () => Promise<boolean>;
+  handleError: () => Promise<void>;
+  createChannel: () => Promise<{ close(): void }>;
+}
+
+export interface Dialled {
+  client: EventStoreDBClient;
+  hangUp: () => Promise<void>;
+}
+
+/** A client with a TCP connection of its own, made on first use. It never reconnects: the caller dials again. */
+export function dial(address: Address): Dialled {
+  const options = {
+    ...address.options,
+    throwOnAppendFailure: 'true',
+    maxDiscoverAttempts: '1',
+    // gRPC shares one connection among clients with equal settings, even a dead one with a back-off of minutes.
+    keepAliveTimeout: String(randomInt(10_000, 60_000)),
+  };
+  const client = EventStoreDBClient.connectionString(connectionString({ ...address, options }));
+  const internals = client as unknown as Internals;
+
+  // Chooses plain Append. BatchAppend has no deadline, and its failure rejects the appends of every client.
+  internals.supports = () => Promise.resolve(false);
+  // The client's reconnection closes the channel under calls that are starting, and leaks their rejections.
+  internals.handleError = () => Promise.resolve();
+  // Its `dispose` leaves channels open.
+  const channels: ReturnType<Internals['createChannel']>[] = [];
+  const { createChannel } = internals;
+  internals.createChannel = () => {
+    const channel = createChannel();
+    channels.push(channel);
+    return channel;
+  };
+
+  async function hangUp(): Promise<void> {
+    // A failed discovery leaves nothing to close, and the call that needed it has reported it.
+    const settled = await Promise.allSettled(channels);
+    // Calls that waited for the channel must start first: on a closed one they throw where nobody can catch it.
+    await nextTurn();
+    for (const channel of settled) if (channel.status === 'fulfilled') channel.value.close();
+  }
+
+  return { client, hangUp };
+}

@@ -1,0 +1,94 @@
+import { jsonEvent, WrongExpectedVersionError, type AppendResult, type JSONEventData } from '@eventstore/db-client';
+import { noStream, type Appended, type EventLog, type NewEvent } from '../../../application/ports/event-log.js';
+import type { Logger } from '../../../application/ports/observability.js';
+import { connect, type Connection } from './connection.js';
+import { unavailable } from './errors.js';
+import { headReader, readLast, readStream } from './reads.js';
+import { fieldsOf, fromRecord, positionOf, toPosition, toRecord } from './records.js';
+import { subscribe } from './subscription.js';
+import { parseUrl } from './url.js';
+
+const maxMetadataRaces = 10;
+
+/** Connects on first use and again after any fault, so the server need not be up yet. Throws for a malformed URL. */
+export function openEventStoreDb(url: string, logger: Logger, { timeoutMs = 4000 } = {}): EventLog {
+  const address = parseUrl(url);
+  if (address.credentials && address.options.tls === 'false') {
+    logger.warn({}, 'The credentials in EVENTSTORE_URL are not sent, because it has tls=false');
+  }
+  const connection = connect(address, logger, timeoutMs);
+  const head = headReader(connection);
+
+  return {
+    append: (stream, expectedRevision, events) => append(connection, stream, expectedRevision, events),
+    async read(stream, from, limit) {
+      if (limit < 1) return [];
+      const range = { fromRevision: BigInt(Math.max(from, 0)), maxCount: Math.min(limit, Number.MAX_SAFE_INTEGER) };
+      return (await readStream(connection, stream, range)).map(fromRecord);
+    },
+    async last(stream) {
+      const record = await readLast(connection, stream);
+      return record && fromRecord(record);
+    },
+    subscribe: (after, signal) => subscribe({ connection, head, logger }, after, signal),
+    head,
+    truncate: (stream, beforeRevision) => truncate(connection, stream, beforeRevision),
+    close: connection.close,
+  };
+}
+
+async function append(
+  connection: Connection,
+  stream: string,
+  expectedRevision: number,
+  events: readonly NewEvent[],
+): Promise<Appended> {
+  if (events.length === 0) throw new RangeError('An append needs at least one event');
+  const result = await write(connection, stream, expectedRevision, events.map(toRecord));
+  if (!result) return { conflict: true };
+  const revision = Number(result.nextExpectedRevision);
+  // The server gives the last event's own offset as both commit and prepare, for a repeat too, just as $all does.
+  if (result.position) return { conflict: false, revision, position: toPosition(result.position) };
+
+  // It gives none for a repeat whose events have since been cut. Whoever waits for the stream's newest sees it all.
+  const newest = await readLast(connection, stream);
+  if (!newest) throw new Error(`Stream ${stream} was deleted from EventStoreDB after this append`);
+  return { conflict: false, revision, position: positionOf(newest) };
+}
+
+/** Undefined on a conflict. A repeat settles an attempt in doubt, as the server knows the ids if it landed. */
+function write(
+  connection: Connection,
+  stream: string,
+  expected: number,
+  records: JSONEventData[],
+): Promise<AppendResult | undefined> {
+  const expectedRevision = expected === noStream ? 'no_stream' : BigInt(expected);
+  const timeToRepeatOnceMs = 2 * connection.timeoutMs;
+  return connection.call(async ({ client, options }) => {
+    try {
+      return await client.appendToStream(stream, records, { ...options, expectedRevision });
+    } catch (error) {
+      if (error instanceof WrongExpectedVersionError) return undefined;
+      throw error;
+    }
+  }, timeToRepeatOnceMs);
+}
+
+/** Goes to the metadata stream itself: `getStreamMetadata` reports a log offset as its revision. */
+async function truncate(connection: Connection, stream: string, beforeRevision: number): Promise<void> {
+  const newest = await readLast(connection, stream);
+  if (!newest || newest.revision < beforeRevision) {
+    throw new RangeError(`Cannot cut ${stream} before revision ${beforeRevision}, which does not exist`);
+  }
+  const metastream = `$$${stream}`;
+  for (let races = 0; races < maxMetadataRaces; races++) {
+    const latest = await readLast(connection, metastream);
+    const metadata = latest ? fieldsOf(latest) : {};
+    // Lowering the mark would bring cut events back.
+    if (Number(metadata.$tb ?? 0) >= beforeRevision) return;
+    const event = jsonEvent({ type: '$metadata', data: { ...metadata, $tb: beforeRevision } });
+    if (await write(connection, metastream, latest ? Number(latest.revision) : noStream, [event])) return;
+  }
+  throw unavailable(`the metadata of ${stream} keeps changing`);
+}

@@ -1,0 +1,53 @@
+import type { JSONEventData, Position as Offsets, RecordedEvent as StoredRecord } from '@eventstore/db-client';
+import { logStart, type NewEvent, type Position, type RecordedEvent } from '../../../application/ports/event-log.js';
+
+export type { StoredRecord };
+
+const hexDigits = 16;
+const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+export function toPosition({ commit, prepare }: Offsets): Position {
+  return [commit, prepare].map((offset) => offset.toString(16).padStart(hexDigits, '0')).join('/');
+}
+
+export function toOffsets(position: Position): Offsets | 'start' {
+  if (position === logStart) return 'start';
+  const [, commit, prepare] = /^([0-9a-f]{16})\/([0-9a-f]{16})$/.exec(position) ?? [];
+  if (!commit || !prepare) {
+    throw new RangeError(`Position ${position} comes from another event log; run "vestnik rebuild"`);
+  }
+  return { commit: BigInt(`0x${commit}`), prepare: BigInt(`0x${prepare}`) };
+}
+
+export function positionOf(record: StoredRecord): Position {
+  if (!record.position) throw new Error(`EventStoreDB gave no position for an event of ${record.streamId}`);
+  return toPosition(record.position);
+}
+
+export const isSystem = (record: StoredRecord): boolean =>
+  record.streamId.startsWith('$') || !/^[^$]/.test(record.type);
+
+/** Another application's data may be anything. Unless it is a JSON object, the event is given with its type alone. */
+export function fieldsOf(record: StoredRecord): Record<string, unknown> {
+  const data: unknown = record.data;
+  return record.isJson && typeof data === 'object' && !Array.isArray(data) ? { ...data } : {};
+}
+
+export function fromRecord(record: StoredRecord): RecordedEvent {
+  const { type: _, ...fields } = fieldsOf(record);
+  return {
+    id: record.id,
+    event: { type: record.type, ...fields },
+    stream: record.streamId,
+    revision: Number(record.revision),
+    position: positionOf(record),
+  };
+}
+
+/** Throws for an event that cannot be stored, which further on would look like an outage. */
+export function toRecord({ id, event: { type, ...fields } }: NewEvent): JSONEventData {
+  if (!uuid.test(id)) throw new TypeError(`The id of a ${type} event is not a UUID`);
+  // The client serialises where nobody can catch an error, and again for each repeat: give it a checked copy.
+  const data = JSON.parse(JSON.stringify(fields)) as Record<string, unknown>;
+  return { id, type, contentType: 'application/json', data, metadata: undefined };
+}
