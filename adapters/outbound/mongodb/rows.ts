@@ -1,0 +1,92 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { MinKey, type AnyBulkWriteOperation, type Document, type FindOptions, type IndexDescription } from 'mongodb';
+import type { Versioned } from '../../../application/ports/document-store.js';
+import type { Collection, Condition, Filter, Query } from '../../../projections/collection.js';
+
+/** The row is one JSON string, since BSON cannot hold every key or string. Its declared fields are copied beside it. */
+export interface StoredRow {
+  _id: string;
+  version: string;
+  json: string;
+}
+
+/** Undefined for a collection that holds no read model, ours or not. */
+export const generationOf = (physical: string): string | undefined => /^rows\.([0-9a-f]{12})\./.exec(physical)?.[1];
+
+export const newGeneration = (): string => randomBytes(6).toString('hex');
+
+/** Holds a digest of the definition, so two versions of the program never share a collection. */
+export function physicalName(generation: string, { name, fields, indexes }: Collection): string {
+  const definition = JSON.stringify([Object.entries(fields).map(String).sort(), indexes]);
+  return `rows.${generation}.${name}_${createHash('sha256').update(definition).digest('hex').slice(0, 8)}`;
+}
+
+export const indexesOf = (collection: Collection): IndexDescription[] =>
+  collection.indexes.filter((index) => index.join() !== 'id').map((index) => ({ key: keyOf(collection, index) }));
+
+/** The comparison is part of the update, so that an upsert which meets a newer row is no error. */
+export function putUnlessStale(collection: Collection, { row, version }: Versioned): AnyBulkWriteOperation<StoredRow> {
+  const fields: Record<string, unknown> = { ...row };
+  const stored: Document = { _id: row.id, version, json: JSON.stringify(row) };
+  for (const field of Object.keys(collection.fields)) {
+    const value = fields[field];
+    if (value !== undefined && value !== null) stored[pathOf(collection, field)] = value;
+  }
+  const isNewer = { $lt: ['$version', { $literal: version }] };
+  const update = [{ $replaceWith: { $cond: [isNewer, { $literal: stored }, '$$ROOT'] } }];
+  return { updateOne: { filter: { _id: row.id }, update, upsert: true } };
+}
+
+export function toFind(collection: Collection, query: Query): { filter: Document; options: FindOptions } {
+  const { where, orderBy: field, descending, after, limit } = query;
+  const cursor = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
+  return {
+    filter: toFilter(collection, [...where, ...cursor]),
+    options: {
+      sort: { [pathOf(collection, field)]: descending ? -1 : 1 },
+      limit: Math.min(limit, 2 ** 31 - 1),
+      batchSize: 1000,
+      projection: { _id: 0, json: 1 },
+    },
+  };
+}
+
+export function toCount(collection: Collection, where: Filter): Document {
+  const { fields, indexes } = collection;
+  const named = where.map(({ field }) => field);
+  const filter = toFilter(collection, where);
+  if (named.includes('id') || indexes.some(([first = '']) => named.includes(first))) return filter;
+  // MongoDB uses an index only if the filter names its first field, so a test that always holds is added.
+  const [first] =
+    indexes.find(
+      (index) => index.every((field) => fields[field] !== 'strings') && named.every((field) => index.includes(field)),
+    ) ?? [];
+  return first === undefined ? filter : { ...filter, [pathOf(collection, first)]: { $gte: new MinKey() } };
+}
+
+function toFilter(collection: Collection, where: Filter): Document {
+  const tests = where.map((condition) => ({
+    [pathOf(collection, condition.field)]: toTest(condition, collection.fields[condition.field] === 'strings'),
+  }));
+  return tests.length > 0 ? { $and: tests } : {};
+}
+
+function toTest(condition: Condition, multiValued: boolean): Document {
+  if ('eq' in condition) return { $eq: condition.eq };
+  if ('in' in condition) return { $in: condition.in };
+  if ('notIn' in condition) return { $nin: condition.notIn };
+  const { gt: $gt, gte: $gte, lt: $lt, lte: $lte } = condition;
+  const bounds = Object.entries({ $gt, $gte, $lt, $lte }).filter(([, bound]) => bound !== undefined);
+  const range = bounds.length > 0 ? Object.fromEntries(bounds) : { $exists: true };
+  return multiValued ? { $elemMatch: range } : range;
+}
+
+const keyOf = (collection: Collection, index: readonly string[]): Record<string, 1> =>
+  Object.fromEntries(index.map((field) => [pathOf(collection, field), 1]));
+
+/** The prefix keeps fields apart from our own keys. */
+function pathOf({ name, fields }: Collection, field: string): string {
+  if (field === 'id') return '_id';
+  if (!Object.hasOwn(fields, field)) throw new Error(`${name} declares no field "${field}" to filter or order by`);
+  return `f_${field}`;
+}

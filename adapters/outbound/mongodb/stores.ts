@@ -1,0 +1,24 @@
+import type { DocumentStore } from '../../../application/ports/document-store.js';
+import type { DraftStore } from '../../../application/ports/draft-store.js';
+import type { LeaseStore } from '../../../application/ports/lease-store.js';
+import { openDatabase } from './database.js';
+import { mongoDocuments } from './documents.js';
+import { mongoDrafts, mongoLeases, removeExpiredInTime } from './working-state.js';
+
+export interface MongoStores {
+  documents: DocumentStore;
+  leases: LeaseStore;
+  drafts: DraftStore;
+  close(): Promise<void>;
+}
+
+/** Connects on first use, and again after any outage. The database is the URL's, or `vestnik`. */
+export function openMongoStores(url: string): MongoStores {
+  const database = openDatabase(url, removeExpiredInTime);
+  return {
+    documents: mongoDocuments(database),
+    leases: mongoLeases(database),
+    drafts: mongoDrafts(database),
+    close: () => database.close(),
+  };
+}

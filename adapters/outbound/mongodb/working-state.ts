@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import type { Collection, Db, Document } from 'mongodb';
+import type { DraftStore } from '../../../application/ports/draft-store.js';
+import type { HeldLease, LeaseStore } from '../../../application/ports/lease-store.js';
+import type { Database } from './database.js';
+
+interface Entry {
+  _id: string;
+}
+
+/** Shorter than a lease, so that its holder learns of an outage in time. */
+const briefly = <T>(database: Database, work: (db: Db) => Promise<T>): Promise<T> => database.use(work, 4000);
+
+const leases = (db: Db): Collection<Entry & HeldLease> => db.collection('leases');
+const drafts = (db: Db): Collection<Entry & { json: string; version: string }> => db.collection('drafts');
+
+// `$$NOW` is the server's clock. An upsert's filter may not use it, so the conditions are part of the updates.
+const live = { $gt: ['$expiresAt', '$$NOW'] };
+const upsert = { upsert: true, returnDocument: 'after' } as const;
+
+const replaceIf = (condition: Document, fields: Document, ttlMs: number): Document[] => {
+  const entry = { $mergeObjects: [{ _id: '$_id', expiresAt: { $add: ['$$NOW', ttlMs] } }, { $literal: fields }] };
+  return [{ $replaceWith: { $cond: [condition, entry, '$$ROOT'] } }];
+};
+
+export async function removeExpiredInTime(db: Db): Promise<void> {
+  for (const entries of [leases(db), drafts(db)])
+    await entries.createIndexes([{ key: { expiresAt: 1 }, expireAfterSeconds: 0 }]);
+}
+
+export function mongoLeases(database: Database): LeaseStore {
+  return {
+    acquire: (name, holder, ttlMs, note) =>
+      briefly(database, async (db) => {
+        const available = { $or: [{ $not: [live] }, { $eq: ['$holder', { $literal: holder }] }] };
+        const take = replaceIf(available, { holder, note }, ttlMs);
+        return (await leases(db).findOneAndUpdate({ _id: name }, take, upsert))?.holder === holder;
+      }),
+    async release(name, holder) {
+      await briefly(database, (db) => leases(db).deleteOne({ _id: name, holder }));
+    },
+    async inspect(name) {
+      const lease = await briefly(database, (db) => leases(db).findOne({ _id: name, $expr: live }));
+      return lease ? { holder: lease.holder, note: lease.note } : undefined;
+    },
+  };
+}
+
+export function mongoDrafts(database: Database): DraftStore {
+  return {
+    async get(key) {
+      const draft = await briefly(database, (db) => drafts(db).findOne({ _id: key, $expr: live }));
+      return draft ? { value: JSON.parse(draft.json) as unknown, version: draft.version } : undefined;
+    },
+    async put(key, value, expectedVersion, ttlMs) {
+      const draft = { json: JSON.stringify(value ?? null), version: randomUUID() };
+      const stored = await briefly(database, (db) =>
+        expectedVersion === undefined
+          ? drafts(db).findOneAndUpdate({ _id: key }, replaceIf({ $not: [live] }, draft, ttlMs), upsert)
+          : drafts(db).findOneAndUpdate({ _id: key, version: expectedVersion }, replaceIf(live, draft, ttlMs), {
+              returnDocument: 'after',
+            }),
+      );
+      return stored?.version === draft.version ? draft.version : undefined;
+    },
+    async delete(key) {
+      await briefly(database, (db) => drafts(db).deleteOne({ _id: key }));
+    },
+  };
+}
