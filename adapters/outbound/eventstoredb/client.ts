@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { EventStoreDBClient } from '@eventstore/db-client';
 import { connectionString, type Address } from './url.js';
 
-/** The unpublished members of client 6.2 that are replaced below. specs/eventstoredb/ fails if they change. */
+/** The unpublished members of client 6.2 that are replaced below. Check them before upgrading it. */
 interface Internals {
   supports: () => Promise<boolean>;
   handleError: () => Promise<void>;
