@@ -47,25 +47,29 @@ export function chatPage(world: World, { leader, recipients }: PageOptions): Han
     recipients: recipients.map((seat) => chatView(world, seat)),
   });
 
-  const route: Handler = async (request, response) => {
-    const reply = (type: string, body: string): void => void response.writeHead(200, headers(type)).end(body);
-    const line = `${request.method ?? ''} ${request.url?.split('?')[0] ?? ''}`;
-    checkHost(request);
-    if (line === 'GET /') return reply('text/html', pageHtml);
-    if (line === 'GET /page/style.css') return reply('text/css', pageStyle);
-    const script = /^GET \/page\/([a-z-]+\.js)$/.exec(line)?.[1];
-    if (script) return reply('text/javascript', await compiledScript(script));
-
-    checkSameOrigin(request);
-    if (line === 'GET /page/events') return streamViews(response, view);
-    if (line !== 'POST /page/actions') throw new Refusal(404, 'Not Found');
+  async function takeAction(request: IncomingMessage): Promise<void> {
     // A form on another site can post anything but JSON.
     if (!request.headers['content-type']?.startsWith('application/json')) throw forbidden('actions must be JSON');
     const payload = decodePayload('', 'application/json', (await readBody(request)) ?? '');
     const { userId, action } = parse(actionSchema, payload);
     if (!seats.some(({ id }) => id === userId)) throw forbidden('that person is not on the page');
     act(world, userId, action);
-    reply('application/json', '{}');
+  }
+
+  const route: Handler = async (request, response) => {
+    const reply = (type: string, body: string): void => void response.writeHead(200, headers(type)).end(body);
+    const line = `${request.method ?? ''} ${request.url?.split('?')[0] ?? ''}`;
+    const script = /^GET \/page\/([a-z-]+\.js)$/.exec(line)?.[1];
+    checkHost(request);
+    // Another site may link to the page, and do nothing else.
+    if (line !== 'GET /') checkSameOrigin(request);
+
+    if (line === 'GET /') reply('text/html', pageHtml);
+    else if (line === 'GET /page/style.css') reply('text/css', pageStyle);
+    else if (script) reply('text/javascript', await compiledScript(script));
+    else if (line === 'GET /page/events') streamViews(response, view);
+    else if (line === 'POST /page/actions') await takeAction(request).then(() => reply('application/json', '{}'));
+    else throw new Refusal(404, 'Not Found');
   };
 
   return (request, response) =>

@@ -75,6 +75,8 @@ article.mine { align-self: flex-end; }
 time { display: block; font-size: 11px; text-align: right; }
 code, pre { font: 0.92em ui-monospace, monospace; }
 pre { margin: 4px 0; padding: 6px 8px; border-radius: 6px; background: var(--wall); white-space: pre-wrap; }
+/* As blocks, these would turn the line break after them into a blank line. */
+pre, blockquote { display: inline-block; width: 100%; }
 blockquote { margin: 4px 0; padding-left: 8px; border-left: 3px solid var(--accent); }
 .spoiler:not(:hover, :focus) { filter: blur(4px); }
 button.command { padding: 0; border: 0; background: none; color: var(--accent); }
@@ -105,6 +107,8 @@ textarea {
   body { height: auto; padding: 10px; }
   main { display: flex; flex-direction: column; }
   #leader { height: 72dvh; min-height: 380px; }
+  #leader textarea { flex-basis: 100%; }
+  #leader form button { flex: 1; }
   #recipients { grid-auto-rows: 360px; overflow: visible; }
 }
 `;

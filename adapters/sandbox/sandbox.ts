@@ -90,7 +90,9 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       totals.calls++;
       calls.add(call);
     },
-    onFlood: () => void totals.tooManyRequests++,
+    onFlood() {
+      totals.tooManyRequests++;
+    },
   };
   const page = options.page && chatPage(world, options.page);
 

@@ -49,6 +49,7 @@ export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
   );
   const label = isLeader ? "Leader's chat" : `${first.name}'s chat`;
   const root = element('section', { class: 'chat', 'aria-label': label }, header, log, keyboard, controls, toast);
+  new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
   const showBubbles = bubbleList(log, (bubble) => renderBubble(bubble, first.name, act));
 
   return {
