@@ -121,9 +121,12 @@ describe('EventStoreDB under faults', () => {
       await once(proxy.listen(0, '127.0.0.1'), 'listening');
       atEnd(() => [proxy.close(), sockets.forEach((socket) => socket.destroy())]);
       const log = open(`esdb://127.0.0.1:${proxy.address().port}?tls=false`, 1.5 * shortMs);
+      const { seen } = follow(log);
       await log.append('s', noStream, events(1));
+      await until(() => seen.length === 1);
       for (const socket of sockets) socket.unpipe();
       assert.equal((await log.append('s', 0, events(1))).conflict, false);
+      await until(() => seen.length === 2);
     });
 
     it('finishes pending appends on close, refuses new ones, and leaves another client alone', async () => {
