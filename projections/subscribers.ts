@@ -1,26 +1,11 @@
 import { categories, type Category, type ChannelName, type FieldValue } from '../domain/audience.js';
+import type { Details } from '../domain/subscriber.js';
 import type { Collection } from './collection.js';
 
-export interface SubscriberRow {
+export interface SubscriberRow extends Details {
   id: string;
-  /** Unique, and sorts in order of joining. */
-  joinKey: string;
   /** An erased person's row keeps only its id and join key; the rest is empty. */
   erased: boolean;
-  name: string | null;
-  telegramId: number | null;
-  email: string | null;
-  /** Telegram's language code, once the person has written to the bot. */
-  language: string | null;
-  role: 'member' | 'leader';
-  leaderId: string | null;
-  magnetParentId: string | null;
-  funnelStage: number | null;
-  /** The last activity, or 0 for never. */
-  activeAt: number;
-  source: string | null;
-  lists: string[];
-  fields: Record<string, FieldValue>;
   consent: Record<Category, boolean>;
   /** Whether there is an address that works, whatever the consent. */
   reachability: { telegram: boolean; email: boolean };
@@ -54,7 +39,16 @@ export const subscribers: Collection<SubscriberRow> = {
   ],
 };
 
-/** Every custom field name that anyone has had; the id is the name. */
+export const subscriberStatuses = ['active', 'unsubscribed', 'bounced', 'erased'] as const;
+
+/** A summary for people to read. Consent and reachability decide what is sent. */
+export function statusOf({ erased, answers, unreachableAt }: SubscriberRow): (typeof subscriberStatuses)[number] {
+  if (erased) return 'erased';
+  if (answers.marketing === 'withdrawn') return 'unsubscribed';
+  return unreachableAt.email === undefined ? 'active' : 'bounced';
+}
+
+/** Every custom field name that anyone has had; the id is the name. It holds no value, and not whose it was. */
 export const fieldNames: Collection = { name: 'fieldNames', fields: {}, indexes: [] };
 
 /** Values compare as text, because a spreadsheet's "3" and an API's 3 are the same to their owner. */

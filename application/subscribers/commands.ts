@@ -1,0 +1,125 @@
+import type { Actor } from '../../domain/actor.js';
+import type { Decision } from '../../domain/aggregate.js';
+import { categories, type Category } from '../../domain/audience.js';
+import { ok, refuse, type Result } from '../../domain/result.js';
+import { checkKey } from '../../domain/subscriber-limits.js';
+import * as rules from '../../domain/subscriber-rules.js';
+import {
+  living,
+  type ProfileChanges,
+  subscriber,
+  type SubscriberEvent,
+  type SubscriberState,
+} from '../../domain/subscriber.js';
+import { subscriberRow } from '../../projections/subscriber-projection.js';
+import type { SubscriberRow } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { execute } from '../streams.js';
+import { isAdministrator, isSelfOrOperator, notYourself, operatorOnly } from './access.js';
+import { enrol, joining } from './enrol.js';
+
+/** An omitted key is kept, and null clears. `lists` replaces the person's lists; `fields` changes the named fields. */
+export interface SubscriberInput extends Omit<ProfileChanges, 'activeAt' | 'lists' | 'fields'> {
+  id?: string;
+  lastActiveAt?: number | null;
+  lists?: string[] | null;
+  fields?: ProfileChanges['fields'] | null;
+  /** Short for `consent.marketing`. */
+  optinMarketing?: boolean;
+  consent?: Partial<Record<Category, boolean>>;
+  /** The person agreed again, so a yes may restore what they had withdrawn. */
+  reconsent?: boolean;
+  /** `unsubscribed` withdraws marketing consent and `bounced` makes the email unreachable. `active` undoes neither. */
+  status?: 'active' | 'unsubscribed' | 'bounced';
+}
+
+type Answer = Promise<Result<SubscriberRow>>;
+
+/** Whatever else a person could set would move them into another audience, or make them a leader. */
+const ownKeys: readonly string[] = ['id', 'name', 'language', 'optinMarketing', 'consent', 'reconsent'];
+
+/** Creates or updates, by id or else by address. `newId` is for a newcomer without one, and makes a repeat harmless. */
+export async function saveSubscriber(app: App, actor: Actor, input: SubscriberInput, newId?: string): Answer {
+  const { id, optinMarketing, consent } = input;
+  if (!isSelfOrOperator(actor, id)) return notYourself();
+  const guarded = Object.entries(input).find(([key, value]) => value !== undefined && !ownKeys.includes(key));
+  if (actor.kind === 'person' && guarded) return operatorOnly(`set ${guarded[0]}`);
+  const badId = checkKey('id', id);
+  if (badId) return badId;
+  if (optinMarketing !== undefined && optinMarketing !== (consent?.marketing ?? optinMarketing)) {
+    return refuse('invalid', 'invalid-subscriber', 'optinMarketing and consent.marketing disagree', {
+      field: 'optinMarketing',
+    });
+  }
+
+  const arrival = joining(app, 'api');
+  const saved = await enrol(app, {
+    id,
+    newId,
+    addresses: input,
+    decide: (state) => rules.save(state, wishOf(input, state, arrival.at), arrival),
+  });
+  return saved.ok ? ok(subscriberRow(saved.value.id, saved.value.state)) : saved;
+}
+
+function wishOf(input: SubscriberInput, state: SubscriberState, at: number): rules.Wish {
+  const { name, telegramId, email, language, role, leaderId, magnetParentId, funnelStage, source } = input;
+  const { lastActiveAt, lists, fields, status } = input;
+  const answers = { ...input.consent, marketing: input.optinMarketing ?? input.consent?.marketing };
+  const consent: rules.Wish['consent'] = {};
+  for (const category of categories) {
+    if (answers[category] === true) consent[category] = input.reconsent ? 'restore' : 'yes';
+    if (answers[category] === false) consent[category] = 'no';
+  }
+  if (status === 'unsubscribed' && consent.marketing !== 'restore') consent.marketing = 'withdraw';
+  const cleared = Object.fromEntries(Object.keys(living(state)?.fields ?? {}).map((field) => [field, null]));
+  return {
+    profile: {
+      name,
+      telegramId,
+      email,
+      language,
+      role,
+      leaderId,
+      magnetParentId,
+      funnelStage,
+      source,
+      activeAt: lastActiveAt === null ? 0 : lastActiveAt,
+      lists: lists === null ? [] : lists,
+      fields: fields === null ? cleared : fields,
+    },
+    consent,
+    unreachableAt: status === 'bounced' ? { email: at } : {},
+  };
+}
+
+/** Ignored when the address has changed since, or the person was heard from after `at`. */
+export async function markUnreachable(app: App, id: string, news: rules.Unreachable): Promise<void> {
+  await execute(app, subscriber, id, (state) => rules.markUnreachable(state, news));
+}
+
+/** A person's own yes restores a withdrawn consent; the operator's does not. A no always counts as a withdrawal. */
+export async function setConsent(app: App, actor: Actor, id: string, category: Category, allowed: boolean): Answer {
+  if (!isSelfOrOperator(actor, id)) return notYourself();
+  return command(app, id, (state, at) =>
+    actor.kind === 'operator' && allowed && living(state)?.answers[category] === 'withdrawn'
+      ? refuse('conflict', 'consent-withdrawn', 'This consent was withdrawn; restoring it takes reconsent')
+      : rules.answer(state, category, allowed, at),
+  );
+}
+
+export async function appointLeader(app: App, actor: Actor, id: string): Answer {
+  if (!isAdministrator(actor)) return refuse('forbidden', 'admin-only', 'Only an administrator appoints a leader');
+  return command(app, id, rules.appoint);
+}
+
+async function command(
+  app: App,
+  id: string,
+  rule: (state: SubscriberState, at: number) => Decision<SubscriberEvent>,
+): Answer {
+  const executed = await execute(app, subscriber, id, (state) => rule(state, app.clock.now()));
+  if (!executed.ok) return executed;
+  const person = living(executed.value.state);
+  return person ? ok(subscriberRow(id, person)) : rules.noSuchSubscriber();
+}

@@ -1,0 +1,127 @@
+import { address, type AddressEvent, turnOf } from '../../domain/address.js';
+import { type Decision, type DomainEvent, streamOf } from '../../domain/aggregate.js';
+import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
+import { type Joining, save, wasErased } from '../../domain/subscriber-rules.js';
+import {
+  living,
+  type Subscriber,
+  subscriber,
+  type SubscriberEvent,
+  type SubscriberState,
+} from '../../domain/subscriber.js';
+import { sortable } from '../../projections/page.js';
+import type { App } from '../app.js';
+import { noStream } from '../ports/event-log.js';
+import { StoreUnavailable } from '../ports/store-unavailable.js';
+import { addressesIn, type LoadedSubscriber, loadSubscriber, type LookedUp, lookUp } from './addresses.js';
+
+/** A change to one subscriber that may create them or give them an address. */
+export interface Enrolment {
+  id?: string;
+  /** The addresses that `decide` sets. Without `id`, they also say who is meant. */
+  addresses: { telegramId?: number | null; email?: string | null };
+  /** For a newcomer without `id`, when the caller may repeat itself. */
+  newId?: string;
+  /** Only the person's own /start may take a suppressed address. */
+  ownRequest?: boolean;
+  decide: (state: SubscriberState, id: string) => Decision<SubscriberEvent>;
+}
+
+export interface Located {
+  target: LoadedSubscriber;
+  addresses: LookedUp[];
+}
+
+export interface Enrolled {
+  id: string;
+  state: Subscriber;
+  outcome: 'created' | 'updated' | 'unchanged';
+}
+
+const maxConflicts = 30;
+const fieldOf = { telegram: 'telegramId', email: 'email' } as const;
+
+/** `rank` orders those who join in the same millisecond. */
+export function joining(
+  { clock, random }: App,
+  source: string | null,
+  at = clock.now(),
+  rank = Math.floor(clock.elapsed() * 1000) % 1e9,
+): Joining {
+  return { joinKey: `${sortable(at, 13)}${sortable(rank, 9)}${random.uuid().slice(-10)}`, source, at };
+}
+
+export async function locate(app: App, { id, addresses: wanted, newId }: Enrolment): Promise<Located> {
+  const addresses = await Promise.all(addressesIn(wanted).map((each) => lookUp(app, each)));
+  const owners = addresses.flatMap(({ owner }) => owner ?? []);
+  const targetId = id ?? owners[0]?.id ?? newId;
+  if (targetId === undefined) {
+    return { addresses, target: { id: app.random.uuid(), state: undefined, revision: noStream } };
+  }
+  // A claim's turn must come from a reading of the subscriber that is newer than that of the address.
+  const fresh = owners.length === addresses.length ? owners.filter((owner) => owner.id === targetId) : [];
+  const newest = fresh.sort((a, b) => b.revision - a.revision)[0];
+  return { addresses, target: newest ?? (await loadSubscriber(app, targetId)) };
+}
+
+/** Claims the addresses, then appends to the subscriber. Starts again whenever someone else wrote to any of them. */
+export async function enrol(app: App, enrolment: Enrolment, known?: Located): Promise<Result<Enrolled>> {
+  let located = known ?? (await locate(app, enrolment));
+  for (let conflicts = 0; conflicts < maxConflicts; conflicts++) {
+    const result = await attempt(app, enrolment, located);
+    if (result) return result;
+    await app.clock.sleep(conflicts * 2);
+    located = await locate(app, enrolment);
+  }
+  throw new StoreUnavailable('The event log', 'too many writers at once on one subscriber');
+}
+
+async function attempt(
+  app: App,
+  { decide, ownRequest }: Enrolment,
+  { target, addresses }: Located,
+): Promise<Result<Enrolled> | undefined> {
+  const { id } = target;
+  const decision = decide(target.state, id);
+  if (!decision.ok) return decision;
+  const suppressed = addresses.find(({ standing }) => standing === 'suppressed');
+  if (suppressed && !ownRequest) return wasErased(fieldOf[suppressed.kind]);
+  for (const found of addresses) {
+    if (!found.owner || found.owner.id === id) continue;
+    const settled = found.standing === 'held' || (await confirm(app, found, found.owner));
+    return settled ? taken(found, found.owner.id) : undefined;
+  }
+
+  for (const { kind, streamId, stream, owner } of addresses) {
+    if (owner?.revision === target.revision) continue;
+    // The subscriber changed between two of our reads, so what we know of this address may be out of date.
+    if (owner) return undefined;
+    const claimed: AddressEvent = { type: 'AddressClaimed', subscriberId: id, turn: turnOf(target.state, kind) };
+    if (!(await append(app, streamOf(address, streamId), stream.revision, [claimed]))) return undefined;
+  }
+  const events = decision.value;
+  if (!(await append(app, streamOf(subscriber, id), target.revision, events))) return undefined;
+  const state = living(events.reduce(subscriber.evolve, target.state));
+  if (!state) throw new Error('An enrolment must leave a subscriber');
+  const changed = target.state ? 'updated' : 'created';
+  return ok({ id, state, outcome: events.length === 0 ? 'unchanged' : changed });
+}
+
+/** Completes someone else's claim, so that the owner whom a refusal names exists and can give the address up. */
+async function confirm(app: App, { kind, value }: LookedUp, owner: LoadedSubscriber): Promise<boolean> {
+  const profile = kind === 'telegram' ? { telegramId: Number(value) } : { email: value };
+  const decision = save(owner.state, { profile }, joining(app, null));
+  return decision.ok && append(app, streamOf(subscriber, owner.id), owner.revision, decision.value);
+}
+
+const taken = ({ kind }: LookedUp, ownerId: string): Refused =>
+  refuse('conflict', 'address-taken', `${fieldOf[kind]} already belongs to subscriber ${ownerId}`, {
+    field: fieldOf[kind],
+    details: { ownerId },
+  });
+
+async function append(app: App, stream: string, revision: number, events: readonly DomainEvent[]): Promise<boolean> {
+  if (events.length === 0) return true;
+  const identified = events.map((event) => ({ id: app.random.uuid(), event }));
+  return !(await app.log.append(stream, revision, identified)).conflict;
+}

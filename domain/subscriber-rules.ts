@@ -1,0 +1,155 @@
+import { type Decision, emit } from './aggregate.js';
+import type { Category } from './audience.js';
+import { consentEvents, type ConsentWish } from './consent.js';
+import { refuse, type Refused } from './result.js';
+import { checkProfile, checkTotals } from './subscriber-limits.js';
+import {
+  type AddressKind,
+  addressKinds,
+  addressOf,
+  evolveDetails,
+  type LifeEvent,
+  living,
+  nobody,
+  type Profile,
+  type ProfileChanges,
+  type Subscriber,
+  type SubscriberEvent,
+  type SubscriberState,
+} from './subscriber.js';
+
+type Decided = Decision<SubscriberEvent>;
+
+/** What someone wants a subscriber to be. Whatever it leaves out is kept. */
+export interface Wish {
+  profile: ProfileChanges;
+  consent?: Partial<Record<Category, ConsentWish>>;
+  unreachableAt?: Partial<Record<AddressKind, number>>;
+  /** A file may be old, and holds only text: it adds to lists, keeps the source, and yields to what the bot has seen. */
+  fromFile?: boolean;
+}
+
+export interface Joining {
+  joinKey: string;
+  /** For a newcomer whose wish names none. */
+  source: string | null;
+  at: number;
+}
+
+export interface Unreachable {
+  channel: AddressKind;
+  address: string;
+  reason: string;
+  at: number;
+}
+
+const dayMs = 86_400_000;
+
+export const noSuchSubscriber = (): Refused =>
+  refuse('not-found', 'subscriber-not-found', 'There is no such subscriber');
+
+export const wasErased = (field: string): Refused =>
+  refuse(
+    'conflict',
+    'subscriber-erased',
+    `${field} is that of an erased person; only their own /start brings them back`,
+    {
+      field,
+    },
+  );
+
+export function save(state: SubscriberState, wish: Wish, { joinKey, source, at }: Joining): Decided {
+  if (state === 'erased') return wasErased('id');
+  const invalid = checkProfile(wish.profile);
+  if (invalid) return invalid;
+
+  const before = state ?? nobody;
+  const changes = difference(before, wish.fromFile ? tempered(state, wish.profile) : wish.profile);
+  const first: LifeEvent = state
+    ? { type: 'SubscriberChanged', changes, at }
+    : { type: 'SubscriberJoined', joinKey, profile: { source, ...changes }, at };
+  const after = evolveDetails(before, first);
+  const tooBig = checkTotals(after.lists, after.fields);
+  if (tooBig) return tooBig;
+
+  const unreachable = addressKinds.flatMap((channel) => {
+    const since = wish.unreachableAt?.[channel];
+    const address = addressOf(after, channel);
+    return since !== undefined && address ? lost(after, { channel, address, reason: 'reported', at: since }) : [];
+  });
+  const profile = state && Object.keys(changes).length === 0 ? [] : [first];
+  return emit(...profile, ...consentEvents(before.answers, wish.consent ?? {}, at), ...unreachable);
+}
+
+function tempered(state: Subscriber | undefined, profile: ProfileChanges): ProfileChanges {
+  if (!state) return profile;
+  const { activeAt = 0, lists = [], fields = {} } = profile;
+  const newText = Object.entries(fields).filter(
+    ([name, value]) => !Object.hasOwn(state.fields, name) || String(state.fields[name]) !== value,
+  );
+  return {
+    ...profile,
+    source: undefined,
+    language: state.language ?? profile.language,
+    activeAt: activeAt > state.heardAt ? activeAt : undefined,
+    lists: [...state.lists, ...lists],
+    fields: Object.fromEntries(newText),
+  };
+}
+
+function difference(before: Subscriber, { fields = {}, lists, ...wanted }: ProfileChanges): ProfileChanges {
+  const differs = ([key, value]: [string, unknown]): boolean =>
+    value !== undefined &&
+    (key === 'email' ? addressOf(wanted, key) !== addressOf(before, key) : value !== before[key as keyof Profile]);
+  const changes: ProfileChanges = Object.fromEntries(Object.entries(wanted).filter(differs));
+
+  const wantedLists = [...new Set(lists ?? before.lists)];
+  if (wantedLists.length !== before.lists.length || wantedLists.some((list) => !before.lists.includes(list))) {
+    changes.lists = wantedLists;
+  }
+  const changedFields = Object.entries(fields).filter(
+    ([name, value]) => value !== (Object.hasOwn(before.fields, name) ? before.fields[name] : null),
+  );
+  if (changedFields.length > 0) changes.fields = Object.fromEntries(changedFields);
+  return changes;
+}
+
+/** The person's own answer. */
+export function answer(state: SubscriberState, category: Category, allowed: boolean, at: number): Decided {
+  const person = living(state);
+  if (!person) return noSuchSubscriber();
+  return emit(...consentEvents(person.answers, { [category]: allowed ? 'restore' : 'withdraw' }, at));
+}
+
+export function appoint(state: SubscriberState, at: number): Decided {
+  const person = living(state);
+  if (!person) return noSuchSubscriber();
+  return person.role === 'leader' ? emit() : emit({ type: 'SubscriberChanged', changes: { role: 'leader' }, at });
+}
+
+/** One event for each UTC day, unless it has a block to undo. */
+export function see(state: SubscriberState, language: string | undefined, at: number): Decided {
+  const person = living(state);
+  if (!person) return emit();
+  const seenToday = person.heardAt > 0 && Math.floor(person.heardAt / dayMs) >= Math.floor(at / dayMs);
+  if (seenToday && person.unreachableAt.telegram === undefined) return emit();
+  return emit({ type: 'SubscriberSeen', ...(language && language !== person.language ? { language } : {}), at });
+}
+
+export function markUnreachable(state: SubscriberState, news: Unreachable): Decided {
+  const person = living(state);
+  return emit(...(person ? lost(person, news) : []));
+}
+
+function lost(person: Subscriber, { channel, address, reason, at }: Unreachable): LifeEvent[] {
+  const outdated =
+    addressOf(person, channel) !== address.toLowerCase() || (channel === 'telegram' && person.heardAt > at);
+  const known = person.unreachableAt[channel] !== undefined;
+  return outdated || known ? [] : [{ type: 'SubscriberUnreachable', channel, reason, at }];
+}
+
+export function erase(state: SubscriberState, at: number): Decided {
+  if (!state) return noSuchSubscriber();
+  if (state === 'erased') return emit();
+  return emit({ type: 'SubscriberErased', joinKey: state.joinKey, fieldNames: state.fieldNames, at });
+}

@@ -1,0 +1,165 @@
+import type { Aggregate } from './aggregate.js';
+import type { FieldValue } from './audience.js';
+import type { Answers, ConsentEvent } from './consent.js';
+
+export const addressKinds = ['telegram', 'email'] as const;
+export type AddressKind = (typeof addressKinds)[number];
+
+export const roles = ['member', 'leader'] as const;
+
+export interface Profile {
+  name: string | null;
+  telegramId: number | null;
+  email: string | null;
+  language: string | null;
+  role: (typeof roles)[number];
+  leaderId: string | null;
+  magnetParentId: string | null;
+  funnelStage: number | null;
+  /** The last activity, or 0 for never. */
+  activeAt: number;
+  source: string | null;
+  /** Permanent keys. A list's title belongs to the list, so renaming one touches no subscriber. */
+  lists: string[];
+}
+
+/** A null field is removed. */
+export type ProfileChanges = Partial<Profile> & { fields?: Record<string, FieldValue | null> };
+
+export type LifeEvent =
+  | { type: 'SubscriberJoined'; joinKey: string; profile: ProfileChanges; at: number }
+  | { type: 'SubscriberChanged'; changes: ProfileChanges; at: number }
+  /** They wrote to the bot, which also proves that Telegram reaches them. */
+  | { type: 'SubscriberSeen'; language?: string; at: number }
+  | { type: 'SubscriberUnreachable'; channel: AddressKind; reason: string; at: number }
+  | ConsentEvent;
+
+/** All that is left of a stream once it is cut, so it holds whatever the read models keep of the cut events. */
+export interface SubscriberErased {
+  type: 'SubscriberErased';
+  joinKey: string;
+  fieldNames: string[];
+  at: number;
+}
+
+export type SubscriberEvent = LifeEvent | SubscriberErased;
+
+/** What both the rules and the read model keep. */
+export interface Details extends Profile {
+  /** Unique, and sorts in order of joining. */
+  joinKey: string;
+  fields: Record<string, FieldValue>;
+  answers: Answers;
+  /** Since when the present address has not worked. */
+  unreachableAt: Partial<Record<AddressKind, number>>;
+}
+
+export interface Subscriber extends Details {
+  /** Each value that the address has taken, in order; null where it was cleared. */
+  addressHistory: Record<AddressKind, (string | null)[]>;
+  /** Every field they ever had. */
+  fieldNames: string[];
+  /** When they last wrote to the bot themselves, whatever a file or a script says of their activity. */
+  heardAt: number;
+  /** How many times they were made a leader. */
+  appointments: number;
+}
+
+export type SubscriberState = Subscriber | 'erased' | undefined;
+
+export const blankDetails: Details = {
+  joinKey: '',
+  name: null,
+  telegramId: null,
+  email: null,
+  language: null,
+  role: 'member',
+  leaderId: null,
+  magnetParentId: null,
+  funnelStage: null,
+  activeAt: 0,
+  source: null,
+  lists: [],
+  fields: {},
+  answers: {},
+  unreachableAt: {},
+};
+
+export const nobody: Subscriber = {
+  ...blankDetails,
+  addressHistory: { telegram: [], email: [] },
+  fieldNames: [],
+  heardAt: 0,
+  appointments: 0,
+};
+
+/** In the form in which addresses are compared. Null when there is none, undefined when `profile` does not say. */
+export function addressOf(profile: Partial<Profile>, kind: AddressKind): string | null | undefined {
+  const address = kind === 'telegram' ? profile.telegramId : profile.email;
+  return address === null || address === undefined ? address : String(address).toLowerCase();
+}
+
+export function changesIn(event: LifeEvent): ProfileChanges {
+  if (event.type === 'SubscriberJoined') return event.profile;
+  return event.type === 'SubscriberChanged' ? event.changes : {};
+}
+
+export function evolveDetails<Kept extends Details>(details: Kept, event: LifeEvent): Kept {
+  switch (event.type) {
+    case 'SubscriberJoined':
+      return { ...changed(details, event.profile), joinKey: event.joinKey };
+    case 'SubscriberChanged':
+      return changed(details, event.changes);
+    case 'SubscriberSeen': {
+      const { telegram, ...unreachableAt } = details.unreachableAt;
+      return { ...details, unreachableAt, activeAt: event.at, language: event.language ?? details.language };
+    }
+    case 'SubscriberUnreachable':
+      return { ...details, unreachableAt: { ...details.unreachableAt, [event.channel]: event.at } };
+    case 'ConsentGiven':
+      return { ...details, answers: { ...details.answers, [event.category]: 'given' } };
+    case 'ConsentWithdrawn':
+      return { ...details, answers: { ...details.answers, [event.category]: 'withdrawn' } };
+  }
+}
+
+function changed<Kept extends Details>(details: Kept, { fields, ...profile }: ProfileChanges): Kept {
+  const kept = Object.entries({ ...details.fields, ...fields }).filter(([, value]) => value !== null);
+  // A new address starts with a clean record.
+  const stillUnreachable = Object.entries(details.unreachableAt).filter(
+    ([kind]) => addressOf(profile, kind as AddressKind) === undefined,
+  );
+  return {
+    ...details,
+    ...profile,
+    fields: Object.fromEntries(kept),
+    unreachableAt: Object.fromEntries(stillUnreachable),
+  };
+}
+
+function evolve(state: SubscriberState, event: SubscriberEvent): SubscriberState {
+  if (state === 'erased' || event.type === 'SubscriberErased') return 'erased';
+  const before = state ?? nobody;
+  const changes = changesIn(event);
+  const history = (kind: AddressKind): (string | null)[] => {
+    const address = addressOf(changes, kind);
+    return address === undefined ? before.addressHistory[kind] : [...before.addressHistory[kind], address];
+  };
+  return {
+    ...evolveDetails(before, event),
+    addressHistory: { telegram: history('telegram'), email: history('email') },
+    fieldNames: changes.fields
+      ? [...new Set([...before.fieldNames, ...Object.keys(changes.fields)])]
+      : before.fieldNames,
+    heardAt: event.type === 'SubscriberSeen' ? event.at : before.heardAt,
+    appointments: before.appointments + (changes.role === 'leader' ? 1 : 0),
+  };
+}
+
+export const subscriber: Aggregate<SubscriberState, SubscriberEvent> = {
+  category: 'subscriber',
+  initial: undefined,
+  evolve,
+};
+
+export const living = (state: SubscriberState): Subscriber | undefined => (state === 'erased' ? undefined : state);
