@@ -1,0 +1,66 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { Telegram } from 'telegraf';
+import type { App } from '../../../application/app.js';
+import type { Lane } from '../../../application/delivery/lane.js';
+import { whileLeased } from '../../../application/runtime/lease.js';
+import { ok, type Result } from '../../../domain/result.js';
+import { callThrough } from './bot-api.js';
+import type { Bot, BotSettings } from './feature.js';
+import { features } from './features.js';
+import { showProgress } from './progress/worker.js';
+import { createInbox } from './updates/inbox.js';
+import { poll } from './updates/polling.js';
+import { registerCommands, registerWebhook, webhookSecret } from './updates/registration.js';
+import { readUpdate } from './updates/update.js';
+
+export type { BotSettings };
+
+export interface TelegramBot {
+  /** For the webhook and for forwarded updates. Throws `StoreUnavailable` when the update must come again. */
+  handle: (update: unknown) => Promise<Result<{ handled: boolean }>>;
+  /** Takes the X-Telegram-Bot-Api-Secret-Token header. Always false outside webhook mode. */
+  checkSecret: (header: string | undefined) => Promise<boolean>;
+  run: (signal: AbortSignal) => Promise<void>;
+  /** Why updates cannot arrive, if this process knows of a cause. */
+  trouble: () => string | undefined;
+}
+
+/** Touches neither Telegram nor a store, so the service starts while they are down. */
+export function createBot(parts: { app: App; lane: Lane; client: Telegram; settings: BotSettings }): TelegramBot {
+  const { app, lane, settings } = parts;
+  const call = callThrough(parts.client);
+  let knownUsername: string | undefined;
+  const username = async (): Promise<string> =>
+    (knownUsername ??= ((await call('getMe', {})) as { username: string }).username);
+  const bot: Bot = { app, lane, call, settings, features, username };
+  const inbox = createInbox(bot);
+  let trouble: string | undefined;
+  const report = (cause: string | undefined): void => {
+    if (cause !== undefined && cause !== trouble) app.logger.warn({ cause }, 'Telegram updates cannot arrive');
+    trouble = cause;
+  };
+
+  return {
+    async handle(update) {
+      const incoming = readUpdate(update);
+      if (!incoming.ok) return incoming;
+      return ok({ handled: incoming.value ? await inbox.take(incoming.value) : false });
+    },
+    async checkSecret(header) {
+      if (settings.updates !== 'webhook' || header === undefined) return false;
+      const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+      return timingSafeEqual(digest(header), digest(await webhookSecret(app)));
+    },
+    async run(signal) {
+      await Promise.all([
+        whileLeased(app, 'telegram-progress', signal, (lease) => showProgress(bot, lease)),
+        settings.updates !== 'forwarded' && registerCommands(bot, signal),
+        settings.updates === 'webhook' && registerWebhook(bot, report, signal),
+        settings.updates === 'polling' &&
+          whileLeased(app, 'telegram-updates', signal, (lease) => poll(bot, inbox, report, lease.signal)),
+      ]);
+      await inbox.drained();
+    },
+    trouble: () => trouble,
+  };
+}

@@ -1,0 +1,62 @@
+import { asError } from '../../../application/ports/observability.js';
+import { StoreUnavailable } from '../../../application/ports/store-unavailable.js';
+import { noteActivity, noteBlocked } from '../../../application/subscribers/telegram-people.js';
+import { type Bot, findRoute, type Route, typedCommand } from './feature.js';
+import { showHint } from './screens/menu.js';
+import { type Arrival, createVisit, type Visit } from './visit.js';
+import { endWizard, offerMessage } from './wizard/wizard.js';
+
+/**
+ * Acts on one update, and says whether it was ours. It throws only when a store is down, and the update must then
+ * come again. Any other failure is logged and ends the update, since a repeat would fail in the same way.
+ */
+export async function dispatch(bot: Bot, arrival: Arrival): Promise<boolean> {
+  const { incoming } = arrival;
+  try {
+    return await act(bot, arrival, findRoute(bot.features, incoming));
+  } catch (thrown) {
+    if (thrown instanceof StoreUnavailable) throw thrown;
+    bot.app.logger.error({ update: incoming.id, error: asError(thrown) }, 'update failed');
+    const route = findRoute(bot.features, incoming);
+    if (bot.settings.updates === 'forwarded' && (!route || route.command?.navigation)) return false;
+    const { show, say } = createVisit(bot, arrival, undefined);
+    await show({ text: say('⚠️ Не получилось. Попробуйте ещё раз.', '⚠️ That did not work. Please try again.') });
+    return true;
+  }
+}
+
+async function act(bot: Bot, arrival: Arrival, route: Route | undefined): Promise<boolean> {
+  const { incoming } = arrival;
+  const { sender } = incoming;
+  const alone = bot.settings.updates !== 'forwarded';
+  if (incoming.kind === 'block') {
+    await noteBlocked(bot.app, sender.id, incoming.blocked);
+    return alone;
+  }
+
+  const person = await noteActivity(bot.app, sender.id, { language: sender.language });
+  const ownersMenu = !alone && route?.command?.navigation === true;
+  const visit = createVisit(bot, ownersMenu ? { ...arrival, muted: () => true } : arrival, person);
+  if (route) {
+    await follow(visit, route);
+    return !ownersMenu;
+  }
+  if (incoming.kind === 'message') {
+    const { message } = incoming;
+    if (!typedCommand(message.text ?? '') && (await offerMessage(visit, message))) return true;
+    if (alone) await showHint(visit);
+  }
+  if (incoming.kind === 'tap' && alone) {
+    await visit.tell(visit.say('Эта кнопка больше не работает.', 'This button no longer works.'));
+  }
+  return alone;
+}
+
+async function follow(visit: Visit, { run, argument, command }: Route): Promise<void> {
+  if (command?.adminOnly && !visit.actor.admin) {
+    await visit.show({ text: visit.say('⛔ Команда недоступна.', '⛔ This command is not available.') });
+    return;
+  }
+  if (command?.navigation) await endWizard(visit);
+  await run(visit, argument);
+}

@@ -1,0 +1,86 @@
+import {
+  closeProgress,
+  listOpenProgress,
+  noteProgressMessage,
+  type OpenProgress,
+  progressMessageOf,
+} from '../../../../application/bot/progress.js';
+import type { Lease } from '../../../../application/runtime/lease.js';
+import { repeat } from '../../../../application/runtime/workers.js';
+import { CallFailed } from '../bot-api.js';
+import type { Bot } from '../feature.js';
+import { putScreen, type Screen } from '../screen.js';
+import { progressScreen } from '../screens/broadcast-status.js';
+import { sayIn } from '../words.js';
+
+const lookEveryMs = 500;
+const countsEveryMs = 3000;
+const statusEveryMs = 1000;
+const afterFaultMs = 5000;
+
+/** What this process last did to a progress message. After a restart, the first edit may change nothing. */
+interface Shown {
+  look: string;
+  status: string;
+  /** By `clock.elapsed()`. */
+  at: number;
+}
+
+/** Keeps each leader's progress message current, one edit at a time, for as long as the lease is held. */
+export function showProgress(bot: Bot, lease: Lease): Promise<void> {
+  const { app, lane, settings } = bot;
+  const shown = new Map<string, Shown>();
+  const screenOf = ({ broadcast, reader }: OpenProgress): Screen =>
+    progressScreen(broadcast, sayIn(reader?.language), settings.timezone);
+  const isCurrent = (item: OpenProgress): boolean =>
+    !item.reader || shown.get(item.broadcast.id)?.look === JSON.stringify(screenOf(item));
+
+  /** Final states first, then other changes of status, then whichever has waited longest. */
+  function mostUrgent(open: OpenProgress[]): OpenProgress | undefined {
+    const due = open.flatMap((item) => {
+      const last = shown.get(item.broadcast.id);
+      const rank = item.atRest ? 0 : last?.status === item.broadcast.status ? 2 : 1;
+      const at = last?.at ?? -Number.MAX_SAFE_INTEGER;
+      const rested = app.clock.elapsed() - at >= (rank === 2 ? countsEveryMs : statusEveryMs);
+      return rested && !isCurrent(item) ? [{ item, rank, at }] : [];
+    });
+    return due.sort((a, b) => a.rank - b.rank || a.at - b.at)[0]?.item;
+  }
+
+  async function refresh(item: OpenProgress, chatId: number): Promise<void> {
+    const { id, status } = item.broadcast;
+    const screen = screenOf(item);
+    const put = async (over?: number): Promise<number | 'gone' | undefined> =>
+      (await lane.turn({ address: String(chatId), rank: 'progress' }, lease.signal)) && lease.held()
+        ? putScreen(bot, chatId, screen, over)
+        : undefined;
+    const done = (): unknown => shown.set(id, { look: JSON.stringify(screen), status, at: app.clock.elapsed() });
+    const postpone = (ms: number): unknown => shown.set(id, { look: '', status, at: app.clock.elapsed() + ms });
+    try {
+      const known = await progressMessageOf(app, id);
+      let messageId = await put(known ?? undefined);
+      if (messageId === 'gone') messageId = await put();
+      if (typeof messageId !== 'number') return void postpone(0);
+      if (messageId !== known) await noteProgressMessage(app, id, messageId);
+      done();
+    } catch (error) {
+      if (!(error instanceof CallFailed)) throw error;
+      app.logger.warn({ broadcast: id, error }, 'progress not shown');
+      // A leader who has blocked the bot cannot be shown anything, and must not keep the progress open.
+      if (error.final) done();
+      else postpone(error.retryAfterMs ?? afterFaultMs);
+    }
+  }
+
+  return repeat(app, 'progress', lookEveryMs, lease.signal, async () => {
+    while (!lease.signal.aborted) {
+      const open = await listOpenProgress(app);
+      const openIds = new Set(open.map(({ broadcast }) => broadcast.id));
+      for (const id of shown.keys()) if (!openIds.has(id)) shown.delete(id);
+      const next = mostUrgent(open);
+      if (next?.reader) await refresh(next, next.reader.telegramId);
+      for (const item of open) if (item.atRest && isCurrent(item)) await closeProgress(app, item);
+      if (!next) return;
+    }
+  });
+}

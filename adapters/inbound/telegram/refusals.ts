@@ -1,0 +1,89 @@
+import type { Refusal } from '../../../domain/result.js';
+import type { ContentRefusalCode } from '../../../domain/telegram-limits.js';
+import { excerpt, type Say, type Words } from './words.js';
+
+/** `<key>` stands for that entry of the refusal's `details`. */
+const content: Record<ContentRefusalCode, Words> = {
+  'content-empty': ['В сообщении нет ни текста, ни вложения.', 'The message has no text or media.'],
+  'text-too-long': [
+    'Текст слишком длинный: <length> симв., а Telegram принимает до <limit>.',
+    'The text is too long: <length> characters, and Telegram takes <limit>.',
+  ],
+  'caption-too-long': [
+    'Подпись слишком длинная: <length> симв., а от бота Telegram принимает до <limit>.',
+    'The caption is too long: <length> characters, and Telegram takes <limit> from a bot.',
+  ],
+  'text-malformed': ['В тексте есть повреждённый символ.', 'The text holds a damaged character.'],
+  'too-many-entities': [
+    'Слишком много форматирования: фрагментов <count>, а можно до <limit>.',
+    'Too much formatting: <count> pieces, and the limit is <limit>.',
+  ],
+  'entities-too-long': [
+    'Ссылки в тексте слишком длинные: вместе <bytes> байт, а можно около <limit>.',
+    'The links in the text are too long: <bytes> bytes together, and the limit is about <limit>.',
+  ],
+  'entity-invalid': ['Бот не может отправить форматирование «<type>».', 'A bot cannot send "<type>" formatting.'],
+  'url-invalid': [
+    'Telegram не примет ссылку «<url>». Напишите её полностью: https://example.org/page',
+    'Telegram will not take the link "<url>". Write it in full: https://example.org/page',
+  ],
+  'album-too-large': [
+    'В альбоме слишком много файлов: <count>, а можно до <limit>.',
+    'The album has too many items: <count>, and the limit is <limit>.',
+  ],
+  'album-mixed': [
+    'В альбоме могут быть фото и видео, либо только документы, либо только аудио.',
+    'An album holds photos and videos, or only documents, or only audio.',
+  ],
+  'album-with-buttons': ['Telegram не показывает кнопки под альбомом.', 'Telegram shows no buttons under an album.'],
+  'too-many-buttons': [
+    'Слишком много кнопок: <count>, а можно до <limit>.',
+    'Too many buttons: <count>, and the limit is <limit>.',
+  ],
+  'button-row-too-long': [
+    'Слишком много кнопок в ряду: <count>, а можно до <limit>.',
+    'Too many buttons in a row: <count>, and the limit is <limit>.',
+  ],
+  'button-empty': ['У кнопки нет надписи.', 'A button has no label.'],
+  'placeholder-malformed': [
+    'Подстановка <placeholder> написана с ошибкой. Пишите так: {{name}} или {{name|друг}}.',
+    'The placeholder <placeholder> is malformed. Write {{name}} or {{name|friend}}.',
+  ],
+  'placeholder-misplaced': [
+    'Подстановка <placeholder> не может стоять в этом месте.',
+    'The placeholder <placeholder> cannot stand there.',
+  ],
+  'placeholder-unknown': [
+    'Неизвестная подстановка {{<name>}}. Доступны: <known>.',
+    'Unknown placeholder {{<name>}}. Available: <known>.',
+  ],
+};
+
+const others: Record<string, Words> = {
+  'not-a-leader': ['Это доступно только лидерам.', 'Only leaders can do this.'],
+  'not-own-structure': ['Лидер пишет только своей структуре.', 'A leader writes only to their own structure.'],
+  'subscriber-not-found': ['Такого человека нет.', 'There is no such person.'],
+  'broadcast-not-found': ['Такой рассылки нет.', 'There is no such broadcast.'],
+  'broadcast-done': ['Рассылка уже завершена.', 'The broadcast has finished.'],
+  'broadcast-cancelled': ['Рассылка уже отменена.', 'The broadcast was cancelled.'],
+  'broadcast-failed': ['Рассылка остановлена из-за ошибки.', 'The broadcast has stopped with an error.'],
+  'broadcast-draft': ['Это ещё черновик.', 'It is still a draft.'],
+  'button-unreadable': ['В строке <line> должны быть надпись и ссылка.', 'Line <line> must hold a label and a link.'],
+  'time-unreadable': ['Не удалось разобрать дату и время.', 'That does not read as a date and time.'],
+  'time-impossible': ['Такой даты или такого времени не бывает.', 'There is no such date or time.'],
+  'time-past': ['Это время уже прошло.', 'That time has passed.'],
+  'time-skipped': [
+    'В этот день часы переводят вперёд, и такого времени не будет.',
+    'The clocks go forward that day and skip that time.',
+  ],
+};
+
+const known = new Map<string, Words>(Object.entries({ ...content, ...others }));
+const maxDetailLength = 400;
+
+/** A refusal without wording of its own is shown in the use case's English. */
+export function wordRefusal({ code, message, details = {} }: Refusal, say: Say): string {
+  const words = known.get(code);
+  if (!words) return excerpt(message, maxDetailLength);
+  return say(...words).replace(/<(\w+)>/g, (_, key: string) => excerpt(String(details[key] ?? ''), maxDetailLength));
+}

@@ -1,0 +1,83 @@
+import type { Feature } from '../feature.js';
+import { button, type Screen } from '../screen.js';
+import type { Visit } from '../visit.js';
+import { hasWizard } from '../wizard/wizard.js';
+import { lines, type Say, type Words } from '../words.js';
+
+const menuLabel: Words = ['☰ Меню', '☰ Menu'];
+const helpLabel: Words = ['❓ Помощь', '❓ Help'];
+const hintEveryMs = 5000;
+
+export const mainKeyboard = (say: Say): string[] => [say(...menuLabel), say(...helpLabel)];
+
+export const pleaseJoin = (say: Say): Screen => ({
+  text: say('Чтобы начать, нажмите /start', 'To begin, press /start'),
+});
+
+export function menuScreen({ bot, person, say }: Visit): Screen {
+  if (!person) return pleaseJoin(say);
+  const items = bot.features
+    .flatMap(({ menu = [] }) => menu)
+    .filter((item) => !item.leadersOnly || person.role === 'leader');
+  return { text: say(...menuLabel), buttons: items.map(({ label, callback }) => [button(say(...label), callback)]) };
+}
+
+function helpScreen({ bot, actor, person, say }: Visit): Screen {
+  const commands = bot.features
+    .flatMap(({ commands = [] }) => commands)
+    .filter(({ adminOnly }) => actor.admin || !adminOnly);
+  return {
+    text: lines(
+      say(...helpLabel),
+      '',
+      person?.role === 'leader'
+        ? say(
+            'Выберите часть своей структуры, напишите одно сообщение, проверьте его и отправьте сразу или в нужное время. Новые люди приходят по вашей ссылке из меню.',
+            'Choose a part of your structure, write one message, check it, and send it now or at a set time. New people join through your link in the menu.',
+          )
+        : say(
+            'Бот присылает сообщения от вашего лидера. Что получать, решаете вы.',
+            'This bot brings you messages from your leader. You decide which ones you get.',
+          ),
+      '',
+      ...commands.map(({ name, description }) => `/${name} — ${say(...description)}`),
+    ),
+    keyboard: mainKeyboard(say),
+  };
+}
+
+/** Answers a message that nothing took. An album, or a burst of messages, gets one answer. */
+export async function showHint(visit: Visit): Promise<void> {
+  const { app, sender, person, say, show } = visit;
+  const key = `hint:${(await app.installation()).sign('hint', String(sender.id))}`;
+  if ((await app.drafts.put(key, true, undefined, hintEveryMs)) === undefined) return;
+  const text = (await hasWizard(visit))
+    ? say(
+        'Продолжите кнопками выше или выйдите через «☰ Меню».',
+        'Go on with the buttons above, or leave through "☰ Menu".',
+      )
+    : say(
+        'Этот бот не читает сообщения. Всё нужное есть в «☰ Меню».',
+        'This bot does not read messages. Everything is in "☰ Menu".',
+      );
+  await show(person ? { text, keyboard: mainKeyboard(say) } : pleaseJoin(say));
+}
+
+export const menu: Feature = {
+  commands: [
+    {
+      name: 'menu',
+      description: ['Меню', 'Menu'],
+      labels: menuLabel,
+      navigation: true,
+      run: async (visit) => void (await visit.show(menuScreen(visit))),
+    },
+    {
+      name: 'help',
+      description: ['Помощь', 'Help'],
+      labels: helpLabel,
+      navigation: true,
+      run: async (visit) => void (await visit.show(helpScreen(visit))),
+    },
+  ],
+};

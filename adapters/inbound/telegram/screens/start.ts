@@ -1,0 +1,42 @@
+import { asError } from '../../../../application/ports/observability.js';
+import { joinByTelegram } from '../../../../application/subscribers/telegram-people.js';
+import type { Feature, Handler } from '../feature.js';
+import { setAdminCommands } from '../updates/registration.js';
+import { excerpt, lines, type Words } from '../words.js';
+import { consentQuestion } from './consent.js';
+import { mainKeyboard, menuScreen } from './menu.js';
+
+const aboutInvite: Record<string, Words | undefined> = {
+  joined: ['Вы в структуре пригласившего вас лидера.', 'You are in the structure of the leader who invited you.'],
+  'has-leader': [
+    'У вас уже есть лидер, и вы остаётесь в его структуре.',
+    'You have a leader already, and stay in their structure.',
+  ],
+  invalid: [
+    'Ссылка-приглашение не сработала: попросите у лидера новую.',
+    'The invite link did not work: ask your leader for a new one.',
+  ],
+};
+
+const join: Handler = async (visit, token) => {
+  const { app, bot, sender, actor, say, show } = visit;
+  const { id: telegramId, name, language } = sender;
+  const { person, invite } = await joinByTelegram(app, { telegramId, name, language, inviteToken: token || undefined });
+  const invited = aboutInvite[invite];
+  const address = name && `, ${excerpt(name, 64)}`;
+  await show({
+    text: lines(say(`👋 Здравствуйте${address}!`, `👋 Hello${address}!`), invited && say(...invited)),
+    keyboard: mainKeyboard(say),
+  });
+  if (!person.marketingAnswered) await show(consentQuestion(say));
+  if (person.marketingAnswered || person.role === 'leader') await show(menuScreen({ ...visit, person }));
+  if (actor.admin && bot.settings.updates !== 'forwarded') {
+    await setAdminCommands(bot, telegramId).catch((thrown: unknown) =>
+      app.logger.warn({ error: asError(thrown) }, "an administrator's command list was not set"),
+    );
+  }
+};
+
+export const start: Feature = {
+  commands: [{ name: 'start', description: ['Начать', 'Start'], navigation: true, run: join }],
+};

@@ -1,0 +1,89 @@
+import type { App } from '../../../../application/app.js';
+import { asError } from '../../../../application/ports/observability.js';
+import { CallFailed } from '../bot-api.js';
+import type { Bot } from '../feature.js';
+import { sayIn } from '../words.js';
+import { allowedUpdates } from './update.js';
+
+/** Says why updates cannot arrive, or with undefined, that they can. */
+export type Report = (cause: string | undefined) => void;
+
+const webhookPath = '/telegram/webhook';
+
+export const webhookSecret = async (app: App): Promise<string> =>
+  (await app.installation()).sign('telegram-webhook', '');
+
+export function explain(error: Error): string {
+  const code = error instanceof CallFailed ? error.code : undefined;
+  if (code === 401 || code === 404) return `Telegram rejects the bot token (${code}): check TELEGRAM_BOT_TOKEN`;
+  if (code !== 409) return error.message;
+  const cause = error.message.includes('webhook') ? 'the bot has a webhook' : 'another program polls with this token';
+  return `409 Conflict: ${cause}. To run beside another bot, set TELEGRAM_UPDATES to forwarded or off`;
+}
+
+export const backOffMs = (error: Error, earlierFailures: number): number =>
+  (error instanceof CallFailed ? error.retryAfterMs : undefined) ?? Math.min(15_000, 500 * 2 ** earlierFailures);
+
+/** Retries without end: Telegram and the stores may be down for any length of time at start-up. */
+async function insist(app: App, signal: AbortSignal, work: () => Promise<void>, failed: Report): Promise<void> {
+  for (let failures = 0; !signal.aborted; failures++) {
+    const error = await work().then(() => undefined, asError);
+    if (!error) return;
+    if (!(error instanceof CallFailed && error.reason === 'stopping')) failed(explain(error));
+    await app.clock.sleep(backOffMs(error, failures), signal);
+  }
+}
+
+export async function registerWebhook(
+  { app, call, settings }: Bot,
+  report: Report,
+  signal: AbortSignal,
+): Promise<void> {
+  const notSet: Report = (cause) => report(`The webhook is not set: ${cause ?? ''}`);
+  if (settings.publicUrl === undefined) return notSet('VESTNIK_PUBLIC_URL is missing');
+  const url = settings.publicUrl.replace(/\/+$/, '') + webhookPath;
+  const register = async (): Promise<void> => {
+    const secret = await webhookSecret(app);
+    await call('setWebhook', { url, secret_token: secret, allowed_updates: allowedUpdates }, { signal });
+    report(undefined);
+  };
+  await insist(app, signal, register, notSet);
+}
+
+/** Clears what webhook mode left behind. Another program's webhook stays: deleting it would silence a live bot. */
+export async function dropOwnWebhook({ call }: Bot, signal: AbortSignal): Promise<void> {
+  const { url } = (await call('getWebhookInfo', {}, { signal })) as { url: string };
+  if (url.endsWith(webhookPath)) await call('deleteWebhook', {}, { signal });
+}
+
+export function registerCommands(bot: Bot, signal: AbortSignal): Promise<void> {
+  const register = async (): Promise<void> => {
+    await setCommands(bot, undefined, signal);
+    for (const chatId of bot.settings.adminTelegramIds) await setAdminCommands(bot, chatId, signal);
+  };
+  return insist(bot.app, signal, register, (cause) => bot.app.logger.debug({ cause }, 'command list not set yet'));
+}
+
+/** Telegram refuses until the administrator has opened the chat, so `/start` asks again. */
+export async function setAdminCommands(bot: Bot, chatId: number, signal?: AbortSignal): Promise<void> {
+  try {
+    await setCommands(bot, chatId, signal);
+  } catch (error) {
+    if (!(error instanceof CallFailed && error.final)) throw error;
+    bot.app.logger.info({ error }, 'an administrator has not started the bot yet');
+  }
+}
+
+async function setCommands(
+  { call, features }: Bot,
+  adminChatId: number | undefined,
+  signal?: AbortSignal,
+): Promise<void> {
+  const scope = adminChatId === undefined ? undefined : { type: 'chat', chat_id: adminChatId };
+  const listed = features.flatMap(({ commands = [] }) => commands).filter(({ adminOnly }) => scope ?? !adminOnly);
+  for (const language of [undefined, 'ru']) {
+    const say = sayIn(language ?? 'en');
+    const commands = listed.map(({ name, description }) => ({ command: name, description: say(...description) }));
+    await call('setMyCommands', { commands, scope, language_code: language }, { signal });
+  }
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { ok, refuse, type Result } from '../../../../domain/result.js';
+
+const user = z.object({
+  id: z.int().positive(),
+  is_bot: z.boolean().optional(),
+  first_name: z.string().optional(),
+  last_name: z.string().optional(),
+  language_code: z.string().optional(),
+});
+const chat = z.object({ type: z.string() });
+const file = z.object({ file_id: z.string() });
+
+// Unknown keys are dropped, so a `text_mention` keeps its user's id and loses their name.
+const entities = z.array(
+  z.object({
+    type: z.string(),
+    offset: z.int(),
+    length: z.int(),
+    url: z.string().optional(),
+    language: z.string().optional(),
+    custom_emoji_id: z.string().optional(),
+    user: z.object({ id: z.int() }).optional(),
+    unix_time: z.int().optional(),
+    date_time_format: z.string().optional(),
+  }),
+);
+
+const message = z.looseObject({
+  message_id: z.int(),
+  chat,
+  from: user.optional(),
+  text: z.string().optional(),
+  entities: entities.optional(),
+  caption: z.string().optional(),
+  caption_entities: entities.optional(),
+  media_group_id: z.string().optional(),
+  photo: z.array(file).optional(),
+  video: file.optional(),
+  animation: file.optional(),
+  document: file.optional(),
+  audio: file.optional(),
+});
+
+const update = z.object({
+  update_id: z.int(),
+  message: message.optional(),
+  edited_message: z.object({ chat, from: user.optional() }).optional(),
+  callback_query: z
+    .object({
+      id: z.string(),
+      from: user,
+      data: z.string().optional(),
+      message: z.object({ message_id: z.int(), chat }).optional(),
+    })
+    .optional(),
+  my_chat_member: z.object({ chat, from: user, new_chat_member: z.object({ status: z.string() }) }).optional(),
+});
+
+export const allowedUpdates = ['message', 'edited_message', 'callback_query', 'my_chat_member'];
+
+export type Message = z.infer<typeof message>;
+
+/** In a private chat, the person's id is the chat's too. */
+export interface Sender {
+  id: number;
+  name: string;
+  language: string | undefined;
+}
+
+type Happening =
+  | { kind: 'message'; message: Message }
+  | { kind: 'tap'; data: string; messageId: number | undefined }
+  | { kind: 'block'; blocked: boolean }
+  | { kind: 'edit' }
+  /** A tap outside a private chat, which drives nothing. */
+  | { kind: 'stray-tap' };
+
+export type Incoming = Happening & { id: number; sender: Sender; queryId?: string };
+
+/** Gives undefined for an update that is no concern of the bot's. */
+export function readUpdate(raw: unknown): Result<Incoming | undefined> {
+  const parsed = update.safeParse(raw);
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    const field = issue?.path.join('.') ?? '';
+    return refuse('invalid', 'invalid-update', `Not a Telegram update: ${field} ${issue?.message ?? ''}`, { field });
+  }
+  const { update_id: id, message, edited_message: edited, callback_query: query, my_chat_member: member } = parsed.data;
+  const { from, chat } = message ?? edited ?? member ?? { from: query?.from, chat: query?.message?.chat };
+  if (!from || from.is_bot) return ok(undefined);
+  const name = [from.first_name, from.last_name].filter(Boolean).join(' ');
+  const known = { id, sender: { id: from.id, name, language: from.language_code }, queryId: query?.id };
+
+  if (chat?.type !== 'private') return ok(query && { ...known, kind: 'stray-tap' });
+  if (message) return ok({ ...known, kind: 'message', message });
+  if (query) return ok({ ...known, kind: 'tap', data: query.data ?? '', messageId: query.message?.message_id });
+  if (member) return ok({ ...known, kind: 'block', blocked: member.new_chat_member.status === 'kicked' });
+  return ok({ ...known, kind: 'edit' });
+}

@@ -1,0 +1,98 @@
+import { requireLeader } from '../../../../application/bot/people.js';
+import type { SegmentChoice } from '../../../../application/bot/segment-presets.js';
+import { showTime } from '../../../../application/bot/typed-time.js';
+import { createBroadcast } from '../../../../application/broadcasts/commands.js';
+import { countAudience } from '../../../../application/broadcasts/queries.js';
+import type { Audience } from '../../../../domain/audience.js';
+import { ok } from '../../../../domain/result.js';
+import type { Feature, Handler } from '../feature.js';
+import { wordRefusal } from '../refusals.js';
+import { controlsOf, listButton } from '../screens/broadcast-status.js';
+import { lines } from '../words.js';
+import { contentSteps } from './content-steps.js';
+import type { Flow, Turn } from './flow.js';
+import { gist } from './message-content.js';
+import { previewStep } from './preview-step.js';
+import { askSegment, chooseSegment, segmentStep, segmentTitle } from './segment-step.js';
+import { confirmStep, timeStep } from './time-steps.js';
+import { continueWizard, openWizard, outdated } from './wizard.js';
+
+/** The scope comes from who is asking, never from a button. */
+function audienceOf({ actor, draft }: Turn): Audience {
+  const { segment } = draft.target as SegmentChoice;
+  return { leaderId: actor.id, ...(segment && { segment }) };
+}
+
+const flow: Flow = {
+  name: 'broadcast',
+  prefix: 'bc:',
+  steps: [
+    segmentStep,
+    ...contentSteps,
+    previewStep(({ offer }) => [
+      [offer('send', '🚀 Отправить сейчас', '🚀 Send now'), offer('schedule', '🕐 Запланировать', '🕐 Schedule')],
+      [
+        offer('edit', '✏️ Изменить текст', '✏️ Change the text'),
+        offer('restart', '👥 Другой сегмент', '👥 Another segment'),
+      ],
+    ]),
+    timeStep,
+    confirmStep,
+  ],
+  admit: ({ app, actor }) => requireLeader(app, actor),
+
+  async describe(turn) {
+    const { app, actor, draft, say } = turn;
+    const counted = await countAudience(app, actor, {
+      channel: 'telegram',
+      category: 'marketing',
+      audience: audienceOf(turn),
+    });
+    if (!counted.ok) return `⚠️ ${wordRefusal(counted.refusal, say)}`;
+    const { matching, reachable } = counted.value;
+    return lines(
+      segmentTitle(draft.target as SegmentChoice, say),
+      say(`📊 В сегменте: ${matching} чел.`, `📊 In the segment: ${matching}`),
+      say(`📬 Получат рассылку: ${reachable}`, `📬 Can be reached: ${reachable}`),
+      reachable < matching &&
+        say(
+          'Остальные не дали согласия или недоступны в Telegram.',
+          'The rest have not consented, or cannot be reached on Telegram.',
+        ),
+    );
+  },
+
+  async finish(turn) {
+    const { app, bot, actor, draft, say } = turn;
+    const request = { audience: audienceOf(turn), content: draft.content ?? {}, sendAt: draft.sendAt };
+    const created = await createBroadcast(app, actor, draft.id, request);
+    if (!created.ok) return created;
+    const { sendAt, content } = created.value;
+    if (sendAt === null)
+      return ok({ text: lines(say('🚀 Рассылка запущена', '🚀 Broadcast launched'), gist(content, say)) });
+    const time = showTime(sendAt, bot.settings.timezone);
+    return ok({
+      text: lines(say(`🕐 Запланирована на ${time}`, `🕐 Scheduled for ${time}`), gist(content, say)),
+      buttons: [controlsOf(created.value, say), [listButton(say)]],
+    });
+  },
+};
+
+const begin: Handler = (visit) => openWizard(visit, flow, askSegment);
+
+export const broadcastWizard: Feature = {
+  flows: [flow],
+  commands: [
+    { name: 'broadcast', description: ['Новая рассылка (для лидеров)', 'New broadcast (for leaders)'], run: begin },
+  ],
+  menu: [{ label: ['📣 Новая рассылка', '📣 New broadcast'], callback: 'bc:new', leadersOnly: true }],
+  callbacks: {
+    'bc:new': begin,
+    'bc:restart': (visit) => openWizard(visit, flow, askSegment, { keep: true }),
+    'bc:seg:'(visit, argument) {
+      const move = chooseSegment(visit.bot.settings.segments, argument);
+      return move ? openWizard(visit, flow, move, { keep: true }) : visit.tell(visit.say(...outdated));
+    },
+    'bc:': continueWizard('bc:'),
+  },
+};

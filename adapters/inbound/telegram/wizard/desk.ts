@@ -1,0 +1,38 @@
+import type { App } from '../../../../application/app.js';
+import { StoreUnavailable } from '../../../../application/ports/store-unavailable.js';
+import type { Draft } from './flow.js';
+
+/** All that is kept of one person's wizard. */
+export interface Desk {
+  draft: Draft | null;
+  /** The message that shows the draft as it is now; null until Telegram has taken it. */
+  panel: number | null;
+  /** Earlier panels, of earlier wizards too. Their buttons decide nothing. */
+  retired: number[];
+}
+
+export interface OpenDesk extends Desk {
+  save: (changes: Partial<Desk>) => Promise<void>;
+}
+
+const keepMs = 30 * 86_400_000;
+const maxRetired = 200;
+const empty: Desk = { draft: null, panel: null, retired: [] };
+
+export async function openDesk({ drafts }: App, subscriberId: string): Promise<OpenDesk> {
+  // Erasure deletes this key.
+  const key = `wizard:${subscriberId}`;
+  const stored = await drafts.get(key);
+  let version = stored?.version;
+  const desk: OpenDesk = {
+    ...((stored?.value as Desk | undefined) ?? empty),
+    async save({ draft = desk.draft, panel = desk.panel }) {
+      const earlier = desk.panel === null ? desk.retired : [...desk.retired, desk.panel];
+      const next: Desk = { draft, panel, retired: earlier.filter((id) => id !== panel).slice(-maxRetired) };
+      version = await drafts.put(key, next, version, keepMs);
+      if (version === undefined) throw new StoreUnavailable('This wizard', 'another process has just changed it');
+      Object.assign(desk, next);
+    },
+  };
+  return desk;
+}

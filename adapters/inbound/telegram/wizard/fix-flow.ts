@@ -1,0 +1,59 @@
+import { changeBroadcast, loadBroadcast, resumeBroadcast } from '../../../../application/broadcasts/commands.js';
+import { getBroadcast } from '../../../../application/broadcasts/queries.js';
+import { ok } from '../../../../domain/result.js';
+import type { Feature } from '../feature.js';
+import { wordRefusal } from '../refusals.js';
+import { causeLine } from '../screens/broadcast-status.js';
+import { lines } from '../words.js';
+import { contentSteps } from './content-steps.js';
+import type { Flow } from './flow.js';
+import { gist } from './message-content.js';
+import { previewStep } from './preview-step.js';
+import { confirmStep } from './time-steps.js';
+import { openWizard, outdated } from './wizard.js';
+
+/** Replaces the content of a stopped broadcast and resumes it. The draft's id and target are the broadcast's id. */
+const flow: Flow = {
+  name: 'fix-broadcast',
+  prefix: 'bc:',
+  steps: [
+    ...contentSteps,
+    previewStep(({ offer }) => [
+      [offer('send', '▶️ Продолжить рассылку', '▶️ Resume the broadcast')],
+      [offer('edit', '✏️ Изменить текст', '✏️ Change the text')],
+    ]),
+    confirmStep,
+  ],
+  admit: ({ app, actor }, { id }) => loadBroadcast(app, actor, id),
+
+  async describe({ app, actor, draft, say }) {
+    const found = await getBroadcast(app, actor, draft.id);
+    if (!found.ok) return `⚠️ ${wordRefusal(found.refusal, say)}`;
+    const { pending } = found.value.stats;
+    return lines(
+      say('✏️ Исправление рассылки', '✏️ Fixing the broadcast'),
+      causeLine(found.value, say),
+      say(`📬 Новое сообщение получат оставшиеся: ${pending}`, `📬 The new message goes to the remaining ${pending}`),
+    );
+  },
+
+  async finish({ app, actor, draft, say }) {
+    const changed = await changeBroadcast(app, actor, draft.id, { content: draft.content });
+    const resumed = changed.ok ? await resumeBroadcast(app, actor, draft.id) : changed;
+    if (!resumed.ok) return resumed;
+    return ok({ text: lines(say('▶️ Рассылка продолжена', '▶️ Broadcast resumed'), gist(resumed.value.content, say)) });
+  },
+};
+
+export const fixWizard: Feature = {
+  flows: [flow],
+  callbacks: {
+    async 'bc:fix:'(visit, id) {
+      const found = await loadBroadcast(visit.app, visit.actor, id);
+      if (!found.ok) return visit.tell(wordRefusal(found.refusal, visit.say));
+      const { status, content } = found.value;
+      if (status !== 'failed' && status !== 'paused') return visit.tell(visit.say(...outdated));
+      await openWizard(visit, flow, { to: 'content', changes: { id, target: id, content } });
+    },
+  },
+};

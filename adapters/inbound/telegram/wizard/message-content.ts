@@ -1,0 +1,47 @@
+import type { Media, TelegramContent } from '../../../../domain/telegram-content.js';
+import type { Message } from '../updates/update.js';
+import { excerpt, type Say, type Words } from '../words.js';
+
+const unsupported: Record<string, Words> = {
+  sticker: ['стикер', 'a sticker'],
+  voice: ['голосовое сообщение', 'a voice message'],
+  video_note: ['видеосообщение', 'a video message'],
+  poll: ['опрос', 'a poll'],
+  contact: ['контакт', 'a contact'],
+  location: ['геопозицию', 'a location'],
+  story: ['историю', 'a story'],
+};
+
+/** Undefined for a kind of message that cannot be sent on. */
+export function contentOf(message: Message): TelegramContent | undefined {
+  const media = mediaOf(message);
+  if (!media && message.text === undefined) return undefined;
+  const text = message.text ?? message.caption;
+  const entities = message.entities ?? message.caption_entities;
+  return { ...(text && { text }), ...(entities && { entities }), ...(media && { media: [media] }) };
+}
+
+function mediaOf(message: Message): Media | undefined {
+  const largest = message.photo?.at(-1);
+  if (largest) return { type: 'photo', fileId: largest.file_id };
+  // An animation carries `document` too, so that comes last.
+  for (const type of ['animation', 'video', 'audio', 'document'] as const) {
+    const file = message[type];
+    if (file) return { type, fileId: file.file_id };
+  }
+  return undefined;
+}
+
+export function whyUnsupported(message: Message, say: Say): string {
+  const [ru, en] = Object.entries(unsupported).find(([key]) => key in message)?.[1] ?? [
+    'такое сообщение',
+    'this kind of message',
+  ];
+  return say(`Нельзя разослать ${ru}.`, `The bot cannot send ${en}.`);
+}
+
+/** A line to recognise a message by. */
+export function gist({ text = '', media = [] }: TelegramContent, say: Say, max = 60): string {
+  const attachment = media.length > 1 ? say('альбом', 'album') : say('вложение', 'attachment');
+  return [media.length > 0 && `📎 ${attachment}`, text.trim() && `«${excerpt(text, max)}»`].filter(Boolean).join(' ');
+}

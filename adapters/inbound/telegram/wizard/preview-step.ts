@@ -1,0 +1,43 @@
+import { previewBroadcast } from '../../../../application/broadcasts/preview.js';
+import { wordRefusal } from '../refusals.js';
+import type { Button } from '../screen.js';
+import { excerpt, lines } from '../words.js';
+import type { Move, Step, Turn } from './flow.js';
+
+/** Sends the author their own copy, with the given buttons on a panel below it. */
+export const previewStep = (panel: (turn: Turn) => Button[][], send = previewBroadcast): Step => ({
+  name: 'preview',
+  screen: async (turn) => ({
+    text: lines(
+      turn.say('👆 Так сообщение увидят получатели.', '👆 This is how the readers will see it.'),
+      '',
+      await turn.flow.describe(turn),
+    ),
+    buttons: panel(turn),
+  }),
+  taps: {
+    async preview({ app, bot, actor, draft, say }): Promise<Move | undefined> {
+      if (!draft.content || draft.target === undefined) return undefined;
+      const sent = await send(app, bot.lane, actor, draft.content);
+      const changes = { previewed: sent.ok && sent.value.delivered };
+      if (!sent.ok) return { to: 'content', changes, notice: `⚠️ ${wordRefusal(sent.refusal, say)}` };
+      if (sent.value.delivered) return { to: 'preview', changes, place: 'below' };
+      const reason = excerpt(sent.value.reason, 300);
+      return sent.value.contentRefused
+        ? {
+            to: 'content',
+            changes,
+            notice: say(`⚠️ Telegram не принял сообщение: ${reason}`, `⚠️ Telegram refused the message: ${reason}`),
+          }
+        : {
+            to: 'ready',
+            changes,
+            notice: say(
+              `⚠️ Предпросмотр не дошёл, повторите: ${reason}`,
+              `⚠️ The preview did not get through; try again: ${reason}`,
+            ),
+          };
+    },
+    back: ({ draft }) => (draft.previewed ? { to: 'preview' } : undefined),
+  },
+});

@@ -1,0 +1,54 @@
+import { choicesOf, type SegmentChoice, type SegmentPreset } from '../../../../application/bot/segment-presets.js';
+import { button, type Button } from '../screen.js';
+import type { Visit } from '../visit.js';
+import type { Say } from '../words.js';
+import type { Move, Step } from './flow.js';
+
+const period = (days: number, say: Say): string => say(`${days} дн.`, `${days} days`);
+
+export const segmentTitle = ({ title, days }: SegmentChoice, say: Say): string =>
+  say(title.ru, title.en) + (days === undefined ? '' : ` · ${period(days, say)}`);
+
+/** A shortcut into the wizard for another screen; none if the owner's presets lack that key. */
+export const segmentButtons = ({ bot }: Visit, key: string, label: string): Button[] =>
+  bot.settings.segments.some((preset) => preset.key === key) ? [button(label, `bc:seg:${key}`)] : [];
+
+export const askSegment: Move = {
+  to: 'segment',
+  changes: { target: undefined, narrowing: undefined, previewed: false },
+};
+
+/** `argument` is `<key>` or `<key>:<days>`. Only a preset can come of it, whatever a forged button says. */
+export function chooseSegment(presets: SegmentPreset[], argument: string): Move | undefined {
+  for (const preset of presets) {
+    const named = ({ days }: SegmentChoice): boolean => argument === preset.key + (days ? `:${days}` : '');
+    const target = choicesOf(preset).find(named);
+    if (target) return { to: 'content', changes: { target, previewed: false } };
+    if (argument === preset.key) return { to: 'segment', changes: { ...askSegment.changes, narrowing: preset.key } };
+  }
+  return undefined;
+}
+
+export const segmentStep: Step = {
+  name: 'segment',
+  screen({ bot, say, offer, draft }) {
+    const { segments } = bot.settings;
+    const asked = segments.find(({ key }) => key === draft.narrowing);
+    if (asked?.days) {
+      return {
+        text: `${say(asked.title.ru, asked.title.en)}\n${say('Сколько дней без активности?', 'Inactive for how many days?')}`,
+        buttons: [
+          asked.days.map((days) => button(period(days, say), `bc:seg:${asked.key}:${days}`)),
+          [offer('restart', '← Назад', '← Back')],
+        ],
+      };
+    }
+    return {
+      text: say(
+        '📣 Новая рассылка\nКому из вашей структуры написать?',
+        '📣 New broadcast\nWho in your structure is it for?',
+      ),
+      buttons: segments.map(({ key, title }) => [offer(`seg:${key}`, title.ru, title.en)]),
+    };
+  },
+};

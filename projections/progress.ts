@@ -1,0 +1,46 @@
+import { broadcast } from '../domain/broadcast.js';
+import { type Progress, progress } from '../domain/progress.js';
+import type { Collection } from './collection.js';
+import { type Change, projection, type Projection, upsert } from './projection.js';
+
+/** One for each broadcast that a leader launched. */
+export interface ProgressRow extends Progress {
+  id: string;
+  /** It has started, or failed before it could. */
+  begun: boolean;
+  broadcastRevision: number;
+  /** The message may be behind the broadcast. */
+  open: boolean;
+}
+
+export const progressRows: Collection<ProgressRow> = {
+  name: 'progress',
+  fields: { open: 'boolean' },
+  indexes: [['open']],
+};
+
+const change = (id: string, changes: (row: ProgressRow) => Partial<ProgressRow>): Change =>
+  upsert(progressRows, id, (row) => {
+    const next = row && { ...row, ...changes(row) };
+    return next && { ...next, open: next.begun && next.broadcastRevision > next.closedRevision };
+  });
+
+export const progressProjections: readonly Projection[] = [
+  projection(broadcast, {
+    version: 'broadcast-progress-1',
+    collections: [progressRows],
+    project(event, { id, revision }) {
+      if (event.type === 'BroadcastScheduled') {
+        const row = { ...progress.initial, id, begun: false, broadcastRevision: revision, open: false };
+        return event.authorId === null ? [] : [upsert(progressRows, id, () => row)];
+      }
+      const begins = event.type === 'BroadcastStarted' || event.type === 'BroadcastFailed';
+      return [change(id, (row) => ({ begun: row.begun || begins, broadcastRevision: revision }))];
+    },
+  }),
+  projection(progress, {
+    version: 'progress-1',
+    collections: [progressRows],
+    project: (event, { id }) => [change(id, (row) => progress.evolve(row, event))],
+  }),
+];
