@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import type { App } from '../../../application/app.js';
+import {
+  cancelBroadcast,
+  changeBroadcast,
+  createBroadcast,
+  pauseBroadcast,
+  resumeBroadcast,
+  sendDraft,
+} from '../../../application/broadcasts/commands.js';
+import {
+  type BroadcastView,
+  countAudience,
+  getBroadcast,
+  listBroadcasts,
+  listRecipients,
+} from '../../../application/broadcasts/queries.js';
+import { resolveRecipient, retryFailedRecipients } from '../../../application/broadcasts/recipients.js';
+import { once } from '../../../application/idempotency.js';
+import { broadcastStatuses } from '../../../domain/broadcast.js';
+import { resolutions } from '../../../domain/delivery.js';
+import { ok, type Result } from '../../../domain/result.js';
+import { recipientStatuses } from '../../../projections/ledger.js';
+import {
+  broadcastAnswer,
+  broadcastChanges,
+  broadcastInput,
+  count,
+  countInput,
+  recipientAnswer,
+  showBroadcast,
+  showRecipient,
+} from './broadcast-schemas.js';
+import { route, type Route } from './route.js';
+import { identifier, pageOf, pageQuery, showPage } from './schemas.js';
+
+const params = z.object({ id: identifier });
+
+const shown = (result: Result<BroadcastView>): Result<z.output<typeof broadcastAnswer>> =>
+  result.ok ? ok(showBroadcast(result.value)) : result;
+
+export function broadcastRoutes({ app }: { app: App }): Route[] {
+  const action = (name: string, summary: string, perform: typeof pauseBroadcast): Route =>
+    route({
+      method: 'POST',
+      path: `/broadcasts/{id}/${name}`,
+      summary,
+      params,
+      answer: broadcastAnswer,
+      handle: async ({ actor, params: { id } }) => shown(await perform(app, actor, id)),
+    });
+
+  return [
+    route({
+      method: 'POST',
+      path: '/broadcasts',
+      summary: 'Send, schedule or draft a broadcast',
+      body: broadcastInput,
+      idempotent: true,
+      status: 201,
+      answer: broadcastAnswer,
+      async handle({ actor, body, idempotency }) {
+        const made: { view?: BroadcastView } = {};
+        const created = await once(app, idempotency, async (id) => {
+          const result = await createBroadcast(app, actor, id, body);
+          if (!result.ok) return result;
+          made.view = result.value;
+          return ok(id);
+        });
+        if (!created.ok) return created;
+        // Reading it back could fail, and report as lost a broadcast that is going out. Only a replay does that.
+        return shown(made.view?.id === created.value ? ok(made.view) : await getBroadcast(app, actor, created.value));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/broadcasts',
+      summary: 'List broadcasts, newest first',
+      query: pageQuery.extend({ status: z.enum(broadcastStatuses).optional(), authorId: identifier.optional() }),
+      answer: pageOf(broadcastAnswer),
+      handle: async ({ actor, query }) => ok(showPage(await listBroadcasts(app, actor, query), showBroadcast)),
+    }),
+    route({
+      method: 'GET',
+      path: '/broadcasts/{id}',
+      summary: 'Read a broadcast and its progress',
+      params,
+      answer: broadcastAnswer,
+      handle: async ({ actor, params: { id } }) => shown(await getBroadcast(app, actor, id)),
+    }),
+    route({
+      method: 'PATCH',
+      path: '/broadcasts/{id}',
+      summary: 'Change anything in a draft; later only priority, sendAt or content, for unsent copies',
+      params,
+      body: broadcastChanges,
+      answer: broadcastAnswer,
+      handle: async ({ actor, params: { id }, body }) => shown(await changeBroadcast(app, actor, id, body)),
+    }),
+    action('send', 'Send a draft', sendDraft),
+    action('pause', 'Pause a broadcast', pauseBroadcast),
+    action('resume', 'Resume a paused or failed broadcast', resumeBroadcast),
+    action('cancel', 'Cancel a broadcast: whoever is pending is skipped', cancelBroadcast),
+    action('retry-failed', 'Try the failed recipients again', retryFailedRecipients),
+    route({
+      method: 'GET',
+      path: '/broadcasts/{id}/recipients',
+      summary: 'Read the ledger: what became of each recipient',
+      params,
+      query: pageQuery.extend({ status: z.enum(recipientStatuses).optional() }),
+      answer: pageOf(recipientAnswer),
+      async handle({ actor, params: { id }, query }) {
+        const found = await listRecipients(app, actor, id, query);
+        return found.ok ? ok(showPage(found.value, showRecipient)) : found;
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/broadcasts/{id}/recipients/{subscriberId}/resolve',
+      summary: 'Settle a recipient whose status is unknown',
+      params: params.extend({ subscriberId: identifier }),
+      body: z.strictObject({ outcome: z.enum(resolutions) }),
+      answer: recipientAnswer,
+      async handle({ actor, params: { id, subscriberId }, body }) {
+        const resolved = await resolveRecipient(app, actor, id, subscriberId, body.outcome);
+        return resolved.ok ? ok(showRecipient(resolved.value)) : resolved;
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/audiences/count',
+      summary: 'Count who matches an audience, and how many of them can be reached',
+      body: countInput,
+      answer: z.object({ matching: count, reachable: count }),
+      handle: ({ actor, body }) => countAudience(app, actor, body),
+    }),
+  ];
+}

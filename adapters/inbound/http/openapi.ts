@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { maxJsonBytes, maxJsonDepth } from './body.js';
+import { problemDocument, problemType } from './problem.js';
+import { type Authentication, fullPath, type Route } from './route.js';
+import { maxPageSize } from './schemas.js';
+import { maxIdempotencyKeyLength } from './serve-route.js';
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
+  const { $schema, ...described } = z.toJSONSchema(schema, {
+    io,
+    override({ jsonSchema: part }) {
+      // Answers may gain keys, and a generated client should not break when they do.
+      if (io === 'output' && part.additionalProperties === false) delete part.additionalProperties;
+    },
+  });
+  return described;
+}
+
+function parameters(place: 'path' | 'query', object: z.ZodType | undefined): object[] {
+  const { properties = {}, required = [] } = object ? jsonSchema(object, 'input') : {};
+  return Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: place,
+    required: required.includes(name),
+    schema,
+  }));
+}
+
+const idempotencyKey = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'A repeat with the same key and body gives the first result; another body is refused',
+  schema: { type: 'string', minLength: 1, maxLength: maxIdempotencyKeyLength },
+};
+
+function requestBody({ body, upload }: Route): object | undefined {
+  if (upload) {
+    const content = { [upload.type]: { schema: { type: 'string' } } };
+    return { required: true, description: `At most ${upload.maxBytes} bytes`, content };
+  }
+  if (!body) return undefined;
+  return {
+    required: !body.safeParse({}).success,
+    content: { 'application/json': { schema: jsonSchema(body, 'input') } },
+  };
+}
+
+const operationId = ({ method, path }: Route): string =>
+  method.toLowerCase() + path.replaceAll('{', 'by-').replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
+
+function operation(route: Route, { schemes }: Authentication<unknown>): object {
+  const content =
+    'produces' in route
+      ? { [route.produces]: { schema: { type: 'string' } } }
+      : { 'application/json': { schema: jsonSchema(route.answer, 'output') } };
+  return {
+    operationId: operationId(route),
+    summary: route.summary,
+    tags: [route.root ? 'service' : route.path.split('/')[1]],
+    security: Object.keys(schemes).map((name) => ({ [name]: [] })),
+    parameters: [
+      ...parameters('path', route.params),
+      ...parameters('query', route.query),
+      ...(route.idempotent ? [idempotencyKey] : []),
+    ],
+    requestBody: requestBody(route),
+    responses: {
+      [route.status ?? 200]: { description: 'Success', content },
+      default: { $ref: '#/components/responses/Problem' },
+    },
+  };
+}
+
+/** Made from the schemas that validate requests and type the answers. */
+export function openApiDocument(routes: Route[], usual: Authentication<unknown>): Record<string, unknown> {
+  const paths: Record<string, Record<string, object>> = {};
+  const securitySchemes = {};
+  for (const route of routes) {
+    const authentication = route.authentication ?? usual;
+    (paths[fullPath(route)] ??= {})[route.method.toLowerCase()] = operation(route, authentication);
+    Object.assign(securitySchemes, authentication.schemes);
+  }
+  const limits = `A JSON body holds at most ${maxJsonBytes} bytes and ${maxJsonDepth} levels, and a page ${maxPageSize} items.`;
+  const problem = { [problemType]: { schema: jsonSchema(problemDocument, 'output') } };
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Vestnik', version: '1', description: `${limits} Enums in answers may grow.` },
+    paths,
+    components: {
+      securitySchemes,
+      responses: { Problem: { description: 'A refusal or a failure', content: problem } },
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { once } from 'node:events';
+import { Readable } from 'node:stream';
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import { canonicalJson, readJson, receiveUpload } from './body.js';
+import { Problem, problemOf, validate } from './problem.js';
+import { type Authentication, type Chunks, fullPath, type Route } from './route.js';
+
+export const maxIdempotencyKeyLength = 255;
+
+const nothing = z.strictObject({}).transform(() => undefined);
+
+export const badEncoding = (): Problem => new Problem(400, 'malformed-url', 'The URL holds invalid percent-encoding');
+
+function queryOf({ originalUrl }: Request): URLSearchParams {
+  const search = /\?.*/s.exec(originalUrl)?.[0] ?? '';
+  try {
+    // URLSearchParams would put replacement characters in its place.
+    decodeURIComponent(search);
+  } catch {
+    throw badEncoding();
+  }
+  return new URLSearchParams(search);
+}
+
+/** A repeated parameter becomes an array, which only a schema that wants one accepts. */
+const valuesOf = (query: URLSearchParams): object =>
+  Object.fromEntries(
+    [...new Set(query.keys())].map((key) => {
+      const values = query.getAll(key);
+      return [key, values.length === 1 ? values[0] : values];
+    }),
+  );
+
+function idempotencyKeyOf(request: Request): string | undefined {
+  const field = 'Idempotency-Key';
+  const key = request.get(field);
+  if (key === undefined || (key !== '' && key.length <= maxIdempotencyKeyLength)) return key;
+  throw new Problem(400, 'invalid-request', `${field}: expected 1 to ${maxIdempotencyKeyLength} characters`, { field });
+}
+
+/** Authenticates, validates, runs the handler and answers, in that order. Throws a `Problem` to refuse. */
+export async function serveRoute(
+  route: Route,
+  authentication: Authentication<unknown>,
+  { request, response, signal }: { request: Request; response: Response; signal: AbortSignal },
+): Promise<void> {
+  const search = queryOf(request);
+  const actor = await authentication.identify({ header: (name) => request.get(name), query: search });
+  if (actor === undefined) {
+    response.set('WWW-Authenticate', 'Bearer');
+    throw new Problem(401, 'unauthorized', `This route needs ${authentication.needs}`);
+  }
+  const given = { params: { ...request.params }, query: valuesOf(search) };
+  const params = route.params && validate(route.params, given.params);
+  const query = validate(route.query ?? nothing, given.query);
+  const key = route.idempotent ? idempotencyKeyOf(request) : undefined;
+  const json = route.upload || route.method === 'GET' ? {} : await readJson(request, route.maxDepth);
+  const body = validate(route.body ?? nothing, json);
+  const upload = route.upload && (await receiveUpload(request, route.upload));
+  try {
+    const scope = `${route.method} ${fullPath(route)}`;
+    const idempotency =
+      key === undefined ? undefined : { scope, key, body: canonicalJson({ ...given, body: upload?.digest ?? json }) };
+    const result = await route.handle({
+      actor,
+      params,
+      query,
+      body,
+      upload: upload?.bytes ?? Readable.from([]),
+      idempotency,
+      signal,
+    });
+    if (!result.ok) throw problemOf(result.refusal);
+    response.status(route.status ?? 200);
+    if ('produces' in route) await stream(response.type(route.produces), result.value as Chunks);
+    else response.json(result.value);
+  } finally {
+    await upload?.discard();
+  }
+}
+
+/** The headers wait for the first chunk, so an early failure is still answered as a problem. Events cannot wait. */
+async function stream(response: Response, chunks: Chunks): Promise<void> {
+  if (response.get('Content-Type')?.startsWith('text/event-stream')) response.flushHeaders();
+  const gone = new AbortController();
+  response.once('close', () => gone.abort());
+  for await (const chunk of chunks) {
+    if (response.destroyed) return;
+    if (!response.write(chunk)) await once(response, 'drain', { signal: gone.signal });
+  }
+  response.end();
+}
