@@ -27,7 +27,7 @@ export interface Enrolment {
   decide: (state: SubscriberState, id: string) => Decision<SubscriberEvent>;
 }
 
-export interface Located {
+interface Located {
   target: LoadedSubscriber;
   addresses: LookedUp[];
 }
@@ -51,7 +51,7 @@ export function joining(
   return { joinKey: `${sortable(at, 13)}${sortable(rank, 9)}${random.uuid().slice(-10)}`, source, at };
 }
 
-export async function locate(app: App, { id, addresses: wanted, newId }: Enrolment): Promise<Located> {
+async function locate(app: App, { id, addresses: wanted, newId }: Enrolment): Promise<Located> {
   const addresses = await Promise.all(addressesIn(wanted).map((each) => lookUp(app, each)));
   const owners = addresses.flatMap(({ owner }) => owner ?? []);
   const targetId = id ?? owners[0]?.id ?? newId;
@@ -74,6 +74,32 @@ export async function enrol(app: App, enrolment: Enrolment, known?: Located): Pr
     located = await locate(app, enrolment);
   }
   throw new StoreUnavailable('The event log', 'too many writers at once on one subscriber');
+}
+
+/** Gives the results of enrolling them one after another. Only those that touch the same person or address wait. */
+export async function enrolAll(app: App, enrolments: readonly Enrolment[]): Promise<Result<Enrolled>[]> {
+  const all = await Promise.all(
+    enrolments.map(async (enrolment) => ({ enrolment, located: await locate(app, enrolment) })),
+  );
+  const latest = new Map<string, Promise<unknown>>();
+  return Promise.all(
+    all.map(({ enrolment, located }) => {
+      const touched = [
+        streamOf(subscriber, located.target.id),
+        ...located.addresses.flatMap(({ streamId, owner }) => [
+          streamOf(address, streamId),
+          ...(owner ? [streamOf(subscriber, owner.id)] : []),
+        ]),
+      ];
+      const earlier = touched.flatMap((stream) => latest.get(stream) ?? []);
+      const result =
+        earlier.length === 0 ? enrol(app, enrolment, located) : Promise.all(earlier).then(() => enrol(app, enrolment));
+      // A later one may reach the same person by way of an earlier one's other address, so the whole group is linked.
+      for (const [stream, last] of earlier.length === 0 ? [] : latest) if (earlier.includes(last)) touched.push(stream);
+      for (const stream of touched) latest.set(stream, result);
+      return result;
+    }),
+  );
 }
 
 async function attempt(

@@ -1,16 +1,16 @@
 import type { Actor } from '../../domain/actor.js';
 import type { Scope } from '../../domain/audience.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
+import { limits } from '../../domain/subscriber-limits.js';
 import { noSuchSubscriber } from '../../domain/subscriber-rules.js';
 import type { Condition, Filter } from '../../projections/collection.js';
-import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { findAll, findPage, type Page, type PageRequest } from '../../projections/page.js';
 import { audienceFilter } from '../../projections/segment.js';
-import { type SubscriberRow, subscribers } from '../../projections/subscribers.js';
+import { fieldNames, type SubscriberRow, subscribers } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import { mayCount } from '../broadcasts/access.js';
 import { isAdministrator, isSelfOrOperator } from './access.js';
 import { addressesIn, holderOf } from './addresses.js';
-import { limits } from '../../domain/subscriber-limits.js';
 
 export interface SubscriberListing extends PageRequest {
   leaderId?: string;
@@ -91,6 +91,13 @@ async function countStages(app: App, where: Filter): Promise<Funnel['stages']> {
     return [...(await split(from, middle, lower)), ...(await split(middle + 1, to, count - lower))];
   }
   return split(0, limits.funnelStage, await countBetween(0, limits.funnelStage));
+}
+
+export async function storedFieldNames({ documents }: App): Promise<string[]> {
+  const names: string[] = [];
+  for await (const rows of findAll(documents, fieldNames, { where: [], orderBy: 'id' }))
+    names.push(...rows.map(({ id }) => id));
+  return names;
 }
 
 const isLeader = async (app: App, id: string): Promise<boolean> =>

@@ -1,0 +1,79 @@
+/** A cell that cannot be read. The message gives the cause but not the value, which may be personal. */
+export class BadCell extends Error {
+  override readonly name = 'BadCell';
+}
+
+/** Without case, accents, spaces and punctuation: how names and keywords are compared. */
+export const plain = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll('ё', 'е')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/** What programs and people write for "no value". In a column of free text, these are text like any other. */
+export const isPlaceholder = (text: string): boolean => /^(null|n\/a|#n\/a|#н\/д|н\/д|nan|\\N|[-–—])$/i.test(text);
+
+const yes = /^(y|yes|t|true|on|1([.,]0+)?|\+|[✓✔✅☑]\ufe0f?|д|да|истина|есть|вкл|согласен|согласна)\.?$/iu;
+const no = /^(n|no|f|false|off|0([.,]0+)?|[-–—]|[✗✘❌☐]\ufe0f?|н|нет|ложь|выкл|отказ|не согласен|не согласна)\.?$/iu;
+
+export function yesOrNo(text: string): boolean | undefined {
+  if (yes.test(text)) return true;
+  if (no.test(text)) return false;
+  if (isPlaceholder(text)) return undefined;
+  throw new BadCell('is neither yes nor no; write yes, no, да, нет, true, false, 1 or 0');
+}
+
+const scientific = /^\d([.,]\d+)?e\+\d+$/i;
+const grouped = /^[1-9]\d{0,2}([\s,.'’])\d{3}(\1\d{3})*$/;
+
+const rounded = (how: string): BadCell =>
+  new BadCell(`was rounded by a spreadsheet (${how}); format the column as text and fill it again from the original`);
+
+/** `exact`: the cell was marked as text, so it is what it seems. */
+export function telegramId(text: string, exact: boolean): number {
+  if (scientific.test(text)) throw rounded('it has the form 1.23E+11');
+  const whole = text.replace(/[.,]0{1,2}$/, '');
+  const digits = grouped.test(whole) ? whole.replace(/\D/g, '') : whole;
+  if (!/^-?\d+$/.test(digits))
+    throw new BadCell('must be the number of a Telegram account, not a @username or a phone number');
+  if (!exact && /^\d{6,}0{6}$/.test(digits)) throw rounded('it is long and ends in six zeros');
+  return Number(digits);
+}
+
+/** An opaque key, which a spreadsheet may have taken for a number. */
+export function key(text: string, exact: boolean): string {
+  if (exact) return text;
+  if (scientific.test(text)) throw rounded('it has the form 1.23E+11');
+  if (/^[1-9]\d{14}0{2,}$/.test(text)) throw rounded('only zeros follow its 15th digit');
+  if (/^#(n\/a|н\/д|ref!|value!|name\?|ссылка!|знач!|имя\?|#+)$/i.test(text))
+    throw new BadCell("holds a spreadsheet's error");
+  if (/^\d+[.,]00?$/.test(text) || grouped.test(text)) {
+    throw new BadCell(
+      "was formatted as a number, with decimals or separators; remove them, or put ' before it if they belong",
+    );
+  }
+  return text;
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^-?\d+([.,]0{1,2})?$/.test(text)) throw new BadCell('must be a whole number');
+  return parseInt(text, 10);
+}
+
+/** Names with a separator in them are written as a JSON array. */
+export const joinNames = (names: readonly string[]): string =>
+  names.some((name) => /[,;|[]/.test(name)) ? JSON.stringify(names) : names.join(';');
+
+export function splitNames(text: string): string[] {
+  if (!/^\[\s*["\]]/.test(text)) return text.split(/[,;|\r\n]/).flatMap((name) => name.trim() || []);
+  const expected = 'must be names with ; between them, or a JSON array of names';
+  let names: unknown;
+  try {
+    names = JSON.parse(text);
+  } catch (cause) {
+    throw new BadCell(expected, { cause });
+  }
+  if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return names;
+  throw new BadCell(expected);
+}

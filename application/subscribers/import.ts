@@ -1,0 +1,156 @@
+import type { Actor } from '../../domain/actor.js';
+import { categories } from '../../domain/audience.js';
+import { allows } from '../../domain/consent.js';
+import { ok, refuse, type Result } from '../../domain/result.js';
+import { checkKey } from '../../domain/subscriber-limits.js';
+import { save } from '../../domain/subscriber-rules.js';
+import { living } from '../../domain/subscriber.js';
+import type { App } from '../app.js';
+import { UnreadableFile } from '../csv/decode.js';
+import { readTable, type TableRow } from '../csv/table.js';
+import { operatorOnly } from './access.js';
+import { type Column, columnsOf, subscriberHeader } from './csv-columns.js';
+import { type PersonRow, type RowDefaults, rowReader } from './csv-rows.js';
+import { type Enrolled, type Enrolment, enrolAll, joining } from './enrol.js';
+import { storedFieldNames } from './queries.js';
+import { rehearsalOf } from './rehearsal.js';
+
+export interface ImportOptions extends RowDefaults {
+  /** For newcomers whose row names none. */
+  source?: string;
+  dryRun?: boolean;
+  /** Called after each batch, with the report so far. */
+  onProgress?: (report: Readonly<ImportReport>) => void;
+}
+
+export interface ImportReport {
+  created: number;
+  updated: number;
+  unchanged: number;
+  /** The first `maxRejectionsListed`, in order. */
+  rejected: { line: number; reason: string }[];
+  rejectedCount: number;
+  /** Rows that went in, and whose person may not be sent marketing. */
+  withoutConsent: number;
+  /** Rows with a yes that was ignored, because the person had withdrawn that consent. */
+  keptWithdrawn: number;
+  /** The columns that were taken as custom fields: a misspelt one shows up here. */
+  customFields: string[];
+}
+
+export const maxRejectionsListed = 10_000;
+/** Rows in flight together, so that they share the log's commits. */
+const batchRows = 250;
+const projectorPatienceMs = 60_000;
+
+type Row = { line: number } & (PersonRow | { fault: string });
+
+/** Streams a CSV file in. A bad row is reported and the others go in; a repeat changes nothing. */
+export async function importSubscribers(
+  app: App,
+  actor: Actor,
+  input: AsyncIterable<Uint8Array>,
+  options: ImportOptions,
+): Promise<Result<ImportReport>> {
+  if (actor.kind !== 'operator') return operatorOnly('import subscribers');
+  const badOption = checkKey('list', options.list) ?? checkKey('source', options.source);
+  if (badOption) return badOption;
+  try {
+    const { header, rows } = await readTable(input, subscriberHeader);
+    if (!options.dryRun) await app.readModels.catchUp(projectorPatienceMs);
+    const columns = columnsOf(header, await storedFieldNames(app));
+    return ok(await importRows(options.dryRun ? rehearsalOf(app) : app, columns, rows, options));
+  } catch (error) {
+    if (error instanceof UnreadableFile) return refuse('invalid', 'unreadable-csv', error.message);
+    throw error;
+  }
+}
+
+async function importRows(
+  app: App,
+  columns: readonly Column[],
+  rows: AsyncIterable<TableRow>,
+  options: ImportOptions,
+): Promise<ImportReport> {
+  const report: ImportReport = {
+    created: 0,
+    updated: 0,
+    unchanged: 0,
+    rejected: [],
+    rejectedCount: 0,
+    withoutConsent: 0,
+    keptWithdrawn: 0,
+    customFields: columns.flatMap((column) => ('field' in column ? column.field : [])),
+  };
+  let at = app.clock.now();
+  const read = rowReader(columns, options, at);
+  const projected = (): Promise<void> =>
+    options.dryRun ? Promise.resolve() : app.readModels.catchUp(projectorPatienceMs);
+
+  let batch: Row[] = [];
+  async function flush(): Promise<void> {
+    // A clock that is set back must not reorder the file.
+    at = Math.max(at, app.clock.now());
+    const people = batch.filter((row) => 'wish' in row);
+    const enrolments = people.map((row) => enrolmentOf(app, row, options.source ?? 'import', at));
+    // Waiting for the batch before this one keeps the projector about one batch behind, and both of them busy.
+    const [, results] = await Promise.all([projected(), enrolAll(app, enrolments)]);
+    for (const row of batch) tally(report, row, 'wish' in row ? results.shift() : undefined);
+    batch = [];
+    options.onProgress?.(report);
+    await app.clock.sleep(0);
+  }
+
+  for await (const row of rows) {
+    batch.push('cells' in row ? { line: row.line, ...read(row.cells) } : row);
+    if (batch.length === batchRows) await flush();
+  }
+  await flush();
+  await projected();
+  return report;
+}
+
+function enrolmentOf(
+  app: App,
+  { id, wish, line }: PersonRow & { line: number },
+  source: string,
+  at: number,
+): Enrolment {
+  const arrival = joining(app, source, at, line);
+  const { telegramId } = wish.profile;
+  return {
+    id,
+    addresses: wish.profile,
+    decide(state, ownerId) {
+      // Two relatives may share a mailbox. Merging them would lose one, and hand the other their consent.
+      const otherAccount = id === undefined && telegramId && (living(state)?.telegramId ?? telegramId) !== telegramId;
+      if (!otherAccount) return checkKey('id', id) ?? save(state, wish, arrival);
+      return refuse(
+        'conflict',
+        'address-taken',
+        `email already belongs to subscriber ${ownerId}, who has another Telegram id`,
+      );
+    },
+  };
+}
+
+function tally(report: ImportReport, row: Row, result: Result<Enrolled> | undefined): void {
+  if ('wish' in row && result?.ok) {
+    const { answers } = result.value.state;
+    report[result.value.outcome]++;
+    if (!allows(answers, 'marketing')) report.withoutConsent++;
+    if (categories.some((category) => row.wish.consent?.[category] === 'yes' && !allows(answers, category))) {
+      report.keptWithdrawn++;
+    }
+  } else if (++report.rejectedCount <= maxRejectionsListed) {
+    report.rejected.push({ line: row.line, reason: 'fault' in row ? row.fault : inColumnTerms(result) });
+  }
+}
+
+/** A refusal begins with the field's name in the API, and a file has it in snake case. */
+function inColumnTerms(result: Result<Enrolled> | undefined): string {
+  if (result?.ok !== false) throw new Error('A row was neither imported nor refused');
+  return result.refusal.message.replace(/^\w+/, (field) =>
+    field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+  );
+}

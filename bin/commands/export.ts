@@ -1,0 +1,17 @@
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { exportSubscribers } from '../../application/subscribers/export.js';
+import { operator } from '../../domain/actor.js';
+import { withApp } from '../command.js';
+
+export function register(program: Command): void {
+  program
+    .command('export')
+    .description('Write all subscribers to standard output, as CSV that import reads back')
+    .action(() =>
+      withApp(async ({ app }) => {
+        await pipeline(exportSubscribers(app, operator), process.stdout, { end: false });
+        return 0;
+      }),
+    );
+}

@@ -1,0 +1,70 @@
+import { open } from 'node:fs/promises';
+import type { Readable } from 'node:stream';
+import type { Command } from 'commander';
+import { asError } from '../../application/ports/observability.js';
+import { type ImportOptions, type ImportReport, importSubscribers } from '../../application/subscribers/import.js';
+import { operator } from '../../domain/actor.js';
+import { withApp, withStores } from '../command.js';
+import { progressLine } from '../progress.js';
+import { UsageError } from '../usage-error.js';
+
+type Flags = Pick<ImportOptions, 'consent' | 'list' | 'source' | 'dryRun'> & { json?: boolean };
+
+export function register(program: Command): void {
+  program
+    .command('import')
+    .description('Import subscribers from a CSV file')
+    .argument('<file>', 'the file, or - for standard input')
+    .option('--consent', 'these people agreed to marketing, unless their row says otherwise or they withdrew')
+    .option('--list <name>', 'also add everyone to this list')
+    .option('--source <name>', 'where new people came from (default: import)')
+    .option('--dry-run', 'report what would happen, and write nothing')
+    .option('--json', 'print the report as JSON')
+    .action(async (file: string, { json, ...flags }: Flags) => {
+      const input = await openInput(file);
+      await (flags.dryRun ? withStores : withApp)(async ({ app, settings }) => {
+        const progress = progressLine('Importing');
+        const imported = await importSubscribers(app, operator, input, {
+          ...flags,
+          timezone: settings.timezone,
+          onProgress: (report) => progress.update(counts(report)),
+        }).finally(progress.done);
+        if (!imported.ok) {
+          const { field, message } = imported.refusal;
+          if (field) throw new UsageError(`--${message}`);
+          process.stderr.write(`${message}\n`);
+          return 1;
+        }
+        const report = imported.value;
+        process.stdout.write(`${json ? JSON.stringify(report) : describe(report, flags).join('\n')}\n`);
+        return report.rejectedCount > 0 ? 1 : 0;
+      }).finally(() => input.destroy());
+    });
+}
+
+async function openInput(file: string): Promise<Readable> {
+  if (file === '-') return process.stdin;
+  const handle = await open(file).catch((error: unknown) => {
+    throw new UsageError(`Cannot open ${file}: ${asError(error).message}`);
+  });
+  if (!(await handle.stat()).isDirectory()) return handle.createReadStream();
+  await handle.close();
+  throw new UsageError(`${file} is a folder; name a CSV file`);
+}
+
+const counts = ({ created, updated, unchanged, rejectedCount }: ImportReport): string =>
+  `${created} created, ${updated} updated, ${unchanged} unchanged, ${rejectedCount} rejected`;
+
+function describe(report: ImportReport, { dryRun }: Flags): string[] {
+  const { rejected, rejectedCount, withoutConsent, keptWithdrawn, customFields } = report;
+  const unlisted = rejectedCount - rejected.length;
+  return [
+    ...rejected.map(({ line, reason }) => `Line ${line}: ${reason}`),
+    unlisted > 0 && `${unlisted} more rejected rows are not listed.`,
+    `${dryRun ? 'Dry run, nothing was written: ' : ''}${counts(report)}.`,
+    customFields.length > 0 && `Custom fields: ${customFields.join(', ')}.`,
+    withoutConsent > 0 &&
+      `Without marketing consent: ${withoutConsent}. A yes comes from an optin_marketing column, or from --consent.`,
+    keptWithdrawn > 0 && `Withdrew their consent, which no import restores: ${keptWithdrawn}.`,
+  ].filter((line) => line !== false);
+}
