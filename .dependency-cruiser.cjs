@@ -24,7 +24,11 @@ module.exports = {
         path: '^(node:)?(fs|net|tls|https?|dns|child_process|timers)(/|$)|node_modules/(telegraf|express|mongodb|better-sqlite3|@eventstore|kafkajs|nodemailer)/',
       },
     },
-    mayImport('adapters-are-apart', '^adapters/((?:in|out)bound/[^/]+)/', '^(domain|projections|application|adapters/$1)/'),
+    mayImport(
+      'adapters-are-apart',
+      '^adapters/((?:in|out)bound/[^/]+)/',
+      '^(domain|projections|application|adapters/$1)/',
+    ),
     mayImport('sandbox-is-independent', '^adapters/sandbox/', '^adapters/sandbox/'),
     mayImport('browser-code-is-independent', '^adapters/sandbox/page/', '^adapters/sandbox/page/'),
     { name: 'product-needs-no-specs', severity: 'error', from: { path: '^bin/' }, to: { path: '^specs/' } },
@@ -34,13 +38,21 @@ module.exports = {
       from: { path: '^(application|adapters)/' },
       to: { path: 'node_modules/inversify/' },
     },
-    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
     { name: 'imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],
   options: {
     doNotFollow: { path: 'node_modules' },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },
-    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default', 'types'] },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
   },
 };

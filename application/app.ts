@@ -7,6 +7,7 @@ import type { LeaseStore } from './ports/lease-store.js';
 import type { Logger, Metrics } from './ports/observability.js';
 import { openInstallation } from './installation.js';
 import { type ReadModels, watchReadModels } from './read-models.js';
+import { type WatchedLog, watchWrites } from './write-watch.js';
 
 export interface Ports {
   log: EventLog;
@@ -28,7 +29,7 @@ export interface Tuning {
 export const defaultTuning: Tuning = { chunkSize: 250, leaseMs: 8000 };
 
 /** One node of the service: the first argument of every use case and worker. */
-export interface App extends Ports {
+export interface App extends Ports, WatchedLog {
   tuning: Tuning;
   /** Tells this process from the others that share the stores. */
   node: string;
@@ -45,5 +46,6 @@ export function createApp(ports: Ports, tuning: Tuning = defaultTuning): App {
       opening = undefined;
       throw error;
     }));
-  return { ...ports, tuning, node: ports.random.uuid(), installation, readModels: watchReadModels(ports, installation) };
+  const readModels = watchReadModels(ports, installation);
+  return { ...ports, ...watchWrites(ports), tuning, node: ports.random.uuid(), installation, readModels };
 }

@@ -13,3 +13,44 @@ export interface Health {
   checks: Record<string, Check>;
   lanes: Record<string, LaneStatus>;
 }
+
+export interface Watched {
+  lanes: readonly string[];
+  /** By name; each gives what is wrong, if anything. */
+  troubles: Record<string, () => string | undefined>;
+}
+
+/** Health must answer while a store hangs, sooner than the store's own timeout. */
+const timeoutMs = 1500;
+
+export async function checkHealth(app: App, watched: Watched): Promise<Health> {
+  const lanes: Health['lanes'] = {};
+  const probes: Record<string, () => Promise<string | undefined>> = {
+    eventLog: async () => {
+      await app.log.head();
+      return app.writeTrouble();
+    },
+    readModels: () => app.readModels.catchUp(timeoutMs - 500).then(() => undefined),
+  };
+  for (const [name, trouble] of Object.entries(watched.troubles)) probes[name] = () => Promise.resolve(trouble());
+  for (const lane of watched.lanes) {
+    probes[`${lane}Lane`] = async () => {
+      const status = (lanes[lane] = await inspectLane(app, lane));
+      return status.state === 'down' || status.state === 'undriven' ? status.detail : undefined;
+    };
+  }
+  const checks = await Promise.all(
+    Object.entries(probes).map(async ([name, probe]) => [name, await check(app, probe)] as const),
+  );
+  return { ready: checks.every(([, { ok }]) => ok), checks: Object.fromEntries(checks), lanes };
+}
+
+async function check({ clock }: App, probe: () => Promise<string | undefined>): Promise<Check> {
+  const timer = new AbortController();
+  const detail = await Promise.race([
+    probe().catch((error: unknown) => asError(error).message),
+    clock.sleep(timeoutMs, timer.signal).then(() => `its store gave no answer within ${timeoutMs} ms`),
+  ]);
+  timer.abort();
+  return detail === undefined ? { ok: true } : { ok: false, detail };
+}

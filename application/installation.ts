@@ -19,7 +19,9 @@ export class NewerFormat extends Error {
 }
 
 export async function openInstallation(ports: StreamPorts): Promise<Installation> {
-  const installed = await execute(ports, installation, installationId, (state) => install(state, ports.random.token(32)));
+  const installed = await execute(ports, installation, installationId, (state) =>
+    install(state, ports.random.token(32)),
+  );
   const [first] = await ports.log.read(streamOf(installation, installationId), 0, 1);
   if (!installed.ok || !installed.value.state || !first) throw new Error('The installation was not recorded');
   const { secret, format } = installed.value.state;

@@ -1,6 +1,7 @@
 import { projections } from '../projections/all.js';
 import type { Ports } from './app.js';
 import type { Installation } from './installation.js';
+import { logStart } from './ports/event-log.js';
 import { asError } from './ports/observability.js';
 import { StoreUnavailable } from './ports/store-unavailable.js';
 import { createWakeup, type Wakeup } from './runtime/wakeup.js';
@@ -11,6 +12,8 @@ export interface ReadModels {
    * reads its caller's writes. Throws `StoreUnavailable` after `timeoutMs`.
    */
   catchUp: (timeoutMs?: number) => Promise<void>;
+  /** Like `catchUp`, for commands: it outwaits a rebuild or a dead projector's lease, and gives up only on a stall. */
+  catchUpPatiently: () => Promise<void>;
   /** Like `catchUp`, but content with an earlier one. Gives the `clock.elapsed()` up to which they are complete. */
   recent: (maxAgeMs: number) => Promise<number>;
   /** What the checkpoint's `source` must be for the rows to suit this log and this program. */
@@ -20,6 +23,7 @@ export interface ReadModels {
 }
 
 const defaultTimeoutMs = 10_000;
+const stallMs = 30_000;
 /** How often to look when the projector runs in another process. */
 const pollMs = 20;
 
@@ -33,20 +37,26 @@ export function watchReadModels(
   let completeAsOf = -Infinity;
   let refreshing: Promise<void> | undefined;
 
-  async function catchUp(timeoutMs = defaultTimeoutMs): Promise<void> {
+  async function reachHead(timeoutMs: number, whileAdvancing: boolean): Promise<void> {
     const wanted = await source();
     const asked = clock.elapsed();
     const head = await log.head();
+    let seen = { at: asked, position: logStart };
     for (;;) {
       const checkpoint = await documents.checkpoint();
       if (checkpoint?.source === wanted && checkpoint.position >= head) break;
-      if (clock.elapsed() - asked > timeoutMs) {
+      if (whileAdvancing && checkpoint && checkpoint.position !== seen.position) {
+        seen = { at: clock.elapsed(), position: checkpoint.position };
+      }
+      if (clock.elapsed() - seen.at > timeoutMs) {
         throw new StoreUnavailable('The read model', 'it is behind the log; it is being rebuilt, or no projector runs');
       }
       await advanced.wait(pollMs);
     }
     completeAsOf = Math.max(completeAsOf, asked);
   }
+
+  const catchUp = (timeoutMs = defaultTimeoutMs): Promise<void> => reachHead(timeoutMs, false);
 
   async function recent(maxAgeMs: number): Promise<number> {
     const age = clock.elapsed() - completeAsOf;
@@ -59,5 +69,5 @@ export function watchReadModels(
     return completeAsOf;
   }
 
-  return { catchUp, recent, source, advanced };
+  return { catchUp, catchUpPatiently: () => reachHead(stallMs, true), recent, source, advanced };
 }

@@ -7,7 +7,8 @@ export type Verdict =
   | { kind: 'delivered'; messageIds: number[] }
   | { kind: 'failed'; reason: string }
   | { kind: 'released'; reachedProvider: boolean; reason?: string }
-  | { kind: 'singled-out'; reason: string; retryAfterMs: number }
+  /** Without `certain`, our own pace may be the cause, which must never cost a recipient their message. */
+  | { kind: 'singled-out'; reason: string; retryAfterMs: number; certain: boolean }
   | { kind: 'in-doubt'; reason: string; outage: boolean };
 
 export interface RetryPolicy {
@@ -54,7 +55,7 @@ function eventFor(target: Target, verdict: Verdict, policy: RetryPolicy, at: num
       const { reason, retryAfterMs } = verdict;
       const patient = policy.patience === 'a-day';
       // The very first refusal was taken for the lane's, so the second one counted here is the third.
-      if (patient ? at - refusedSince >= 24 * hourMs : refusals >= 1) {
+      if (patient ? at - refusedSince >= 24 * hourMs : refusals >= 1 && verdict.certain) {
         return { type: 'RecipientFailed', target: id, from: 'sending', reason };
       }
       const backoffMs = patient ? Math.min(1000 * 2 ** refusals, hourMs) : 0;

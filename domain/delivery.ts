@@ -56,14 +56,12 @@ export function skip(chunk: Chunk, ids: readonly string[], reason: string): Deci
   const waiting = whoIs(chunk, 'waiting', ids);
   const doubted = waiting.filter((id) => targetOf(chunk, id)?.mayHaveIt);
   const targets = waiting.filter((id) => !targetOf(chunk, id)?.mayHaveIt);
-  const events = doubted.map(
-    (target): DeliveryEvent => ({
-      type: 'RecipientUnknown',
-      target,
-      from: 'waiting',
-      reason: `An attempt was in doubt and was not repeated: ${reason}`,
-    }),
-  );
+  const events = doubted.map((target): DeliveryEvent => ({
+    type: 'RecipientUnknown',
+    target,
+    from: 'waiting',
+    reason: `An attempt was in doubt and was not repeated: ${reason}`,
+  }));
   return targets.length > 0 ? emit({ type: 'RecipientsSkipped', targets, reason }, ...events) : emit(...events);
 }
 

@@ -56,7 +56,13 @@ export const changeJob = (id: string, changes: (job: JobRow) => Partial<JobRow>)
   upsert(jobs, id, (job) => job && queued({ ...job, ...changes(job) }));
 
 /** The longest overdue first. */
-export const dueJobs = (documents: Documents, lane: string, rank: Rank, now: number, limit: number): Promise<JobRow[]> =>
+export const dueJobs = (
+  documents: Documents,
+  lane: string,
+  rank: Rank,
+  now: number,
+  limit: number,
+): Promise<JobRow[]> =>
   documents.find(jobs, {
     where: [
       { field: 'queue', eq: `${lane}/${rank}` },

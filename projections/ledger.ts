@@ -63,7 +63,11 @@ export const ledgerProjection = projection(delivery, {
     if (event.type === 'TargetsPlanned') {
       const { targets, cursor } = event;
       return [
-        changeJob(job, ({ counts }) => ({ counts: moved(counts, { targets, to: 'waiting' }), chunks: number + 1, cursor })),
+        changeJob(job, ({ counts }) => ({
+          counts: moved(counts, { targets, to: 'waiting' }),
+          chunks: number + 1,
+          cursor,
+        })),
         upsert(chunks, id, () => ({ id, job, number, open: targets.length })),
         ...targets.map((target, place) =>
           upsert(ledger, ledgerId(job, target), () => ({

@@ -10,7 +10,8 @@ import { execute, load } from '../streams.js';
 import { mayManage, maySend } from './access.js';
 import { type BroadcastView, broadcastView, countReachable } from './queries.js';
 
-export type BroadcastRequest = Pick<BroadcastSpec, 'audience' | 'content'> & Partial<BroadcastSpec> & { draft?: boolean };
+export type BroadcastRequest = Pick<BroadcastSpec, 'audience' | 'content'> &
+  Partial<BroadcastSpec> & { draft?: boolean };
 
 type Answer = Promise<Result<BroadcastView>>;
 

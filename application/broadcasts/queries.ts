@@ -70,7 +70,10 @@ export async function listBroadcasts(
   if (status !== undefined) where.push({ field: 'status', eq: status });
   await app.readModels.catchUp();
   const found = await findPage(app.documents, broadcasts, { where, orderBy: 'createdKey', descending: true }, page);
-  const jobRows = await app.documents.getMany(jobs, found.items.map(({ id }) => id));
+  const jobRows = await app.documents.getMany(
+    jobs,
+    found.items.map(({ id }) => id),
+  );
   return { ...found, items: found.items.map((row) => broadcastView(row.id, row, jobRows.get(row.id))) };
 }
 

@@ -24,7 +24,10 @@ export async function retryFailedRecipients(app: App, actor: Actor, id: string):
   ];
   let requeued = false;
   for await (const rows of findAll(app.documents, ledger, { where, orderBy: 'order' })) {
-    const people = await app.documents.getMany(subscribers, rows.map(({ target }) => target.id));
+    const people = await app.documents.getMany(
+      subscribers,
+      rows.map(({ target }) => target.id),
+    );
     const reachable = rows.filter(({ target }) => people.get(target.id)?.reachability[current.value.channel]);
     for (const number of new Set(reachable.map(({ chunk }) => chunk))) {
       const targets = reachable.filter(({ chunk }) => chunk === number).map(({ target }) => target.id);

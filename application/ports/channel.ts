@@ -37,5 +37,5 @@ export interface Channel {
   /** Ends within the channel's own timeout. */
   perform(dispatch: Dispatch): Promise<Outcome>;
   /** A harmless call. Gives the cause when the provider cannot be used. */
-  probe(): Promise<{ up: true } | { up: false; reason: string }>;
+  probe(signal?: AbortSignal): Promise<{ up: true } | { up: false; reason: string }>;
 }

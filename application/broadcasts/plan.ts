@@ -1,0 +1,55 @@
+import type { Broadcast } from '../../domain/broadcast.js';
+import type { Filter } from '../../projections/collection.js';
+import { ledger, ledgerId } from '../../projections/ledger.js';
+import { audienceFilter, reachableBy } from '../../projections/segment.js';
+import { subscribers } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import type { Plan, PlanRequest } from '../delivery/job-kind.js';
+
+/** The audience is walked twice in joining order: once to send, and once after the cut-off for those who were missed. */
+interface Cursor {
+  /** Set during the second pass. */
+  cutOffAt?: number;
+  /** Which list; other scopes have just one. */
+  scope: number;
+  /** The join key of the last person seen. */
+  after?: string;
+}
+
+function filtersOf({ audience, channel, category, startedAt }: Broadcast, now: number): Filter[] {
+  const scopes = 'lists' in audience ? audience.lists.map((list) => ({ ...audience, lists: [list] })) : [audience];
+  return scopes.map((scope) => [...audienceFilter(scope, startedAt ?? now), reachableBy(channel, category)]);
+}
+
+export async function planAudience(app: App, id: string, broadcast: Broadcast, request: PlanRequest): Promise<Plan> {
+  const { limit, drained, signal } = request;
+  const filters = filtersOf(broadcast, app.clock.now());
+  let cursor = request.cursor === '' ? { scope: 0 } : (JSON.parse(request.cursor) as Cursor);
+  const targets = new Set<string>();
+
+  while (targets.size < limit && !signal.aborted) {
+    const where = filters[cursor.scope];
+    if (!where) {
+      if (cursor.cutOffAt !== undefined) return { targets: [...targets], cursor: null };
+      // The cut-off comes as late as it can, so that whoever joins while the rest are being sent gets it too.
+      if (targets.size > 0 || !drained) break;
+      cursor = { cutOffAt: app.clock.now(), scope: 0 };
+      await app.readModels.catchUp();
+      continue;
+    }
+    const page = await app.documents.find(subscribers, { where, orderBy: 'joinKey', after: cursor.after, limit });
+    const planned = await app.documents.getMany(
+      ledger,
+      page.map((person) => ledgerId(id, person.id)),
+    );
+    for (const person of page) {
+      if (!planned.has(ledgerId(id, person.id))) targets.add(person.id);
+      cursor = { ...cursor, after: person.joinKey };
+      if (targets.size === limit) break;
+    }
+    if (page.length < limit && targets.size < limit) cursor = { cutOffAt: cursor.cutOffAt, scope: cursor.scope + 1 };
+    // A long sweep finds few people, and an embedded store would never give way by itself.
+    await app.clock.sleep(0);
+  }
+  return { targets: [...targets], cursor: JSON.stringify(cursor) };
+}

@@ -1,0 +1,27 @@
+import type { Category } from '../../domain/audience.js';
+import { ok, type Result } from '../../domain/result.js';
+import type { TelegramContent } from '../../domain/telegram-content.js';
+import { checkContent } from '../../domain/telegram-limits.js';
+import { personalise } from '../../domain/template.js';
+import type { SubscriberRow } from '../../projections/subscribers.js';
+import type { Dispatch } from '../ports/channel.js';
+
+export interface Message {
+  content: TelegramContent;
+  category: Category;
+  paid: boolean;
+}
+
+const unsubscribeLabel = (language: string | null): string =>
+  language === null || /^ru\b/i.test(language) ? '🔕 Отписаться' : '🔕 Unsubscribe';
+
+/** One person's copy. It is refused when their own values make it something that Telegram would not take. */
+export function renderFor(person: SubscriberRow, { content, category, paid }: Message): Result<Dispatch> {
+  const personal = personalise(content, person);
+  const checked = checkContent(personal);
+  if (!checked.ok) return checked;
+  const weight = Math.max(1, content.media?.length ?? 0);
+  const label = category === 'marketing' && weight === 1 ? unsubscribeLabel(person.language) : undefined;
+  const operation = { type: 'telegram-send', content: personal, unsubscribeLabel: label } as const;
+  return ok({ address: String(person.telegramId), operation, weight, paid });
+}

@@ -1,0 +1,98 @@
+import { ranks } from '../../projections/jobs.js';
+import { attempt, claimAttempts } from './attempts.js';
+import { windowMs } from './budget.js';
+import type { Drive, Run } from './job-run.js';
+import { isOpen } from './lane-condition.js';
+
+export interface Traffic {
+  /** In order of turns: a run that was served goes to the end. */
+  runs: Map<string, Run>;
+  /** Attempts being recorded, or recorded and not yet settled. */
+  inFlight: number;
+}
+
+const minLeadMs = 25;
+const maxLeadMs = 250;
+/** At high rates, attempts are recorded in batches worth at least this much time. */
+const batchMs = 10;
+const maxBatch = 64;
+const busyPollMs = 50;
+const idlePollMs = 1000;
+
+/** Enough for a round trip of a second and a half. */
+const neededInFlight = (rate: number): number => Math.min(Math.ceil(rate * 1.5) + 2, 512);
+
+/**
+ * Feeds one tier of the lane, free or paid. It records attempts only as far ahead of their turns as recording takes,
+ * so that few are ever in doubt.
+ */
+export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): Promise<void> {
+  const { lane, lease, work } = drive;
+  const { clock } = drive.app;
+  const [budget] = lane.budgetsFor(paid);
+  let recordingMs = 0;
+  let ownInFlight = 0;
+
+  function count(attempts: number): void {
+    ownInFlight += attempts;
+    traffic.inFlight += attempts;
+  }
+
+  async function claimAndSend(run: Run, limit: number): Promise<void> {
+    const began = clock.elapsed();
+    count(limit);
+    try {
+      const claims = await claimAttempts(run, limit);
+      if (claims.length > 0) recordingMs += (Math.min(clock.elapsed() - began, maxLeadMs) - recordingMs) * 0.2;
+      count(claims.length);
+      for (const claim of claims) {
+        void run.track(attempt(run, claim)).then(() => {
+          count(-1);
+          work.wake();
+        });
+      }
+    } finally {
+      count(-limit);
+    }
+  }
+
+  while (!lease.signal.aborted) {
+    const now = clock.elapsed();
+    const intervalMs = windowMs / budget.rate(now);
+    const leadMs = Math.min(Math.max(minLeadMs, 2 * recordingMs + batchMs), maxLeadMs);
+    const slackMs = now + leadMs - budget.freeAt(now, 1) - lane.gate.backlog(budget) * intervalMs;
+    const earlyMs = Math.floor(batchMs / intervalMs) * intervalMs - slackMs;
+    if (earlyMs > 0) {
+      await clock.sleep(Math.min(earlyMs, idlePollMs), lease.signal);
+      continue;
+    }
+    const cap = lane.condition.cautious ? 1 : lane.maxInFlight;
+    const room =
+      cap === undefined ? neededInFlight(paid ? lane.paidRate : lane.rate) - ownInFlight : cap - traffic.inFlight;
+    const run = room > 0 && isOpen(lane.condition, clock) ? nextRun(traffic.runs, paid) : undefined;
+    if (!run) {
+      await work.wait(traffic.runs.size > 0 ? busyPollMs : idlePollMs, lease.signal);
+      continue;
+    }
+    traffic.runs.delete(run.job.id);
+    traffic.runs.set(run.job.id, run);
+    await run.track(claimAndSend(run, Math.min(Math.floor(slackMs / intervalMs) + 1, room, maxBatch)));
+    // On an embedded store a claim may involve no I/O at all, and must not starve the event loop.
+    await clock.sleep(0);
+  }
+}
+
+/** Prompt jobs in order of their time, then the highest priority; equals take turns. */
+function nextRun(runs: Map<string, Run>, paid: boolean): Run | undefined {
+  let best: Run | undefined;
+  for (const run of runs.values()) {
+    if (run.job.paid === paid && (!best || goesBefore(run, best)) && run.due(1)) best = run;
+  }
+  return best;
+}
+
+function goesBefore({ job: a }: Run, { job: b }: Run): boolean {
+  if (a.rank !== b.rank) return ranks.indexOf(a.rank) < ranks.indexOf(b.rank);
+  if (a.priority !== b.priority) return a.priority > b.priority;
+  return a.rank === 'prompt' && a.dueKey < b.dueKey;
+}

@@ -1,0 +1,44 @@
+import type { JobRow } from '../../projections/jobs.js';
+import type { Dispatch } from '../ports/channel.js';
+
+export interface PlanRequest {
+  /** Empty at the start. */
+  cursor: string;
+  limit: number;
+  /** Everyone planned so far has been tried, so this is the time for a cut-off. */
+  drained: boolean;
+  signal: AbortSignal;
+}
+
+export interface Plan {
+  targets: string[];
+  /** Null when nobody is left. No targets and the same cursor mean "nobody yet". */
+  cursor: string | null;
+}
+
+export type Prepared =
+  { target: string; dispatch: Dispatch } | { target: string; skip: string } | { target: string; fail: string };
+
+export interface Failure {
+  cause: string;
+  /** Set when the provider refused that version of the content. */
+  contentVersion?: number;
+}
+
+/** What the one sender needs to run one kind of job. Every call must be safe to repeat. */
+export interface JobKind {
+  /** Records that sending has begun, or begun again. */
+  begin: (job: JobRow) => Promise<void>;
+  /** The next targets. The read models hold every earlier plan. */
+  plan: (job: JobRow, request: PlanRequest) => Promise<Plan>;
+  /** Checks and renders just before the attempt. Undefined when the job should not send now. */
+  prepare: (
+    job: JobRow,
+    targets: readonly string[],
+  ) => Promise<{ contentVersion: number; prepared: Prepared[] } | undefined>;
+  /** Nothing will reach this address any more. */
+  gone: (job: JobRow, found: { target: string; address: string; reason: string; at: number }) => Promise<void>;
+  /** Nobody is pending. */
+  complete: (job: JobRow) => Promise<void>;
+  fail: (job: JobRow, failure: Failure) => Promise<void>;
+}

@@ -1,0 +1,191 @@
+import { skip } from '../../domain/delivery.js';
+import type { Target } from '../../domain/target.js';
+import { type JobRow, jobs } from '../../projections/jobs.js';
+import type { App } from '../app.js';
+import { asError } from '../ports/observability.js';
+import { StoreUnavailable } from '../ports/store-unavailable.js';
+import { type Lease, LeaseLost } from '../runtime/lease.js';
+import { createWakeup, type Wakeup } from '../runtime/wakeup.js';
+import { childOf } from '../runtime/workers.js';
+import type { ChunkWriter } from './chunk-writer.js';
+import type { Failure, JobKind } from './job-kind.js';
+import { type JobWatch, watchJob } from './job-watch.js';
+import type { Judge } from './judge.js';
+import type { Lane } from './lane.js';
+import { findOpenChunks, type OpenChunks } from './open-chunks.js';
+
+/** What all the jobs on a lane share while this process drives it. */
+export interface Drive {
+  app: App;
+  lane: Lane;
+  lease: Lease;
+  judge: Judge;
+  /** Woken when there may be something new to send. */
+  work: Wakeup;
+}
+
+/**
+ * One stretch of work on one job. Whatever changes under it (a pause, a retry, a store outage) simply ends it: the
+ * next run finds its place from the log, as it would after a crash.
+ */
+export interface Run extends Drive {
+  job: JobRow;
+  kind: JobKind;
+  watch: JobWatch;
+  signal: AbortSignal;
+  changed: Wakeup;
+  /** Up to `limit` targets of one chunk that can be tried now. */
+  due: (limit: number) => { writer: ChunkWriter; targets: string[] } | undefined;
+  postpone: (targets: readonly string[], ms: number) => void;
+  stop: (failure?: Failure) => void;
+  /** The run does not end before `task` has, and ends if it throws. */
+  track: (task: Promise<void>) => Promise<void>;
+  /** Never rejects. */
+  ended: Promise<void>;
+}
+
+export const modeOf = ({ control }: JobRow): 'run' | 'hold' | 'stop' => (control === 'finished' ? 'run' : control);
+
+const idleMs = 250;
+const afterTroubleMs = 1000;
+
+export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
+  const { app, lane, lease } = drive;
+  const { clock, logger } = app;
+  const stopper = childOf(lease.signal);
+  const tasks = new Set<Promise<void>>();
+  const postponed = new Map<string, number>();
+  let sendable: OpenChunks | undefined;
+  let failure: Failure | undefined;
+  let troubled = false;
+
+  const isDue = ({ state, notBefore = 0 }: Target, now: number): boolean => state === 'waiting' && notBefore <= now;
+
+  function due(limit: number): ReturnType<Run['due']> {
+    if (!sendable || stopper.signal.aborted) return undefined;
+    const now = clock.now();
+    for (const [id, until] of postponed) if (until <= clock.elapsed()) postponed.delete(id);
+    for (const writer of sendable.writers()) {
+      const ready = writer.chunk().targets.filter((target) => isDue(target, now) && !postponed.has(target.id));
+      // The message that tests a troubled lane must not fall to the same person each time.
+      if (lane.condition.cautious) ready.sort((a, b) => a.attempts - b.attempts);
+      if (ready.length > 0) return { writer, targets: ready.slice(0, limit).map(({ id }) => id) };
+    }
+    return undefined;
+  }
+
+  function stop(cause?: Failure): void {
+    failure ??= cause;
+    stopper.abort();
+  }
+
+  function onError(thrown: unknown): void {
+    const error = asError(thrown);
+    const passing = error instanceof StoreUnavailable || error instanceof LeaseLost;
+    if (!troubled && !(error instanceof LeaseLost)) logger.error({ job: listed.id, error }, 'job interrupted');
+    troubled = true;
+    stop(passing ? undefined : { cause: `Unexpected error: ${error.message}` });
+  }
+
+  async function markGone(tokenProven: boolean): Promise<void> {
+    await Promise.all(run.watch.takeGone(tokenProven).map((gone) => kind.gone(run.job, gone)));
+  }
+
+  async function send(open: OpenChunks): Promise<void> {
+    let { cursor } = run.job;
+    sendable = open;
+    while (!stopper.signal.aborted) {
+      await markGone(false);
+      open.tidy();
+      const now = clock.now();
+      const ready = open.writers().flatMap((writer) => writer.chunk().targets.filter((target) => isDue(target, now)));
+      if (ready.length < app.tuning.chunkSize && (await open.loadNext())) {
+        drive.work.wake();
+        continue;
+      }
+      if (ready.length < app.tuning.chunkSize && cursor !== null) {
+        const request = { cursor, limit: app.tuning.chunkSize, drained: ready.length === 0, signal: stopper.signal };
+        const plan = await kind.plan(run.job, request);
+        if (run.signal.aborted) return;
+        if (plan.targets.length > 0 || plan.cursor !== cursor) {
+          if (!(await open.add(plan))) return;
+          cursor = plan.cursor;
+          drive.work.wake();
+          if (cursor !== null) await app.readModels.catchUp();
+          continue;
+        }
+      }
+      if (cursor === null && open.isEmpty()) {
+        await markGone(drive.judge.hasDelivered());
+        if (lease.held()) await kind.complete(run.job);
+        return;
+      }
+      await run.changed.wait(idleMs, stopper.signal);
+      // Outcomes come by the hundred, and one look serves them all.
+      await clock.sleep(ready.length > 0 ? 25 : 0);
+    }
+  }
+
+  /** Loading a chunk settles the attempts that a crash left open, which is all that a paused job needs. */
+  async function settleRest(open: OpenChunks, cancelled: boolean): Promise<void> {
+    while (!stopper.signal.aborted && (await open.loadNext())) {
+      for (const writer of cancelled ? open.writers() : []) {
+        await writer.record((chunk) => skip(chunk, [...chunk.places.keys()], 'Cancelled'));
+      }
+      open.tidy();
+    }
+  }
+
+  async function work(): Promise<void> {
+    await app.readModels.catchUp();
+    const found = await app.documents.get(jobs, listed.id);
+    if (!found?.queue || found.dueAt > clock.now() || !lease.held()) return;
+    run.job = found;
+    run.watch = watchJob(found);
+    const open = await findOpenChunks(app, lease, found);
+    if (modeOf(found) !== 'run') return settleRest(open, found.control === 'stop');
+    await kind.begin(found);
+    await app.readModels.catchUp();
+    return send(open);
+  }
+
+  async function wrapUp(): Promise<void> {
+    await markGone(false);
+    if (!failure || !lease.held()) return;
+    logger.error({ job: listed.id, cause: failure.cause }, 'job failed');
+    await kind.fail(run.job, failure);
+  }
+
+  async function live(): Promise<void> {
+    await work().catch(onError);
+    stop();
+    // A claim that was being recorded adds its attempts as it ends.
+    while (tasks.size > 0) await Promise.all(tasks);
+    await wrapUp().catch(onError);
+    if (troubled) await clock.sleep(afterTroubleMs, lease.signal);
+  }
+
+  const run: Run = {
+    ...drive,
+    job: listed,
+    kind,
+    watch: watchJob(listed),
+    signal: stopper.signal,
+    changed: createWakeup(clock),
+    due,
+    stop,
+    postpone(targets, ms) {
+      for (const target of targets) postponed.set(target, clock.elapsed() + ms);
+    },
+    track(task) {
+      const tracked = task.catch(onError).finally(() => {
+        tasks.delete(tracked);
+        run.changed.wake();
+      });
+      tasks.add(tracked);
+      return tracked;
+    },
+    ended: Promise.resolve().then(live),
+  };
+  return run;
+}

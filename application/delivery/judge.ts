@@ -1,0 +1,117 @@
+import type { Verdict } from '../../domain/attempt.js';
+import type { App } from '../app.js';
+import type { Outcome } from '../ports/channel.js';
+import { beginOutage, beginWait, noteAnswer } from './lane-condition.js';
+import type { Lane } from './lane.js';
+
+export interface Tried {
+  /** The job and the target. */
+  key: string;
+  paid: boolean;
+  /** The lane's episode, and `clock.elapsed()`, when it was sent. */
+  episode: number;
+  sentAt: number;
+  /** Takes back the charge for this attempt's doubt. */
+  forgive: () => Promise<unknown>;
+}
+
+/** Tells the lane's troubles from a recipient's, by what became of the attempts around theirs. */
+export interface Judge {
+  verdict: (tried: Tried, outcome: Outcome) => Promise<Verdict>;
+  /** Whether anything was delivered since this process took the lane, which shows that the token is the right one. */
+  hasDelivered: () => boolean;
+}
+
+const waitMarginMs = 250;
+const outageStreak = 3;
+/** A message that gets through this soon after a refusal shows that the refusal was not the whole lane's. */
+const proofWithinMs = 500;
+const maxRemembered = 10_000;
+
+export function createJudge(app: App, lane: Lane, recordWait: (until: number) => Promise<void>): Judge {
+  const { clock, logger } = app;
+  const { condition } = lane;
+  const refused = new Map<string, { othersPassed: boolean }>();
+  let awaitingProof: { at: number; refusal: { othersPassed: boolean } }[] = [];
+  let doubts: { tried: Tried; charged: boolean }[] = [];
+  let deliveredAt = -Infinity;
+
+  function delivered({ sentAt }: Tried): void {
+    deliveredAt = clock.elapsed();
+    for (const { at, refusal } of awaitingProof) refusal.othersPassed ||= sentAt > at && sentAt < at + proofWithinMs;
+    awaitingProof = awaitingProof.filter(({ at }) => sentAt <= at);
+  }
+
+  async function toldToWait(tried: Tried, reason: string, askedMs: number): Promise<Verdict> {
+    const retryAfterMs = askedMs + waitMarginMs;
+    const earlier = refused.get(tried.key);
+    const refusal = { othersPassed: false };
+    refused.set(tried.key, refusal);
+    if (refused.size > maxRemembered) refused.delete(refused.keys().next().value ?? '');
+
+    // Refused again although others have got through since the last wait: this one alone is delayed.
+    if (earlier && !condition.cautious) {
+      awaitingProof = [...awaitingProof.slice(-maxRemembered), { at: tried.sentAt, refusal }];
+      const laneWasQuiet = tried.sentAt - deliveredAt > 1000;
+      return { kind: 'singled-out', reason, retryAfterMs, certain: earlier.othersPassed || laneWasQuiet };
+    }
+    if (!condition.cautious) {
+      lane.budgetsFor(tried.paid)[0].slowDown(clock.elapsed(), clock.elapsed() + retryAfterMs);
+    }
+    if (tried.episode === condition.episode) logger.warn({ lane: lane.id, waitMs: retryAfterMs }, 'told to slow down');
+    beginWait(condition, clock.now() + retryAfterMs);
+    await recordWait(condition.waitUntil);
+    return { kind: 'released', reachedProvider: true, reason };
+  }
+
+  function wentDown(reason: string): void {
+    if (condition.outage) return;
+    beginOutage(condition, clock, reason);
+    logger.error({ lane: lane.id, reason }, 'lane is down');
+  }
+
+  async function inDoubt(tried: Tried, reason: string): Promise<Verdict> {
+    const doubt = { tried, charged: false };
+    const streak = (doubts = [...doubts, doubt].slice(-outageStreak));
+    // The same one or two recipients in doubt again and again are an outage only if the provider is out too.
+    const outage =
+      streak.length === outageStreak &&
+      (new Set(streak.map((entry) => entry.tried.key)).size === outageStreak || !(await lane.channel.probe()).up);
+    doubt.charged = !outage;
+    if (outage) {
+      wentDown(reason);
+      const charged = streak.filter((entry) => entry.charged);
+      for (const entry of charged) entry.charged = false;
+      // Lets the charges of attempts that ended in the same instant reach their chunks before being taken back.
+      await clock.sleep(0);
+      await Promise.all(charged.map((entry) => entry.tried.forgive()));
+    }
+    return { kind: 'in-doubt', reason, outage };
+  }
+
+  async function verdict(tried: Tried, outcome: Outcome): Promise<Verdict> {
+    if (outcome.kind === 'in-doubt') return inDoubt(tried, outcome.reason);
+    if (outcome.kind === 'not-sent') {
+      wentDown(outcome.reason);
+      return { kind: 'released', reachedProvider: false, reason: outcome.reason };
+    }
+    doubts = [];
+    if (outcome.kind === 'slow-down') return toldToWait(tried, outcome.reason, outcome.retryAfterMs);
+    noteAnswer(condition, tried.episode);
+    refused.delete(tried.key);
+    switch (outcome.kind) {
+      case 'delivered':
+        delivered(tried);
+        return { kind: 'delivered', messageIds: outcome.messageIds };
+      case 'gone':
+      case 'rejected':
+        return { kind: 'failed', reason: outcome.reason };
+      case 'moved':
+        return { kind: 'failed', reason: 'The chat has moved to another id' };
+      case 'content-refused':
+        return { kind: 'released', reachedProvider: true, reason: outcome.reason };
+    }
+  }
+
+  return { verdict, hasDelivered: () => deliveredAt > -Infinity };
+}

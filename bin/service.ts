@@ -1,0 +1,100 @@
+import { setMaxListeners } from 'node:events';
+import { broadcastRoutes } from '../adapters/inbound/http/broadcasts.js';
+import { startHttpServer } from '../adapters/inbound/http/server.js';
+import { subscriberRoutes } from '../adapters/inbound/http/subscribers.js';
+import { generatedApiToken } from '../application/api-token.js';
+import type { App } from '../application/app.js';
+import { checkHealth } from '../application/health.js';
+import { StoreUnavailable } from '../application/ports/store-unavailable.js';
+import { runProjector } from '../application/projector.js';
+import { runErasures } from '../application/subscribers/erasure.js';
+import { openApp } from './container.js';
+import type { Part, Role } from './part.js';
+import type { Settings } from './settings.js';
+import { telegramPart } from './telegram.js';
+
+export interface Service {
+  app: App;
+  /** Undefined when this process has no role that listens. */
+  url: string | undefined;
+  /** Finishes what is in flight, then closes the stores. */
+  stop: () => Promise<void>;
+}
+
+export async function startService(settings: Settings, roles: readonly Role[]): Promise<Service> {
+  // Each running job listens for its lane's end, and there can be thousands.
+  setMaxListeners(0);
+  const { app, close } = await openApp(settings);
+  try {
+    await refuseNewerData(app);
+    const parts = partsOf(app, settings, roles);
+    const server = await listen(app, settings, roles, parts);
+    const stopping = new AbortController();
+    const working = parts.flatMap(({ workers = [] }) => workers.map((worker) => worker(stopping.signal)));
+    // It stops last, because requests and workers that are finishing wait for it.
+    const projecting = new AbortController();
+    const projector = roles.includes('projector') ? runProjector(app, projecting.signal) : undefined;
+
+    async function stop(): Promise<void> {
+      stopping.abort();
+      await Promise.all([...working, server?.close()]);
+      projecting.abort();
+      await projector;
+      for (const part of parts) await part.close?.();
+      await close();
+    }
+    return { app, url: server?.url, stop };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function partsOf(app: App, settings: Settings, roles: readonly Role[]): Part[] {
+  const parts: Part[] = [];
+  if (roles.includes('api')) {
+    parts.push({ routes: [...subscriberRoutes({ app, timezone: settings.timezone }), ...broadcastRoutes({ app })] });
+  }
+  if (roles.includes('projector')) parts.push({ workers: [(signal) => runErasures(app, signal)] });
+  if (settings.telegram) parts.push(telegramPart(app, settings, settings.telegram, roles));
+  else app.logger.warn({ channel: 'telegram' }, 'Telegram is off: TELEGRAM_BOT_TOKEN is not set');
+  return parts;
+}
+
+/** A store that is down stops nothing: the service starts, says so in its health, and carries on when it is back. */
+async function refuseNewerData(app: App): Promise<void> {
+  try {
+    await app.installation();
+  } catch (error) {
+    if (!(error instanceof StoreUnavailable)) throw error;
+    app.logger.error({ error }, 'starting without the event log');
+  }
+}
+
+async function listen(
+  app: App,
+  { host, port, apiToken }: Settings,
+  roles: readonly Role[],
+  parts: Part[],
+): Promise<Awaited<ReturnType<typeof startHttpServer>> | undefined> {
+  const watched = {
+    lanes: parts.flatMap(({ lanes = [] }) => lanes),
+    troubles: Object.fromEntries(parts.flatMap(({ troubles = {} }) => Object.entries(troubles))),
+  };
+  const routes = parts.flatMap((part) => part.routes ?? []);
+  try {
+    return await startHttpServer({
+      app,
+      host,
+      port,
+      routes,
+      apiToken: async () => apiToken ?? generatedApiToken(app),
+      health: () => checkHealth(app, watched),
+    });
+  } catch (error) {
+    if (routes.length > 0) throw error;
+    // Copies on one machine often share their settings, and one without routes would serve only health and metrics.
+    app.logger.warn({ roles: roles.join(), error: error as Error }, 'not serving health and metrics');
+    return undefined;
+  }
+}

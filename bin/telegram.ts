@@ -1,0 +1,47 @@
+import { createBot } from '../adapters/inbound/telegram/bot.js';
+import { forwardedUpdateRoutes, webhookRoutes } from '../adapters/inbound/http/telegram-updates.js';
+import { telegramChannel } from '../adapters/outbound/telegram/channel.js';
+import { createTelegramClient } from '../adapters/outbound/telegram/client.js';
+import type { App } from '../application/app.js';
+import { broadcastJob } from '../application/broadcasts/job.js';
+import { telegramChatLimits } from '../application/delivery/chat-limits.js';
+import { createLane } from '../application/delivery/lane.js';
+import { announceReplies } from '../application/delivery/reserved-share.js';
+import { runSender } from '../application/delivery/sender.js';
+import type { Part, Role } from './part.js';
+import type { Settings, TelegramSettings } from './settings.js';
+
+export function telegramPart(app: App, settings: Settings, telegram: TelegramSettings, roles: readonly Role[]): Part {
+  const { client, close } = createTelegramClient(telegram);
+  const lane = createLane(app, {
+    id: 'telegram',
+    channel: telegramChannel(client, { timeoutMs: telegram.timeoutMs }),
+    addressLimits: telegramChatLimits(),
+    rate: telegram.rate,
+    paidRate: telegram.paidRate,
+    maxInFlight: telegram.maxInFlight,
+    reservedShare: telegram.botShare,
+  });
+  const part: Required<Part> = { workers: [], routes: [], lanes: [lane.id], troubles: {}, close };
+
+  if (roles.includes('sender')) {
+    part.workers.push((signal) => runSender(app, lane, { broadcast: broadcastJob(app) }, signal));
+  }
+  const { updates, adminTelegramIds, segments } = telegram;
+  if (roles.includes('bot') && updates !== 'off') {
+    const { timezone, publicUrl } = settings;
+    const bot = createBot({
+      app,
+      lane,
+      client,
+      settings: { updates, adminTelegramIds, segments, timezone, publicUrl },
+    });
+    const replying = async (): Promise<boolean> =>
+      updates !== 'polling' || ((await app.leases.inspect('telegram-updates'))?.holder.startsWith(app.node) ?? false);
+    part.workers.push(bot.run, announceReplies(app, lane, replying));
+    part.troubles.telegramUpdates = bot.trouble;
+    if (updates === 'webhook') part.routes.push(...webhookRoutes(bot));
+    if (updates === 'forwarded') part.routes.push(...forwardedUpdateRoutes(bot));
+  }
+  return part;
+}

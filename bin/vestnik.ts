@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+import { existsSync, readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { asError } from '../application/ports/observability.js';
+import * as demo from './commands/demo.js';
+import * as exportCommand from './commands/export.js';
+import * as importCommand from './commands/import.js';
+import * as serve from './commands/serve.js';
+import * as start from './commands/start.js';
+import * as token from './commands/token.js';
+import { UsageError } from './usage-error.js';
+
+function version(): string {
+  // One folder up from the source, and two from the build.
+  const manifest = ['../package.json', '../../package.json']
+    .map((path) => new URL(path, import.meta.url))
+    .find(existsSync);
+  return manifest ? (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version : 'unknown';
+}
+
+const program = new Command('vestnik')
+  .description('Messaging that skips nobody and never repeats silently. Settings come from the environment and .env.')
+  .version(version())
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+for (const command of [serve, demo, start, importCommand, exportCommand, token]) command.register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
+  const { message, stack } = asError(error);
+  const isBug = error instanceof TypeError || error instanceof ReferenceError || error instanceof RangeError;
+  process.stderr.write(`${isBug ? (stack ?? message) : message}\n`);
+  process.exit(error instanceof UsageError ? 2 : 1);
+}

@@ -1,0 +1,62 @@
+import type { Clock } from '../../application/ports/clock.js';
+
+interface Timer {
+  at: number;
+  fire: (() => void) | undefined;
+}
+
+export const epoch = Date.parse('2027-01-11T09:00:00Z');
+
+/** Time moves only when everything is asleep, so minutes pass in milliseconds and a run repeats exactly. */
+export function simulatedTime() {
+  let elapsed = 0;
+  // Latest first, so that the next one is taken from the end; among equals, the one set first fires first.
+  const timers: Timer[] = [];
+
+  function set(ms: number, fire: () => void) {
+    // Even a sleep of nothing takes a moment, or a loop that yields would hold time still.
+    const timer: Timer = { at: elapsed + Math.max(ms, 0.05), fire };
+    let [low, high] = [0, timers.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (timers[middle].at > timer.at) low = middle + 1;
+      else high = middle;
+    }
+    timers.splice(low, 0, timer);
+    return timer;
+  }
+
+  const clock: Clock = {
+    now: () => epoch + Math.floor(elapsed),
+    elapsed: () => elapsed,
+    sleep: (ms, signal) =>
+      new Promise((resolve) => {
+        const wake = () => {
+          timer.fire = undefined;
+          signal?.removeEventListener('abort', wake);
+          resolve();
+        };
+        const timer = set(signal?.aborted ? 0 : ms, wake);
+        signal?.addEventListener('abort', wake);
+      }),
+  };
+
+  /** Lets time pass until `task` settles. */
+  async function run<T>(task: Promise<T>, limitMs = 3_600_000): Promise<T> {
+    const deadline = elapsed + limitMs;
+    let settled = false;
+    const done = () => void (settled = true);
+    task.then(done, done);
+    for (;;) {
+      await new Promise(setImmediate);
+      if (settled) return task;
+      let timer = timers.pop();
+      while (timer && !timer.fire) timer = timers.pop();
+      if (!timer || timer.at > deadline) throw new Error(`Still waiting after ${limitMs} simulated ms`);
+      elapsed = timer.at;
+      timer.fire!();
+    }
+  }
+
+  return { clock, run };
+}

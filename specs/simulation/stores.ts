@@ -1,0 +1,138 @@
+import type { Clock } from '../../application/ports/clock.js';
+import type { Checkpoint, DocumentStore, Versioned } from '../../application/ports/document-store.js';
+import type { DraftStore } from '../../application/ports/draft-store.js';
+import { type EventLog, logStart, type RecordedEvent } from '../../application/ports/event-log.js';
+import type { LeaseStore } from '../../application/ports/lease-store.js';
+import { createWakeup } from '../../application/runtime/wakeup.js';
+import type { Collection, Filter, Row } from '../../projections/collection.js';
+import { matches } from '../../projections/filter.js';
+import { sortable } from '../../projections/page.js';
+
+const asStored = <T>(value: T): T => JSON.parse(JSON.stringify(value));
+
+export function memoryLog(clock: Clock): EventLog {
+  const all: RecordedEvent[] = [];
+  const streams = new Map<string, RecordedEvent[]>();
+  const cuts = new Map<string, number>();
+  const appended = createWakeup(clock);
+  const written = (last: RecordedEvent) => ({
+    conflict: false as const,
+    revision: last.revision,
+    position: last.position,
+  });
+  return {
+    async append(stream, expected, events) {
+      const stored = streams.get(stream) ?? [];
+      if (expected !== stored.length - 1) {
+        const repeated = events.every(({ id }, index) => stored[expected + 1 + index]?.id === id);
+        return repeated ? written(stored[expected + events.length]) : { conflict: true };
+      }
+      for (const { id, event } of events) {
+        const recorded = {
+          id,
+          event: asStored(event),
+          stream,
+          revision: stored.length,
+          position: sortable(all.length + 1),
+        };
+        stored.push(recorded);
+        all.push(recorded);
+      }
+      streams.set(stream, stored);
+      appended.wake();
+      return written(stored.at(-1)!);
+    },
+    read: async (stream, from, limit) =>
+      (streams.get(stream) ?? []).slice(Math.max(from, cuts.get(stream) ?? 0)).slice(0, limit),
+    last: async (stream) => streams.get(stream)?.at(-1),
+    async *subscribe(after, signal) {
+      for (let next = Number(after); !signal.aborted;) {
+        const batch = all.slice(next, next + 1000);
+        next += batch.length;
+        if (batch.length > 0) yield batch;
+        else await appended.wait(60_000, signal);
+      }
+    },
+    head: async () => all.at(-1)?.position ?? logStart,
+    truncate: async (stream, before) => void cuts.set(stream, Math.max(before, cuts.get(stream) ?? 0)),
+    close: async () => {},
+  };
+}
+
+export function memoryDocuments(): DocumentStore & { dump: () => Record<string, Record<string, Row>> } {
+  let tables = new Map<string, Map<string, Versioned>>();
+  let checkpoint: Checkpoint | undefined;
+  const table = ({ name }: Collection) => tables.get(name) ?? tables.set(name, new Map()).get(name)!;
+  const some = (collection: Collection, ids: readonly string[]) =>
+    ids.flatMap((id) => (table(collection).has(id) ? [[id, table(collection).get(id)!] as const] : []));
+  const matching = (collection: Collection, where: Filter) =>
+    [...table(collection).values()].map(({ row }) => row).filter((row) => matches(row, where));
+  return {
+    get: async (collection, id) => table(collection).get(id)?.row,
+    getMany: async (collection, ids) => new Map(some(collection, ids).map(([id, { row }]) => [id, row])),
+    getVersioned: async (collection, ids) => new Map(some(collection, ids)),
+    count: async (collection, where) => matching(collection, where).length,
+    async find(collection, { where, orderBy: field, descending, after, limit }) {
+      const beyond = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
+      const rows = matching(collection, [...where, ...beyond]).sort((a, b) => (a[field] < b[field] ? -1 : 1));
+      return (descending ? rows.reverse() : rows).slice(0, limit);
+    },
+    checkpoint: async () => checkpoint,
+    async write({ from, to, puts }) {
+      if (checkpoint?.epoch !== from.epoch || checkpoint.position !== from.position) return false;
+      for (const { collection, row, version } of puts) {
+        if ((table(collection).get(row.id)?.version ?? '') < version)
+          table(collection).set(row.id, asStored({ row, version }));
+      }
+      checkpoint = { ...from, position: to };
+      return true;
+    },
+    async reset(fresh) {
+      tables = new Map();
+      checkpoint = fresh;
+    },
+    close: async () => {},
+    dump: () =>
+      Object.fromEntries(
+        [...tables]
+          .filter(([, rows]) => rows.size > 0)
+          .map(([name, rows]) => [name, Object.fromEntries([...rows].map(([id, { row }]) => [id, row]))]),
+      ),
+  };
+}
+
+function expiring<Entry>(clock: Clock) {
+  const entries = new Map<string, { entry: Entry; until: number }>();
+  return {
+    get: (key: string) => ((entries.get(key)?.until ?? 0) > clock.now() ? entries.get(key)!.entry : undefined),
+    set: (key: string, entry: Entry, ttlMs: number) => entries.set(key, { entry, until: clock.now() + ttlMs }),
+    delete: (key: string) => void entries.delete(key),
+  };
+}
+
+export function memoryLeases(clock: Clock): LeaseStore {
+  const leases = expiring<{ holder: string; note: string }>(clock);
+  return {
+    async acquire(name, holder, ttlMs, note) {
+      if ((leases.get(name)?.holder ?? holder) !== holder) return false;
+      leases.set(name, { holder, note }, ttlMs);
+      return true;
+    },
+    release: async (name, holder) => (leases.get(name)?.holder === holder ? leases.delete(name) : undefined),
+    inspect: async (name) => leases.get(name),
+  };
+}
+
+export function memoryDrafts(clock: Clock): DraftStore {
+  const drafts = expiring<{ value: unknown; version: string }>(clock);
+  let writes = 0;
+  return {
+    get: async (key) => drafts.get(key),
+    async put(key, value, expectedVersion, ttlMs) {
+      if (drafts.get(key)?.version !== expectedVersion) return undefined;
+      drafts.set(key, { value: asStored(value), version: String(++writes) }, ttlMs);
+      return String(writes);
+    },
+    delete: async (key) => drafts.delete(key),
+  };
+}
