@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { SubscriberInput } from '../../../application/subscribers/commands.js';
+import { maxRejectionsListed } from '../../../application/subscribers/import.js';
+import { categories } from '../../../domain/audience.js';
+import { roles } from '../../../domain/subscriber.js';
+import { statusOf, type SubscriberRow, subscriberStatuses } from '../../../projections/subscribers.js';
+import { formatOptionalTime, identifier, timeAnswer, timeInput } from './schemas.js';
+
+const fieldValue = z.union([z.string(), z.number(), z.boolean()], {
+  error: 'expected a string, a number or a boolean',
+});
+const readOnly = z.unknown().optional().describe('Read-only. It is ignored, so that an answer can be sent back');
+
+export const subscriberInput: z.ZodType<SubscriberInput> = z
+  .strictObject({
+    id: identifier.describe('Your own key. It outlives erasure, so keep personal data out of it'),
+    name: z.string().nullable(),
+    telegramId: z.int().positive().nullable(),
+    email: z.string().trim().nullable(),
+    language: identifier.nullable(),
+    role: z.enum(roles),
+    leaderId: identifier.nullable(),
+    magnetParentId: identifier.nullable(),
+    funnelStage: z.int().nonnegative().nullable(),
+    lastActiveAt: timeInput.nullable(),
+    optinMarketing: z.boolean().describe('Short for consent.marketing'),
+    consent: z.partialRecord(z.enum(categories), z.boolean()),
+    reconsent: z.boolean().describe('The person agreed again. Without it, a withdrawn consent stays withdrawn'),
+    status: z.enum(subscriberStatuses).exclude(['erased']),
+    source: identifier.nullable(),
+    lists: z.array(identifier).nullable().describe("Replaces the person's lists"),
+    fields: z
+      .record(z.string(), fieldValue.nullable())
+      .nullable()
+      .describe('Changes the named fields; null removes one'),
+    reachability: readOnly,
+    withdrawn: readOnly,
+  })
+  .partial();
+
+export const subscriberAnswer = z.object({
+  id: z.string(),
+  name: z.string().nullable(),
+  telegramId: z.int().nullable(),
+  email: z.string().nullable(),
+  language: z.string().nullable(),
+  role: z.enum(roles),
+  leaderId: z.string().nullable(),
+  magnetParentId: z.string().nullable(),
+  funnelStage: z.int().nullable(),
+  lastActiveAt: timeAnswer.nullable(),
+  optinMarketing: z.boolean(),
+  consent: z.record(z.enum(categories), z.boolean()),
+  withdrawn: z.array(z.enum(categories)).describe('The consents that only reconsent restores'),
+  status: z.enum(subscriberStatuses),
+  source: z.string().nullable(),
+  lists: z.array(z.string()),
+  fields: z.record(z.string(), fieldValue),
+  reachability: z.object({ telegram: z.boolean(), email: z.boolean() }),
+});
+
+export function showSubscriber(row: SubscriberRow): z.output<typeof subscriberAnswer> {
+  const { id, name, telegramId, email, language, role, leaderId, magnetParentId, funnelStage } = row;
+  const { consent, source, lists, fields, reachability } = row;
+  return {
+    id,
+    name,
+    telegramId,
+    email,
+    language,
+    role,
+    leaderId,
+    magnetParentId,
+    funnelStage,
+    lastActiveAt: formatOptionalTime(row.activeAt || null),
+    optinMarketing: consent.marketing,
+    consent,
+    withdrawn: categories.filter((category) => row.answers[category] === 'withdrawn'),
+    status: statusOf(row),
+    source,
+    lists,
+    fields,
+    reachability,
+  };
+}
+
+const rows = z.int().nonnegative();
+
+export const importAnswer = z.object({
+  created: rows,
+  updated: rows,
+  unchanged: rows,
+  rejected: z
+    .array(z.object({ line: z.int().describe("The file's physical line, from 1"), reason: z.string() }))
+    .describe(`The first ${maxRejectionsListed} at most`),
+  rejectedCount: rows,
+  withoutConsent: rows.describe('Rows that went in, and whose person may not be sent marketing'),
+  keptWithdrawn: rows.describe('Rows with a yes that was ignored, because the person had withdrawn that consent'),
+  customFields: z.array(z.string()).describe('The columns that were taken as custom fields'),
+});

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { App } from '../../../application/app.js';
+import { once } from '../../../application/idempotency.js';
+import { saveSubscriber } from '../../../application/subscribers/commands.js';
+import { eraseSubscriber } from '../../../application/subscribers/erasure.js';
+import { exportSubscribers } from '../../../application/subscribers/export.js';
+import { importSubscribers } from '../../../application/subscribers/import.js';
+import { getSubscriber, listSubscribers } from '../../../application/subscribers/queries.js';
+import { ok, type Result } from '../../../domain/result.js';
+import type { SubscriberRow } from '../../../projections/subscribers.js';
+import { route, type Route, streamingRoute } from './route.js';
+import { flag, identifier, pageOf, pageQuery, showPage } from './schemas.js';
+import { importAnswer, showSubscriber, subscriberAnswer, subscriberInput } from './subscribers-schemas.js';
+
+const params = z.object({ id: identifier });
+const maxImportBytes = 256 * 1024 * 1024;
+/** A report that is kept for an Idempotency-Key has to fit in one event. */
+const maxRejectionsKept = 1000;
+
+const shown = (result: Result<SubscriberRow>): Result<z.output<typeof subscriberAnswer>> =>
+  result.ok ? ok(showSubscriber(result.value)) : result;
+
+export function subscriberRoutes({ app, timezone }: { app: App; timezone: string }): Route[] {
+  return [
+    route({
+      method: 'POST',
+      path: '/subscribers',
+      summary: 'Create or update a subscriber, by id or else by address; omitted keys are kept, and null clears',
+      body: subscriberInput,
+      idempotent: true,
+      answer: subscriberAnswer,
+      async handle({ actor, body, idempotency }) {
+        const made: { row?: SubscriberRow } = {};
+        // Only the id is kept for a replay: nothing but the person's own stream may hold their details.
+        const saved = await once(app, idempotency, async (newId) => {
+          const result = await saveSubscriber(app, actor, body, newId);
+          if (!result.ok) return result;
+          made.row = result.value;
+          return ok(result.value.id);
+        });
+        if (!saved.ok) return saved;
+        return shown(made.row?.id === saved.value ? ok(made.row) : await getSubscriber(app, actor, saved.value));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/subscribers',
+      summary: 'List subscribers in order of joining',
+      query: pageQuery.extend({
+        leaderId: identifier.optional(),
+        list: identifier.optional(),
+        telegramId: z.coerce.number().int().positive().optional(),
+        email: identifier.optional(),
+      }),
+      answer: pageOf(subscriberAnswer),
+      async handle({ actor, query }) {
+        const found = await listSubscribers(app, actor, query);
+        return found.ok ? ok(showPage(found.value, showSubscriber)) : found;
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/subscribers/import',
+      summary: 'Import a CSV file; bad rows are reported by line, and the others go in',
+      query: z.strictObject({
+        consent: flag.optional().describe('Marketing consent for the rows that do not say'),
+        list: identifier.optional(),
+        source: identifier.optional(),
+        dryRun: flag.optional(),
+      }),
+      upload: { type: 'text/csv', maxBytes: maxImportBytes },
+      idempotent: true,
+      answer: importAnswer,
+      handle({ actor, query, upload, idempotency }) {
+        const kept = query.dryRun ? undefined : idempotency;
+        return once(app, kept, async () => {
+          const imported = await importSubscribers(app, actor, upload, { ...query, timezone });
+          if (!imported.ok || !kept) return imported;
+          return ok({ ...imported.value, rejected: imported.value.rejected.slice(0, maxRejectionsKept) });
+        });
+      },
+    }),
+    // Before /subscribers/{id}, which would match it too.
+    streamingRoute({
+      method: 'GET',
+      path: '/subscribers/export',
+      summary: 'Export everyone as CSV that an import reads back',
+      produces: 'text/csv',
+      async handle({ actor }) {
+        // Once the answer has begun, a store that is down could no longer show as a 503.
+        await app.readModels.catchUp();
+        return ok(exportSubscribers(app, actor));
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/subscribers/{id}',
+      summary: 'Read a subscriber',
+      params,
+      answer: subscriberAnswer,
+      handle: async ({ actor, params: { id } }) => shown(await getSubscriber(app, actor, id)),
+    }),
+    route({
+      method: 'POST',
+      path: '/subscribers/{id}/erase',
+      summary: "Erase a person's name, addresses and fields for good",
+      params,
+      answer: z.object({ id: z.string(), status: z.literal('erased') }),
+      async handle({ actor, params: { id } }) {
+        const erased = await eraseSubscriber(app, actor, id);
+        return erased.ok ? ok({ id, status: 'erased' as const }) : erased;
+      },
+    }),
+  ];
+}
