@@ -72,7 +72,9 @@ function asSetting<Adapter>(name: string, open: () => Adapter): Adapter {
   }
 }
 
-function secretsOf({ apiToken, telegram }: Settings): string[] {
+function secretsOf({ apiToken, telegram, email, bounces, crm }: Settings): string[] {
   // Cutting a very short one out of every line would garble the log, and give the token away by the gaps.
-  return [apiToken, telegram?.token].filter((secret): secret is string => secret !== undefined && secret.length >= 12);
+  return [apiToken, telegram?.token, ...(email?.secrets ?? []), ...bounces.secrets, ...crm.secrets].filter(
+    (secret): secret is string => secret !== undefined && secret.length >= 12,
+  );
 }

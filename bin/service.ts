@@ -10,8 +10,11 @@ import { runProjector } from '../application/projector.js';
 import { runErasures } from '../application/subscribers/erasure.js';
 import { openApp } from './container.js';
 import type { Part, Role } from './part.js';
+import { bouncePart } from './parts/bounces.js';
+import { crmPart } from './parts/crm.js';
+import { emailPart } from './parts/email.js';
+import { telegramPart } from './parts/telegram.js';
 import type { Settings } from './settings.js';
-import { telegramPart } from './telegram.js';
 
 export interface Service {
   app: App;
@@ -27,7 +30,7 @@ export async function startService(settings: Settings, roles: readonly Role[]): 
   const { app, close } = await openApp(settings);
   try {
     await refuseNewerData(app);
-    const parts = partsOf(app, settings, roles);
+    const parts = await partsOf(app, settings, roles);
     const server = await listen(app, settings, roles, parts);
     const stopping = new AbortController();
     const working = parts.flatMap(({ workers = [] }) => workers.map((worker) => worker(stopping.signal)));
@@ -50,7 +53,7 @@ export async function startService(settings: Settings, roles: readonly Role[]): 
   }
 }
 
-function partsOf(app: App, settings: Settings, roles: readonly Role[]): Part[] {
+async function partsOf(app: App, settings: Settings, roles: readonly Role[]): Promise<Part[]> {
   const parts: Part[] = [];
   if (roles.includes('api')) {
     parts.push({ routes: [...subscriberRoutes({ app, timezone: settings.timezone }), ...broadcastRoutes({ app })] });
@@ -58,6 +61,7 @@ function partsOf(app: App, settings: Settings, roles: readonly Role[]): Part[] {
   if (roles.includes('projector')) parts.push({ workers: [(signal) => runErasures(app, signal)] });
   if (settings.telegram) parts.push(telegramPart(app, settings, settings.telegram, roles));
   else app.logger.warn({ channel: 'telegram' }, 'Telegram is off: TELEGRAM_BOT_TOKEN is not set');
+  for (const part of [emailPart, bouncePart, crmPart]) parts.push(await part(app, settings, roles));
   return parts;
 }
 

@@ -6,33 +6,11 @@ import { z } from 'zod';
 import { logLevels } from '../adapters/outbound/observability/logger.js';
 import { defaultTuning } from '../application/app.js';
 import { defaultSegments, segmentPresetsSchema } from '../application/bot/segment-presets.js';
+import { type BounceSettings, bounceSettings, bounceVariables } from './settings/bounces.js';
+import { type CrmSettings, crmSettings, crmVariables } from './settings/crm.js';
+import { type EmailSettings, emailSettings, emailVariables } from './settings/email.js';
+import { httpUrl, idList, json, number, whole } from './settings/values.js';
 import { UsageError } from './usage-error.js';
-
-const number = z
-  .string()
-  .regex(/^\d*\.?\d+(e\d+)?$/i)
-  .transform(Number)
-  .pipe(z.number().positive());
-const whole = (min: number, max: number): z.ZodType<number, string> =>
-  z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(min).max(max));
-const httpUrl = z.url({ protocol: /^https?$/ }).refine((url) => !/[?#]/.test(url));
-const json = z.string().transform((text, context): unknown => {
-  try {
-    return JSON.parse(text);
-  } catch {
-    context.addIssue({ code: 'custom', message: 'it is not JSON' });
-    return z.NEVER;
-  }
-});
-const idList = z
-  .string()
-  .transform((text) =>
-    text
-      .split(',')
-      .map((id) => id.trim())
-      .filter((id) => id !== ''),
-  )
-  .pipe(z.array(whole(1, Number.MAX_SAFE_INTEGER)));
 
 /** Each description completes "must be …". */
 export const environmentSchema = z.object({
@@ -86,6 +64,9 @@ export const environmentSchema = z.object({
     .regex(/^mongodb(\+srv)?:\/\/\S+$/)
     .optional()
     .describe('a connection string such as mongodb://localhost:27017/vestnik'),
+  ...emailVariables.shape,
+  ...bounceVariables.shape,
+  ...crmVariables.shape,
 });
 
 export type Environment = Record<string, string | undefined>;
@@ -103,6 +84,9 @@ export interface Settings {
   mongoUrl?: string;
   /** Undefined when the channel is off. */
   telegram?: TelegramSettings;
+  email?: EmailSettings;
+  bounces: BounceSettings;
+  crm: CrmSettings;
 }
 
 export interface TelegramSettings {
@@ -146,6 +130,9 @@ export function parseSettings(environment: Environment): Settings {
     leaseMs: env.VESTNIK_LEASE_MS,
     eventStoreUrl: env.EVENTSTORE_URL,
     mongoUrl: env.MONGODB_URL,
+    email: emailSettings(env),
+    bounces: bounceSettings(env),
+    crm: crmSettings(env),
     telegram: env.TELEGRAM_BOT_TOKEN
       ? {
           token: env.TELEGRAM_BOT_TOKEN,

@@ -2,6 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { asError } from '../application/ports/observability.js';
+import * as bounces from './commands/bounces.js';
+import * as deadLetters from './commands/dead-letters.js';
 import * as demo from './commands/demo.js';
 import * as exportCommand from './commands/export.js';
 import * as importCommand from './commands/import.js';
@@ -23,7 +25,8 @@ const program = new Command('vestnik')
   .version(version())
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
-for (const command of [serve, demo, start, importCommand, exportCommand, token]) command.register(program);
+for (const command of [serve, demo, start, importCommand, exportCommand, token, bounces, deadLetters])
+  command.register(program);
 
 try {
   await program.parseAsync();

@@ -1,6 +1,10 @@
 import { broadcastProjection } from './broadcasts.js';
 import { ledgerProjection } from './ledger.js';
 import { progressProjections } from './progress.js';
+import { dealProjections } from './deal-projections.js';
+import { mailProjections } from './mail-projections.js';
+import { bounceProjections } from './bounce-projections.js';
+import { publicationProjections } from './publication-projections.js';
 import type { Projection } from './projection.js';
 import { subscriberProjection } from './subscriber-projection.js';
 
@@ -9,4 +13,8 @@ export const projections: readonly Projection[] = [
   broadcastProjection,
   ledgerProjection,
   ...progressProjections,
+  ...dealProjections,
+  ...mailProjections,
+  ...bounceProjections,
+  ...publicationProjections,
 ];

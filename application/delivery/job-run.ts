@@ -65,10 +65,16 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     if (!sendable || stopper.signal.aborted) return undefined;
     const now = clock.now();
     for (const [id, until] of postponed) if (until <= clock.elapsed()) postponed.delete(id);
-    for (const writer of sendable.writers()) {
-      const ready = writer.chunk().targets.filter((target) => isDue(target, now) && !postponed.has(target.id));
+    const readyIn = (writer: ChunkWriter): Target[] =>
+      writer.chunk().targets.filter((target) => isDue(target, now) && !postponed.has(target.id));
+    if (lane.condition.cautious) {
       // The message that tests a troubled lane must not fall to the same person each time.
-      if (lane.condition.cautious) ready.sort((a, b) => a.attempts - b.attempts);
+      const ready = sendable.writers().flatMap((writer) => readyIn(writer).map((target) => ({ writer, target })));
+      const [least] = ready.sort((a, b) => a.target.attempts - b.target.attempts);
+      return least && { writer: least.writer, targets: [least.target.id] };
+    }
+    for (const writer of sendable.writers()) {
+      const ready = readyIn(writer);
       if (ready.length > 0) return { writer, targets: ready.slice(0, limit).map(({ id }) => id) };
     }
     return undefined;
@@ -104,7 +110,8 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
         continue;
       }
       if (ready.length < app.tuning.chunkSize && cursor !== null) {
-        const request = { cursor, limit: app.tuning.chunkSize, drained: ready.length === 0, signal: stopper.signal };
+        const drained = ready.every(({ attempts }) => attempts > 0);
+        const request = { cursor, limit: app.tuning.chunkSize, drained, signal: stopper.signal };
         const plan = await kind.plan(run.job, request);
         if (run.signal.aborted) return;
         if (plan.targets.length > 0 || plan.cursor !== cursor) {

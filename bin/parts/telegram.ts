@@ -1,15 +1,15 @@
-import { createBot } from '../adapters/inbound/telegram/bot.js';
-import { forwardedUpdateRoutes, webhookRoutes } from '../adapters/inbound/http/telegram-updates.js';
-import { telegramChannel } from '../adapters/outbound/telegram/channel.js';
-import { createTelegramClient } from '../adapters/outbound/telegram/client.js';
-import type { App } from '../application/app.js';
-import { broadcastJob } from '../application/broadcasts/job.js';
-import { telegramChatLimits } from '../application/delivery/chat-limits.js';
-import { createLane } from '../application/delivery/lane.js';
-import { announceReplies } from '../application/delivery/reserved-share.js';
-import { runSender } from '../application/delivery/sender.js';
-import type { Part, Role } from './part.js';
-import type { Settings, TelegramSettings } from './settings.js';
+import { createBot } from '../../adapters/inbound/telegram/bot.js';
+import { forwardedUpdateRoutes, webhookRoutes } from '../../adapters/inbound/http/telegram-updates.js';
+import { telegramChannel } from '../../adapters/outbound/telegram/channel.js';
+import { createTelegramClient } from '../../adapters/outbound/telegram/client.js';
+import type { App } from '../../application/app.js';
+import { broadcastJob } from '../../application/broadcasts/job.js';
+import { telegramChatLimits } from '../../application/delivery/chat-limits.js';
+import { createLane } from '../../application/delivery/lane.js';
+import { announceReplies } from '../../application/delivery/reserved-share.js';
+import { runSender } from '../../application/delivery/sender.js';
+import type { Part, Role } from '../part.js';
+import type { Settings, TelegramSettings } from '../settings.js';
 
 export function telegramPart(app: App, settings: Settings, telegram: TelegramSettings, roles: readonly Role[]): Part {
   const { client, close } = createTelegramClient(telegram);

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+export const number = z
+  .string()
+  .regex(/^\d*\.?\d+(e\d+)?$/i)
+  .transform(Number)
+  .pipe(z.number().positive());
+export const whole = (min: number, max: number): z.ZodType<number, string> =>
+  z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(min).max(max));
+export const httpUrl = z.url({ protocol: /^https?$/ }).refine((url) => !/[?#]/.test(url));
+export const json = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue({ code: 'custom', message: 'it is not JSON' });
+    return z.NEVER;
+  }
+});
+export const idList = z
+  .string()
+  .transform((text) =>
+    text
+      .split(',')
+      .map((id) => id.trim())
+      .filter((id) => id !== ''),
+  )
+  .pipe(z.array(whole(1, Number.MAX_SAFE_INTEGER)));
