@@ -84,12 +84,14 @@ export async function attempt(run: Run, claim: Claim): Promise<void> {
   if (outcome.kind === 'delivered') turn.answered();
   metrics.add(attemptsMetric, { lane: lane.id, outcome: outcome.kind });
   metrics.observe(attemptSecondsMetric, (clock.elapsed() - sentAt) / 1000, { lane: lane.id });
-  if (targetOf(writer.chunk(), target)?.possibleDuplicate) metrics.add(repeatsMetric, { lane: lane.id });
+  const { possibleDuplicate, refusals = 0 } = targetOf(writer.chunk(), target) ?? {};
+  if (possibleDuplicate) metrics.add(repeatsMetric, { lane: lane.id });
 
   if (outcome.kind === 'gone') run.watch.noteGone({ target, address, reason: outcome.reason, at }, outcome.doubtful);
   const failure = run.watch.failureAfter(outcome, claim.contentVersion);
   if (failure) run.stop(failure);
   const key = `${job.id}/${target}`;
-  const tried = { key, paid, episode, sentAt, forgive: () => writer.record((chunk) => forgive(chunk, target)) };
+  const takeBack = (): Promise<unknown> => writer.record((chunk) => forgive(chunk, target));
+  const tried = { key, paid, refusedBefore: refusals > 0, episode, sentAt, forgive: takeBack };
   await record(await run.judge.verdict(tried, outcome));
 }

@@ -8,6 +8,8 @@ export interface Tried {
   /** The job and the target. */
   key: string;
   paid: boolean;
+  /** It has been singled out already, perhaps under another process. */
+  refusedBefore: boolean;
   /** The lane's episode, and `clock.elapsed()`, when it was sent. */
   episode: number;
   sentAt: number;
@@ -24,36 +26,40 @@ export interface Judge {
 
 const waitMarginMs = 250;
 const outageStreak = 3;
-/** A message that gets through this soon after a refusal shows that the refusal was not the whole lane's. */
-const proofWithinMs = 500;
 const maxRemembered = 10_000;
 
 export function createJudge(app: App, lane: Lane, recordWait: (until: number) => Promise<void>): Judge {
   const { clock, logger } = app;
   const { condition } = lane;
-  const refused = new Map<string, { othersPassed: boolean }>();
-  let awaitingProof: { at: number; refusal: { othersPassed: boolean } }[] = [];
+  /** For each target that was refused: how many others had got through in the second before. */
+  const refused = new Map<string, number>();
+  /** When the last second's deliveries were sent, and the most that one second has held. */
+  const lastSecond: number[] = [];
+  let busiestSecond = 0;
   let doubts: { tried: Tried; charged: boolean }[] = [];
-  let deliveredAt = -Infinity;
+
+  function passedBefore(sentAt: number): number {
+    while ((lastSecond[0] ?? Infinity) <= sentAt - 1000) lastSecond.shift();
+    return lastSecond.length;
+  }
 
   function delivered({ sentAt }: Tried): void {
-    deliveredAt = clock.elapsed();
-    for (const { at, refusal } of awaitingProof) refusal.othersPassed ||= sentAt > at && sentAt < at + proofWithinMs;
-    awaitingProof = awaitingProof.filter(({ at }) => sentAt <= at);
+    busiestSecond = Math.max(busiestSecond, passedBefore(sentAt) + 1);
+    lastSecond.push(sentAt);
   }
 
   async function toldToWait(tried: Tried, reason: string, askedMs: number): Promise<Verdict> {
     const retryAfterMs = askedMs + waitMarginMs;
     const earlier = refused.get(tried.key);
-    const refusal = { othersPassed: false };
-    refused.set(tried.key, refusal);
+    const passed = passedBefore(tried.sentAt);
+    refused.set(tried.key, passed);
     if (refused.size > maxRemembered) refused.delete(refused.keys().next().value ?? '');
 
     // Refused again although others have got through since the last wait: this one alone is delayed.
-    if (earlier && !condition.cautious) {
-      awaitingProof = [...awaitingProof.slice(-maxRemembered), { at: tried.sentAt, refusal }];
-      const laneWasQuiet = tried.sentAt - deliveredAt > 1000;
-      return { kind: 'singled-out', reason, retryAfterMs, certain: earlier.othersPassed || laneWasQuiet };
+    if ((earlier !== undefined || tried.refusedBefore) && !condition.cautious) {
+      // Our pace cannot be the cause when the lane was idle, or well below what it has carried.
+      const certain = passed === 0 || Math.min(passed, earlier ?? passed) < busiestSecond - 1;
+      return { kind: 'singled-out', reason, retryAfterMs, certain };
     }
     if (!condition.cautious) {
       lane.budgetsFor(tried.paid)[0].slowDown(clock.elapsed(), clock.elapsed() + retryAfterMs);
@@ -113,5 +119,5 @@ export function createJudge(app: App, lane: Lane, recordWait: (until: number) =>
     }
   }
 
-  return { verdict, hasDelivered: () => deliveredAt > -Infinity };
+  return { verdict, hasDelivered: () => busiestSecond > 0 };
 }
