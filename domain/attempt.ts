@@ -9,7 +9,7 @@ export type Verdict =
   | { kind: 'released'; reachedProvider: boolean; reason?: string }
   /** Without `certain`, our own pace may be the cause, which must never cost a recipient their message. */
   | { kind: 'singled-out'; reason: string; retryAfterMs: number; certain: boolean }
-  | { kind: 'in-doubt'; reason: string; outage: boolean };
+  | { kind: 'in-doubt'; reason: string; outage: boolean; resendAfterMs?: number };
 
 export interface RetryPolicy {
   onUnknown: OnUnknown;
@@ -21,7 +21,6 @@ export const maxDoubts = 3;
 /** Outages use up no attempts, but each of them may have left a copy, so they need a bound of their own. */
 export const maxForgiven = 5;
 
-const resendAfterMs = 1000;
 const hourMs = 3_600_000;
 
 export function settle(
@@ -62,7 +61,7 @@ function eventFor(target: Target, verdict: Verdict, policy: RetryPolicy, at: num
       return { type: 'AttemptRefused', target: id, reason, notBefore: at + Math.max(retryAfterMs, backoffMs), at };
     }
     case 'in-doubt': {
-      const { reason } = verdict;
+      const { reason, resendAfterMs = 1000 } = verdict;
       const free = verdict.outage && forgiven < maxForgiven;
       return policy.onUnknown === 'hold' || (!free && doubts + 1 >= maxDoubts)
         ? { type: 'RecipientUnknown', target: id, from: 'sending', reason }

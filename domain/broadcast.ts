@@ -1,4 +1,5 @@
 import { type Aggregate, type Decision, emit } from './aggregate.js';
+import type { Amended, AmendmentRequest } from './amendment.js';
 import type { Audience, Category, ChannelName } from './audience.js';
 import type { OnUnknown } from './delivery.js';
 import { refuse, type Refused } from './result.js';
@@ -35,12 +36,14 @@ export type BroadcastEvent =
   | { type: 'BroadcastFailed'; cause: string; at: number }
   | { type: 'BroadcastCancelled'; at: number }
   | { type: 'BroadcastCompleted'; at: number }
-  | { type: 'BroadcastReopened'; at: number };
+  | { type: 'BroadcastReopened'; at: number }
+  | ({ type: 'BroadcastRecalled' } & AmendmentRequest)
+  | ({ type: 'BroadcastCorrected'; content: TelegramContent; version: number } & AmendmentRequest);
 
 export const broadcastStatuses = ['draft', 'scheduled', 'sending', 'paused', 'done', 'cancelled', 'failed'] as const;
 export type BroadcastStatus = (typeof broadcastStatuses)[number];
 
-export interface Broadcast extends BroadcastSpec {
+export interface Broadcast extends BroadcastSpec, Amended {
   status: BroadcastStatus;
   authorId: string | null;
   contentVersion: number;
@@ -92,12 +95,20 @@ function evolve(state: State, event: BroadcastEvent): State {
       return { ...state, status: 'done', finishedAt: event.at };
     case 'BroadcastReopened':
       return { ...state, status: 'sending', finishedAt: null };
+    case 'BroadcastRecalled':
+      return { ...state, recalled: true };
+    case 'BroadcastCorrected': {
+      const { content, version } = event;
+      return { ...state, content, contentVersion: version, correctedTo: version, correctedContent: content };
+    }
   }
 }
 
 export const broadcast: Aggregate<State, BroadcastEvent> = { category: 'broadcast', initial: undefined, evolve };
 
 export const noSuchBroadcast = (): Refused => refuse('not-found', 'broadcast-not-found', 'There is no such broadcast');
+
+const wasRecalled = (): Refused => refuse('conflict', 'broadcast-recalled', 'This broadcast was recalled');
 
 const notWhile = ({ status }: Broadcast, action: string): Refused =>
   refuse('conflict', `broadcast-${status}`, `A broadcast whose status is ${status} cannot be ${action}`, {
@@ -172,6 +183,23 @@ export const complete = (state: Broadcast, at: number): Decided =>
 
 /** For when some recipients are pending again. */
 export function reopen(state: Broadcast, at: number): Decided {
+  if (state.recalled) return wasRecalled();
   if (state.status === 'cancelled' || state.status === 'draft') return notWhile(state, 'sent again');
   return state.status === 'done' ? emit({ type: 'BroadcastReopened', at }) : emit();
+}
+
+export function recall(state: Broadcast, at: number): Decided {
+  if (state.recalled) return emit();
+  if (state.status === 'draft') return notWhile(state, 'recalled');
+  const recalled: BroadcastEvent = { type: 'BroadcastRecalled', supersedes: state.correctedTo, at };
+  const ended = state.status === 'done' || state.status === 'cancelled';
+  return ended ? emit(recalled) : emit<BroadcastEvent>({ type: 'BroadcastCancelled', at }, recalled);
+}
+
+export function correct(state: Broadcast, content: TelegramContent, at: number): Decided {
+  if (state.recalled) return wasRecalled();
+  if (state.status === 'draft') return notWhile(state, 'corrected');
+  const { contentVersion, correctedTo } = state;
+  if (correctedTo === contentVersion && JSON.stringify(content) === JSON.stringify(state.content)) return emit();
+  return emit({ type: 'BroadcastCorrected', content, version: contentVersion + 1, supersedes: correctedTo, at });
 }

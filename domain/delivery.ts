@@ -75,6 +75,13 @@ export function retryFailed(chunk: Chunk, ids: readonly string[]): Decided {
   return targets.length > 0 ? emit({ type: 'RecipientsRequeued', targets, from: 'failed' }) : emit();
 }
 
+export function confirm(chunk: Chunk, id: string, at: number): Decided {
+  const { state: from, mayHaveIt } = targetOf(chunk, id) ?? {};
+  return mayHaveIt && (from === 'waiting' || from === 'unknown')
+    ? emit({ type: 'DeliveryConfirmed', target: id, from, at })
+    : emit();
+}
+
 export const resolutions = ['sent', 'resend', 'discard'] as const;
 export type Resolution = (typeof resolutions)[number];
 

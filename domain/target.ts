@@ -39,7 +39,9 @@ export type TargetEvent =
   | { type: 'AttemptInDoubt'; target: string; reason: string; notBefore: number; forgiven: boolean }
   | { type: 'DoubtForgiven'; target: string }
   | { type: 'RecipientsRequeued'; targets: string[]; from: 'failed' | 'unknown' }
-  | { type: 'RecipientResolved'; target: string; as: 'sent' | 'skipped' };
+  | { type: 'RecipientResolved'; target: string; as: 'sent' | 'skipped' }
+  /** The provider's own records show that an attempt in doubt got through. */
+  | { type: 'DeliveryConfirmed'; target: string; from: 'waiting' | 'unknown'; at: number };
 
 export interface Move {
   targets: readonly string[];
@@ -72,6 +74,8 @@ export function moveOf(event: TargetEvent): Move {
       return { targets: event.targets, from: event.from, to: 'waiting' };
     case 'RecipientResolved':
       return { targets: [event.target], from: 'unknown', to: event.as };
+    case 'DeliveryConfirmed':
+      return { targets: [event.target], from: event.from, to: 'sent' };
   }
 }
 
@@ -107,6 +111,8 @@ function factsOf(target: Target, event: TargetEvent): Partial<Target> {
       const fresh = { doubts: 0, forgiven: 0, refusals: 0, refusedSince: undefined, notBefore: undefined };
       return event.from === 'unknown' ? { ...fresh, resolution: 'resend' } : fresh;
     }
+    case 'DeliveryConfirmed':
+      return { sentAt: event.at, reason: undefined };
     case 'RecipientResolved':
       return event.as === 'sent'
         ? { resolution: 'sent', reason: 'In doubt; resolved as sent' }

@@ -1,3 +1,4 @@
+import { amendmentProjection } from './amendments.js';
 import { broadcastProjection } from './broadcasts.js';
 import { ledgerProjection } from './ledger.js';
 import { progressProjections } from './progress.js';
@@ -12,6 +13,7 @@ export const projections: readonly Projection[] = [
   subscriberProjection,
   broadcastProjection,
   ledgerProjection,
+  amendmentProjection,
   ...progressProjections,
   ...dealProjections,
   ...mailProjections,

@@ -1,4 +1,5 @@
 import { type Broadcast, broadcast, type BroadcastEvent } from '../domain/broadcast.js';
+import { amendmentChanges } from './amendments.js';
 import type { Collection } from './collection.js';
 import { changeJob, jobs, type JobTerms, putJob } from './jobs.js';
 import { sortable } from './page.js';
@@ -57,5 +58,9 @@ function jobChanges(id: string, event: BroadcastEvent): Change[] {
       return control('stop');
     case 'BroadcastCompleted':
       return control('finished');
+    case 'BroadcastRecalled':
+      return [...control('stop'), ...amendmentChanges({ id, kind: 'broadcast', rank: 'bulk' }, undefined, event)];
+    case 'BroadcastCorrected':
+      return amendmentChanges({ id, kind: 'broadcast', rank: 'bulk' }, event.version, event);
   }
 }

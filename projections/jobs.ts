@@ -1,6 +1,6 @@
 import type { RetryPolicy } from '../domain/attempt.js';
 import type { TargetState } from '../domain/target.js';
-import type { Collection, Documents } from './collection.js';
+import type { Collection, Condition, Documents } from './collection.js';
 import { sortable } from './page.js';
 import { type Change, upsert } from './projection.js';
 
@@ -16,8 +16,15 @@ export interface JobTerms extends RetryPolicy {
   priority: number;
   paid: boolean;
   dueAt: number;
-  /** `hold` keeps the rest pending, and `stop` skips them. */
-  control: 'run' | 'hold' | 'stop' | 'finished';
+  /** Jobs that name the same sequence run one at a time, in order of `dueAt`. */
+  sequence?: string;
+  /**
+   * `hold` keeps the rest pending, and `stop` skips them. A job that is `run` stays in the queue until its kind has
+   * recorded its end; one that is `self-ending` leaves it once nobody is pending.
+   */
+  control: 'run' | 'self-ending' | 'hold' | 'stop' | 'finished';
+  /** Why it is held, for a kind that has no row of its own. */
+  cause?: string;
 }
 
 export type Counts = Record<TargetState, number>;
@@ -37,15 +44,16 @@ export interface JobRow extends JobTerms {
 
 export const jobs: Collection<JobRow> = {
   name: 'jobs',
-  fields: { queue: 'string', dueKey: 'string' },
-  indexes: [['queue', 'dueKey']],
+  fields: { queue: 'string', dueKey: 'string', sequence: 'string' },
+  indexes: [['queue', 'dueKey', 'sequence']],
 };
 
 export const noCounts: Counts = { waiting: 0, sending: 0, sent: 0, failed: 0, skipped: 0, unknown: 0 };
 
 function queued(job: Omit<JobRow, 'queue' | 'dueKey'>): JobRow {
   const { waiting, sending } = job.counts;
-  const hasWork = job.control === 'run' || sending > 0 || (job.control !== 'hold' && waiting > 0);
+  const unplanned = job.control === 'self-ending' && job.cursor !== null;
+  const hasWork = job.control === 'run' || unplanned || sending > 0 || (job.control !== 'hold' && waiting > 0);
   return { ...job, queue: hasWork ? `${job.lane}/${job.rank}` : null, dueKey: `${sortable(job.dueAt)}${job.id}` };
 }
 
@@ -55,22 +63,34 @@ export const putJob = (id: string, terms: JobTerms): Change =>
 export const changeJob = (id: string, changes: (job: JobRow) => Partial<JobRow>): Change =>
   upsert(jobs, id, (job) => job && queued({ ...job, ...changes(job) }));
 
-/** The longest overdue first. */
-export const dueJobs = (
+const duePageSize = 200;
+
+/** The longest overdue first, and of each sequence only its first. */
+export async function dueJobs(
   documents: Documents,
   lane: string,
   rank: Rank,
   now: number,
   limit: number,
-): Promise<JobRow[]> =>
-  documents.find(jobs, {
-    where: [
+): Promise<JobRow[]> {
+  const due: JobRow[] = [];
+  const sequences = new Set<string>();
+  for (let after: string | undefined = ''; after !== undefined && due.length < limit;) {
+    const where: Condition[] = [
       { field: 'queue', eq: `${lane}/${rank}` },
       { field: 'dueKey', lt: sortable(now + 1) },
-    ],
-    orderBy: 'dueKey',
-    limit,
-  });
+    ];
+    // Lets the store pass over one chat's long backlog.
+    if (sequences.size > 0 && sequences.size <= duePageSize) where.push({ field: 'sequence', notIn: [...sequences] });
+    const page: JobRow[] = await documents.find(jobs, { where, orderBy: 'dueKey', after, limit: duePageSize });
+    for (const job of page) {
+      if (job.sequence === undefined || !sequences.has(job.sequence)) due.push(job);
+      if (job.sequence !== undefined) sequences.add(job.sequence);
+    }
+    after = page[duePageSize - 1]?.dueKey;
+  }
+  return due;
+}
 
 export interface Stats {
   total: number;

@@ -16,18 +16,19 @@ export interface LedgerRow {
   order: string;
   status: RecipientStatus;
   target: Target;
+  /** The job, once an attempt was in doubt: the person may have a copy whose id nobody knows. */
+  doubtedIn?: string;
 }
 
 export const ledger: Collection<LedgerRow> = {
   name: 'ledger',
-  fields: { job: 'string', status: 'string', order: 'string' },
-  indexes: [
-    ['job', 'order'],
-    ['job', 'status', 'order'],
-  ],
+  fields: { job: 'string', status: 'string', order: 'string', doubtedIn: 'string' },
+  indexes: [['job', 'order'], ['job', 'status', 'order'], ['doubtedIn']],
 };
 
 export const ledgerId = (job: string, target: string): string => `${job}/${target}`;
+
+export const ledgerOrder = (chunk: number, place: number): string => sortable(chunk, 7) + sortable(place, 4);
 
 export interface ChunkRow {
   id: string;
@@ -74,7 +75,7 @@ export const ledgerProjection = projection(delivery, {
             id: ledgerId(job, target),
             job,
             chunk: number,
-            order: sortable(number, 7) + sortable(place, 4),
+            order: ledgerOrder(number, place),
             status: 'pending' as const,
             target: planned(target),
           })),
@@ -90,7 +91,7 @@ export const ledgerProjection = projection(delivery, {
       ...move.targets.map((target) =>
         update(ledger, ledgerId(job, target), (row) => {
           const next = evolveTarget(row.target, event);
-          return { target: next, status: statusOf(next.state) };
+          return { target: next, status: statusOf(next.state), doubtedIn: next.mayHaveIt && job };
         }),
       ),
     ];

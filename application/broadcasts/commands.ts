@@ -3,12 +3,11 @@ import { type Decision, emit } from '../../domain/aggregate.js';
 import * as rules from '../../domain/broadcast.js';
 import { type Broadcast, broadcast, type BroadcastEvent, type BroadcastSpec } from '../../domain/broadcast.js';
 import { ok, type Result } from '../../domain/result.js';
-import { jobs } from '../../projections/jobs.js';
 import type { App } from '../app.js';
 import { acceptContent } from '../content/accept-content.js';
 import { execute, load } from '../streams.js';
 import { mayManage, maySend } from './access.js';
-import { type BroadcastView, broadcastView, countReachable } from './queries.js';
+import { type BroadcastView, countReachable, wholeView } from './queries.js';
 
 export type BroadcastRequest = Pick<BroadcastSpec, 'audience' | 'content'> &
   Partial<BroadcastSpec> & { draft?: boolean };
@@ -75,7 +74,7 @@ export async function record(app: App, id: string, rule: Rule): Promise<void> {
 
 async function answer(app: App, actor: Actor, id: string, state: Broadcast | undefined): Answer {
   if (!state || !mayManage(actor, state)) return rules.noSuchBroadcast();
-  return ok(broadcastView(id, state, await app.documents.get(jobs, id)));
+  return ok(await wholeView(app, id, state));
 }
 
 /** Checks the actor and the content, and gives the number of people it would reach. */

@@ -10,7 +10,7 @@ import { markUnreachable } from '../subscribers/commands.js';
 import { record } from './commands.js';
 import { planAudience } from './plan.js';
 import { countReachable } from './queries.js';
-import { renderFor } from './render.js';
+import { refusedOncePersonalised, renderFor } from './render.js';
 
 export function broadcastJob(app: App): JobKind {
   async function sending(id: string): Promise<Broadcast | undefined> {
@@ -54,8 +54,7 @@ function prepareFor(broadcast: Broadcast, target: string, person: SubscriberRow 
   if (!matches(person, [reachableBy(channel, category)])) return { target, skip: 'Consent withdrawn' };
   if (!matches(person, audienceFilter(audience, startedAt ?? 0))) return { target, skip: 'No longer in the audience' };
   const rendered = renderFor(person, broadcast);
-  // The code, since the message may quote the person's own values.
   return rendered.ok
     ? { target, dispatch: rendered.value }
-    : { target, fail: `Refused once personalised: ${rendered.refusal.code.replaceAll('-', ' ')}` };
+    : { target, fail: refusedOncePersonalised(rendered.refusal) };
 }

@@ -9,10 +9,11 @@ import { ledger, type LedgerRow, type RecipientStatus } from '../../projections/
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
 import { audienceFilter, reachableBy } from '../../projections/segment.js';
 import { subscribers } from '../../projections/subscribers.js';
+import { type Amendments, amendmentsOf } from '../amendments/report.js';
 import type { App } from '../app.js';
 import { mayCount, mayManage } from './access.js';
 
-export interface BroadcastView extends Broadcast {
+export interface BroadcastView extends Broadcast, Partial<Amendments> {
   id: string;
   stats: Stats;
 }
@@ -40,6 +41,11 @@ export function broadcastView(id: string, state: Broadcast, job: JobRow | undefi
   return { ...state, id, stats, status: state.status === 'done' && stats.pending > 0 ? 'sending' : state.status };
 }
 
+export const wholeView = async (app: App, id: string, state: Broadcast): Promise<BroadcastView> => ({
+  ...broadcastView(id, state, await app.documents.get(jobs, id)),
+  ...(await amendmentsOf(app, id, state)),
+});
+
 export const recipientView = ({ status, target }: LedgerRow): RecipientView => ({
   subscriberId: target.id,
   status,
@@ -55,7 +61,7 @@ export async function getBroadcast(app: App, actor: Actor, id: string): Promise<
   await app.readModels.catchUp();
   const row = await app.documents.get(broadcasts, id);
   if (!row || !mayManage(actor, row)) return noSuchBroadcast();
-  return ok(broadcastView(id, row, await app.documents.get(jobs, id)));
+  return ok(await wholeView(app, id, row));
 }
 
 /** Newest first. A person sees only their own. */
@@ -70,11 +76,7 @@ export async function listBroadcasts(
   if (status !== undefined) where.push({ field: 'status', eq: status });
   await app.readModels.catchUp();
   const found = await findPage(app.documents, broadcasts, { where, orderBy: 'createdKey', descending: true }, page);
-  const jobRows = await app.documents.getMany(
-    jobs,
-    found.items.map(({ id }) => id),
-  );
-  return { ...found, items: found.items.map((row) => broadcastView(row.id, row, jobRows.get(row.id))) };
+  return { ...found, items: await Promise.all(found.items.map((row) => wholeView(app, row.id, row))) };
 }
 
 export async function listRecipients(
@@ -85,10 +87,18 @@ export async function listRecipients(
 ): Promise<Result<Page<RecipientView>>> {
   const visible = await getBroadcast(app, actor, id);
   if (!visible.ok) return visible;
-  const where: Condition[] = [{ field: 'job', eq: id }];
+  return ok(await readLedger(app, id, { status, ...page }));
+}
+
+export async function readLedger(
+  app: App,
+  job: string,
+  { status, ...page }: PageRequest & { status?: RecipientStatus },
+): Promise<Page<RecipientView>> {
+  const where: Condition[] = [{ field: 'job', eq: job }];
   if (status !== undefined) where.push({ field: 'status', eq: status });
   const found = await findPage(app.documents, ledger, { where, orderBy: 'order' }, page);
-  return ok({ ...found, items: found.items.map(recipientView) });
+  return { ...found, items: found.items.map(recipientView) };
 }
 
 export const countReachable = (app: App, { channel, audience, category }: AudienceRequest): Promise<number> =>

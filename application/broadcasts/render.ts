@@ -1,10 +1,11 @@
 import type { Category } from '../../domain/audience.js';
-import { ok, type Result } from '../../domain/result.js';
+import { ok, type Refusal, type Result } from '../../domain/result.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { checkContent } from '../../domain/telegram-limits.js';
 import { personalise } from '../../domain/template.js';
 import type { SubscriberRow } from '../../projections/subscribers.js';
 import type { Dispatch } from '../ports/channel.js';
+import type { TelegramSend } from '../ports/telegram-operation.js';
 
 export interface Message {
   content: TelegramContent;
@@ -16,7 +17,7 @@ const unsubscribeLabel = (language: string | null): string =>
   language === null || /^ru\b/i.test(language) ? '🔕 Отписаться' : '🔕 Unsubscribe';
 
 /** One person's copy. It is refused when their own values make it something that Telegram would not take. */
-export function renderFor(person: SubscriberRow, { content, category, paid }: Message): Result<Dispatch> {
+export function renderFor(person: SubscriberRow, { content, category, paid }: Message): Result<Dispatch<TelegramSend>> {
   const personal = personalise(content, person);
   const checked = checkContent(personal);
   if (!checked.ok) return checked;
@@ -25,3 +26,7 @@ export function renderFor(person: SubscriberRow, { content, category, paid }: Me
   const operation = { type: 'telegram-send', content: personal, unsubscribeLabel: label } as const;
   return ok({ address: String(person.telegramId), operation, weight, paid });
 }
+
+/** From the code, since the message may quote the person's own values. */
+export const refusedOncePersonalised = ({ code }: Refusal): string =>
+  `Refused once personalised: ${code.replaceAll('-', ' ')}`;

@@ -1,5 +1,6 @@
 import { forgive, settle, type Verdict } from '../../domain/attempt.js';
-import { failUnsent, skip, startAttempts, targetOf } from '../../domain/delivery.js';
+import { failUnsent, parseChunkId, skip, startAttempts, targetOf } from '../../domain/delivery.js';
+import { ledgerOrder } from '../../projections/ledger.js';
 import type { Dispatch } from '../ports/channel.js';
 import { LeaseLost } from '../runtime/lease.js';
 import type { ChunkWriter } from './chunk-writer.js';
@@ -30,7 +31,9 @@ export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
   const { writer, targets } = due;
   const { episode } = lane.condition;
   const checkedAt = await app.readModels.recent(maxLagMs / 2);
-  const batch = await run.kind.prepare(run.job, targets);
+  const { number } = parseChunkId(writer.id);
+  const orderOf = (target: string): string => ledgerOrder(number, writer.chunk().places.get(target) ?? 0);
+  const batch = await run.kind.prepare(run.job, targets, orderOf);
   if (!batch) run.postpone(targets, 100);
   if (!batch || app.clock.elapsed() - checkedAt > maxLagMs || run.signal.aborted) return [];
 
@@ -87,6 +90,12 @@ export async function attempt(run: Run, claim: Claim): Promise<void> {
   const { possibleDuplicate, refusals = 0 } = targetOf(writer.chunk(), target) ?? {};
   if (possibleDuplicate) metrics.add(repeatsMetric, { lane: lane.id });
 
+  if (outcome.kind === 'moved' && run.kind.moved && outcome.address !== address) {
+    run.postpone([target], maxLagMs);
+    await record({ kind: 'released', reachedProvider: true });
+    await run.kind.moved(job, { target, from: address, to: outcome.address });
+    return;
+  }
   if (outcome.kind === 'gone') run.watch.noteGone({ target, address, reason: outcome.reason, at }, outcome.doubtful);
   const failure = run.watch.failureAfter(outcome, claim.contentVersion);
   if (failure) run.stop(failure);

@@ -40,3 +40,5 @@ export function telegramChatLimits(): AddressLimits {
     },
   };
 }
+
+export const noAddressLimits: AddressLimits = { freeAt: () => -Infinity, take: () => undefined };

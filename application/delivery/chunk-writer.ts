@@ -10,6 +10,7 @@ export type ChunkRule = (chunk: Chunk) => Decision<DeliveryEvent>;
 
 /** The sender's hold on one delivery stream. Decisions made while an append is under way share the next one. */
 export interface ChunkWriter {
+  id: string;
   /** As recorded so far. */
   chunk: () => Chunk;
   /** Resolves with the rule's events once they are durable. Outlasts a store outage, but not the lease. */
@@ -82,6 +83,7 @@ export function chunkWriter(app: App, lease: Lease, id: string, initial: Loaded<
   }
 
   return {
+    id,
     chunk: () => loaded.state,
     record: (rule) =>
       new Promise((resolve, reject) => {

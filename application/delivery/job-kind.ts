@@ -19,6 +19,13 @@ export interface Plan {
 export type Prepared =
   { target: string; dispatch: Dispatch } | { target: string; skip: string } | { target: string; fail: string };
 
+export interface Gone {
+  target: string;
+  address: string;
+  reason: string;
+  at: number;
+}
+
 export interface Failure {
   cause: string;
   /** Set when the provider refused that version of the content. */
@@ -28,17 +35,21 @@ export interface Failure {
 /** What the one sender needs to run one kind of job. Every call must be safe to repeat. */
 export interface JobKind {
   /** Records that sending has begun, or begun again. */
-  begin: (job: JobRow) => Promise<void>;
+  begin?: (job: JobRow) => Promise<void>;
   /** The next targets. The read models hold every earlier plan. */
   plan: (job: JobRow, request: PlanRequest) => Promise<Plan>;
   /** Checks and renders just before the attempt. Undefined when the job should not send now. */
   prepare: (
     job: JobRow,
     targets: readonly string[],
+    /** A target's `order` in the ledger: a short name for it that holds nothing personal. */
+    orderOf: (target: string) => string,
   ) => Promise<{ contentVersion: number; prepared: Prepared[] } | undefined>;
   /** Nothing will reach this address any more. */
-  gone: (job: JobRow, found: { target: string; address: string; reason: string; at: number }) => Promise<void>;
+  gone?: (job: JobRow, found: Gone) => Promise<void>;
+  /** Records the chat's new address, for `prepare` to use from now on. Without it, such a target fails. */
+  moved?: (job: JobRow, found: { target: string; from: string; to: string }) => Promise<void>;
   /** Nobody is pending. */
-  complete: (job: JobRow) => Promise<void>;
+  complete?: (job: JobRow) => Promise<void>;
   fail: (job: JobRow, failure: Failure) => Promise<void>;
 }

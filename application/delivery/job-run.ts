@@ -44,7 +44,8 @@ export interface Run extends Drive {
   ended: Promise<void>;
 }
 
-export const modeOf = ({ control }: JobRow): 'run' | 'hold' | 'stop' => (control === 'finished' ? 'run' : control);
+export const modeOf = ({ control }: JobRow): 'run' | 'hold' | 'stop' =>
+  control === 'hold' || control === 'stop' ? control : 'run';
 
 const idleMs = 250;
 const afterTroubleMs = 1000;
@@ -94,7 +95,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   }
 
   async function markGone(tokenProven: boolean): Promise<void> {
-    await Promise.all(run.watch.takeGone(tokenProven).map((gone) => kind.gone(run.job, gone)));
+    await Promise.all(run.watch.takeGone(tokenProven).map(async (gone) => kind.gone?.(run.job, gone)));
   }
 
   async function send(open: OpenChunks): Promise<void> {
@@ -124,7 +125,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
       }
       if (cursor === null && open.isEmpty()) {
         await markGone(drive.judge.hasDelivered());
-        if (lease.held()) await kind.complete(run.job);
+        if (lease.held()) await kind.complete?.(run.job);
         return;
       }
       await run.changed.wait(idleMs, stopper.signal);
@@ -151,7 +152,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     run.watch = watchJob(found);
     const open = await findOpenChunks(app, lease, found);
     if (modeOf(found) !== 'run') return settleRest(open, found.control === 'stop');
-    await kind.begin(found);
+    await kind.begin?.(found);
     await app.readModels.catchUp();
     return send(open);
   }

@@ -1,8 +1,6 @@
 import type { JobRow } from '../../projections/jobs.js';
 import type { Outcome } from '../ports/channel.js';
-import type { Failure, JobKind } from './job-kind.js';
-
-export type Gone = Parameters<JobKind['gone']>[1];
+import type { Failure, Gone } from './job-kind.js';
 
 /** Looks over one job's outcomes for a fault that is the job's, not the recipients'. */
 export interface JobWatch {

@@ -76,7 +76,7 @@ export function createJudge(app: App, lane: Lane, recordWait: (until: number) =>
     logger.error({ lane: lane.id, reason }, 'lane is down');
   }
 
-  async function inDoubt(tried: Tried, reason: string): Promise<Verdict> {
+  async function inDoubt(tried: Tried, { reason, resendAfterMs }: Outcome & { kind: 'in-doubt' }): Promise<Verdict> {
     const doubt = { tried, charged: false };
     const streak = (doubts = [...doubts, doubt].slice(-outageStreak));
     // The same one or two recipients in doubt again and again are an outage only if the provider is out too.
@@ -92,17 +92,18 @@ export function createJudge(app: App, lane: Lane, recordWait: (until: number) =>
       await clock.sleep(0);
       await Promise.all(charged.map((entry) => entry.tried.forgive()));
     }
-    return { kind: 'in-doubt', reason, outage };
+    return { kind: 'in-doubt', reason, outage, resendAfterMs };
   }
 
   async function verdict(tried: Tried, outcome: Outcome): Promise<Verdict> {
-    if (outcome.kind === 'in-doubt') return inDoubt(tried, outcome.reason);
+    if (outcome.kind === 'in-doubt') return inDoubt(tried, outcome);
     if (outcome.kind === 'not-sent') {
       wentDown(outcome.reason);
       return { kind: 'released', reachedProvider: false, reason: outcome.reason };
     }
     doubts = [];
-    if (outcome.kind === 'slow-down') return toldToWait(tried, outcome.reason, outcome.retryAfterMs);
+    if (outcome.kind === 'slow-down' && !outcome.recipientOnly)
+      return toldToWait(tried, outcome.reason, outcome.retryAfterMs);
     noteAnswer(condition, tried.episode);
     refused.delete(tried.key);
     switch (outcome.kind) {
@@ -112,6 +113,8 @@ export function createJudge(app: App, lane: Lane, recordWait: (until: number) =>
       case 'gone':
       case 'rejected':
         return { kind: 'failed', reason: outcome.reason };
+      case 'slow-down':
+        return { kind: 'singled-out', reason: outcome.reason, retryAfterMs: outcome.retryAfterMs, certain: true };
       case 'moved':
         return { kind: 'failed', reason: 'The chat has moved to another id' };
       case 'content-refused':

@@ -63,7 +63,9 @@ async function schedule(drive: Drive, { runs }: Traffic, kinds: JobKinds): Promi
     if (!job || modeOf(job) !== modeOf(run.job) || job.requeues !== run.job.requeues) run.stop();
     else run.job = { ...run.job, priority: job.priority };
   }
+  const busySequences = new Set([...runs.values()].flatMap(({ job }) => job.sequence ?? []));
   for (const [id, job] of due) {
+    if (job.sequence !== undefined && busySequences.has(job.sequence)) continue;
     const kind = kinds[job.kind];
     // A kind that this version does not know is left for a newer copy.
     if (!kind || runs.has(id) || lease.signal.aborted) continue;

@@ -1,19 +1,12 @@
-import type { TelegramContent } from '../../domain/telegram-content.js';
+import type { MailSend } from './mail-operation.js';
+import type { TelegramOperation } from './telegram-operation.js';
 
-export interface TelegramSend {
-  type: 'telegram-send';
-  /** Already personalised. */
-  content: TelegramContent;
-  /** The label of a last-row button that withdraws marketing consent. Albums carry no buttons. */
-  unsubscribeLabel?: string;
-}
+export type Operation = TelegramOperation | MailSend;
 
-export type Operation = TelegramSend;
-
-export interface Dispatch {
-  /** A Telegram chat id or @username. */
+export interface Dispatch<Op extends Operation = Operation> {
+  /** A Telegram chat id or @username, or an email address. */
   address: string;
-  operation: Operation;
+  operation: Op;
   /** How many messages the provider counts it as. */
   weight: number;
   paid: boolean;
@@ -27,15 +20,17 @@ export type Outcome =
   /** This recipient only. Without `explained`, a streak of the same reason stops the job. */
   | { kind: 'rejected'; reason: string; explained: boolean }
   | { kind: 'moved'; address: string }
-  | { kind: 'slow-down'; reason: string; retryAfterMs: number }
+  /** `recipientOnly`: the provider said that it concerns this recipient alone, so the lane need not wait. */
+  | { kind: 'slow-down'; reason: string; retryAfterMs: number; recipientOnly?: boolean }
   | { kind: 'not-sent'; reason: string }
   | { kind: 'content-refused'; reason: string }
-  | { kind: 'in-doubt'; reason: string };
+  /** `resendAfterMs` leaves time for other news of it, such as the relay's log. */
+  | { kind: 'in-doubt'; reason: string; resendAfterMs?: number };
 
 /** Performs and classifies; the lane paces, and the sender decides what follows. Neither call throws or retries. */
-export interface Channel {
+export interface Channel<Op extends Operation = Operation> {
   /** Ends within the channel's own timeout. */
-  perform(dispatch: Dispatch): Promise<Outcome>;
+  perform(dispatch: Dispatch<Op>): Promise<Outcome>;
   /** A harmless call. Gives the cause when the provider cannot be used. */
   probe(signal?: AbortSignal): Promise<{ up: true } | { up: false; reason: string }>;
 }

@@ -2,6 +2,8 @@ import { createBot } from '../../adapters/inbound/telegram/bot.js';
 import { forwardedUpdateRoutes, webhookRoutes } from '../../adapters/inbound/http/telegram-updates.js';
 import { telegramChannel } from '../../adapters/outbound/telegram/channel.js';
 import { createTelegramClient } from '../../adapters/outbound/telegram/client.js';
+import { amendmentJob } from '../../application/amendments/job.js';
+import { locateBroadcastCopies } from '../../application/broadcasts/amend.js';
 import type { App } from '../../application/app.js';
 import { broadcastJob } from '../../application/broadcasts/job.js';
 import { telegramChatLimits } from '../../application/delivery/chat-limits.js';
@@ -25,7 +27,11 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
   const part: Required<Part> = { workers: [], routes: [], lanes: [lane.id], troubles: {}, close };
 
   if (roles.includes('sender')) {
-    part.workers.push((signal) => runSender(app, lane, { broadcast: broadcastJob(app) }, signal));
+    const kinds = {
+      broadcast: broadcastJob(app),
+      'broadcast-amendment': amendmentJob(app, locateBroadcastCopies(app)),
+    };
+    part.workers.push((signal) => runSender(app, lane, kinds, signal));
   }
   const { updates, adminTelegramIds, segments } = telegram;
   if (roles.includes('bot') && updates !== 'off') {

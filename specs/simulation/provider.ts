@@ -56,7 +56,7 @@ export function simulatedProvider(clock: Clock) {
     async perform(dispatch) {
       await clock.sleep(provider.roundTripMs / 2);
       const { address, paid, weight } = dispatch;
-      const text = dispatch.operation.content.text ?? '';
+      const text = dispatch.operation.content?.text ?? '';
       const delivered = { kind: 'delivered', messageIds: [provider.requests.length + 1], received: true } as const;
       const { received = false, ...outcome } =
         provider.trouble({ address, text }) ?? (overLimit(dispatch) ? flood() : delivered);

@@ -1,0 +1,83 @@
+import { amendment, failAmendment, parseAmendmentJob } from '../../domain/amendment.js';
+import type { Target } from '../../domain/target.js';
+import { type JobRow, jobs } from '../../projections/jobs.js';
+import { ledger, ledgerId } from '../../projections/ledger.js';
+import type { App } from '../app.js';
+import type { JobKind, Plan, PlanRequest, Prepared } from '../delivery/job-kind.js';
+import type { TelegramCopy } from '../ports/telegram-operation.js';
+import { execute } from '../streams.js';
+
+/** Where a sent copy is and what it should say now, or why it cannot be told. */
+export type Located = { address: string; copy: TelegramCopy | { fail: string } } | { fail: string };
+
+/** The one thing that differs between amending a broadcast and amending a post. */
+export type Locate = (source: string, targets: readonly string[]) => Promise<Map<string, Located>>;
+
+/** For this long a sender may still act on what it read before the request, allowing for clocks that differ. */
+const staleSenderMs = 5000;
+
+/** A recall or a correction is a job whose targets are the sent copies in another job's ledger. */
+export function amendmentJob(app: App, locate: Locate): JobKind {
+  return {
+    plan: (job, request) => planCopies(app, job, request),
+    async prepare(job, targets) {
+      const { source, version } = parseAmendmentJob(job.id);
+      if ((await app.documents.get(jobs, job.id))?.control !== 'self-ending') return undefined;
+      const rows = await app.documents.getMany(
+        ledger,
+        targets.map((target) => ledgerId(source, target)),
+      );
+      const located = await locate(source, targets);
+      const prepared = targets.map((target) => {
+        // Telegram gives the id 0 to a message that it has only queued.
+        const messageIds = rows.get(ledgerId(source, target))?.target.messageIds?.filter((id) => id > 0) ?? [];
+        return prepareCopy(target, messageIds, located.get(target), version === undefined);
+      });
+      return { contentVersion: version ?? 0, prepared };
+    },
+    async fail({ id }, { cause }) {
+      await execute(app, amendment, id, (state) => failAmendment(state, cause));
+    },
+  };
+}
+
+function prepareCopy(target: string, messageIds: number[], found: Located | undefined, recall: boolean): Prepared {
+  const [messageId] = messageIds;
+  if (messageId === undefined) return { target, fail: "The copy's message id is not known" };
+  if (!found || 'fail' in found) return { target, fail: found?.fail ?? 'The chat is not known' };
+  const { address, copy } = found;
+  if (recall) {
+    const operation = { type: 'telegram-delete', messageIds } as const;
+    return { target, dispatch: { address, operation, weight: messageIds.length, paid: false } };
+  }
+  if ('fail' in copy) return { target, fail: copy.fail };
+  return {
+    target,
+    dispatch: { address, operation: { ...copy, type: 'telegram-edit', messageId }, weight: 1, paid: false },
+  };
+}
+
+/** Walks the ledger in order, and waits at anyone who may be about to get the old content. */
+async function planCopies(app: App, job: JobRow, { cursor, limit, signal }: PlanRequest): Promise<Plan> {
+  const { source, version = Infinity } = parseAmendmentJob(job.id);
+  const senderMayBeStale = app.clock.now() < job.dueAt + staleSenderMs;
+  await app.readModels.catchUp();
+  const sourceJob = await app.documents.get(jobs, source);
+  const isOld = ({ contentVersion = 0 }: Target): boolean => contentVersion < version;
+  const targets: string[] = [];
+  let after = cursor;
+
+  while (!signal.aborted) {
+    const where = [{ field: 'job', eq: source }];
+    const rows = await app.documents.find(ledger, { where, orderBy: 'order', after, limit });
+    for (const { target, order } of rows) {
+      const unsettled = target.state === 'sending' ? isOld(target) : target.state === 'waiting' && senderMayBeStale;
+      if (unsettled || targets.length === limit) return { targets, cursor: after };
+      if (target.state === 'sent' && isOld(target)) targets.push(target.id);
+      after = order;
+    }
+    if (rows.length < limit) return { targets, cursor: sourceJob?.cursor !== null && senderMayBeStale ? after : null };
+    await app.clock.sleep(0);
+  }
+  return { targets, cursor: after };
+}

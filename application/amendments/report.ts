@@ -1,0 +1,47 @@
+import { type Amended, amendment, correctionJob, recallJob, resumeAmendment } from '../../domain/amendment.js';
+import { jobs, type Stats, statsOf } from '../../projections/jobs.js';
+import { ledger } from '../../projections/ledger.js';
+import type { App } from '../app.js';
+import { execute } from '../streams.js';
+
+export interface AmendmentReport {
+  /** The job, whose ledger says which copies could not be amended, and why. */
+  job: string;
+  /** `superseded`: a recall came before this correction had finished. */
+  status: 'running' | 'done' | 'failed' | 'superseded';
+  reason: string | null;
+  /** `sent` counts the copies deleted or edited. */
+  stats: Stats;
+  /** People who may have a copy whose id is not known, which nothing can delete or edit. */
+  inDoubt: number;
+}
+
+export interface Amendments {
+  recall: AmendmentReport | null;
+  correction: AmendmentReport | null;
+}
+
+export async function amendmentsOf(app: App, source: string, { recalled, correctedTo }: Amended): Promise<Amendments> {
+  return {
+    recall: recalled ? await report(app, source, recallJob(source)) : null,
+    correction: correctedTo === undefined ? null : await report(app, source, correctionJob(source, correctedTo)),
+  };
+}
+
+async function report({ documents }: App, source: string, id: string): Promise<AmendmentReport> {
+  const [job, sourceJob, inDoubt] = await Promise.all([
+    documents.get(jobs, id),
+    documents.get(jobs, source),
+    documents.count(ledger, [{ field: 'doubtedIn', eq: source }]),
+  ]);
+  const stats = statsOf(job, sourceJob?.counts.sent ?? 0, job?.control === 'stop');
+  const finished = job?.cursor === null && stats.pending + stats.skipped === 0;
+  const stopped = job?.control === 'hold' ? 'failed' : job?.control === 'stop' ? 'superseded' : undefined;
+  return { job: id, status: finished ? 'done' : (stopped ?? 'running'), reason: job?.cause ?? null, stats, inDoubt };
+}
+
+/** Asking for the same amendment again is how a failed one is resumed. */
+export async function resumeIfFailed(app: App, source: string, { recalled, correctedTo }: Amended): Promise<void> {
+  const job = recalled || correctedTo === undefined ? recallJob(source) : correctionJob(source, correctedTo);
+  await execute(app, amendment, job, resumeAmendment);
+}

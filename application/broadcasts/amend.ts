@@ -1,0 +1,57 @@
+import type { Actor } from '../../domain/actor.js';
+import { corrected } from '../../domain/amendment.js';
+import { correct, recall } from '../../domain/broadcast.js';
+import type { Result } from '../../domain/result.js';
+import type { TelegramContent } from '../../domain/telegram-content.js';
+import { broadcasts } from '../../projections/broadcasts.js';
+import { subscribers } from '../../projections/subscribers.js';
+import type { Locate, Located } from '../amendments/job.js';
+import { resumeIfFailed } from '../amendments/report.js';
+import type { App } from '../app.js';
+import { acceptContent } from '../content/accept-content.js';
+import { command, loadBroadcast } from './commands.js';
+import type { BroadcastView } from './queries.js';
+import { refusedOncePersonalised, renderFor } from './render.js';
+
+type Answer = Promise<Result<BroadcastView>>;
+
+/** Stops what is unsent, and deletes every copy whose id is known. */
+export async function recallBroadcast(app: App, actor: Actor, id: string): Answer {
+  const recalled = await command(app, actor, id, recall);
+  if (recalled.ok) await resumeIfFailed(app, id, recalled.value);
+  return recalled;
+}
+
+/** Edits the sent copies; the unsent get the new version. */
+export async function correctBroadcast(app: App, actor: Actor, id: string, correction: TelegramContent): Answer {
+  const current = await loadBroadcast(app, actor, id);
+  if (!current.ok) return current;
+  const content = corrected(current.value.content, correction);
+  if (!content.ok) return content;
+  await app.readModels.catchUp();
+  const accepted = await acceptContent(app, content.value);
+  if (!accepted.ok) return accepted;
+  const view = await command(app, actor, id, (state, at) => correct(state, content.value, at));
+  if (view.ok) await resumeIfFailed(app, id, view.value);
+  return view;
+}
+
+export const locateBroadcastCopies =
+  ({ documents }: App): Locate =>
+  async (id, targets) => {
+    const [broadcast, people] = await Promise.all([
+      documents.get(broadcasts, id),
+      documents.getMany(subscribers, targets),
+    ]);
+    const located = new Map<string, Located>();
+    for (const person of people.values()) {
+      if (!broadcast || person.telegramId === null) {
+        located.set(person.id, { fail: person.erased ? 'Erased' : 'No Telegram id any more' });
+        continue;
+      }
+      const rendered = renderFor(person, { ...broadcast, content: broadcast.correctedContent ?? broadcast.content });
+      const copy = rendered.ok ? rendered.value.operation : { fail: refusedOncePersonalised(rendered.refusal) };
+      located.set(person.id, { address: String(person.telegramId), copy });
+    }
+    return located;
+  };

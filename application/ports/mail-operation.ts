@@ -1,0 +1,3 @@
+export interface MailSend {
+  type: 'mail-send';
+}

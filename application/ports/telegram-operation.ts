@@ -1,0 +1,27 @@
+import type { TelegramContent } from '../../domain/telegram-content.js';
+
+export interface TelegramCopy {
+  /** Already personalised. */
+  content: TelegramContent;
+  /** The label of a last-row button that withdraws marketing consent. Albums carry no buttons. */
+  unsubscribeLabel?: string;
+}
+
+export interface TelegramSend extends TelegramCopy {
+  type: 'telegram-send';
+}
+
+/** Replaces the text or caption, and the buttons. "Not modified" counts as delivered. */
+export interface TelegramEdit extends TelegramCopy {
+  type: 'telegram-edit';
+  /** Of an album, the first item, which has the caption. */
+  messageId: number;
+}
+
+/** "Already deleted" counts as delivered. */
+export interface TelegramDelete {
+  type: 'telegram-delete';
+  messageIds: number[];
+}
+
+export type TelegramOperation = TelegramSend | TelegramEdit | TelegramDelete;

@@ -1,0 +1,60 @@
+import { type Aggregate, type Decision, emit } from './aggregate.js';
+import { ok, refuse, type Result } from './result.js';
+import type { TelegramContent } from './telegram-content.js';
+
+/** What a broadcast or a post keeps of the recall and corrections that were asked of it. */
+export interface Amended {
+  recalled?: true;
+  /** The content version that the latest correction made. */
+  correctedTo?: number;
+  /** What sent copies should say. A later change is for unsent copies only. */
+  correctedContent?: TelegramContent;
+}
+
+/** In the event that asks for a recall or a correction. `supersedes` is the `correctedTo` before it. */
+export interface AmendmentRequest {
+  supersedes?: number;
+  at: number;
+}
+
+export const recallJob = (source: string): string => `${source}.recall`;
+
+export const correctionJob = (source: string, version: number): string => `${source}.correction.${version}`;
+
+/** `version` is undefined for a recall. */
+export function parseAmendmentJob(job: string): { source: string; version: number | undefined } {
+  const [, source = '', version] = /^(.*)\.(?:recall|correction\.(\d+))$/.exec(job) ?? [];
+  return { source, version: version === undefined ? undefined : Number(version) };
+}
+
+/** Omitted parts are kept, and `buttons: []` removes them. Media cannot be replaced in a sent message. */
+export function corrected(current: TelegramContent, correction: TelegramContent): Result<TelegramContent> {
+  if (correction.media && JSON.stringify(correction.media) !== JSON.stringify(current.media)) {
+    return refuse(
+      'invalid',
+      'media-not-correctable',
+      'A correction changes the text, caption or buttons, not the media',
+      {
+        field: 'content.media',
+      },
+    );
+  }
+  const { text, entities } = correction.text === undefined ? current : correction;
+  const buttons = correction.buttons ?? current.buttons;
+  return ok({ text, entities, media: current.media, buttons: buttons?.length ? buttons : undefined });
+}
+
+/** An amendment needs a stream of its own only to say why it stopped, and that it was asked for again. */
+export type AmendmentEvent = { type: 'AmendmentFailed'; cause: string } | { type: 'AmendmentResumed' };
+
+export const amendment: Aggregate<{ failed: boolean }, AmendmentEvent> = {
+  category: 'amendment',
+  initial: { failed: false },
+  evolve: (_, event) => ({ failed: event.type === 'AmendmentFailed' }),
+};
+
+export const failAmendment = ({ failed }: { failed: boolean }, cause: string): Decision<AmendmentEvent> =>
+  failed ? emit() : emit({ type: 'AmendmentFailed', cause });
+
+export const resumeAmendment = ({ failed }: { failed: boolean }): Decision<AmendmentEvent> =>
+  failed ? emit({ type: 'AmendmentResumed' }) : emit();
