@@ -3,25 +3,46 @@ import { projections } from '../projections/all.js';
 import type { Collection } from '../projections/collection.js';
 import type { Change } from '../projections/projection.js';
 import type { App } from './app.js';
+import { findInstallation } from './installation.js';
+import { type CutFilter, cutFilter } from './operations/erased.js';
 import type { Batch, Checkpoint, DocumentStore } from './ports/document-store.js';
 import { logStart, type Position, type RecordedEvent } from './ports/event-log.js';
 import type { Metric } from './ports/observability.js';
-import { whileLeased } from './runtime/lease.js';
+import { type Lease, whileLeased } from './runtime/lease.js';
+import { childOf, repeat } from './runtime/workers.js';
 
 const projected: Metric = { name: 'vestnik_events_projected_total', help: 'Events folded into the read models' };
 
+export const projectorLease = 'projector';
+
 export function runProjector(app: App, signal: AbortSignal): Promise<void> {
-  return whileLeased(app, 'projector', signal, async (lease) => {
-    let checkpoint = await usableCheckpoint(app);
-    for await (const events of app.log.subscribe(checkpoint.position, lease.signal)) {
-      const next = lease.held() && (await project(app.documents, checkpoint, events));
-      // Someone reset or advanced the read models; the next tenure starts from where they are.
+  return whileLeased(app, projectorLease, signal, async (lease) => {
+    const withoutCut = cutFilter(app);
+    while (!lease.signal.aborted && lease.held()) await follow(app, lease, withoutCut);
+  });
+}
+
+/** Returns when someone else has reset or advanced the read models, to start again from where they are. */
+async function follow(app: App, lease: Lease, withoutCut: CutFilter): Promise<void> {
+  let checkpoint = await usableCheckpoint(app);
+  const following = childOf(lease.signal);
+  // While the log is quiet, no write would tell of a reset.
+  const watching = repeat(app, 'reset watch', app.tuning.leaseMs / 16, following.signal, async () => {
+    if ((await app.documents.checkpoint())?.epoch !== checkpoint.epoch) following.abort();
+  });
+  try {
+    for await (const events of app.log.subscribe(checkpoint.position, following.signal)) {
+      const kept = await withoutCut(events);
+      const next = lease.held() && (await project(app.documents, checkpoint, kept, events.at(-1)?.position));
       if (!next) return;
       checkpoint = next;
       app.metrics.add(projected, {}, events.length);
       app.readModels.advanced.wake();
     }
-  });
+  } finally {
+    following.abort();
+    await watching;
+  }
 }
 
 /** Drops the read models. Whichever process runs the projector then builds them again. */
@@ -31,11 +52,24 @@ export async function resetReadModels(app: App): Promise<Checkpoint> {
   return fresh;
 }
 
-async function usableCheckpoint(app: App): Promise<Checkpoint> {
+/** Undefined when the read models belong to another log or version. */
+export async function ownCheckpoint(app: App): Promise<Checkpoint | undefined> {
   const source = await app.readModels.source();
   const stored = await app.documents.checkpoint();
-  if (stored?.source === source && stored.position <= (await app.log.head())) return stored;
-  if (stored) app.logger.info({}, 'the read models belong to another log or version; rebuilding them');
+  return stored?.source === source && stored.position <= (await app.log.head()) ? stored : undefined;
+}
+
+async function usableCheckpoint(app: App): Promise<Checkpoint> {
+  const { logIdentity } = await app.installation();
+  // A store that was emptied under a running service may be half restored, and nothing may be sent from that.
+  if ((await findInstallation(app))?.logIdentity !== logIdentity) {
+    throw new Error('The event log was replaced while this process ran. Restart it.');
+  }
+  const own = await ownCheckpoint(app);
+  if (own) return own;
+  if (await app.documents.checkpoint()) {
+    app.logger.info({}, 'the read models belong to another log or version; rebuilding them');
+  }
   return resetReadModels(app);
 }
 
@@ -44,6 +78,7 @@ export async function project(
   documents: DocumentStore,
   from: Checkpoint,
   events: readonly RecordedEvent[],
+  to: Position = events.at(-1)?.position ?? from.position,
 ): Promise<Checkpoint | undefined> {
   const puts: Batch['puts'][number][] = [];
   for (const [collection, changesById] of changesOf(events)) {
@@ -60,7 +95,6 @@ export async function project(
       if (row && version !== undefined) puts.push({ collection, row, version });
     }
   }
-  const to = events.at(-1)?.position ?? from.position;
   return (await documents.write({ from, to, puts })) ? { ...from, position: to } : undefined;
 }
 

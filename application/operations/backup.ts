@@ -1,0 +1,97 @@
+import { parseStream } from '../../domain/aggregate.js';
+import { erase } from '../../domain/subscriber-rules.js';
+import { subscriber } from '../../domain/subscriber.js';
+import type { App } from '../app.js';
+import { findInstallation, installationStream } from '../installation.js';
+import type { DocumentStore } from '../ports/document-store.js';
+import { logStart } from '../ports/event-log.js';
+import { load } from '../streams.js';
+import { type BackupSummary, checkBackup, decodeBackup, encodeBackup, type Lines } from './backup-format.js';
+import { isOurs } from './catalogue.js';
+import { erasureRequests, isMarker } from './erased.js';
+import { type OnProgress, readLog } from './read-log.js';
+import type { Entry } from './stream-order.js';
+
+/** A file that nobody else sees until the backup has succeeded. */
+export interface DraftFile {
+  /** Replaces the content once `text` has ended, so `text` may be made from `lines`. */
+  write: (text: AsyncIterable<string>) => Promise<void>;
+  lines: Lines;
+}
+
+export interface BackupOptions {
+  scratch: DocumentStore;
+  /** Other applications may write to this store too. */
+  shared: boolean;
+  progress: OnProgress;
+}
+
+export interface BackupReport extends BackupSummary {
+  /** Events of other applications, and one of their streams. */
+  foreign: { events: number; example?: string };
+}
+
+/** Writes the log as it is now, without what erased people left in it, and reads the file back. */
+export async function backUp(app: App, file: DraftFile, options: BackupOptions): Promise<BackupReport> {
+  if (!(await findInstallation(app))) {
+    throw new Error('There is nothing to back up: the event log is empty. Check VESTNIK_DATA_DIR and EVENTSTORE_URL.');
+  }
+  const takenAt = new Date(app.clock.now()).toISOString();
+  const head = await app.log.head();
+  const foreign: BackupReport['foreign'] = { events: 0 };
+
+  async function* entries(): AsyncGenerator<Entry[]> {
+    let [events, installationRevision] = [0, 0];
+    for await (const batch of readLog(app.log, logStart, head)) {
+      yield batch.flatMap((recorded): Entry[] => {
+        const { stream, position, event } = recorded;
+        if (position > head) return [];
+        if (options.shared && !isOurs(stream)) {
+          foreign.events++;
+          foreign.example ??= stream;
+          return [];
+        }
+        if (stream !== installationStream) return [recorded];
+        // The marks of a restore are about this store, not about the data.
+        return event.type.startsWith('Restore') ? [] : [{ ...recorded, revision: installationRevision++ }];
+      });
+      options.progress('Writing', (events += batch.length));
+    }
+  }
+
+  const requests = erasureRequests(app);
+  const erased = new Set(await requests());
+  await file.write(encodeBackup(takenAt, withoutErased(app, erased, entries())));
+  // Whoever was erased meanwhile may be partly in the file. A second pass reads only the file, so it is the last.
+  const late = new Set([...(await requests())].filter((stream) => !erased.has(stream)));
+  if (late.size > 0) await file.write(encodeBackup(takenAt, withoutErased(app, late, decodeBackup(file.lines))));
+  return { ...(await checkBackup(file.lines, options.scratch, options.progress)), foreign };
+}
+
+/**
+ * Leaves each of those streams its marker alone, as revision 0. Nothing stored refers to a subscriber's revision, and
+ * the marker by itself keeps their addresses suppressed.
+ */
+async function* withoutErased(
+  app: App,
+  erased: ReadonlySet<string>,
+  batches: AsyncIterable<Entry[]>,
+): AsyncGenerator<Entry[]> {
+  const unmarked = new Set(erased);
+  for await (const batch of batches) {
+    yield batch.flatMap((entry) => {
+      if (!isMarker(entry.event)) return erased.has(entry.stream) ? [] : [entry];
+      unmarked.delete(entry.stream);
+      return [{ ...entry, revision: 0 }];
+    });
+  }
+  for (const stream of unmarked) yield await markerOf(app, stream);
+}
+
+/** For an erasure that had not come as far as its marker when the backup began. */
+async function markerOf(app: App, stream: string): Promise<Entry[]> {
+  const { state } = await load(app, subscriber, parseStream(stream).id);
+  const marking = erase(state, app.clock.now());
+  const event = state === 'erased' ? (await app.log.last(stream))?.event : marking.ok ? marking.value[0] : undefined;
+  return event ? [{ stream, revision: 0, id: app.random.uuid(), event }] : [];
+}

@@ -1,0 +1,22 @@
+import type { EventLog, Position, RecordedEvent } from '../ports/event-log.js';
+import { StoreUnavailable } from '../ports/store-unavailable.js';
+
+/** Hears how many events a stage of a long command has been through. */
+export type OnProgress = (stage: string, count: number) => void;
+
+/** The log after `after`, until `target` is reached. The last batch may go past it. */
+export async function* readLog(log: EventLog, after: Position, target: Position): AsyncGenerator<RecordedEvent[]> {
+  if (after >= target) return;
+  const reading = new AbortController();
+  try {
+    for await (const batch of log.subscribe(after, reading.signal)) {
+      yield batch;
+      if (endOf(batch) >= target) return;
+    }
+    throw new StoreUnavailable('The event log', 'it was closed in the middle of a read');
+  } finally {
+    reading.abort();
+  }
+}
+
+export const endOf = (batch: readonly RecordedEvent[]): Position => batch.at(-1)?.position ?? '';

@@ -1,0 +1,109 @@
+import { emit } from '../../domain/aggregate.js';
+import { installationId } from '../../domain/installation.js';
+import type { App } from '../app.js';
+import { installationStream, readInstallation, restorable, type RestoreBegun } from '../installation.js';
+import type { DocumentStore } from '../ports/document-store.js';
+import { logStart, type NewEvent, noStream } from '../ports/event-log.js';
+import { watchReadModels } from '../read-models.js';
+import { execute } from '../streams.js';
+import { BadBackup, type BackupSummary, checkBackup, decodeBackup, type Lines } from './backup-format.js';
+import { isOurs } from './catalogue.js';
+import { type HeldJob, holdUnfinishedJobs } from './held-jobs.js';
+import { type OnProgress, readLog } from './read-log.js';
+import { projectUpTo, rebuild } from './rebuild.js';
+import type { Entry } from './stream-order.js';
+
+export interface RestoreOptions {
+  scratch: DocumentStore;
+  /** The log stores appends that are made together in the order of the calls. */
+  keepsOrder: boolean;
+  progress: OnProgress;
+  onHeld: (job: HeldJob) => void;
+}
+
+export class StoreNotEmpty extends Error {
+  override readonly name = 'StoreNotEmpty';
+}
+
+/** Every step is safe to repeat, and nothing else opens the log until the last one is done. */
+export async function restore(app: App, lines: Lines, options: RestoreOptions): Promise<BackupSummary> {
+  const backup = await checkBackup(lines, options.scratch, options.progress);
+  // Fails while the log is still untouched, if the other store is down.
+  await app.documents.checkpoint();
+  await claim(app, backup);
+  await app.documents.reset({ source: 'a restore', epoch: app.random.uuid(), position: logStart });
+  await copyEvents(app, lines, backup, options);
+
+  const { installed } = await readInstallation(app);
+  if (!installed) throw new Error('The installation was not restored');
+  const installation: App['installation'] = () => Promise.resolve(installed);
+  const restored = { ...app, installation, readModels: watchReadModels(app, installation) };
+  await rebuild(restored, options.progress);
+  await holdUnfinishedJobs(restored, options.onHeld);
+  // A sender that starts must never find a held job still listed as due.
+  await projectUpTo(restored, await app.log.head());
+  await execute(app, restorable, installationId, ({ restoring }) =>
+    restoring ? emit({ type: 'RestoreFinished' as const, at: app.clock.now() }) : emit(),
+  );
+  return backup;
+}
+
+async function claim(app: App, { checksum, takenAt }: BackupSummary): Promise<void> {
+  const { restoring } = await readInstallation(app);
+  if (restoring?.checksum === checksum) return;
+  if (restoring) {
+    throw new StoreNotEmpty(
+      `The event log holds part of another backup, taken at ${restoring.backupTakenAt}. Restore that file to finish it.`,
+    );
+  }
+  const event: RestoreBegun = { type: 'RestoreBegun', checksum, backupTakenAt: takenAt };
+  const taken =
+    (await holdsOurEvents(app)) ||
+    (await app.log.append(installationStream, noStream, [{ id: app.random.uuid(), event }])).conflict;
+  if (taken) throw new StoreNotEmpty('The event log is not empty, and a restore never overwrites.');
+}
+
+async function holdsOurEvents({ log }: App): Promise<boolean> {
+  for await (const batch of readLog(log, logStart, await log.head())) {
+    if (batch.some(({ stream }) => isOurs(stream))) return true;
+  }
+  return false;
+}
+
+interface Append {
+  stream: string;
+  expectedRevision: number;
+  events: NewEvent[];
+}
+
+/** A second run makes the same appends with the same ids, and the log takes those that it has as done. */
+async function copyEvents(app: App, lines: Lines, backup: BackupSummary, options: RestoreOptions): Promise<void> {
+  async function write({ stream, expectedRevision, events }: Append): Promise<void> {
+    if ((await app.log.append(stream, expectedRevision, events)).conflict) {
+      throw new StoreNotEmpty(`Something else has written to ${stream} during the restore.`);
+    }
+  }
+  const unchanged = ({ checksum }: BackupSummary): void => {
+    if (checksum !== backup.checksum) throw new BadBackup('The file was replaced during the restore.');
+  };
+  let events = 0;
+  for await (const batch of decodeBackup(lines, unchanged)) {
+    // Projections join streams, so the order of the whole log has to be kept.
+    if (options.keepsOrder) await Promise.all(appendsOf(batch).map(write));
+    else for (const append of appendsOf(batch)) await write(append);
+    options.progress('Restoring', (events += batch.length));
+  }
+}
+
+/** Neighbours in one stream share an append. */
+function appendsOf(batch: readonly Entry[]): Append[] {
+  const appends: Append[] = [];
+  for (const { stream, revision, id, event } of batch) {
+    const last = appends.at(-1);
+    // `RestoreBegun` has moved the installation's events up by one.
+    const expectedRevision = stream === installationStream ? revision : revision - 1;
+    if (last?.stream === stream) last.events.push({ id, event });
+    else appends.push({ stream, expectedRevision, events: [{ id, event }] });
+  }
+  return appends;
+}

@@ -1,0 +1,91 @@
+import { parseStream } from '../../../domain/aggregate.js';
+import { delivery, type DeliveryEvent, parseChunkId } from '../../../domain/delivery.js';
+import { evolveTarget, moveOf, planned, type Target, type TargetEvent } from '../../../domain/target.js';
+import type { Documents } from '../../../projections/collection.js';
+import { type JobRow, jobs } from '../../../projections/jobs.js';
+import { ledger, ledgerId, type LedgerRow, recipientStatuses } from '../../../projections/ledger.js';
+import { findAll } from '../../../projections/page.js';
+import type { RecordedEvent } from '../../ports/event-log.js';
+import type { VerifyOptions } from './verify.js';
+
+type Targets = Map<string, Pick<LedgerRow, 'chunk' | 'target'>>;
+
+interface Step extends Pick<RecordedEvent, 'stream' | 'revision'> {
+  job: string;
+  chunk: number;
+  event: DeliveryEvent;
+  ids: readonly string[];
+}
+
+const stepsIn = (events: readonly RecordedEvent[]): Step[] =>
+  events.flatMap(({ stream, revision, event: stored }) => {
+    const { category, id } = parseStream(stream);
+    if (category !== delivery.category) return [];
+    const event = stored as DeliveryEvent;
+    const { job, number } = parseChunkId(id);
+    const ids = event.type === 'TargetsPlanned' ? event.targets : moveOf(event).targets;
+    return [{ stream, revision, job, chunk: number, event, ids }];
+  });
+
+/** The targets that these events touch, read before the events are projected. */
+export const targetsBefore = (scratch: Documents, events: readonly RecordedEvent[]): Promise<Targets> =>
+  scratch.getMany(ledger, [...new Set(stepsIn(events).flatMap(({ job, ids }) => ids.map((id) => ledgerId(job, id))))]);
+
+/** Call once the events are projected, since they may have created their job. */
+export async function checkMoves(
+  events: readonly RecordedEvent[],
+  targets: Targets,
+  { scratch, report }: VerifyOptions,
+): Promise<void> {
+  const steps = stepsIn(events);
+  const jobRows = await scratch.getMany(jobs, [...new Set(steps.map(({ job }) => job))]);
+  for (const { stream, revision, job, chunk, event, ids } of steps) {
+    const complain = (problem: string): void => report(`stream ${stream}, revision ${revision}: ${problem}`);
+    if (revision === 0 && !jobRows.has(job)) complain(`there is no job ${job}`);
+    for (const id of ids) {
+      const known = targets.get(ledgerId(job, id));
+      if (event.type === 'TargetsPlanned') {
+        if (known) complain(`${id} is planned twice in this job`);
+        targets.set(ledgerId(job, id), { chunk, target: planned(id) });
+      } else if (known?.chunk === chunk) {
+        const breach = breachOf(known.target, event, jobRows.get(job));
+        if (breach) complain(`${id} ${breach}`);
+        targets.set(ledgerId(job, id), { chunk, target: evolveTarget(known.target, event) });
+      } else complain(`${event.type} names ${id}, who was not planned in this stream`);
+    }
+  }
+}
+
+function breachOf(target: Target, event: TargetEvent, job: JobRow | undefined): string | undefined {
+  const { state, doubts = 0, forgiven = 0 } = target;
+  const { from = state } = moveOf(event);
+  if (event.type === 'AttemptsStarted') {
+    if (state === 'sent' || state === 'sending')
+      return `is sent to again while ${state}, and the repeat is not flagged`;
+    // An operator's decision to resend clears both counts.
+    if (job?.onUnknown === 'hold' && doubts + forgiven > 0)
+      return 'is repeated after a doubt, though the job says hold';
+  }
+  return from === state ? undefined : `is ${state}, but ${event.type} needs ${from}`;
+}
+
+export async function checkJobs({ scratch, report }: VerifyOptions): Promise<void> {
+  for await (const rows of findAll(scratch, jobs, { where: [], orderBy: 'id' })) {
+    for (const { id, kind, control, counts, requeues } of rows) {
+      const counted = { ...counts, pending: counts.waiting + counts.sending };
+      // A retry makes its recipients pending first and reopens the job next, so the log may end between the two.
+      if (control === 'finished' && counted.pending > 0 && requeues === 0) {
+        report(`job ${id}: the ${kind} is done with ${counted.pending} still pending`);
+      }
+      for (const status of recipientStatuses) {
+        const listed = await scratch.count(ledger, [
+          { field: 'job', eq: id },
+          { field: 'status', eq: status },
+        ]);
+        if (listed !== counted[status]) {
+          report(`job ${id}: it counts ${counted[status]} ${status}, and its ledger lists ${listed}`);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { isDeepStrictEqual } from 'node:util';
+import { projections } from '../../../projections/all.js';
+import type { Collection, Documents, Row } from '../../../projections/collection.js';
+import { findAll } from '../../../projections/page.js';
+import type { App } from '../../app.js';
+import { logStart } from '../../ports/event-log.js';
+import { projectUpTo } from '../rebuild.js';
+import type { Replay } from './replay.js';
+import type { VerifyOptions } from './verify.js';
+
+/** Compares every row of every projection with the replay's, while the service goes on. Gives the number of rows. */
+export async function compareRows(app: App, replay: Replay, options: VerifyOptions): Promise<number> {
+  const { documents, log } = app;
+  const { scratch, report, progress } = options;
+  await projectUpTo(app, replay.position(), progress);
+  const epoch = (await documents.checkpoint())?.epoch;
+
+  /** A row tells the last event that it has seen, and the replay is taken to just that event. */
+  async function differences(collection: Collection, ids: readonly string[]): Promise<Map<string, string>> {
+    await projectUpTo(app, replay.position());
+    const stored = await documents.getVersioned(collection, ids);
+    const head = await log.head();
+    if ((await documents.checkpoint())?.epoch !== epoch) {
+      throw new Error('The read models were rebuilt during the check. Run it again.');
+    }
+    const stopOf = (id: string): string => {
+      const version = stored.get(id)?.version ?? logStart;
+      return version > start && version <= head ? version : start;
+    };
+    const start = replay.position();
+    const found = new Map<string, string>();
+    for (const stop of [...new Set(ids.map(stopOf))].sort()) {
+      await replay.advanceTo(stop);
+      const due = ids.filter((id) => stopOf(id) === stop);
+      const fresh = await scratch.getMany(collection, due);
+      for (const id of due) {
+        const { row, version = logStart } = stored.get(id) ?? {};
+        const difference = version > head ? 'it is newer than the log' : differenceOf(row, fresh.get(id));
+        if (difference) found.set(id, difference);
+      }
+    }
+    return found;
+  }
+
+  async function check(collection: Collection, ids: readonly string[]): Promise<void> {
+    const suspects = await differences(collection, ids);
+    if (suspects.size === 0) return;
+    // An erasure takes events from under one side before the other. Both agree again once they have its marker.
+    await replay.advanceTo(await log.head());
+    for (const [id, difference] of await differences(collection, [...suspects.keys()])) {
+      report(`row ${collection.name}/${id}: ${difference}`);
+    }
+  }
+
+  let rows = 0;
+  for (const collection of new Set(projections.flatMap(({ collections }) => collections))) {
+    for await (const ids of idsIn(documents, collection)) {
+      await check(collection, ids);
+      progress('Checking rows', (rows += ids.length));
+    }
+    for await (const ids of idsIn(scratch, collection)) {
+      const stored = await documents.getMany(collection, ids);
+      const absent = ids.filter((id) => !stored.has(id));
+      if (absent.length > 0) await check(collection, absent);
+    }
+  }
+  return rows;
+}
+
+async function* idsIn(documents: Documents, collection: Collection): AsyncGenerator<string[]> {
+  for await (const rows of findAll(documents, collection, { where: [], orderBy: 'id' })) yield rows.map(({ id }) => id);
+}
+
+function differenceOf(stored: Row | undefined, fresh: Row | undefined): string | undefined {
+  if (!stored) return fresh && 'it is missing';
+  if (!fresh) return 'the log has no such row';
+  const fields = Object.keys({ ...stored, ...fresh }) as (keyof Row)[];
+  const differing = fields.filter((field) => !isDeepStrictEqual(stored[field], fresh[field]));
+  return differing.length > 0 ? `it differs from the log in ${differing.join(', ')}` : undefined;
+}

@@ -1,0 +1,62 @@
+import { stat } from 'node:fs/promises';
+import type { Command } from 'commander';
+import type { HeldJob } from '../../application/operations/held-jobs.js';
+import { restore, StoreNotEmpty } from '../../application/operations/restore.js';
+import { asError } from '../../application/ports/observability.js';
+import { StoreUnavailable } from '../../application/ports/store-unavailable.js';
+import { linesOf } from '../backup-file.js';
+import { withStores } from '../command.js';
+import { withScratch } from '../scratch.js';
+import type { Settings } from '../settings.js';
+import { withStages } from '../stages.js';
+import { UsageError } from '../usage-error.js';
+
+export function register(program: Command): void {
+  program
+    .command('restore')
+    .description('load a backup into an empty store, and hold its unfinished jobs paused')
+    .argument('<file>', 'a file that `vestnik backup` wrote')
+    .addHelpText('after', '\nExample:\n  VESTNIK_DATA_DIR=./restored vestnik restore vestnik.jsonl.gz')
+    .action(async (file: string) => {
+      const found = await stat(file).catch((error: unknown) => {
+        throw new UsageError(`Cannot open ${file}: ${asError(error).message}`);
+      });
+      if (!found.isFile()) throw new UsageError(`${file} is not a file; a backup is read twice, so it must be one`);
+      await withStores(async ({ app, settings }) => {
+        const held: HeldJob[] = [];
+        const options = { keepsOrder: !settings.eventStoreUrl, onHeld: (job: HeldJob) => held.push(job) };
+        const { events, takenAt } = await withScratch((scratch) =>
+          withStages((progress) => restore(app, linesOf(file), { ...options, scratch, progress })),
+        ).catch((error: unknown) => {
+          throw withAdvice(asError(error), settings);
+        });
+        process.stdout.write(`${describe(events, takenAt, held).join('\n')}\n`);
+        return 0;
+      });
+    });
+}
+
+function withAdvice(error: Error, { eventStoreUrl, dataDir }: Settings): Error {
+  const advise = (advice: string): Error => new Error(`${error.message}\n${advice}`, { cause: error });
+  if (error instanceof StoreUnavailable) return advise('Once that is fixed, run the same restore again to finish it.');
+  if (!(error instanceof StoreNotEmpty)) return error;
+  return advise(
+    eventStoreUrl
+      ? 'For an empty store, point EVENTSTORE_URL at a server that Vestnik has not run on, and restore before starting it.'
+      : `For an empty store, set VESTNIK_DATA_DIR to a new folder, or stop Vestnik and move ${dataDir} away.`,
+  );
+}
+
+const describe = (events: number, takenAt: string, held: HeldJob[]): string[] => [
+  `Restored ${events} events from the backup taken at ${takenAt}.`,
+  'Whatever happened after that is not known here: repeat the unsubscribes and erasures made since.',
+  'A draft that was sent since then is a draft again, and a request repeated with its Idempotency-Key is sent again.',
+  ...(held.length === 0
+    ? ['No job was unfinished, so nothing is held.']
+    : [
+        `Unfinished jobs, held paused until you resume or cancel them: ${held.length}.`,
+        'If the old installation went on sending after the backup, resuming one sends it AGAIN to everyone it reached',
+        'since, and the ledger cannot mark those repeats.',
+        ...held.map(({ kind, id, sent, resumeWith }) => `  ${kind} ${id}: ${sent} sent; resume with ${resumeWith}`),
+      ]),
+];

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { verify } from '../../application/operations/verify/verify.js';
+import { withStores } from '../command.js';
+import { withScratch } from '../scratch.js';
+import { withStages } from '../stages.js';
+
+const maxListed = 100;
+
+export function register(program: Command): void {
+  program
+    .command('verify')
+    .description('check the event log, the delivery invariants and the read models; exits with 1 on any problem')
+    .action(() =>
+      withStores(async ({ app, settings }) => {
+        const say = (line: string): void => void process.stdout.write(`${line}\n`);
+        let [problems, inRows] = [0, 0];
+        const report = (problem: string): void => {
+          if (problem.startsWith('row ')) inRows++;
+          if (++problems <= maxListed) say(problem);
+        };
+        const shared = settings.eventStoreUrl !== undefined;
+        const { events, rows } = await withScratch((scratch) =>
+          withStages((progress) => verify(app, { scratch, shared, progress, report })),
+        );
+        if (problems > maxListed) say(`${problems - maxListed} more are not listed.`);
+        if (rows === undefined) say('The read models were not compared, because part of the log cannot be read.');
+        say(`Checked ${events} events and ${rows ?? 0} rows: ${problems === 0 ? 'no problems' : `${problems} wrong`}.`);
+        if (problems > inRows) say('The event log itself is at fault. Keep a copy of it, and restore a backup.');
+        else if (problems > 0) say('The event log is sound, so `vestnik rebuild` repairs these.');
+        return problems > 0 ? 1 : 0;
+      }),
+    );
+}

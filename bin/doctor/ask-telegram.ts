@@ -1,0 +1,24 @@
+import { classify } from '../../adapters/outbound/telegram/classify.js';
+import { createTelegramClient } from '../../adapters/outbound/telegram/client.js';
+import type { TelegramSettings } from '../settings.js';
+
+const maxWaitMs = 10_000;
+
+/** One harmless call. The reason for a failure never holds the token. */
+export async function askTelegram<Answer>(
+  telegram: TelegramSettings,
+  method: 'getMe' | 'getWebhookInfo',
+): Promise<{ answer: Answer; reason?: never } | { reason: string; rejected: boolean }> {
+  const { client, close } = createTelegramClient(telegram);
+  const signal = AbortSignal.timeout(Math.min(telegram.timeoutMs, maxWaitMs));
+  try {
+    // Telegraf's types ask for the signal of a polyfill.
+    return { answer: (await client.callApi(method, {}, { signal: signal as never })) as Answer };
+  } catch (error) {
+    const failure = classify(error);
+    const reason = signal.aborted || !('reason' in failure) ? 'no usable answer' : failure.reason;
+    return { reason, rejected: [401, 404].includes(Number((error as { code?: unknown }).code)) };
+  } finally {
+    close();
+  }
+}
