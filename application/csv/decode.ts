@@ -21,7 +21,7 @@ const otherFormats = [
   ['\0\0\xfe\xff', 'in UTF-32; save it as UTF-8'],
 ] as const;
 
-/** Reads UTF-8, UTF-16 and Windows-1251, and ends every line with the ending it had. */
+/** Reads UTF-8, UTF-16 and Windows-1251, and leaves line endings as they are. */
 export async function* decode(input: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let decoder: Decoder | undefined;
   let held = Buffer.alloc(0);
@@ -83,7 +83,7 @@ function byteDecoder(markedUtf8: boolean): Decoder {
     if (isUtf8(line) && (utf8 || /[а-яё]{2}/i.test(asUtf8))) return asUtf8;
     if (utf8) return asUtf8.replaceAll('\ufffd', damage);
     const text = windows1251.decode(line);
-    return otherCodePage.test(text) ? damage + text : text;
+    return isOtherCodePage(text) ? damage + text : text;
   }
 
   return (piece) => {
@@ -98,6 +98,13 @@ function byteDecoder(markedUtf8: boolean): Decoder {
   };
 }
 
-/** What Windows-1251 makes of other code pages: "Josй" and "Mьller" of 1252, "Ђнна" of Mac, "бООБ" of KOI8-R. */
-const otherCodePage =
-  /(?<!\p{L})(?:[A-Z]?[a-z]+[а-я]{1,2}[a-z]*|[A-Z][а-я][a-z]{2,}|[А-Я][a-z]{3,}|[а-я][А-Я]{3,})(?!\p{L})|[Ѓѓ‚†‡‰‹€Ђђ][а-я\u00a0-\u00af]/u;
+// Letters that look like Latin ones are left out, because people do mix those in.
+const accented = '[б-дж-нптфц-я]';
+const westernWord = new RegExp(
+  `(?<!\\p{L})(?:[A-Za-z]{2,}${accented}{1,2}[a-z]*|[A-Z]${accented}[a-z]{2,})(?!\\p{L})`,
+  'u',
+);
+
+/** What Windows-1251 makes of other code pages: "Josй" of 1252, "бООБ" of KOI8-R, "Ђнна" of Mac Cyrillic. */
+const isOtherCodePage = (line: string): boolean =>
+  /[Ѓѓ‚†‡‰‹Ђ][а-я]/.test(line) || (!/[а-я]{3}/.test(line) && (westernWord.test(line) || /[а-я][А-Я]{3}/.test(line)));

@@ -49,7 +49,9 @@ export async function readTable(input: AsyncIterable<Uint8Array>, signs: HeaderS
       cells.every((cell, column) => cell.text.trim() === (names[column]?.text.trim() ?? ''));
     let line = 1 + countLines(text.slice(0, end));
     at = end;
-    for (await fill(); at < text.length; await fill()) {
+    for (;;) {
+      await fill();
+      if (at >= text.length) return;
       if (lineEnd(text, at).at - at >= maxRecordChars) {
         yield { line: line++, fault: `the line is longer than ${maxRecordChars} characters` };
         await skipLine();

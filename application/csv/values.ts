@@ -32,7 +32,11 @@ const rounded = (how: string): BadCell =>
 
 /** `exact`: the cell was marked as text, so it is what it seems. */
 export function telegramId(text: string, exact: boolean): number {
-  if (scientific.test(text)) throw rounded('it has the form 1.23E+11');
+  if (scientific.test(text)) {
+    const [mantissa = '', exponent] = text.replace(/[.,]/, '').split(/e/i);
+    if (mantissa.length !== Number(exponent) + 1 || mantissa.endsWith('0')) throw rounded('it has the form 1.23E+11');
+    return Number(mantissa);
+  }
   const whole = text.replace(/[.,]0{1,2}$/, '');
   const digits = grouped.test(whole) ? whole.replace(/\D/g, '') : whole;
   if (!/^-?\d+$/.test(digits))
@@ -57,8 +61,11 @@ export function key(text: string, exact: boolean): string {
 }
 
 export function wholeNumber(text: string): number {
-  if (!/^-?\d+([.,]0{1,2})?$/.test(text)) throw new BadCell('must be a whole number');
-  return parseInt(text, 10);
+  const written = text.normalize('NFKC').replace(',', '.');
+  // Three decimals are left out: 3.000 may be three or three thousand.
+  if (/^[+-]?\d+(\.0{1,2}|(\.\d+)?e\+?\d+)?$/i.test(written) && Number.isInteger(Number(written)))
+    return Number(written);
+  throw new BadCell('must be a whole number');
 }
 
 /** Names with a separator in them are written as a JSON array. */

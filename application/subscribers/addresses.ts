@@ -30,16 +30,29 @@ export const loadSubscriber = async (app: App, id: string): Promise<LoadedSubscr
   ...(await load(app, subscriber, id)),
 });
 
-export async function lookUp(app: App, wanted: Address): Promise<LookedUp> {
-  const streamId = await addressStreamId(app, wanted);
-  const stream = await load(app, address, streamId);
-  const claimant = stream.state.claim && (await loadSubscriber(app, stream.state.claim.subscriberId));
-  const standing = standingOf(wanted, stream.state, claimant?.state);
-  const owner = standing === 'held' || standing === 'unconfirmed' ? claimant : undefined;
-  return { ...wanted, streamId, stream, standing, owner };
+/** Reads every address before any subscriber, and each subscriber once: a claim's turn rests on that order. */
+export async function lookUp(
+  app: App,
+  wanted: readonly Address[],
+): Promise<{ addresses: LookedUp[]; claimants: LoadedSubscriber[] }> {
+  const read = await Promise.all(
+    wanted.map(async (each) => {
+      const streamId = await addressStreamId(app, each);
+      return { each, streamId, stream: await load(app, address, streamId) };
+    }),
+  );
+  const ids = new Set(read.flatMap(({ stream }) => stream.state.claim?.subscriberId ?? []));
+  const claimants = await Promise.all([...ids].map((id) => loadSubscriber(app, id)));
+  const addresses = read.map(({ each, streamId, stream }) => {
+    const claimant = claimants.find(({ id }) => id === stream.state.claim?.subscriberId);
+    const standing = standingOf(each, stream.state, claimant?.state);
+    const owner = standing === 'held' || standing === 'unconfirmed' ? claimant : undefined;
+    return { kind: each.kind, value: each.value, streamId, stream, standing, owner };
+  });
+  return { addresses, claimants };
 }
 
 export async function holderOf(app: App, wanted: Address): Promise<LoadedSubscriber | undefined> {
-  const { standing, owner } = await lookUp(app, wanted);
-  return standing === 'held' ? owner : undefined;
+  const [found] = (await lookUp(app, [wanted])).addresses;
+  return found?.standing === 'held' ? found.owner : undefined;
 }

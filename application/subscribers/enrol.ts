@@ -52,16 +52,13 @@ export function joining(
 }
 
 async function locate(app: App, { id, addresses: wanted, newId }: Enrolment): Promise<Located> {
-  const addresses = await Promise.all(addressesIn(wanted).map((each) => lookUp(app, each)));
-  const owners = addresses.flatMap(({ owner }) => owner ?? []);
-  const targetId = id ?? owners[0]?.id ?? newId;
+  const { addresses, claimants } = await lookUp(app, addressesIn(wanted));
+  const targetId = id ?? addresses.find(({ owner }) => owner)?.owner?.id ?? newId;
   if (targetId === undefined) {
     return { addresses, target: { id: app.random.uuid(), state: undefined, revision: noStream } };
   }
-  // A claim's turn must come from a reading of the subscriber that is newer than that of the address.
-  const fresh = owners.length === addresses.length ? owners.filter((owner) => owner.id === targetId) : [];
-  const newest = fresh.sort((a, b) => b.revision - a.revision)[0];
-  return { addresses, target: newest ?? (await loadSubscriber(app, targetId)) };
+  const claimant = claimants.find((each) => each.id === targetId);
+  return { addresses, target: claimant ?? (await loadSubscriber(app, targetId)) };
 }
 
 /** Claims the addresses, then appends to the subscriber. Starts again whenever someone else wrote to any of them. */
@@ -118,14 +115,13 @@ async function attempt(
     return settled ? taken(found, found.owner.id) : undefined;
   }
 
+  const events = decision.value;
   for (const { kind, streamId, stream, owner } of addresses) {
-    if (owner?.revision === target.revision) continue;
-    // The subscriber changed between two of our reads, so what we know of this address may be out of date.
-    if (owner) return undefined;
+    // A claim that no event is about to confirm would keep the address from everyone else.
+    if (owner || events.length === 0) continue;
     const claimed: AddressEvent = { type: 'AddressClaimed', subscriberId: id, turn: turnOf(target.state, kind) };
     if (!(await append(app, streamOf(address, streamId), stream.revision, [claimed]))) return undefined;
   }
-  const events = decision.value;
   if (!(await append(app, streamOf(subscriber, id), target.revision, events))) return undefined;
   const state = living(events.reduce(subscriber.evolve, target.state));
   if (!state) throw new Error('An enrolment must leave a subscriber');

@@ -3,15 +3,14 @@ import { categories } from '../../domain/audience.js';
 import { allows } from '../../domain/consent.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { checkKey } from '../../domain/subscriber-limits.js';
-import { save } from '../../domain/subscriber-rules.js';
-import { living } from '../../domain/subscriber.js';
 import type { App } from '../app.js';
 import { UnreadableFile } from '../csv/decode.js';
 import { readTable, type TableRow } from '../csv/table.js';
 import { operatorOnly } from './access.js';
 import { type Column, columnsOf, subscriberHeader } from './csv-columns.js';
+import { enrolmentsOf } from './csv-enrolments.js';
 import { type PersonRow, type RowDefaults, rowReader } from './csv-rows.js';
-import { type Enrolled, type Enrolment, enrolAll, joining } from './enrol.js';
+import { type Enrolled, enrolAll, joining } from './enrol.js';
 import { storedFieldNames } from './queries.js';
 import { rehearsalOf } from './rehearsal.js';
 
@@ -40,7 +39,7 @@ export interface ImportReport {
 
 export const maxRejectionsListed = 10_000;
 /** Rows in flight together, so that they share the log's commits. */
-const batchRows = 250;
+const batchRows = 500;
 const projectorPatienceMs = 60_000;
 
 type Row = { line: number } & (PersonRow | { fault: string });
@@ -92,7 +91,7 @@ async function importRows(
     // A clock that is set back must not reorder the file.
     at = Math.max(at, app.clock.now());
     const people = batch.filter((row) => 'wish' in row);
-    const enrolments = people.map((row) => enrolmentOf(app, row, options.source ?? 'import', at));
+    const enrolments = enrolmentsOf(people, (line) => joining(app, options.source ?? 'import', at, line));
     // Waiting for the batch before this one keeps the projector about one batch behind, and both of them busy.
     const [, results] = await Promise.all([projected(), enrolAll(app, enrolments)]);
     for (const row of batch) tally(report, row, 'wish' in row ? results.shift() : undefined);
@@ -108,30 +107,6 @@ async function importRows(
   await flush();
   await projected();
   return report;
-}
-
-function enrolmentOf(
-  app: App,
-  { id, wish, line }: PersonRow & { line: number },
-  source: string,
-  at: number,
-): Enrolment {
-  const arrival = joining(app, source, at, line);
-  const { telegramId } = wish.profile;
-  return {
-    id,
-    addresses: wish.profile,
-    decide(state, ownerId) {
-      // Two relatives may share a mailbox. Merging them would lose one, and hand the other their consent.
-      const otherAccount = id === undefined && telegramId && (living(state)?.telegramId ?? telegramId) !== telegramId;
-      if (!otherAccount) return checkKey('id', id) ?? save(state, wish, arrival);
-      return refuse(
-        'conflict',
-        'address-taken',
-        `email already belongs to subscriber ${ownerId}, who has another Telegram id`,
-      );
-    },
-  };
 }
 
 function tally(report: ImportReport, row: Row, result: Result<Enrolled> | undefined): void {

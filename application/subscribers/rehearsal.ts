@@ -1,8 +1,8 @@
 import { type App, createApp } from '../app.js';
 import { type EventLog, logStart, type RecordedEvent } from '../ports/event-log.js';
 
-/** Enough for about 100,000 new people. Beyond it the oldest are forgotten, and a late duplicate counts as new. */
-const maxStreams = 300_000;
+/** Enough for the last 20,000 rows at least. Older ones are forgotten, and a late duplicate counts as new. */
+const maxStreams = 120_000;
 
 /** The same application on a log that takes appends and keeps them from the store, for a dry run. */
 export function rehearsalOf(app: App): App {

@@ -1,0 +1,65 @@
+import { refuse } from '../../domain/result.js';
+import { checkKey } from '../../domain/subscriber-limits.js';
+import { type Joining, save, type Wish } from '../../domain/subscriber-rules.js';
+import { living } from '../../domain/subscriber.js';
+import { addressesIn } from './addresses.js';
+import type { PersonRow } from './csv-rows.js';
+import type { Enrolment } from './enrol.js';
+
+/** One for each row of a batch, in order. */
+export function enrolmentsOf(
+  rows: readonly (PersonRow & { line: number })[],
+  joiningAt: (line: number) => Joining,
+): Enrolment[] {
+  const lastWords = new Map<string, Wish>();
+  return rows
+    .toReversed()
+    .map((row) => {
+      const who = JSON.stringify(row.id ?? addressesIn(row.wish.profile)[0]);
+      const later = lastWords.get(who);
+      const lastWord = later && overlay(row.wish, later);
+      lastWords.set(who, lastWord ?? row.wish);
+      return enrolmentOf(row, lastWord, joiningAt(row.line));
+    })
+    .reverse();
+}
+
+/** `lastWord` is what this row and the later ones about the same person add up to. */
+function enrolmentOf({ id, wish }: PersonRow, lastWord: Wish | undefined, arrival: Joining): Enrolment {
+  const { telegramId } = wish.profile;
+  return {
+    id,
+    addresses: wish.profile,
+    decide(state, ownerId) {
+      // Two relatives may share a mailbox. Merging them would lose one, and hand the other their consent.
+      if (id === undefined && telegramId && (living(state)?.telegramId ?? telegramId) !== telegramId) {
+        return refuse(
+          'conflict',
+          'address-taken',
+          `email already belongs to subscriber ${ownerId}, who has another Telegram id`,
+        );
+      }
+      const decision = checkKey('id', id) ?? save(state, wish, arrival);
+      // On a repeat, a row that a later one corrects would otherwise change the person there and back.
+      const overall = decision.ok && lastWord ? save(state, lastWord, arrival) : undefined;
+      return overall?.ok && overall.value.length === 0 ? overall : decision;
+    },
+  };
+}
+
+const overlay = (earlier: Wish, later: Wish): Wish => ({
+  fromFile: true,
+  profile: {
+    ...earlier.profile,
+    ...later.profile,
+    lists: [...new Set([...(earlier.profile.lists ?? []), ...(later.profile.lists ?? [])])],
+    fields: { ...earlier.profile.fields, ...later.profile.fields },
+  },
+  // A withdrawal is never corrected away.
+  consent: {
+    ...earlier.consent,
+    ...later.consent,
+    ...Object.fromEntries(Object.entries(earlier.consent ?? {}).filter(([, wish]) => wish === 'withdraw')),
+  },
+  unreachableAt: { ...earlier.unreachableAt, ...later.unreachableAt },
+});
