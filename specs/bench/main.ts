@@ -1,0 +1,35 @@
+import { cpus, totalmem } from 'node:os';
+import { importAndCount } from './import.js';
+import { freeLimit, halfLimit, noLimit, paidLimit } from './pace.js';
+
+const from = (file: string) => async () => (await import(file)).benchmark();
+
+const benchmarks: Record<string, () => Promise<void>> = {
+  free: freeLimit,
+  import: () => importAndCount('SQLite'),
+  'import-servers': () => importAndCount('MongoDB, EventStoreDB double'),
+  paid: paidLimit,
+  unlimited: noLimit,
+  half: halfLimit,
+  posts: from('./posts.js'),
+  cards: from('./cards.js'),
+  mail: from('./mail.js'),
+  'postfix-log': from('./postfix-log.js'),
+};
+
+const asked = process.argv.slice(2);
+const names = asked.includes('all')
+  ? Object.keys(benchmarks)
+  : asked.length > 0
+    ? asked
+    : ['free', 'import', 'import-servers'];
+if (names.some((name) => !benchmarks[name])) {
+  console.error(`Usage: npm run bench -- [all | ${Object.keys(benchmarks).join(' | ')}]...`);
+  process.exit(2);
+}
+
+console.log(`${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}`);
+for (const name of names) {
+  console.log(`\n## ${name}`);
+  await benchmarks[name]();
+}

@@ -1,0 +1,109 @@
+import {
+  type Bench,
+  median,
+  observe,
+  repeats,
+  spread,
+  type Stack,
+  table,
+  target,
+  times,
+  withBench,
+} from './harness.js';
+import { runPeer } from './peers.js';
+
+type Runs = Awaited<ReturnType<typeof observe>>[];
+
+const stacks: Stack[] = ['SQLite', 'MongoDB, EventStoreDB double'];
+const head = ['Sender', 'Messages a second', '429s', 'Repeats', 'Target'];
+const paces = (runs: Runs) => runs.map(({ pace }) => pace);
+const sum = (runs: Runs, key: 'refused' | 'repeated') => runs.reduce((total, run) => total + run[key], 0);
+const row = (name: string, runs: Runs, goal = '') => [
+  name,
+  spread(paces(runs)),
+  sum(runs, 'refused'),
+  sum(runs, 'repeated'),
+  goal,
+];
+
+async function vestnik(bench: Bench, people: number, request = {}) {
+  await bench.addPeople(people);
+  const service = await bench.serve();
+  const runs = await times(repeats, () => observe(bench.sandbox, () => service.broadcast(request)));
+  if (runs.some(({ delivered }) => delivered.length < people)) throw new Error('Someone was skipped');
+  await service.stop();
+  return runs;
+}
+
+const peer = ({ sandbox }: Bench, task: Omit<Parameters<typeof runPeer>[0], 'url' | 'token'>) =>
+  times(repeats, () => observe(sandbox, () => runPeer({ ...task, url: sandbox.url, token: sandbox.token })));
+
+export async function freeLimit() {
+  const rows = [];
+  for (const stack of stacks) {
+    await withBench(stack, { latencyMs: 100 }, {}, async (bench) => {
+      const runs = await vestnik(bench, 360);
+      rows.push(
+        row(`Vestnik, ${stack}`, runs, target('29, no 429', median(paces(runs)) >= 29 && sum(runs, 'refused') === 0)),
+      );
+      if (stack !== 'SQLite') return;
+      rows.push(
+        row('grammY, throttler and auto-retry', await peer(bench, { peer: 'grammy', people: 240, minTimeMs: 34 })),
+      );
+      rows.push(row('One at a time, 35 ms pause', await peer(bench, { peer: 'loop', people: 30 })));
+    });
+  }
+  table(head, rows);
+}
+
+export async function paidLimit() {
+  const rows = [];
+  for (const stack of stacks) {
+    await withBench(stack, { latencyMs: 100 }, {}, async (bench) => {
+      const runs = await vestnik(bench, 15_000, { paid: true });
+      const met = median(paces(runs)) >= 950 && sum(runs, 'repeated') === 0;
+      rows.push(row(`Vestnik, ${stack}`, runs, stack === 'SQLite' ? target('950, no repeats', met) : ''));
+      if (stack !== 'SQLite') return;
+      rows.push(
+        row(
+          'grammY, throttler and auto-retry',
+          await peer(bench, { peer: 'grammy', people: 2000, minTimeMs: 1, paid: true }),
+        ),
+      );
+    });
+  }
+  table(head, rows);
+}
+
+export const noLimits = { perSecond: Infinity, paidPerSecond: Infinity, perChatBurst: Infinity };
+
+export async function noLimit() {
+  const people = 20_000;
+  const rows = [];
+  let bare: Runs = [];
+  for (const stack of stacks) {
+    await withBench(stack, { limits: noLimits }, { TELEGRAM_RATE: '1000000' }, async (bench) => {
+      if (stack === 'SQLite')
+        rows.push(row('Bare telegraf, no ledger', (bare = await peer(bench, { peer: 'telegraf', people }))));
+      const runs = await vestnik(bench, people);
+      const ratio = median(paces(runs)) / median(paces(bare));
+      const said = `${ratio.toFixed(2)} times bare`;
+      rows.push(row(`Vestnik, ${stack}`, runs, stack === 'SQLite' ? target(`${said}; 0.7`, ratio >= 0.7) : said));
+    });
+  }
+  table(head, rows);
+}
+
+export async function halfLimit() {
+  const runs: Runs = [];
+  // A new process each time, so that none starts out knowing the limit.
+  await times(repeats, () =>
+    withBench('SQLite', { latencyMs: 100, limits: { perSecond: 15 } }, {}, async (bench) => {
+      await bench.addPeople(600);
+      const service = await bench.serve();
+      runs.push(await observe(bench.sandbox, () => service.broadcast()));
+    }),
+  );
+  const met = median(paces(runs)) >= 15 * 0.85 && runs.every(({ delivered }) => delivered.length === 600);
+  table(head, [row('Vestnik set to 30, real limit 15', runs, target('12.75, nobody failed', met))]);
+}
