@@ -58,8 +58,9 @@ export async function startPostfix({ bounces = {}, settings = {}, contentFilter 
     default_transport: 'discard:ok',
     relay_transport: 'discard:ok',
     transport_maps: `texthash:${join(config, 'transport')}`,
-    // Only notices have the null sender.
-    sender_dependent_default_transport_maps: 'inline:{ <>=virtual: }',
+    internal_mail_filter_classes: 'bounce',
+    header_checks: 'regexp:{ {/^From:.*MAILER-DAEMON@/ FILTER virtual:} }',
+    nested_header_checks: '',
     virtual_mailbox_base: join(dir, 'mail'),
     virtual_mailbox_maps: 'static:Maildir/',
     virtual_uid_maps: `static:${nobody}`,
