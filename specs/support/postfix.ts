@@ -61,6 +61,7 @@ export async function startPostfix({ bounces = {}, settings = {}, contentFilter 
     internal_mail_filter_classes: 'bounce',
     header_checks: 'regexp:{ {/^From:.*MAILER-DAEMON@/ FILTER virtual:} }',
     nested_header_checks: '',
+    virtual_mailbox_domains: '',
     virtual_mailbox_base: join(dir, 'mail'),
     virtual_mailbox_maps: 'static:Maildir/',
     virtual_uid_maps: `static:${nobody}`,
