@@ -7,7 +7,7 @@ export interface TypedTime {
   occursTwice: boolean;
 }
 
-const typed = /^(?:(?<date>\S+?),?\s+(?:(?:в|at)\s+)?|(?:в|at)\s+)?(?<hour>\d{1,2}):(?<minute>\d{2})$/u;
+const typed = /^(?:(?<date>\S+?),?\s+)??(?:(?:в|at)\s+)?(?<hour>\d{1,2}):(?<minute>\d{2})$/u;
 const dotted = /^(?<day>\d{1,2})\.(?<month>\d{1,2})(?:\.(?<year>\d{4}|\d{2}))?$/;
 const iso = /^(?<year>\d{4})-(?<month>\d{1,2})-(?<day>\d{1,2})$/;
 const daysAhead = new Map([

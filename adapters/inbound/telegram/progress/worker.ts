@@ -30,6 +30,8 @@ interface Shown {
 export function showProgress(bot: Bot, lease: Lease): Promise<void> {
   const { app, lane, settings } = bot;
   const shown = new Map<string, Shown>();
+  /** Messages sent but not yet in the log. While it takes no writes, they must not be sent again. */
+  const unrecorded = new Map<string, number>();
   const screenOf = ({ broadcast, reader }: OpenProgress): Screen =>
     progressScreen(broadcast, sayIn(reader?.language), settings.timezone);
   const isCurrent = (item: OpenProgress): boolean =>
@@ -61,7 +63,7 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
       let messageId = await put(known ?? undefined);
       if (messageId === 'gone') messageId = await put();
       if (typeof messageId !== 'number') return void postpone(0);
-      if (messageId !== known) await noteProgressMessage(app, id, messageId);
+      if (messageId !== known) unrecorded.set(id, messageId);
       done();
     } catch (error) {
       if (!(error instanceof CallFailed)) throw error;
@@ -72,13 +74,22 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
     }
   }
 
+  async function recordMessages(): Promise<void> {
+    for (const [id, messageId] of unrecorded) {
+      await noteProgressMessage(app, id, messageId);
+      unrecorded.delete(id);
+    }
+  }
+
   return repeat(app, 'progress', lookEveryMs, lease.signal, async () => {
     while (!lease.signal.aborted) {
+      await recordMessages();
       const open = await listOpenProgress(app);
       const openIds = new Set(open.map(({ broadcast }) => broadcast.id));
       for (const id of shown.keys()) if (!openIds.has(id)) shown.delete(id);
       const next = mostUrgent(open);
       if (next?.reader) await refresh(next, next.reader.telegramId);
+      await recordMessages();
       for (const item of open) if (item.atRest && isCurrent(item)) await closeProgress(app, item);
       if (!next) return;
     }

@@ -34,7 +34,10 @@ const appoint: Handler = async ({ app, actor, sender, say, show, refuse }, typed
     `Напишите /admin_leader и Telegram ID или id подписчика. Человек должен быть в базе или нажать /start.\nНазначить себя: /admin_leader ${sender.id}`,
     `Type /admin_leader and a Telegram id or a subscriber's id. The person must be imported, or have pressed /start.\nTo appoint yourself: /admin_leader ${sender.id}`,
   );
-  if (typed === '') return void (await show({ text: usage }));
+  if (typed === '') {
+    await show({ text: usage });
+    return;
+  }
   const appointed = await appointTyped(app, actor, typed);
   if (appointed.ok) {
     const name = nameOf(appointed.value, say);

@@ -44,7 +44,10 @@ const switches = (consent: Record<Category, boolean>, say: Say): Screen => ({
 const set =
   (category: Category, allowed: boolean, { inPlace }: { inPlace: boolean }): Handler =>
   async ({ app, actor, person, say, show, refuse, tapped }) => {
-    if (!person) return void (await show(pleaseJoin(say)));
+    if (!person) {
+      await show(pleaseJoin(say));
+      return;
+    }
     const saved = await setConsent(app, actor, person.id, category, allowed);
     if (!saved.ok) return refuse(saved.refusal);
     await show(switches({ ...person.consent, [category]: allowed }, say), inPlace ? tapped : undefined);

@@ -70,14 +70,18 @@ export const menu: Feature = {
       description: ['Меню', 'Menu'],
       labels: menuLabel,
       navigation: true,
-      run: async (visit) => void (await visit.show(menuScreen(visit))),
+      async run(visit) {
+        await visit.show(menuScreen(visit));
+      },
     },
     {
       name: 'help',
       description: ['Помощь', 'Help'],
       labels: helpLabel,
       navigation: true,
-      run: async (visit) => void (await visit.show(helpScreen(visit))),
+      async run(visit) {
+        await visit.show(helpScreen(visit));
+      },
     },
   ],
 };

@@ -34,9 +34,11 @@ export function createInbox(bot: Bot): Inbox {
 
   async function handle(arrival: Arrival, insistUntil: AbortSignal | undefined): Promise<boolean> {
     const { incoming } = arrival;
+    // If only marking it as handled fails, a retry must not reply again.
+    let outcome: boolean | undefined;
     for (let attempt = 0; !insistUntil?.aborted; attempt++) {
       try {
-        const handled = await handleOnce(app, incoming, () => dispatch(bot, arrival));
+        const handled = await handleOnce(app, incoming, async () => (outcome ??= await dispatch(bot, arrival)));
         app.metrics.add(updatesHandled, { kind: incoming.kind });
         return handled;
       } catch (thrown) {

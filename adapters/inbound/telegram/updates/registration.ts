@@ -40,7 +40,10 @@ export async function registerWebhook(
   signal: AbortSignal,
 ): Promise<void> {
   const notSet: Report = (cause) => report(`The webhook is not set: ${cause ?? ''}`);
-  if (settings.publicUrl === undefined) return notSet('VESTNIK_PUBLIC_URL is missing');
+  if (settings.publicUrl === undefined) {
+    notSet('VESTNIK_PUBLIC_URL is missing');
+    return;
+  }
   const url = settings.publicUrl.replace(/\/+$/, '') + webhookPath;
   const register = async (): Promise<void> => {
     const secret = await webhookSecret(app);

@@ -57,6 +57,19 @@ const update = z.object({
   my_chat_member: z.object({ chat, from: user, new_chat_member: z.object({ status: z.string() }) }).optional(),
 });
 
+const serviceKeys = [
+  'successful_payment',
+  'refunded_payment',
+  'web_app_data',
+  'passport_data',
+  'users_shared',
+  'chat_shared',
+  'write_access_allowed',
+  'connected_website',
+  'pinned_message',
+  'message_auto_delete_timer_changed',
+];
+
 export const allowedUpdates = ['message', 'edited_message', 'callback_query', 'my_chat_member'];
 
 export type Message = z.infer<typeof message>;
@@ -72,7 +85,8 @@ type Happening =
   | { kind: 'message'; message: Message }
   | { kind: 'tap'; data: string; messageId: number | undefined }
   | { kind: 'block'; blocked: boolean }
-  | { kind: 'edit' }
+  /** An edit, or a service message such as a payment: a sign of life that no step may capture. */
+  | { kind: 'activity' }
   /** A tap outside a private chat, which drives nothing. */
   | { kind: 'stray-tap' };
 
@@ -93,8 +107,8 @@ export function readUpdate(raw: unknown): Result<Incoming | undefined> {
   const known = { id, sender: { id: from.id, name, language: from.language_code }, queryId: query?.id };
 
   if (chat?.type !== 'private') return ok(query && { ...known, kind: 'stray-tap' });
-  if (message) return ok({ ...known, kind: 'message', message });
+  if (message && !serviceKeys.some((key) => key in message)) return ok({ ...known, kind: 'message', message });
   if (query) return ok({ ...known, kind: 'tap', data: query.data ?? '', messageId: query.message?.message_id });
   if (member) return ok({ ...known, kind: 'block', blocked: member.new_chat_member.status === 'kicked' });
-  return ok({ ...known, kind: 'edit' });
+  return ok({ ...known, kind: 'activity' });
 }
