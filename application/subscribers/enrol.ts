@@ -39,6 +39,7 @@ export interface Enrolled {
 }
 
 const maxConflicts = 30;
+const readsAtOnce = 100;
 const fieldOf = { telegram: 'telegramId', email: 'email' } as const;
 
 /** `rank` orders those who join in the same millisecond. */
@@ -75,9 +76,15 @@ export async function enrol(app: App, enrolment: Enrolment, known?: Located): Pr
 
 /** Gives the results of enrolling them one after another. Only those that touch the same person or address wait. */
 export async function enrolAll(app: App, enrolments: readonly Enrolment[]): Promise<Result<Enrolled>[]> {
-  const all = await Promise.all(
-    enrolments.map(async (enrolment) => ({ enrolment, located: await locate(app, enrolment) })),
-  );
+  const all: { enrolment: Enrolment; located: Located }[] = [];
+  for (let from = 0; from < enrolments.length; from += readsAtOnce) {
+    const some = enrolments.slice(from, from + readsAtOnce);
+    all.push(
+      ...(await Promise.all(some.map(async (enrolment) => ({ enrolment, located: await locate(app, enrolment) })))),
+    );
+    // An embedded store answers without ever yielding to timers and sockets.
+    await app.clock.sleep(0);
+  }
   const latest = new Map<string, Promise<unknown>>();
   return Promise.all(
     all.map(({ enrolment, located }) => {

@@ -10,7 +10,12 @@ export function register(program: Command): void {
     .description('Write all subscribers to standard output, as CSV that import reads back')
     .action(() =>
       withApp(async ({ app }) => {
-        await pipeline(exportSubscribers(app, operator), process.stdout, { end: false });
+        try {
+          await pipeline(exportSubscribers(app, operator), process.stdout, { end: false });
+        } catch (error) {
+          // A reader such as `head` has had enough.
+          if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+        }
         return 0;
       }),
     );
