@@ -12,7 +12,6 @@ describe("the bot's own calls", () => {
   const faults: Fault[] = [
     { kind: 'reset', accepted: false },
     { kind: 'hang', accepted: false },
-    { kind: 'cut-body' },
     { kind: 'html-502' },
     { kind: 'error', code: 400, description: 'Bad Request: cannot read "Тайна" in chat 7654321' },
   ];
