@@ -2,14 +2,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { asError } from '../application/ports/observability.js';
+import * as backup from './commands/backup.js';
 import * as bounces from './commands/bounces.js';
 import * as deadLetters from './commands/dead-letters.js';
 import * as demo from './commands/demo.js';
+import * as doctor from './commands/doctor.js';
 import * as exportCommand from './commands/export.js';
 import * as importCommand from './commands/import.js';
+import * as rebuild from './commands/rebuild.js';
+import * as restore from './commands/restore.js';
 import * as serve from './commands/serve.js';
 import * as start from './commands/start.js';
 import * as token from './commands/token.js';
+import * as verify from './commands/verify.js';
 import { UsageError } from './usage-error.js';
 
 function version(): string {
@@ -25,8 +30,14 @@ const program = new Command('vestnik')
   .version(version())
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
-for (const command of [serve, demo, start, importCommand, exportCommand, token, bounces, deadLetters])
+for (const command of [
+  ...[serve, demo, start, token, doctor],
+  ...[importCommand, exportCommand],
+  ...[backup, restore, rebuild, verify],
+  ...[bounces, deadLetters],
+]) {
   command.register(program);
+}
 
 try {
   await program.parseAsync();

@@ -69,8 +69,9 @@ function repeated({ sql }: Connection, { stream, expectedRevision, events }: App
     : { conflict: true };
 }
 
+// With a bare parameter as its limit, SQLite would plan the statement again on every call.
 export const readStream = ({ sql }: Connection, stream: string, from: number, limit: number): RecordedEvent[] =>
-  sql<Stored>(`${selectEvents} AND name = ? AND revision >= ? ORDER BY revision LIMIT ?`)
+  sql<Stored>(`${selectEvents} AND name = ? AND revision >= ? ORDER BY revision LIMIT +?`)
     .all(stream, from, Math.min(limit, Number.MAX_SAFE_INTEGER))
     .map(toRecorded);
 
@@ -113,11 +114,20 @@ const toPosition = (position: number | undefined): Position =>
 
 const toRecorded = ({ position, name, revision, id, data }: Stored): RecordedEvent => ({
   id: unpackId(id),
-  event: JSON.parse(data) as NewEvent['event'],
+  event: parseEvent(data, name, revision),
   stream: name,
   revision,
   position: toPosition(position),
 });
+
+/** The parser's own message would quote the data, and not say where it is. */
+function parseEvent(data: string, stream: string, revision: number): NewEvent['event'] {
+  try {
+    return JSON.parse(data) as NewEvent['event'];
+  } catch {
+    throw new Error(`The SQLite event log is damaged: stream ${stream}, revision ${revision} is not JSON`);
+  }
+}
 
 /** A UUID takes 16 bytes instead of 36. */
 const packId = (id: string): Buffer | string =>

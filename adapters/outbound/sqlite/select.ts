@@ -30,7 +30,7 @@ export function findSql(connection: Connection, layout: Layout, query: Query): S
   const driver = chooseDriver(connection, layout, where, field);
   const { text, values } = source(layout, where, driver, [field]);
   const page = (by: Driver | undefined): string =>
-    `ORDER BY ${locate(layout, field, by)} ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
+    `ORDER BY ${locate(layout, field, by)} ${descending ? 'DESC' : 'ASC'} LIMIT +?`;
   const limit = Math.min(query.limit, 2 ** 31);
   if (!driver) return { text: `SELECT json ${text} ${page(undefined)}`, values: [...values, limit] };
   // Enough entries to fill the page even if every row holds all the listed elements.
