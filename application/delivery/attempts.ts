@@ -34,6 +34,7 @@ export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
   const { number } = parseChunkId(writer.id);
   const orderOf = (target: string): string => ledgerOrder(number, writer.chunk().places.get(target) ?? 0);
   const batch = await run.kind.prepare(run.job, targets, orderOf);
+  await run.stopIfRebuilt();
   if (!batch) run.postpone(targets, 100);
   if (!batch || app.clock.elapsed() - checkedAt > maxLagMs || run.signal.aborted) return [];
 

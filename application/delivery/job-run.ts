@@ -38,6 +38,8 @@ export interface Run extends Drive {
   due: (limit: number) => { writer: ChunkWriter; targets: string[] } | undefined;
   postpone: (targets: readonly string[], ms: number) => void;
   stop: (failure?: Failure) => void;
+  /** Call after reading the read models, before acting on them: half-rebuilt ones would skip or repeat people. */
+  stopIfRebuilt: () => Promise<void>;
   /** The run does not end before `task` has, and ends if it throws. */
   track: (task: Promise<void>) => Promise<void>;
   /** Never rejects. */
@@ -59,6 +61,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   let sendable: OpenChunks | undefined;
   let failure: Failure | undefined;
   let troubled = false;
+  let epoch: string | undefined;
 
   const isDue = ({ state, notBefore = 0 }: Target, now: number): boolean => state === 'waiting' && notBefore <= now;
 
@@ -84,6 +87,10 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   function stop(cause?: Failure): void {
     failure ??= cause;
     stopper.abort();
+  }
+
+  async function stopIfRebuilt(): Promise<void> {
+    if ((await app.documents.checkpoint())?.epoch !== epoch) stop();
   }
 
   function onError(thrown: unknown): void {
@@ -114,6 +121,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
         const drained = ready.every(({ attempts }) => attempts > 0);
         const request = { cursor, limit: app.tuning.chunkSize, drained, signal: stopper.signal };
         const plan = await kind.plan(run.job, request);
+        await stopIfRebuilt();
         if (run.signal.aborted) return;
         if (plan.targets.length > 0 || plan.cursor !== cursor) {
           if (!(await open.add(plan))) return;
@@ -145,12 +153,15 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   }
 
   async function work(): Promise<void> {
+    epoch = (await app.documents.checkpoint())?.epoch;
     await app.readModels.catchUp();
     const found = await app.documents.get(jobs, listed.id);
     if (!found?.queue || found.dueAt > clock.now() || !lease.held()) return;
     run.job = found;
     run.watch = watchJob(found);
     const open = await findOpenChunks(app, lease, found);
+    await stopIfRebuilt();
+    if (run.signal.aborted) return;
     if (modeOf(found) !== 'run') return settleRest(open, found.control === 'stop');
     await kind.begin?.(found);
     await app.readModels.catchUp();
@@ -182,6 +193,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     changed: createWakeup(clock),
     due,
     stop,
+    stopIfRebuilt,
     postpone(targets, ms) {
       for (const target of targets) postponed.set(target, clock.elapsed() + ms);
     },
