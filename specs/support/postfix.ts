@@ -58,9 +58,8 @@ export async function startPostfix({ bounces = {}, settings = {}, contentFilter 
     default_transport: 'discard:ok',
     relay_transport: 'discard:ok',
     transport_maps: `texthash:${join(config, 'transport')}`,
-    internal_mail_filter_classes: 'bounce',
-    header_checks: 'regexp:{ {/^From:.*MAILER-DAEMON@/ FILTER virtual:} }',
-    nested_header_checks: '',
+    // Only notices have the null sender.
+    sender_dependent_default_transport_maps: 'inline:{ <>=virtual: }',
     virtual_mailbox_domains: '',
     virtual_mailbox_base: join(dir, 'mail'),
     virtual_mailbox_maps: 'static:Maildir/',
