@@ -16,23 +16,27 @@ const sent = z.union([message.transform((one) => [one]), z.array(message)]);
 
 /** Telegram may hold a send through 8 s of flood wait, so keep `timeoutMs` well above that. */
 export function telegramChannel(client: Telegram, { timeoutMs = 30_000 }: { timeoutMs?: number } = {}): Channel {
-  async function call({ method, payload }: BotRequest): Promise<Answer> {
+  async function call({ method, payload }: BotRequest, stop?: AbortSignal): Promise<Answer> {
     const controller = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
+    const giveUp = (): void => controller.abort();
+    const timer = setTimeout(giveUp, timeoutMs);
+    stop?.addEventListener('abort', giveUp);
     // A race rather than the signal alone, because telegraf never settles on a body that is cut midway.
     const timeout = new Promise<Answer>((resolve) => {
-      timer = setTimeout(() => {
-        resolve({ kind: 'in-doubt', reason: `Telegram did not answer within ${timeoutMs / 1000} s` });
-        controller.abort();
-      }, timeoutMs);
+      controller.signal.addEventListener('abort', () => {
+        const reason = stop?.aborted ? 'The call was stopped' : `Telegram did not answer within ${timeoutMs / 1000} s`;
+        resolve({ kind: 'in-doubt', reason });
+      });
     });
+    if (stop?.aborted) giveUp();
     const answer = (client as unknown as Caller)
       .callApi(method, payload, { signal: controller.signal })
       .then((result): Answer => ({ kind: 'answered', result }), classify);
     try {
-      return await Promise.race([answer, timeout]);
+      return await Promise.race([timeout, answer]);
     } finally {
       clearTimeout(timer);
+      stop?.removeEventListener('abort', giveUp);
     }
   }
 
@@ -45,8 +49,8 @@ export function telegramChannel(client: Telegram, { timeoutMs = 30_000 }: { time
       return { kind: 'delivered', messageIds: messages.map(({ message_id }) => message_id) };
     },
 
-    async probe() {
-      const answer = await call({ method: 'getMe', payload: {} });
+    async probe(signal) {
+      const answer = await call({ method: 'getMe', payload: {} }, signal);
       if (answer.kind === 'answered') return { up: true };
       return { up: false, reason: answer.kind === 'moved' ? "Telegram's reply was unreadable" : answer.reason };
     },

@@ -39,13 +39,14 @@ const badContent = new RegExp(
   'i',
 );
 const floodWait = /too many requests|flood_(premium_)?wait/i;
+const passingFault = /internal|time ?out|timed out|restart|aborted|try again/i;
 const albumWrapping = /failed to send message #(\d+) with the error message "(.*)"/is;
 
-/** Faults that can only happen before a request is written. */
-const beforeSending =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|EADDRNOTAVAIL|EMFILE|ENFILE|ERR_TLS_CERT_ALTNAME_INVALID|ERR_SSL_WRONG_VERSION_NUMBER|\w*CERT_\w+|UNABLE_TO_\w+|INVALID_CA)$/;
-const whileConnecting =
-  /reason: (connect|getaddrinfo) E|before secure TLS connection was established|wrong version number|handshake failure|alert protocol version/;
+/** Our client puts this in the message of every fault that comes before the connection is ready. */
+export const neverConnected = 'never connected';
+
+/** For any other client: faults that can only happen before a request is written. */
+const beforeSending = /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|\w*CERT\w*|UNABLE_TO_VERIFY_\w+)$/;
 
 /** What an error from `callApi` means for the message. */
 export function classify(error: unknown): Failure {
@@ -57,9 +58,7 @@ export function classify(error: unknown): Failure {
 function classifyFault(error: unknown): Failure {
   const { code = '', message = '' } = error instanceof Error ? (error as NodeJS.ErrnoException) : {};
   const cause = /^[A-Z_\d]+$/.test(code) ? code : undefined;
-  // Node gives no message when it has tried each address of a host and connected to none.
-  const noAddressAnswered = cause !== undefined && message.endsWith('reason: ');
-  if (beforeSending.test(code) || whileConnecting.test(message) || noAddressAnswered) {
+  if (message.includes(neverConnected) || beforeSending.test(code)) {
     return { kind: 'not-sent', reason: `Cannot connect to Telegram (${cause ?? 'no cause given'})` };
   }
   return {
@@ -94,7 +93,7 @@ function classifyReply({ error_code: status, description, parameters }: Reply): 
   if (goneOrAnotherBots.test(cause)) return { kind: 'gone', reason, doubtful: true };
   if (thisChatOnly.test(cause)) return { kind: 'rejected', reason, explained: true };
   if (status === 413 || badContent.test(cause)) return { kind: 'content-refused', reason };
-  if (item !== undefined || /group send failed/i.test(cause)) {
+  if (/group send failed/i.test(cause) || (item !== undefined && passingFault.test(cause))) {
     return { kind: 'in-doubt', reason: `Part of the album may have arrived: ${reason}` };
   }
   return { kind: 'rejected', reason, explained: false };

@@ -1,6 +1,15 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
+import type { Socket } from 'node:net';
 import { Telegram } from 'telegraf';
+import { neverConnected } from './classify.js';
+
+export interface ClientOptions {
+  token: string;
+  apiRoot?: string;
+  /** For DNS, TCP and TLS together. Keep it below the channel's timeout. */
+  connectTimeoutMs?: number;
+}
 
 export interface TelegramClient {
   client: Telegram;
@@ -14,20 +23,38 @@ export interface TelegramClient {
  */
 const idleSocketMs = 3000;
 
-export function createTelegramClient({
-  token,
-  apiRoot = 'https://api.telegram.org',
-}: {
-  token: string;
-  apiRoot?: string | undefined;
-}): TelegramClient {
+export function createTelegramClient(options: ClientOptions): TelegramClient {
+  const { token, apiRoot = 'https://api.telegram.org', connectTimeoutMs = 10_000 } = options;
   const root = new URL(apiRoot);
   // Without the final slash telegraf loses the last segment of the path.
   if (!root.pathname.endsWith('/')) root.pathname += '/';
-  const Agent = root.protocol === 'http:' ? HttpAgent : HttpsAgent;
-  const agent = new Agent({ keepAlive: true, timeout: idleSocketMs });
+  const secure = root.protocol === 'https:';
+  const agent = new (secure ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: idleSocketMs });
+  watchConnecting(agent, secure ? 'secureConnect' : 'connect', connectTimeoutMs);
   const client = new Telegram(token, { apiRoot: root.href, webhookReply: false });
   // The constructor discards an agent for an http:// root.
   client.options.agent = agent;
   return { client, close: () => agent.destroy() };
+}
+
+/**
+ * Bounds connecting and marks its faults. Otherwise a firewall that drops or resets the handshake would look like a
+ * fault after writing, and put unsent messages in doubt.
+ */
+function watchConnecting(agent: HttpAgent, connected: 'connect' | 'secureConnect', timeoutMs: number): void {
+  const connector = agent as unknown as { createConnection: (...options: unknown[]) => Socket };
+  const connect = connector.createConnection.bind(agent);
+  connector.createConnection = (...options) => {
+    const socket = connect(...options);
+    const timer = setTimeout(() => {
+      socket.destroy(Object.assign(new Error('connect ETIMEDOUT'), { code: 'ETIMEDOUT' }));
+    }, timeoutMs);
+    // The message and the code are all that telegraf's fetch passes on.
+    const mark = (error: Error): void => void (error.message = `${neverConnected}: ${error.message}`);
+    const disarm = (): void => {
+      clearTimeout(timer);
+      socket.off('error', mark);
+    };
+    return socket.on('error', mark).once(connected, disarm).once('close', disarm);
+  };
 }

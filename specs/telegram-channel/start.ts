@@ -1,0 +1,13 @@
+import { telegramChannel } from '../../adapters/outbound/telegram/channel.js';
+import { type ClientOptions, createTelegramClient } from '../../adapters/outbound/telegram/client.js';
+import type { TelegramContent } from '../../domain/telegram-content.js';
+
+export function openChannel(options: ClientOptions & { apiRoot: string; timeoutMs?: number }) {
+  const { client, close } = createTelegramClient(options);
+  const channel = telegramChannel(client, options);
+  const send = (
+    content: TelegramContent = { text: 'hi' },
+    { address = '1017', paid = false, unsubscribeLabel = undefined as string | undefined } = {},
+  ) => channel.perform({ address, paid, weight: 1, operation: { type: 'telegram-send', content, unsubscribeLabel } });
+  return { send, probe: channel.probe, close };
+}
