@@ -5,6 +5,8 @@ export type FieldType = 'string' | 'number' | 'boolean' | 'strings';
 
 export interface Row {
   id: string;
+  /** Asks the store to keep no trace of what this or any other row held before, as far as it can. */
+  erased?: boolean;
 }
 
 /** A read model's shape, as data. Store adapters create what it needs on first use and know none by name. */

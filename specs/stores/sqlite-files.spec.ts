@@ -205,7 +205,7 @@ describe('SQLite files', () => {
       assertErased();
     });
 
-    it('leaves no byte of an overwritten row, whichever process is the last to stop', async () => {
+    it('leaves no byte of an erased row, whichever process is the last to stop', async () => {
       const [writer, reader] = [0, 1].map(() => folder.keep(openSqliteStores(folder.dir)));
       await writer.documents.reset(newCheckpoint());
       const rows = people.map(({ id, secret, padding }) => ({ id, order: secret, terms: [secret], secret, padding }));
@@ -213,7 +213,7 @@ describe('SQLite files', () => {
       await put(
         writer.documents,
         things,
-        erased.map(({ id }) => ({ id })),
+        erased.map(({ id }) => ({ id, erased: true })),
       );
       await writer.close();
       assert.equal(await reader.documents.count(things, []), people.length);

@@ -52,6 +52,7 @@ export function sqliteDocuments(database: Database): DocumentStore {
       .sql('UPDATE checkpoint SET position = ? WHERE source = ? AND epoch = ? AND position = ?')
       .run(to, from.source, from.epoch, from.position);
     if (changes === 0) return false;
+    if (puts.some(({ row }) => row.erased)) markForScrub(connection);
     const writers = new Map<Collection, (put: Versioned) => void>();
     for (const put of puts) {
       const writer = writers.get(put.collection) ?? rowWriter(connection, create(connection, layoutOf(put.collection)));
@@ -98,7 +99,6 @@ function reset(connection: Connection, { source, epoch, position }: Checkpoint):
     `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('checkpoint', 'collections', 'scrub_due')`,
   ).all();
   for (const { name } of tables) native.exec(`DROP TABLE ${quote(name)}`);
-  if (tables.length > 0) markForScrub(connection);
   sql('DELETE FROM collections').run();
   sql('REPLACE INTO checkpoint VALUES (1, ?, ?, ?)').run(source, epoch, position);
 }

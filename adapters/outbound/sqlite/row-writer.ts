@@ -1,33 +1,46 @@
+import type { Statement } from 'better-sqlite3';
 import type { Versioned } from '../../../application/ports/document-store.js';
 import type { Connection } from './connection.js';
 import { column, toCell, type Cell, type Layout, type Side } from './layout.js';
-import { markForScrub } from './scrub.js';
 
 type Fields = Record<string, unknown>;
 
 /** Stores a row and its index entries, unless the stored row is as new. For use within one transaction. */
 export function rowWriter(connection: Connection, { table, scalars, sides }: Layout): (put: Versioned) => void {
   const { sql } = connection;
-  const columns = ['version', ...scalars.map(column), 'json'];
-  const select = sql<{ key: number; version: string; json: string }>(
-    `SELECT key, version, json FROM ${table} WHERE id = ?`,
-  );
-  const insert = sql(`INSERT INTO ${table} (${columns.join()}, id) VALUES (${marks(columns)}, ?)`);
-  const update = sql(`UPDATE ${table} SET (${columns.join()}) = (${marks(columns)}) WHERE key = ?`);
+  const columns = scalars.map(column);
+  const select = sql<[key: number, version: string, json: string, ...cells: Cell[]]>(
+    `SELECT ${['key', 'version', sides.length > 0 ? 'json' : "''", ...columns].join()} FROM ${table} WHERE id = ?`,
+  ).raw();
+  const inserted = ['id', 'version', 'json', ...columns];
+  const insert = sql(`INSERT INTO ${table} (${inserted.join()}) VALUES (${marks(inserted)})`);
+  const updates = new Map<string, Statement>();
   const sideWriters = sides.map((side) => sideWriter(connection, side));
+
+  /** Only the columns that changed, since SQLite rewrites the index entries of every column that is set. */
+  function updateOf(changed: readonly string[]): Statement {
+    const name = changed.join();
+    const set = ['version', 'json', ...changed];
+    const update = updates.get(name) ?? sql(`UPDATE ${table} SET (${set.join()}) = (${marks(set)}) WHERE key = ?`);
+    updates.set(name, update);
+    return update;
+  }
 
   return ({ row, version }) => {
     const id = toCell(row.id);
+    const fields = row as unknown as Fields;
+    const cells = scalars.map((field) => toCell(fields[field]));
     const stored = select.get(id);
-    if (stored && stored.version >= version) return;
-    const fields: Fields = { ...row };
-    const cells = [version, ...scalars.map((field) => toCell(fields[field])), JSON.stringify(row)];
-    if (stored) {
-      update.run(cells, stored.key);
-      markForScrub(connection);
+    if (!stored) {
+      const key = Number(insert.run(id, version, JSON.stringify(row), cells).lastInsertRowid);
+      for (const write of sideWriters) write(key, {}, fields);
+      return;
     }
-    const key = stored?.key ?? Number(insert.run(cells, id).lastInsertRowid);
-    const before = stored && sides.length > 0 ? (JSON.parse(stored.json) as Fields) : {};
+    const [key, storedVersion, json, ...storedCells] = stored;
+    if (storedVersion >= version) return;
+    const differs = (_: unknown, place: number): boolean => cells[place] !== storedCells[place];
+    updateOf(columns.filter(differs)).run(version, JSON.stringify(row), cells.filter(differs), key);
+    const before = sides.length > 0 ? (JSON.parse(json) as Fields) : {};
     for (const write of sideWriters) write(key, before, fields);
   };
 }
