@@ -81,8 +81,8 @@ export async function setUp(stack: Stack, sandboxOptions: SandboxOptions, settin
     return result;
   }
 
-  async function serve() {
-    const service = await serveVestnik(env);
+  async function serve(args: string[] = []) {
+    const service = await serveVestnik(env, args);
     served.push(service);
     const finished = async (id: string) => {
       // Seldom, so that asking does not take the CPU from sending.

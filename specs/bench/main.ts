@@ -1,4 +1,5 @@
 import { cpus, totalmem } from 'node:os';
+import { leaders, replies } from './bot.js';
 import { importAndCount } from './import.js';
 import { freeLimit, halfLimit, noLimit, paidLimit } from './pace.js';
 
@@ -11,6 +12,10 @@ const benchmarks: Record<string, () => Promise<void>> = {
   paid: paidLimit,
   unlimited: noLimit,
   half: halfLimit,
+  replies,
+  leaders,
+  idle: from('./idle.js'),
+  scale: from('./scale.js'),
   posts: from('./posts.js'),
   cards: from('./cards.js'),
   mail: from('./mail.js'),
