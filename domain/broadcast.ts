@@ -1,15 +1,41 @@
 import { type Aggregate, type Decision, emit } from './aggregate.js';
 import type { Amended, AmendmentRequest } from './amendment.js';
 import type { Audience, Category, ChannelName } from './audience.js';
+import type { RetryPolicy } from './attempt.js';
 import type { OnUnknown } from './delivery.js';
+import type { Content } from './mail-content.js';
 import { refuse, type Refused } from './result.js';
 import type { TelegramContent } from './telegram-content.js';
+
+export interface Tracking {
+  opens: boolean;
+  clicks: boolean;
+}
+
+interface ChannelTraits extends Pick<RetryPolicy, 'patience'> {
+  /** Whether a sent copy can be deleted or edited. */
+  amendable: boolean;
+  /** What is tracked unless the broadcast says otherwise. */
+  tracking: Tracking;
+}
+
+export const channelTraits: Record<ChannelName | 'email', ChannelTraits> = {
+  telegram: { patience: 'three-refusals', amendable: true, tracking: { opens: false, clicks: false } },
+  email: { patience: 'a-day', amendable: false, tracking: { opens: true, clicks: true } },
+};
+
+export const trackingOf = ({ channel, tracking }: BroadcastSpec): Tracking => {
+  const usual = channelTraits[channel].tracking;
+  return { opens: usual.opens && tracking?.opens !== false, clicks: tracking?.clicks ?? usual.clicks };
+};
 
 export interface BroadcastSpec {
   channel: ChannelName;
   audience: Audience;
   category: Category;
-  content: TelegramContent;
+  /** Of the channel's own kind. */
+  content: Content;
+  tracking?: Partial<Tracking>;
   /** Null means at once. */
   sendAt: number | null;
   onUnknown: OnUnknown;
@@ -31,7 +57,7 @@ export type BroadcastEvent =
   | ({ type: 'BroadcastScheduled' } & Creation)
   | { type: 'BroadcastChanged'; changes: Partial<BroadcastSpec>; estimate: number; at: number }
   | { type: 'BroadcastStarted'; estimate: number; at: number }
-  | { type: 'BroadcastPaused'; at: number }
+  | { type: 'BroadcastPaused'; cause?: string; at: number }
   | { type: 'BroadcastResumed'; at: number }
   | { type: 'BroadcastFailed'; cause: string; at: number }
   | { type: 'BroadcastCancelled'; at: number }
@@ -48,12 +74,13 @@ export interface Broadcast extends BroadcastSpec, Amended {
   authorId: string | null;
   contentVersion: number;
   estimate: number;
-  /** Why it is `failed`. */
+  /** Why it is `failed`, or was `paused` by the service itself. */
   cause: string | null;
   createdAt: number;
   /** When it was told to go: its place in the queue if it has no `sendAt`. */
   acceptedAt: number;
   startedAt: number | null;
+  resumedAt?: number;
   finishedAt: number | null;
 }
 
@@ -84,9 +111,9 @@ function evolve(state: State, event: BroadcastEvent): State {
     case 'BroadcastStarted':
       return { ...state, status: 'sending', estimate: event.estimate, startedAt: event.at };
     case 'BroadcastPaused':
-      return { ...state, status: 'paused' };
+      return { ...state, status: 'paused', cause: event.cause ?? null };
     case 'BroadcastResumed':
-      return { ...state, status: state.startedAt === null ? 'scheduled' : 'sending', cause: null };
+      return { ...state, status: state.startedAt === null ? 'scheduled' : 'sending', cause: null, resumedAt: event.at };
     case 'BroadcastFailed':
       return { ...state, status: 'failed', cause: event.cause };
     case 'BroadcastCancelled':
@@ -122,8 +149,18 @@ export function create(state: State, creation: Creation, draft: boolean): Decide
 export function send(state: Broadcast, estimate: number, at: number): Decided {
   if (state.status === 'cancelled') return notWhile(state, 'sent');
   if (state.status !== 'draft') return emit();
-  const { channel, audience, category, content, sendAt, onUnknown, paid, priority, authorId } = state;
-  const spec = { channel, audience, category, content, sendAt, onUnknown, paid, priority };
+  const { channel, audience, category, content, sendAt, onUnknown, paid, priority, tracking, authorId } = state;
+  const spec = {
+    channel,
+    audience,
+    category,
+    content,
+    sendAt,
+    onUnknown,
+    paid,
+    priority,
+    ...(tracking && { tracking }),
+  };
   return emit({ type: 'BroadcastScheduled', spec, authorId, estimate, at });
 }
 
@@ -155,9 +192,11 @@ export function start(state: Broadcast, estimate: number, at: number): Decided {
     : emit();
 }
 
-export function pause(state: Broadcast, at: number): Decided {
+export function pause(state: Broadcast, at: number, cause?: string): Decided {
   if (state.status === 'paused') return emit();
-  if (state.status === 'scheduled' || state.status === 'sending') return emit({ type: 'BroadcastPaused', at });
+  if (state.status === 'scheduled' || state.status === 'sending') {
+    return emit({ type: 'BroadcastPaused', ...(cause && { cause }), at });
+  }
   return notWhile(state, 'paused');
 }
 
@@ -188,7 +227,18 @@ export function reopen(state: Broadcast, at: number): Decided {
   return state.status === 'done' ? emit({ type: 'BroadcastReopened', at }) : emit();
 }
 
+export const notAmendable = ({ channel }: Broadcast): Refused | undefined =>
+  channelTraits[channel].amendable
+    ? undefined
+    : refuse(
+        'conflict',
+        'channel-not-amendable',
+        'Mail that was sent cannot be recalled or corrected; cancel or change the rest instead',
+      );
+
 export function recall(state: Broadcast, at: number): Decided {
+  const refused = notAmendable(state);
+  if (refused) return refused;
   if (state.recalled) return emit();
   if (state.status === 'draft') return notWhile(state, 'recalled');
   const recalled: BroadcastEvent = { type: 'BroadcastRecalled', supersedes: state.correctedTo, at };
@@ -197,6 +247,8 @@ export function recall(state: Broadcast, at: number): Decided {
 }
 
 export function correct(state: Broadcast, content: TelegramContent, at: number): Decided {
+  const refused = notAmendable(state);
+  if (refused) return refused;
   if (state.recalled) return wasRecalled();
   if (state.status === 'draft') return notWhile(state, 'corrected');
   const { contentVersion, correctedTo } = state;

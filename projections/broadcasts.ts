@@ -1,4 +1,4 @@
-import { type Broadcast, broadcast, type BroadcastEvent } from '../domain/broadcast.js';
+import { type Broadcast, broadcast, type BroadcastEvent, channelTraits } from '../domain/broadcast.js';
 import { amendmentChanges } from './amendments.js';
 import type { Collection } from './collection.js';
 import { changeJob, jobs, type JobTerms, putJob } from './jobs.js';
@@ -17,7 +17,7 @@ export const broadcasts: Collection<BroadcastRow> = {
 };
 
 export const broadcastProjection = projection(broadcast, {
-  version: 'broadcasts-1',
+  version: 'broadcasts-2',
   collections: [broadcasts, jobs],
   project: (event, { id }) => [
     upsert(broadcasts, id, (row) => {
@@ -35,8 +35,15 @@ function jobChanges(id: string, event: BroadcastEvent): Change[] {
       return [];
     case 'BroadcastScheduled': {
       const { channel: lane, priority, paid, onUnknown, sendAt } = event.spec;
-      const terms = { lane, priority, paid, onUnknown, dueAt: sendAt ?? event.at };
-      return [putJob(id, { ...terms, kind: 'broadcast', rank: 'bulk', patience: 'three-refusals', control: 'run' })];
+      const terms = {
+        lane,
+        priority,
+        paid,
+        onUnknown,
+        patience: channelTraits[lane].patience,
+        dueAt: sendAt ?? event.at,
+      };
+      return [putJob(id, { ...terms, kind: 'broadcast', rank: 'bulk', control: 'run' })];
     }
     case 'BroadcastChanged': {
       const { priority, sendAt } = event.changes;

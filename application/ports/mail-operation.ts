@@ -1,3 +1,17 @@
+import type { Mailbox } from '../../domain/mail-content.js';
+
+/** One person's mail, already personalised. */
 export interface MailSend {
   type: 'mail-send';
+  /** The part before the `@`. The channel adds the sender's domain. */
+  messageId: string;
+  /** The channel's own sender by default. */
+  from?: Mailbox;
+  replyTo?: Mailbox;
+  /** One line. */
+  subject: string;
+  html?: string;
+  text: string;
+  /** For the one-click headers. */
+  unsubscribeUrl?: string;
 }
