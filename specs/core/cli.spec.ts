@@ -1,0 +1,95 @@
+import assert from 'node:assert/strict';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { environmentSchema, parseSettings } from '../../bin/settings.js';
+import { tempDir } from '../support/app.js';
+import { runVestnik, serveVestnik } from '../support/process.js';
+
+describe('settings', () => {
+  const bad = {
+    VESTNIK_PORT: '80a',
+    VESTNIK_TIMEZONE: 'Moscow',
+    VESTNIK_PUBLIC_URL: 'example.org',
+    TELEGRAM_BOT_TOKEN: 'secret-without-a-colon',
+    TELEGRAM_UPDATES: 'push',
+    TELEGRAM_RATE: '0',
+    TELEGRAM_MAX_IN_FLIGHT: '1.5',
+    TELEGRAM_SEGMENTS: '[{',
+    ADMIN_TELEGRAM_IDS: '12,@anna',
+    MONGODB_URL: 'postgres://user:hunter2@host',
+  };
+  for (const [name, value] of Object.entries(bad)) {
+    it(`refuses a bad ${name} by name, without quoting it`, () => {
+      assert.throws(
+        () => parseSettings({ [name]: value }),
+        ({ message }) => message.startsWith(`${name} must be `) && !message.includes(value),
+      );
+    });
+  }
+
+  it('takes an empty value as unset, and any positive rate', () => {
+    const { port, telegram } = parseSettings({
+      VESTNIK_PORT: '',
+      TELEGRAM_BOT_TOKEN: '1:a',
+      TELEGRAM_RATE: '0.5',
+      ADMIN_TELEGRAM_IDS: '1, 2,',
+    });
+    assert.deepEqual([port, telegram?.rate, telegram?.adminTelegramIds], [8080, 0.5, [1, 2]]);
+  });
+
+  it('needs a public address for a webhook', () => {
+    assert.throws(
+      () => parseSettings({ TELEGRAM_BOT_TOKEN: '1:a', TELEGRAM_UPDATES: 'webhook' }),
+      /VESTNIK_PUBLIC_URL/,
+    );
+  });
+
+  for (const [file, pattern] of [
+    ['docs/settings.md', /^\|`(\w+)`\|/gm],
+    ['.env.example', /^#? ?([A-Z_]+)=/gm],
+  ] as const) {
+    it(`are all in ${file}, and no others`, () => {
+      const documented = [...readFileSync(file, 'utf8').matchAll(pattern)].map(([, name]) => name);
+      assert.deepEqual(documented.sort(), Object.keys(environmentSchema.shape).sort());
+    });
+  }
+});
+
+describe('the command line', () => {
+  let env: Record<string, string>;
+  beforeEach(() => void (env = { VESTNIK_DATA_DIR: tempDir(), VESTNIK_PORT: '0' }));
+  afterEach(() => rmSync(env.VESTNIK_DATA_DIR, { recursive: true }));
+
+  it('exits with 2 on wrong usage, and says why', async () => {
+    for (const [args, said] of [
+      [['launch'], /unknown command/],
+      [['serve', '--roles', 'api,mailer'], /"mailer" is not a role/],
+    ] as const) {
+      const { code, stderr } = await runVestnik([...args], env);
+      assert.equal(code, 2);
+      assert.match(stderr, said);
+    }
+  });
+
+  it('reads .env, under the environment', async () => {
+    writeFileSync(join(env.VESTNIK_DATA_DIR, '.env'), 'VESTNIK_PORT=none\nTELEGRAM_RATE=fast\n');
+    const { code, stderr } = await runVestnik(['serve'], env);
+    assert.deepEqual([code, stderr], [2, 'TELEGRAM_RATE must be a positive number of messages a second\n']);
+  });
+
+  it('generates the API token once, keeps it out of the log, and says that Telegram is off', async () => {
+    const token = (await runVestnik(['token'], env)).stdout.trim();
+    const service = await serveVestnik(env);
+    try {
+      assert.equal((await service.api('GET', '/broadcasts')).status, 401);
+      assert.equal(
+        (await service.api('GET', '/broadcasts', undefined, { authorization: `Bearer ${token}` })).status,
+        200,
+      );
+    } finally {
+      assert.equal(await service.stop(), 0);
+    }
+    assert.match(service.output.stderr, /Telegram is off/);
+    assert.ok(!service.output.stderr.includes(token));
+  });
+});
