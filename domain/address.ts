@@ -11,11 +11,15 @@ export interface Claim {
   turn: number;
 }
 
-export type AddressEvent = ({ type: 'AddressClaimed' } & Claim) | { type: 'AddressSuppressed' };
+/** A suppression is an erasure's, unless it says since when the address is `dead`: it bounced, or its owner complained. */
+export type AddressEvent = ({ type: 'AddressClaimed' } & Claim) | { type: 'AddressSuppressed'; deadSince?: number };
 
 export interface AddressState {
   claim?: Claim;
+  /** Nobody may be given it. */
   suppressed: boolean;
+  /** Anyone may be given it, and is unreachable there. Nothing undoes this. */
+  deadSince?: number;
 }
 
 export interface Address {
@@ -29,10 +33,12 @@ export type Standing = 'free' | 'unconfirmed' | 'held' | 'suppressed';
 export const address: Aggregate<AddressState, AddressEvent> = {
   category: 'address',
   initial: { suppressed: false },
-  evolve: (state, event) =>
-    event.type === 'AddressClaimed'
-      ? { claim: { subscriberId: event.subscriberId, turn: event.turn }, suppressed: false }
-      : { ...state, suppressed: true },
+  evolve(state, event) {
+    if (event.type === 'AddressClaimed') {
+      return { ...state, claim: { subscriberId: event.subscriberId, turn: event.turn }, suppressed: false };
+    }
+    return event.deadSince === undefined ? { ...state, suppressed: true } : { ...state, deadSince: event.deadSince };
+  },
 };
 
 export const turnOf = (state: SubscriberState, kind: AddressKind): number =>
@@ -46,6 +52,9 @@ export function standingOf({ kind, value }: Address, state: AddressState, claima
   if (state.claim?.turn === turnOf(claimant, kind)) return 'unconfirmed';
   return state.suppressed ? 'suppressed' : 'free';
 }
+
+export const declareDead = (state: AddressState, at: number): Decision<AddressEvent> =>
+  state.deadSince === undefined ? emit({ type: 'AddressSuppressed', deadSince: at }) : emit();
 
 export const suppress = (state: AddressState): Decision<AddressEvent> =>
   state.suppressed ? emit() : emit({ type: 'AddressSuppressed' });

@@ -7,6 +7,7 @@ export const limits = {
   nameChars: 1024,
   emailChars: 254,
   lists: 100,
+  leftLists: 1000,
   fields: 200,
   fieldChars: 10_000,
   allFieldsChars: 60_000,
@@ -32,7 +33,7 @@ export function checkKey(field: string, key: string | null | undefined): Refused
 }
 
 export function checkProfile(profile: ProfileChanges): Refused | undefined {
-  const { name, telegramId, email, funnelStage, activeAt, lists = [], fields = {} } = profile;
+  const { name, telegramId, email, funnelStage, activeAt, lists = [], leftLists = [], fields = {} } = profile;
   const nameFault = textFault(name ?? '', limits.nameChars);
   if (nameFault) return invalid('name', nameFault);
   if (typeof telegramId === 'number' && !(Number.isSafeInteger(telegramId) && telegramId > 0)) {
@@ -52,7 +53,7 @@ export function checkProfile(profile: ProfileChanges): Refused | undefined {
   }
   const faults = [
     ...(['leaderId', 'magnetParentId', 'source', 'language'] as const).map((key) => checkKey(key, profile[key])),
-    ...lists.map((list) => checkKey('lists', list)),
+    ...[...lists, ...leftLists].map((list) => checkKey('lists', list)),
     ...Object.entries(fields).map(([key, value]) => checkField(key, value)),
   ];
   return faults.find(Boolean);

@@ -2,7 +2,7 @@ import { type Decision, emit } from './aggregate.js';
 import type { Category } from './audience.js';
 import { consentEvents, type ConsentWish } from './consent.js';
 import { refuse, type Refused } from './result.js';
-import { checkProfile, checkTotals } from './subscriber-limits.js';
+import { checkProfile, checkTotals, limits } from './subscriber-limits.js';
 import {
   type AddressKind,
   addressKinds,
@@ -22,7 +22,10 @@ type Decided = Decision<SubscriberEvent>;
 
 /** What someone wants a subscriber to be. Whatever it leaves out is kept. */
 export interface Wish {
+  /** Its `leftLists` are added to the person's. */
   profile: ProfileChanges;
+  /** The person's own word, which may put them back on lists that they left. */
+  rejoin?: boolean;
   consent?: Partial<Record<Category, ConsentWish>>;
   unreachableAt?: Partial<Record<AddressKind, number>>;
   /** A file may be old, and holds only text: it adds to lists, keeps the source, and yields to what the bot has seen. */
@@ -38,8 +41,10 @@ export interface Joining {
 
 export interface Unreachable {
   channel: AddressKind;
-  address: string;
+  /** Without it, the address is the one they had at `at`. */
+  address?: string;
   reason: string;
+  /** When the message that failed was sent. */
   at: number;
 }
 
@@ -64,7 +69,8 @@ export function save(state: SubscriberState, wish: Wish, { joinKey, source, at }
   if (invalid) return invalid;
 
   const before = state ?? nobody;
-  const changes = difference(before, wish.fromFile ? tempered(state, wish.profile) : wish.profile);
+  const wanted = wish.fromFile ? tempered(state, wish.profile) : wish.profile;
+  const changes = difference(before, wanted, wish.rejoin);
   const first: LifeEvent = state
     ? { type: 'SubscriberChanged', changes, at }
     : { type: 'SubscriberJoined', joinKey, profile: { source, ...changes }, at };
@@ -91,22 +97,36 @@ function tempered(state: Subscriber | undefined, profile: ProfileChanges): Profi
     ...profile,
     source: undefined,
     language: state.language ?? profile.language,
+    confirmation: state.confirmation === 'given' ? undefined : profile.confirmation,
+    deleted: state.deleted || profile.deleted,
     activeAt: activeAt > state.heardAt ? activeAt : undefined,
     lists: [...state.lists, ...lists],
+    leftLists: profile.leftLists?.filter((list) => !state.lists.includes(list)),
     fields: Object.fromEntries(newText),
   };
 }
 
-function difference(before: Subscriber, { fields = {}, lists, ...wanted }: ProfileChanges): ProfileChanges {
+const sameSet = (a: string[], b: string[]): boolean => a.length === b.length && a.every((each) => b.includes(each));
+
+function difference(
+  before: Subscriber,
+  { fields = {}, lists, leftLists: left = [], ...wanted }: ProfileChanges,
+  rejoin = false,
+): ProfileChanges {
   const differs = ([key, value]: [string, unknown]): boolean =>
     value !== undefined &&
     (key === 'email' ? addressOf(wanted, key) !== addressOf(before, key) : value !== before[key as keyof Profile]);
   const changes: ProfileChanges = Object.fromEntries(Object.entries(wanted).filter(differs));
 
-  const wantedLists = [...new Set(lists ?? before.lists)];
-  if (wantedLists.length !== before.lists.length || wantedLists.some((list) => !before.lists.includes(list))) {
-    changes.lists = wantedLists;
-  }
+  // Being called active takes nothing from someone who confirmed.
+  if (changes.confirmation === null && before.confirmation === 'given') delete changes.confirmation;
+
+  const leftLists = [...new Set([...before.leftLists, ...left])]
+    .filter((list) => !(rejoin && lists?.includes(list)))
+    .slice(-limits.leftLists);
+  if (!sameSet(leftLists, before.leftLists)) changes.leftLists = leftLists;
+  const wantedLists = [...new Set(lists ?? before.lists)].filter((list) => !leftLists.includes(list));
+  if (!sameSet(wantedLists, before.lists)) changes.lists = wantedLists;
   const changedFields = Object.entries(fields).filter(
     ([name, value]) => value !== (Object.hasOwn(before.fields, name) ? before.fields[name] : null),
   );
@@ -141,9 +161,17 @@ export function markUnreachable(state: SubscriberState, news: Unreachable): Deci
   return emit(...(person ? lost(person, news) : []));
 }
 
-function lost(person: Subscriber, { channel, address, reason, at }: Unreachable): LifeEvent[] {
-  const outdated =
-    addressOf(person, channel) !== address.toLowerCase() || (channel === 'telegram' && person.heardAt > at);
+/** The address that the news is about, if it can be told and was ever theirs. */
+export function failedAddress(person: Subscriber, { channel, address, at }: Unreachable): string | undefined {
+  if (address !== undefined)
+    return person.addressHistory[channel].find((had) => had === address.toLowerCase()) ?? undefined;
+  return channel === 'email' && person.emailChangedAt > at ? undefined : (addressOf(person, channel) ?? undefined);
+}
+
+function lost(person: Subscriber, news: Unreachable): LifeEvent[] {
+  const { channel, reason, at } = news;
+  const address = news.address?.toLowerCase() ?? failedAddress(person, news);
+  const outdated = addressOf(person, channel) !== address || (channel === 'telegram' && person.heardAt > at);
   const known = person.unreachableAt[channel] !== undefined;
   return outdated || known ? [] : [{ type: 'SubscriberUnreachable', channel, reason, at }];
 }

@@ -21,18 +21,31 @@ export interface Profile {
   source: string | null;
   /** Permanent keys. A list's title belongs to the list, so renaming one touches no subscriber. */
   lists: string[];
+  /** The lists they left themselves. Only their own word puts them back. */
+  leftLists: string[];
+  /** Of their email: `pending` keeps campaigns away, and `given` is their own. Null where none was asked for. */
+  confirmation: 'pending' | 'given' | null;
+  /** Only a mark: they get nothing, and all that is known of them stays. */
+  deleted: boolean;
 }
 
 /** A null field is removed. */
 export type ProfileChanges = Partial<Profile> & { fields?: Record<string, FieldValue | null> };
 
-export type LifeEvent =
+/** The row that changed someone, in a file that is known by its fingerprint. */
+export interface FileRow {
+  file: string;
+  line: number;
+}
+
+export type LifeEvent = { row?: FileRow } & (
   | { type: 'SubscriberJoined'; joinKey: string; profile: ProfileChanges; at: number }
   | { type: 'SubscriberChanged'; changes: ProfileChanges; at: number }
   /** They wrote to the bot, which also proves that Telegram reaches them. */
   | { type: 'SubscriberSeen'; language?: string; at: number }
   | { type: 'SubscriberUnreachable'; channel: AddressKind; reason: string; at: number }
-  | ConsentEvent;
+  | ConsentEvent
+);
 
 /** All that is left of a stream once it is cut, so it holds whatever the read models keep of the cut events. */
 export interface SubscriberErased {
@@ -57,6 +70,10 @@ export interface Details extends Profile {
 export interface Subscriber extends Details {
   /** Each value that the address has taken, in order; null where it was cleared. */
   addressHistory: Record<AddressKind, (string | null)[]>;
+  /** When their email last took the place of another, or 0. */
+  emailChangedAt: number;
+  /** For each file that changed them after they joined, the last line that did. */
+  fileLines: Record<string, number>;
   /** Every field they ever had. */
   fieldNames: string[];
   /** When they last wrote to the bot themselves, whatever a file or a script says of their activity. */
@@ -80,6 +97,9 @@ export const blankDetails: Details = {
   activeAt: 0,
   source: null,
   lists: [],
+  leftLists: [],
+  confirmation: null,
+  deleted: false,
   fields: {},
   answers: {},
   unreachableAt: {},
@@ -88,6 +108,8 @@ export const blankDetails: Details = {
 export const nobody: Subscriber = {
   ...blankDetails,
   addressHistory: { telegram: [], email: [] },
+  emailChangedAt: 0,
+  fileLines: {},
   fieldNames: [],
   heardAt: 0,
   appointments: 0,
@@ -148,6 +170,9 @@ function evolve(state: SubscriberState, event: SubscriberEvent): SubscriberState
   return {
     ...evolveDetails(before, event),
     addressHistory: { telegram: history('telegram'), email: history('email') },
+    emailChangedAt:
+      changes.email !== undefined && before.addressHistory.email.length > 0 ? event.at : before.emailChangedAt,
+    fileLines: event.row ? { ...before.fileLines, [event.row.file]: event.row.line } : before.fileLines,
     fieldNames: changes.fields
       ? [...new Set([...before.fieldNames, ...Object.keys(changes.fields)])]
       : before.fieldNames,

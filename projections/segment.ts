@@ -1,18 +1,41 @@
-import { type Audience, categories, type Category, type ChannelName, type Scope } from '../domain/audience.js';
+import { spanOf } from '../domain/audience-values.js';
+import {
+  type Audience,
+  categories,
+  type Category,
+  type ChannelName,
+  type FieldCondition,
+  type Scope,
+} from '../domain/audience.js';
 import type { Condition, Filter } from './collection.js';
-import { fieldTerm, reachField, reachOf } from './subscribers.js';
+import { fieldTerm, presenceTerm, rangeOfTerms } from './subscriber-terms.js';
+import { reachField, reachOf } from './subscribers.js';
 
 const dayMs = 86_400_000;
 
-/** Everyone who matches, reachable or not. `inactiveDays` counts back from `asOf`. */
+export const notDeleted: Condition = { field: 'status', notIn: ['deleted'] };
+
+/** Everyone who matches, reachable or not, but for the deleted. `inactiveDays` counts back from `asOf`. */
 export function audienceFilter(audience: Audience, asOf: number): Filter {
   const { funnelStageMin, funnelStageMax, inactiveDays, fields = {} } = audience.segment ?? {};
-  const where = [scopeCondition(audience)];
+  const where = [scopeCondition(audience), notDeleted];
+  if (audience.excludeLists?.length) where.push({ field: 'lists', notIn: audience.excludeLists });
   if (funnelStageMin !== undefined) where.push({ field: 'funnelStage', gte: funnelStageMin });
   if (funnelStageMax !== undefined) where.push({ field: 'funnelStage', lte: funnelStageMax });
   if (inactiveDays !== undefined) where.push({ field: 'activeAt', lte: Math.max(0, asOf - inactiveDays * dayMs) });
-  for (const [name, value] of Object.entries(fields)) where.push({ field: 'terms', eq: fieldTerm(name, value) });
+  for (const [name, wanted] of Object.entries(fields)) where.push(fieldCondition(name, wanted));
   return where;
+}
+
+function fieldCondition(name: string, wanted: FieldCondition): Condition {
+  const field = 'terms';
+  if (typeof wanted !== 'object') return { field, eq: fieldTerm(name, wanted) };
+  if ('in' in wanted) return { field, in: [...new Set(wanted.in.map((value) => fieldTerm(name, value)))] };
+  if ('present' in wanted)
+    return wanted.present ? { field, eq: presenceTerm(name) } : { field, notIn: [presenceTerm(name)] };
+  const span = spanOf(wanted);
+  // A range that cannot be read must never widen an audience.
+  return span ? rangeOfTerms(name, span) : { field, in: [] };
 }
 
 /** Has a working address on the channel, and consents to the category. */

@@ -2,10 +2,11 @@ import { categories } from '../domain/audience.js';
 import { consentOf } from '../domain/consent.js';
 import { blankDetails, changesIn, type Details, evolveDetails, subscriber } from '../domain/subscriber.js';
 import { type Change, projection, upsert } from './projection.js';
-import { fieldNames, fieldTerm, reachOf, type SubscriberRow, subscribers } from './subscribers.js';
+import { fieldTerms, markTerm, nameTerms } from './subscriber-terms.js';
+import { fieldNames, reachOf, type SubscriberRow, subscribers, type SubscriberStatus } from './subscribers.js';
 
 export const subscriberProjection = projection(subscriber, {
-  version: 'subscribers-1',
+  version: 'subscribers-2',
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {
@@ -23,21 +24,32 @@ const keepName = (name: string): Change => upsert(fieldNames, name, (row) => (ro
 const erasedRow = (id: string, joinKey: string): SubscriberRow => ({
   ...subscriberRow(id, { ...blankDetails, joinKey }),
   erased: true,
+  status: 'erased',
   consent: { marketing: false, urgent: false, digest: false, report: false },
 });
 
+function statusOf({ deleted, answers, unreachableAt, confirmation }: Details): SubscriberStatus {
+  if (deleted) return 'deleted';
+  if (answers.marketing === 'withdrawn') return 'unsubscribed';
+  if (unreachableAt.email !== undefined) return 'bounced';
+  return confirmation === 'pending' ? 'unconfirmed' : 'active';
+}
+
 export function subscriberRow(id: string, details: Details): SubscriberRow {
   const { joinKey, name, telegramId, email, language, role, leaderId, magnetParentId, funnelStage } = details;
-  const { activeAt, source, lists, fields, answers, unreachableAt } = details;
+  const { activeAt, source, lists, leftLists, confirmation, deleted, fields, answers, unreachableAt } = details;
+  const status = statusOf(details);
   const consent = consentOf(answers);
+  const reach = reachOf(categories.filter((category) => consent[category]));
   const reachability = {
-    telegram: telegramId !== null && unreachableAt.telegram === undefined,
-    email: email !== null && unreachableAt.email === undefined,
+    telegram: !deleted && telegramId !== null && unreachableAt.telegram === undefined,
+    email: !deleted && email !== null && unreachableAt.email === undefined,
   };
   return {
     id,
     joinKey,
     erased: false,
+    status,
     name,
     telegramId,
     email,
@@ -49,6 +61,9 @@ export function subscriberRow(id: string, details: Details): SubscriberRow {
     activeAt,
     source,
     lists,
+    leftLists,
+    confirmation,
+    deleted,
     fields,
     answers,
     unreachableAt,
@@ -57,7 +72,13 @@ export function subscriberRow(id: string, details: Details): SubscriberRow {
     leaders: [...new Set([leaderId, magnetParentId])].filter(
       (leader): leader is string => leader !== null && leader !== id,
     ),
-    terms: Object.entries(fields).map(([field, value]) => fieldTerm(field, value)),
-    telegramReach: reachability.telegram ? reachOf(categories.filter((category) => consent[category])) : 0,
+    terms: [
+      ...fieldTerms(fields),
+      ...nameTerms(name ?? ''),
+      ...(status === 'active' ? [] : [markTerm(status)]),
+      ...(role === 'member' ? [] : [markTerm(role)]),
+    ],
+    telegramReach: reachability.telegram ? reach : 0,
+    emailReach: reachability.email && confirmation !== 'pending' ? reach : 0,
   };
 }

@@ -1,23 +1,32 @@
-import { categories, type Category, type ChannelName, type FieldValue } from '../domain/audience.js';
+import { categories, type Category, type ChannelName } from '../domain/audience.js';
 import type { Details } from '../domain/subscriber.js';
 import type { Collection } from './collection.js';
 
+export { fieldTerm } from './subscriber-terms.js';
+
+export const subscriberStatuses = ['active', 'unconfirmed', 'unsubscribed', 'bounced', 'deleted', 'erased'] as const;
+export type SubscriberStatus = (typeof subscriberStatuses)[number];
+
 export interface SubscriberRow extends Details {
   id: string;
+  /** A summary for people to read. Consent and reachability decide what is sent. */
+  status: SubscriberStatus;
   /** An erased person's row keeps only its id and join key; the rest is empty. */
   erased: boolean;
   consent: Record<Category, boolean>;
-  /** Whether there is an address that works, whatever the consent. */
+  /** Whether there is an address that works, whatever the consent, and confirmed or not. Never for the deleted. */
   reachability: { telegram: boolean; email: boolean };
   /** `leaderId` and `magnetParentId`, but never the person's own id. */
   leaders: string[];
-  /** A `fieldTerm` for each custom field. */
+  /** For custom fields, the words of the name, and a status or role other than the usual one. */
   terms: string[];
   /** `reachOf` the categories that may be sent there now; 0 when the person is unreachable. */
   telegramReach: number;
+  /** The same, and 0 while the address awaits confirmation. */
+  emailReach: number;
 }
 
-const segmentFields = ['funnelStage', 'activeAt', 'telegramReach'];
+const segmentFields = ['funnelStage', 'activeAt', 'telegramReach', 'emailReach', 'status', 'source'];
 
 export const subscribers: Collection<SubscriberRow> = {
   name: 'subscribers',
@@ -30,6 +39,9 @@ export const subscribers: Collection<SubscriberRow> = {
     funnelStage: 'number',
     activeAt: 'number',
     telegramReach: 'number',
+    emailReach: 'number',
+    status: 'string',
+    source: 'string',
   },
   indexes: [
     ['joinKey', 'erased', ...segmentFields],
@@ -39,20 +51,8 @@ export const subscribers: Collection<SubscriberRow> = {
   ],
 };
 
-export const subscriberStatuses = ['active', 'unsubscribed', 'bounced', 'erased'] as const;
-
-/** A summary for people to read. Consent and reachability decide what is sent. */
-export function statusOf({ erased, answers, unreachableAt }: SubscriberRow): (typeof subscriberStatuses)[number] {
-  if (erased) return 'erased';
-  if (answers.marketing === 'withdrawn') return 'unsubscribed';
-  return unreachableAt.email === undefined ? 'active' : 'bounced';
-}
-
 /** Every custom field name that anyone has had; the id is the name. It holds no value, and not whose it was. */
 export const fieldNames: Collection = { name: 'fieldNames', fields: {}, indexes: [] };
-
-/** Values compare as text, because a spreadsheet's "3" and an API's 3 are the same to their owner. */
-export const fieldTerm = (name: string, value: FieldValue): string => `${name}\u001f${String(value)}`;
 
 /** A set of categories as one number, because an index can hold only one multi-valued field. */
 export const reachOf = (allowed: readonly Category[]): number =>

@@ -1,7 +1,14 @@
-import { type Address, address, type AddressState, type Standing, standingOf } from '../../domain/address.js';
+import {
+  type Address,
+  address,
+  type AddressState,
+  declareDead,
+  type Standing,
+  standingOf,
+} from '../../domain/address.js';
 import { addressKinds, addressOf, type Profile, subscriber, type SubscriberState } from '../../domain/subscriber.js';
 import type { App } from '../app.js';
-import { load, type Loaded } from '../streams.js';
+import { execute, load, type Loaded } from '../streams.js';
 
 export interface LoadedSubscriber extends Loaded<SubscriberState> {
   id: string;
@@ -50,6 +57,11 @@ export async function lookUp(
     return { kind: each.kind, value: each.value, streamId, stream, standing, owner };
   });
   return { addresses, claimants };
+}
+
+export async function suppressForGood(app: App, email: string, at: number): Promise<void> {
+  const streamId = await addressStreamId(app, { kind: 'email', value: email.toLowerCase() });
+  await execute(app, address, streamId, (state) => declareDead(state, at));
 }
 
 export async function holderOf(app: App, wanted: Address): Promise<LoadedSubscriber | undefined> {

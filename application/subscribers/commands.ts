@@ -2,24 +2,30 @@ import type { Actor } from '../../domain/actor.js';
 import type { Decision } from '../../domain/aggregate.js';
 import { categories, type Category } from '../../domain/audience.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
-import { checkKey } from '../../domain/subscriber-limits.js';
+import { checkKey, checkProfile, checkTotals } from '../../domain/subscriber-limits.js';
 import * as rules from '../../domain/subscriber-rules.js';
 import {
   living,
   type ProfileChanges,
+  type Subscriber,
   subscriber,
   type SubscriberEvent,
   type SubscriberState,
 } from '../../domain/subscriber.js';
 import { subscriberRow } from '../../projections/subscriber-projection.js';
-import type { SubscriberRow } from '../../projections/subscribers.js';
+import type { SubscriberRow, SubscriberStatus } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
+import { listKeysOf, openList } from '../lists/names.js';
 import { execute } from '../streams.js';
 import { isAdministrator, isSelfOrOperator, notYourself, operatorOnly } from './access.js';
+import { holderOf, loadSubscriber, suppressForGood } from './addresses.js';
 import { enrol, joining } from './enrol.js';
 
 /** An omitted key is kept, and null clears. `lists` replaces the person's lists; `fields` changes the named fields. */
-export interface SubscriberInput extends Omit<ProfileChanges, 'activeAt' | 'lists' | 'fields'> {
+export interface SubscriberInput extends Omit<
+  ProfileChanges,
+  'activeAt' | 'lists' | 'leftLists' | 'confirmation' | 'deleted' | 'fields'
+> {
   id?: string;
   lastActiveAt?: number | null;
   lists?: string[] | null;
@@ -27,10 +33,10 @@ export interface SubscriberInput extends Omit<ProfileChanges, 'activeAt' | 'list
   /** Short for `consent.marketing`. */
   optinMarketing?: boolean;
   consent?: Partial<Record<Category, boolean>>;
-  /** The person agreed again, so a yes may restore what they had withdrawn. */
+  /** The person agreed again, so a yes may restore what they had withdrawn, and `lists` one that they left. */
   reconsent?: boolean;
-  /** `unsubscribed` withdraws marketing consent and `bounced` makes the email unreachable. `active` undoes neither. */
-  status?: 'active' | 'unsubscribed' | 'bounced';
+  /** `unsubscribed` withdraws marketing consent and `bounced` makes the email unreachable. `active` undoes the other two only. */
+  status?: Exclude<SubscriberStatus, 'erased'>;
 }
 
 type Answer = Promise<Result<SubscriberRow>>;
@@ -53,11 +59,15 @@ export async function saveSubscriber(app: App, actor: Actor, input: SubscriberIn
   }
 
   const arrival = joining(app, 'api');
+  // Before any list is created on its account.
+  const invalid = checkProfile(wishOf(input, undefined, arrival.at).profile) ?? checkTotals(input.lists ?? [], {});
+  if (invalid) return invalid;
+  const lists = input.lists && (await Promise.all(input.lists.map((name) => openList(app, name))));
   const saved = await enrol(app, {
     id,
     newId,
     addresses: input,
-    decide: (state) => rules.save(state, wishOf(input, state, arrival.at), arrival),
+    decide: (state) => rules.save(state, wishOf({ ...input, lists }, state, arrival.at), arrival),
   });
   return saved.ok ? ok(subscriberRow(saved.value.id, saved.value.state)) : saved;
 }
@@ -87,16 +97,53 @@ function wishOf(input: SubscriberInput, state: SubscriberState, at: number): rul
       activeAt: lastActiveAt === null ? 0 : lastActiveAt,
       lists: lists === null ? [] : lists,
       fields: fields === null ? cleared : fields,
+      ...(status === 'active' && { confirmation: null, deleted: false }),
+      ...(status === 'unconfirmed' && { confirmation: 'pending', deleted: false }),
+      ...(status === 'deleted' && { deleted: true }),
     },
+    rejoin: input.reconsent,
     consent,
     unreachableAt: status === 'bounced' ? { email: at } : {},
   };
 }
 
-/** Ignored when the address has changed since, or the person was heard from after `at`. */
+/**
+ * Never touches an address that the person was given since. Telegram's news is ignored if they were heard from after
+ * `at`; an email is suppressed for good, whoever has it now or later.
+ */
 export async function markUnreachable(app: App, id: string, news: rules.Unreachable): Promise<void> {
-  await execute(app, subscriber, id, (state) => rules.markUnreachable(state, news));
+  if (news.channel === 'telegram') {
+    await execute(app, subscriber, id, (state) => rules.markUnreachable(state, news));
+    return;
+  }
+  const person = living((await loadSubscriber(app, id)).state);
+  const address = person && rules.failedAddress(person, news);
+  if (address === undefined) return;
+  await suppressForGood(app, address, news.at);
+  const holder = await holderOf(app, { kind: 'email', value: address });
+  if (holder)
+    await execute(app, subscriber, holder.id, (state) => rules.markUnreachable(state, { ...news, address }), holder);
 }
+
+/** At the person's own wish, so neither an import nor the API puts them back without their new yes. */
+export async function leaveLists(app: App, actor: Actor, id: string, listKeys: readonly string[]): Answer {
+  if (!isSelfOrOperator(actor, id)) return notYourself();
+  const leftLists = await listKeysOf(app, listKeys);
+  return amend(app, id, () => ({ profile: { leftLists } }));
+}
+
+/** Only marks them. Saving them with the status `active` undoes it. */
+export async function deleteSubscriber(app: App, actor: Actor, id: string): Answer {
+  if (actor.kind !== 'operator') return operatorOnly('delete a subscriber');
+  return amend(app, id, () => ({ profile: { deleted: true } }));
+}
+
+/** For a change that creates nobody and sets no address. */
+export const amend = (app: App, id: string, wishFor: (person: Subscriber) => rules.Wish): Answer =>
+  command(app, id, (state) => {
+    const person = living(state);
+    return person ? rules.save(person, wishFor(person), joining(app, null)) : rules.noSuchSubscriber();
+  });
 
 /** A person's own yes restores a withdrawn consent; the operator's does not. A no always counts as a withdrawal. */
 export async function setConsent(app: App, actor: Actor, id: string, category: Category, allowed: boolean): Answer {

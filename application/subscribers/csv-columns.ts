@@ -28,6 +28,8 @@ const otherNames = {
   consent_urgent: '',
   consent_digest: '',
   consent_report: '',
+  vestnik_left_lists: '',
+  vestnik_unconfirmed: '',
   vestnik_language: '',
   vestnik_telegram_unreachable_at: '',
   vestnik_email_unreachable_at: '',

@@ -21,7 +21,7 @@ export interface PersonRow {
   wish: Wish;
 }
 
-interface Draft extends Required<Omit<Wish, 'fromFile'>> {
+interface Draft extends Required<Omit<Wish, 'fromFile' | 'rejoin'>> {
   id?: string;
   bounced?: boolean;
 }
@@ -61,8 +61,13 @@ function role(text: string): Profile['role'] {
 const status: Reader = (draft, text) => {
   if (plain(text) === 'unsubscribed') answer(draft, 'marketing', 'withdraw');
   else if (plain(text) === 'bounced') draft.bounced = true;
-  else if (!['active', 'subscribed'].includes(plain(text))) {
-    throw new BadCell('must be active, unsubscribed or bounced; rename the column to keep it as a custom field');
+  else if (plain(text) === 'deleted') draft.profile.deleted = true;
+  else if (plain(text) === 'unconfirmed') draft.profile.confirmation = 'pending';
+  else if (['active', 'subscribed'].includes(plain(text))) draft.profile.confirmation ??= null;
+  else {
+    throw new BadCell(
+      'must be active, unconfirmed, unsubscribed, bounced or deleted; rename the column to keep it as a custom field',
+    );
   }
 };
 
@@ -86,6 +91,8 @@ const readersFor = (date: (text: string) => number): Record<ColumnName, Reader> 
   consent_urgent: consent('urgent'),
   consent_digest: consent('digest'),
   consent_report: consent('report'),
+  vestnik_left_lists: into('leftLists', splitNames),
+  vestnik_unconfirmed: ({ profile }, text) => yesOrNo(text) && (profile.confirmation = 'pending'),
   vestnik_language: into('language', asWritten),
   vestnik_telegram_unreachable_at: (draft, text) => (draft.unreachableAt.telegram = date(text)),
   vestnik_email_unreachable_at: (draft, text) => (draft.unreachableAt.email = date(text)),

@@ -3,6 +3,7 @@ import { type Decision, type DomainEvent, streamOf } from '../../domain/aggregat
 import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
 import { type Joining, save, wasErased } from '../../domain/subscriber-rules.js';
 import {
+  evolveDetails,
   living,
   type Subscriber,
   subscriber,
@@ -13,7 +14,14 @@ import { sortable } from '../../projections/page.js';
 import type { App } from '../app.js';
 import { noStream } from '../ports/event-log.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
-import { addressesIn, type LoadedSubscriber, loadSubscriber, type LookedUp, lookUp } from './addresses.js';
+import {
+  addressesIn,
+  type LoadedSubscriber,
+  loadSubscriber,
+  type LookedUp,
+  lookUp,
+  suppressForGood,
+} from './addresses.js';
 
 /** A change to one subscriber that may create them or give them an address. */
 export interface Enrolment {
@@ -122,16 +130,24 @@ async function attempt(
     return settled ? taken(found, found.owner.id) : undefined;
   }
 
-  const events = decision.value;
+  const events = [...decision.value];
+  let state = living(events.reduce(subscriber.evolve, target.state));
+  if (!state) throw new Error('An enrolment must leave a subscriber');
+  const bounce = events.find((event) => event.type === 'SubscriberUnreachable' && event.channel === 'email');
+  const dead = addresses.find(({ value }) => value === state?.email?.toLowerCase())?.stream.state.deadSince;
+  if (dead !== undefined && state.unreachableAt.email === undefined) {
+    const inherited = { type: 'SubscriberUnreachable', channel: 'email', reason: 'suppressed', at: dead } as const;
+    events.push(inherited);
+    state = evolveDetails(state, inherited);
+  }
   for (const { kind, streamId, stream, owner } of addresses) {
     // A claim that no event is about to confirm would keep the address from everyone else.
     if (owner || events.length === 0) continue;
     const claimed: AddressEvent = { type: 'AddressClaimed', subscriberId: id, turn: turnOf(target.state, kind) };
     if (!(await append(app, streamOf(address, streamId), stream.revision, [claimed]))) return undefined;
   }
+  if (bounce && state.email !== null) await suppressForGood(app, state.email, bounce.at);
   if (!(await append(app, streamOf(subscriber, id), target.revision, events))) return undefined;
-  const state = living(events.reduce(subscriber.evolve, target.state));
-  if (!state) throw new Error('An enrolment must leave a subscriber');
   const changed = target.state ? 'updated' : 'created';
   return ok({ id, state, outcome: events.length === 0 ? 'unchanged' : changed });
 }

@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { Actor } from '../../domain/actor.js';
 import type { Category } from '../../domain/audience.js';
 import { findAll } from '../../projections/page.js';
-import { statusOf, type SubscriberRow, subscribers } from '../../projections/subscribers.js';
+import { type SubscriberRow, subscribers } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import { guard } from '../csv/spreadsheet-text.js';
 import { joinNames } from '../csv/values.js';
@@ -51,13 +51,15 @@ function cellsOf(row: SubscriberRow): Record<ColumnName, string> {
     funnel_stage: text(row.funnelStage),
     last_active_at: time(row.activeAt || undefined),
     optin_marketing: String(row.consent.marketing),
-    status: statusOf(row),
+    status: row.status,
     source: text(row.source),
     lists: text(joinNames(row.lists)),
     consent_marketing: withdrawal('marketing'),
     consent_urgent: withdrawal('urgent'),
     consent_digest: withdrawal('digest'),
     consent_report: withdrawal('report'),
+    vestnik_left_lists: text(joinNames(row.leftLists)),
+    vestnik_unconfirmed: row.confirmation === 'pending' ? 'true' : '',
     vestnik_language: text(row.language),
     vestnik_telegram_unreachable_at: time(row.unreachableAt.telegram),
     vestnik_email_unreachable_at: time(row.unreachableAt.email),

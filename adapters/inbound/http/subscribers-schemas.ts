@@ -3,12 +3,10 @@ import type { SubscriberInput } from '../../../application/subscribers/commands.
 import { maxRejectionsListed } from '../../../application/subscribers/import.js';
 import { categories } from '../../../domain/audience.js';
 import { roles } from '../../../domain/subscriber.js';
-import { statusOf, type SubscriberRow, subscriberStatuses } from '../../../projections/subscribers.js';
+import { type SubscriberRow, subscriberStatuses } from '../../../projections/subscribers.js';
+import { fieldValue } from './audience-schema.js';
 import { formatOptionalTime, identifier, timeAnswer, timeInput } from './schemas.js';
 
-const fieldValue = z.union([z.string(), z.number(), z.boolean()], {
-  error: 'expected a string, a number or a boolean',
-});
 const readOnly = z.unknown().optional().describe('Read-only. It is ignored, so that an answer can be sent back');
 
 export const subscriberInput: z.ZodType<SubscriberInput> = z
@@ -25,7 +23,11 @@ export const subscriberInput: z.ZodType<SubscriberInput> = z
     lastActiveAt: timeInput.nullable(),
     optinMarketing: z.boolean().describe('Short for consent.marketing'),
     consent: z.partialRecord(z.enum(categories), z.boolean()),
-    reconsent: z.boolean().describe('The person agreed again. Without it, a withdrawn consent stays withdrawn'),
+    reconsent: z
+      .boolean()
+      .describe(
+        'The person agreed again. Without it, a withdrawn consent stays withdrawn, and a list that they left stays left',
+      ),
     status: z.enum(subscriberStatuses).exclude(['erased']),
     source: identifier.nullable(),
     lists: z.array(identifier).nullable().describe("Replaces the person's lists"),
@@ -35,6 +37,7 @@ export const subscriberInput: z.ZodType<SubscriberInput> = z
       .describe('Changes the named fields; null removes one'),
     reachability: readOnly,
     withdrawn: readOnly,
+    leftLists: readOnly,
   })
   .partial();
 
@@ -55,6 +58,7 @@ export const subscriberAnswer = z.object({
   status: z.enum(subscriberStatuses),
   source: z.string().nullable(),
   lists: z.array(z.string()),
+  leftLists: z.array(z.string()).describe('The lists they left themselves, which only reconsent restores'),
   fields: z.record(z.string(), fieldValue),
   reachability: z.object({ telegram: z.boolean(), email: z.boolean() }),
 });
@@ -76,9 +80,10 @@ export function showSubscriber(row: SubscriberRow): z.output<typeof subscriberAn
     optinMarketing: consent.marketing,
     consent,
     withdrawn: categories.filter((category) => row.answers[category] === 'withdrawn'),
-    status: statusOf(row),
+    status: row.status,
     source,
     lists,
+    leftLists: row.leftLists,
     fields,
     reachability,
   };

@@ -1,0 +1,29 @@
+import type { Audience } from '../../domain/audience.js';
+import { keyOf, list, open } from '../../domain/list.js';
+import { checkKey } from '../../domain/subscriber-limits.js';
+import type { App } from '../app.js';
+import { execute, load } from '../streams.js';
+
+/** A name is a list's key or any title that it has had. An unknown one stands for itself. */
+export const listKeyOf = async (app: App, name: string): Promise<string> =>
+  checkKey('list', name) ? name : keyOf(name, (await load(app, list, name)).state);
+
+/** Like `listKeyOf`, but an unknown name becomes a list, if it is fit to be one. */
+export async function openList(app: App, name: string): Promise<string> {
+  if (checkKey('list', name)) return name;
+  const opened = await execute(app, list, name, (state) => open(state, name, app.clock.now()));
+  return opened.ok ? keyOf(name, opened.value.state) : name;
+}
+
+export const listKeysOf = async (app: App, names: readonly string[]): Promise<string[]> => [
+  ...new Set(await Promise.all(names.map((name) => listKeyOf(app, name)))),
+];
+
+/** Rows hold keys, so an audience from outside passes through here before it is stored or counted. */
+export async function withListKeys(app: App, audience: Audience): Promise<Audience> {
+  return {
+    ...audience,
+    ...('lists' in audience && { lists: await listKeysOf(app, audience.lists) }),
+    ...(audience.excludeLists && { excludeLists: await listKeysOf(app, audience.excludeLists) }),
+  };
+}
