@@ -12,6 +12,7 @@ export const pageHtml = `<!doctype html>
     <header class="top">
       <h1>Vestnik <span class="badge">Sandbox</span></h1>
       <p class="about">A local stand-in for Telegram. Nothing leaves this machine.</p>
+      <nav id="links" aria-label="Other pages"></nav>
       <label>
         Leader's Telegram language
         <select id="language" disabled>
@@ -23,11 +24,13 @@ export const pageHtml = `<!doctype html>
     <p class="hint">
       Start here: <button id="start" type="button" class="primary" disabled>Send /broadcast</button>
       as the leader, then watch the recipients' chats.
+      <span id="post-hint" hidden>Or <button id="post" type="button">Send /post</button> to write to the channel.</span>
     </p>
     <p id="connection" role="alert">Connecting to the sandbox…</p>
     <main>
       <div id="leader"></div>
       <div id="recipients" role="group" aria-label="Recipients"></div>
+      <div id="channel" hidden></div>
     </main>
   </body>
 </html>

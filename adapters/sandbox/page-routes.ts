@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { checkedCaption, checkedText } from './formatted-text.js';
 import { pageHtml } from './page-html.js';
 import { pageStyle } from './page-style.js';
-import { chatView, type Seat } from './page-view.js';
-import type { Action, View } from './page/view.js';
+import { channelView, chatView, type Seat } from './page-view.js';
+import type { Action, Link, View } from './page/view.js';
 import { decodePayload, parse } from './payload.js';
 import { person } from './people.js';
 import { readBody } from './read-body.js';
@@ -18,6 +18,10 @@ const REFRESH_MS = 100;
 export interface PageOptions {
   leader: Seat;
   recipients: Seat[];
+  /** A chat made with `addChat`, shown as its readers see it. */
+  channel?: Seat;
+  /** Shown in the page's header. */
+  links?: Link[];
 }
 
 const actionSchema: z.ZodType<{ userId: number; action: Action }> = z.object({
@@ -39,12 +43,14 @@ const headers = (type: string): Record<string, string> => ({
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-export function chatPage(world: World, { leader, recipients }: PageOptions): Handler {
+export function chatPage(world: World, { leader, recipients, channel, links = [] }: PageOptions): Handler {
   const seats = [leader, ...recipients];
   for (const { id, name } of seats) person(world, { id, firstName: name });
   const view = (): View => ({
     leader: chatView(world, leader),
     recipients: recipients.map((seat) => chatView(world, seat)),
+    channel: channel && channelView(world, channel),
+    links,
   });
 
   async function takeAction(request: IncomingMessage): Promise<void> {

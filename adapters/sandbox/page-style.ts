@@ -33,6 +33,8 @@ h1 { font-size: 20px; }
 .badge {
   padding: 2px 9px; border-radius: 99px; background: #ffd666; color: #402e00; font-size: 12px; vertical-align: middle;
 }
+#links { display: flex; flex-wrap: wrap; gap: 4px 14px; font-weight: 600; }
+#links a::after { content: ' ↗' / ''; }
 .about { flex: 1 1 260px; }
 .about, .top label, .note, time { color: var(--muted); }
 .top select { margin-left: 6px; color: var(--text); }
@@ -41,7 +43,10 @@ h1 { font-size: 20px; }
 #connection { color: var(--danger); }
 
 main { flex: 1; min-height: 0; display: grid; grid-template-columns: minmax(360px, 2fr) 3fr; gap: 14px; }
-#leader { display: grid; min-height: 0; }
+main:has(#channel .chat) { grid-template-columns: minmax(360px, 5fr) 7fr minmax(200px, 3fr); }
+#leader, #channel { display: grid; min-height: 0; }
+#channel { font-size: 14px; }
+#channel article { max-width: 100%; }
 #leader .chat { border-color: var(--accent); }
 #recipients {
   display: grid; grid-template-columns: repeat(auto-fit, minmax(max(260px, 34%), 1fr));
@@ -103,10 +108,11 @@ textarea {
   border-radius: 10px; background: var(--text); color: var(--card); pointer-events: none; overflow-wrap: anywhere;
 }
 
-@media (max-width: 800px) {
+@media (max-width: 900px) {
   body { height: auto; padding: 10px; }
   main { display: flex; flex-direction: column; }
   #leader { height: 72dvh; min-height: 380px; }
+  #channel { height: 360px; }
   #leader textarea { flex-basis: 100%; }
   #leader form button { flex: 1; }
   #recipients { grid-auto-rows: 360px; overflow: visible; }

@@ -1,5 +1,5 @@
 import { shownMessages } from './chats.js';
-import type { Bubble, ChatView } from './page/view.js';
+import type { Bubble, ChannelView, ChatView } from './page/view.js';
 import type { Message } from './types.js';
 import type { World } from './world.js';
 
@@ -24,6 +24,11 @@ export function chatView(world: World, seat: Seat): ChatView {
     toast: answer && { id: answer.callbackQueryId, text: answer.text ?? '' },
   };
 }
+
+export const channelView = (world: World, seat: Seat): ChannelView => ({
+  ...seat,
+  bubbles: bubbles(shownMessages(world.chats.get(seat.id)).slice(-SHOWN_MESSAGES)),
+});
 
 function bubbles(messages: Message[]): Bubble[] {
   const byAlbum = new Map<string | number, Bubble>();

@@ -42,6 +42,8 @@ const leaderOf = (id: string, telegramId: number, name: string): SamplePerson =>
 export const sampleLeader = leaderOf('u-1', 1001, 'Ольга');
 const otherLeader = leaderOf('u-2', 1002, 'Павел');
 
+export const sampleChannel = { id: -1001000000001, title: 'Новости клуба', username: 'club_news' };
+
 /** A structure large enough to watch being sent to, and a second one that must hear nothing. */
 export const sampleMembers: readonly SamplePerson[] = Array.from({ length: 240 }, (_, index) => ({
   id: `u-${index + 3}`,

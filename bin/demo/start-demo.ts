@@ -1,16 +1,18 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { startSandbox } from '../../adapters/sandbox/sandbox.js';
+import { type PageOptions, type Sandbox, startSandbox } from '../../adapters/sandbox/sandbox.js';
 import { importSubscribers } from '../../application/subscribers/import.js';
 import { operator } from '../../domain/actor.js';
 import { roles } from '../part.js';
 import { startService } from '../service.js';
 import { type Environment, parseSettings } from '../settings.js';
-import { describeSample, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
+import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
+import type { Scene } from './scene.js';
 
 export interface Demo {
   /** The chat page. */
@@ -18,49 +20,91 @@ export interface Demo {
   stop: () => Promise<void>;
 }
 
-/** Only harmless settings carry over, so the demo can never reach a real store or a real person. */
+type Undo = () => Promise<void>;
+
+const sceneStarters: readonly (() => Promise<Scene>)[] = [];
+
 export async function startDemo(environment: Environment): Promise<Demo> {
+  const started: Undo[] = [];
+  const stop = (): Promise<void> => undoAll(started);
+  try {
+    return { url: await assemble(environment, (undo) => started.push(undo)), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Last first. One that fails does not keep the others from running. */
+async function undoAll(started: Undo[]): Promise<void> {
+  try {
+    await started.pop()?.();
+  } finally {
+    if (started.length > 0) await undoAll(started);
+  }
+}
+
+/** Only harmless settings carry over, so the demo can never reach a real store or a real person. */
+async function assemble(environment: Environment, onStop: (undo: Undo) => void): Promise<string> {
   const { VESTNIK_PORT, VESTNIK_API_TOKEN, VESTNIK_TIMEZONE, VESTNIK_LOG_LEVEL = 'warn' } = environment;
   const kept = { VESTNIK_PORT, VESTNIK_API_TOKEN, VESTNIK_TIMEZONE, VESTNIK_LOG_LEVEL };
-  const { port } = parseSettings(kept);
-  const recipients = sampleMembers
-    .slice(0, 4)
-    .map((person) => ({ id: person.telegramId, name: person.name, note: describeSample(person) }));
-  const leader = { id: sampleLeader.telegramId, name: sampleLeader.name };
-  const sandbox = await startSandbox({ latencyMs: 60, page: { leader, recipients } });
+  const { port: wantedPort, apiToken = randomBytes(24).toString('base64url') } = parseSettings(kept);
+
   const dataDir = await mkdtemp(join(tmpdir(), 'vestnik-demo-'));
+  onStop(() => rm(dataDir, { recursive: true, force: true }));
+  const scenes: Scene[] = [];
+  for (const startScene of sceneStarters) {
+    const scene = await startScene();
+    onStop(scene.close);
+    scenes.push(scene);
+  }
+  const sandbox = await startSandbox({ latencyMs: 60, page: pageOf(scenes) });
+  onStop(() => sandbox.close());
+
+  // Links in messages name the port, so it is chosen before the service starts. Any will do when its own is busy.
+  const port = await claimable(wantedPort).catch(() => claimable(0));
   const settings = parseSettings({
     ...kept,
-    VESTNIK_PORT: String((await isFree(port)) ? port : 0),
+    ...scenes.reduce<Environment>((all, scene) => ({ ...all, ...scene.environment }), {}),
+    VESTNIK_PORT: String(port),
+    VESTNIK_PUBLIC_URL: `http://127.0.0.1:${port}`,
+    VESTNIK_API_TOKEN: apiToken,
     VESTNIK_DATA_DIR: dataDir,
     TELEGRAM_BOT_TOKEN: sandbox.token,
     TELEGRAM_API_ROOT: sandbox.url,
-    ADMIN_TELEGRAM_IDS: String(leader.id),
+    ADMIN_TELEGRAM_IDS: String(sampleLeader.telegramId),
   });
   const service = await startService(settings, roles);
+  onStop(service.stop);
 
   const csv = Readable.from([Buffer.from(sampleCsv(Date.now()))]);
   const imported = await importSubscribers(service.app, operator, csv, { timezone: settings.timezone });
   if (!imported.ok) throw new Error(imported.refusal.message);
-  sandbox.user({ id: leader.id }).send('/start');
-
-  return {
-    url: sandbox.url,
-    async stop() {
-      await service.stop();
-      await sandbox.close();
-      await rm(dataDir, { recursive: true, force: true });
-    },
-  };
+  meetTheBot(sandbox);
+  for (const scene of scenes) await scene.begin(service, apiToken);
+  return sandbox.url;
 }
 
-/** The demo's API takes any port when its own is busy, since the page does not need it. */
-async function isFree(port: number): Promise<boolean> {
+const pageOf = (scenes: Scene[]): PageOptions => ({
+  leader: { id: sampleLeader.telegramId, name: sampleLeader.name, note: 'Leader: this is you' },
+  recipients: sampleMembers
+    .slice(0, 4)
+    .map((person) => ({ id: person.telegramId, name: person.name, note: describeSample(person) })),
+  channel: { id: sampleChannel.id, name: sampleChannel.title, note: `Channel @${sampleChannel.username}` },
+  links: scenes.map(({ link }) => link),
+});
+
+function meetTheBot(sandbox: Sandbox): void {
+  const { telegramId } = sampleLeader;
+  sandbox.addChat({ ...sampleChannel, type: 'channel', admins: [telegramId], botIsAdmin: false }).promoteBot();
+  sandbox.user({ id: telegramId }).send('/start');
+}
+
+/** The port that listening on `port` gives. Rejects when it is busy. */
+async function claimable(port: number): Promise<number> {
   const probe = createServer().listen(port, '127.0.0.1');
-  const free = await once(probe, 'listening').then(
-    () => true,
-    () => false,
-  );
-  if (free) await once(probe.close(), 'close');
-  return free;
+  await once(probe, 'listening');
+  const address = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return address.port;
 }

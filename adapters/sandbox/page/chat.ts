@@ -1,6 +1,6 @@
 import { renderBubble, type Act } from './bubble.js';
 import { button, element } from './dom.js';
-import type { Action, Bubble, ChatView } from './view.js';
+import type { Action, Bubble, ChannelView, ChatView } from './view.js';
 
 const TOAST_MS = 4000;
 const NEAR_BOTTOM_PX = 60;
@@ -8,6 +8,7 @@ const NEAR_BOTTOM_PX = 60;
 export interface ChatPanel {
   root: HTMLElement;
   act: Act;
+  announce(text: string): void;
   show(view: ChatView): void;
 }
 
@@ -15,7 +16,7 @@ export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
   let current = first;
   let shownKeyboard = '';
   let toastTimer: number | undefined;
-  const log = element('div', { class: 'log', role: 'log', 'aria-label': 'Messages', tabindex: '0' });
+  const { log, showBubbles } = messageLog((bubble) => renderBubble(bubble, first.name, act));
   const keyboard = element('div', { class: 'keyboard', role: 'group', 'aria-label': 'Keyboard' });
   const toast = element('div', { class: 'toast', role: 'status' });
   const note = element('p', { class: 'note' });
@@ -40,23 +41,15 @@ export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
 
   const controls = composer(isLeader, act);
   const block = button('Block bot', () => act({ type: current.isBlocked ? 'unblock' : 'block' }));
-  const header = element(
-    'header',
-    {},
-    element('div', { class: 'avatar', 'aria-hidden': 'true' }, /\p{L}/u.exec(first.name)?.[0] ?? '#'),
-    element('div', { class: 'who' }, element('h2', {}, first.name), note),
-    ...(isLeader ? [] : [block]),
-  );
+  const header = headerOf(first.name, note, ...(isLeader ? [] : [block]));
   const label = isLeader ? "Leader's chat" : `${first.name}'s chat`;
   const root = element('section', { class: 'chat', 'aria-label': label }, header, log, keyboard, controls, toast);
-  new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
-  const showBubbles = bubbleList(log, (bubble) => renderBubble(bubble, first.name, act));
 
   return {
     root,
     act,
+    announce,
     show(view) {
-      const wasAtBottom = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_BOTTOM_PX;
       if (view.toast && view.toast.id !== current.toast?.id) announce(view.toast.text);
       current = view;
       root.classList.toggle('blocked', view.isBlocked);
@@ -69,10 +62,31 @@ export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
         keyboard.replaceChildren(...view.keyboard.map((row) => element('div', { class: 'row' }, ...row.map(key))));
       }
       showBubbles(view.bubbles);
-      if (wasAtBottom) log.scrollTop = log.scrollHeight;
     },
   };
 }
+
+/** Readers of a channel cannot write to it, so it has no controls. */
+export function channelPanel({ name, note = 'Channel' }: ChannelView): {
+  root: HTMLElement;
+  show(view: ChannelView): void;
+} {
+  const { log, showBubbles } = messageLog((bubble) => renderBubble(bubble, name, () => undefined));
+  const header = headerOf(name, element('p', { class: 'note' }, note));
+  return {
+    root: element('section', { class: 'chat', 'aria-label': 'Channel' }, header, log),
+    show: ({ bubbles }) => showBubbles(bubbles),
+  };
+}
+
+const headerOf = (name: string, note: HTMLElement, ...controls: HTMLElement[]): HTMLElement =>
+  element(
+    'header',
+    {},
+    element('div', { class: 'avatar', 'aria-hidden': 'true' }, /\p{L}/u.exec(name)?.[0] ?? '#'),
+    element('div', { class: 'who' }, element('h2', {}, name), note),
+    ...controls,
+  );
 
 async function post(userId: number, action: Action): Promise<void> {
   const headers = { 'content-type': 'application/json' };
@@ -105,9 +119,15 @@ function composer(canAttach: boolean, act: (action: Action, onFailure: () => voi
 }
 
 /** Redraws only what changed, so focus and selection survive elsewhere. */
-function bubbleList(log: HTMLElement, render: (bubble: Bubble) => HTMLElement): (bubbles: Bubble[]) => void {
+function messageLog(render: (bubble: Bubble) => HTMLElement): {
+  log: HTMLElement;
+  showBubbles: (bubbles: Bubble[]) => void;
+} {
+  const log = element('div', { class: 'log', role: 'log', 'aria-label': 'Messages', tabindex: '0' });
+  new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
   const drawn = new Map<number, { source: string; node: HTMLElement }>();
-  return (bubbles) => {
+  function showBubbles(bubbles: Bubble[]): void {
+    const wasAtBottom = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_BOTTOM_PX;
     for (const [id, { node }] of drawn) {
       if (bubbles.some((bubble) => bubble.id === id)) continue;
       node.remove();
@@ -122,5 +142,7 @@ function bubbleList(log: HTMLElement, render: (bubble: Bubble) => HTMLElement): 
       else log.insertBefore(node, log.children.item(index));
       drawn.set(bubble.id, { source, node });
     }
-  };
+    if (wasAtBottom) log.scrollTop = log.scrollHeight;
+  }
+  return { log, showBubbles };
 }

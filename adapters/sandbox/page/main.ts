@@ -1,5 +1,6 @@
-import { chatPanel, type ChatPanel } from './chat.js';
-import type { ChatView, View } from './view.js';
+import { channelPanel, chatPanel, type ChatPanel } from './chat.js';
+import { link } from './dom.js';
+import type { ChannelView, ChatView, View } from './view.js';
 
 function byId(id: string): HTMLElement {
   const node = document.getElementById(id);
@@ -10,13 +11,18 @@ function byId(id: string): HTMLElement {
 function start(): void {
   const panels = new Map<number, ChatPanel>();
   const language = byId('language') as HTMLSelectElement;
+  let channel: ReturnType<typeof channelPanel> | undefined;
   const connection = byId('connection');
 
   function addLeader(view: ChatView): ChatPanel {
     const panel = chatPanel(view, true);
     byId('leader').append(panel.root);
     language.value = view.language;
-    language.addEventListener('change', () => panel.act({ type: 'language', code: language.value }));
+    language.addEventListener('change', () => {
+      panel.act({ type: 'language', code: language.value });
+      panel.announce(`The bot's next reply will be in ${language.selectedOptions[0]?.text ?? ''}`);
+    });
+    byId('post').addEventListener('click', () => panel.act({ type: 'send', text: '/post' }));
     byId('start').addEventListener('click', () => panel.act({ type: 'send', text: '/broadcast' }));
     for (const control of [language, byId('start')]) control.removeAttribute('disabled');
     return panel;
@@ -28,6 +34,15 @@ function start(): void {
     return panel;
   }
 
+  function showChannel(view: ChannelView): void {
+    if (!channel) {
+      channel = channelPanel(view);
+      byId('channel').append(channel.root);
+      byId('channel').hidden = byId('post-hint').hidden = false;
+    }
+    channel.show(view);
+  }
+
   function show(view: ChatView, add: (view: ChatView) => ChatPanel): void {
     const panel = panels.get(view.id) ?? add(view);
     panels.set(view.id, panel);
@@ -36,10 +51,12 @@ function start(): void {
 
   const events = new EventSource('/page/events');
   events.addEventListener('message', ({ data }: MessageEvent<string>) => {
-    const { leader, recipients } = JSON.parse(data) as View;
+    const view = JSON.parse(data) as View;
+    if (panels.size === 0) byId('links').append(...view.links.map(({ title, url }) => link(url, title)));
     connection.hidden = true;
-    show(leader, addLeader);
-    for (const recipient of recipients) show(recipient, addRecipient);
+    show(view.leader, addLeader);
+    for (const recipient of view.recipients) show(recipient, addRecipient);
+    if (view.channel) showChannel(view.channel);
   });
   events.addEventListener('error', () => {
     connection.hidden = false;

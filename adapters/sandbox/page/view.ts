@@ -37,9 +37,18 @@ export interface ChatView {
   toast?: { id: string; text: string };
 }
 
+export type ChannelView = Pick<ChatView, 'id' | 'name' | 'note' | 'bubbles'>;
+
+export interface Link {
+  title: string;
+  url: string;
+}
+
 export interface View {
   leader: ChatView;
   recipients: ChatView[];
+  channel?: ChannelView;
+  links: Link[];
 }
 
 export type Action =
