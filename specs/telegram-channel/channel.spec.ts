@@ -133,6 +133,48 @@ describe('the Telegram channel', () => {
     assert.equal(lastCall().payload.reply_markup, undefined);
   });
 
+  for (const kind of ['text', 'caption'] as const) {
+    it(`edits a ${kind} and deletes the message, and takes a repeat of either as done`, async () => {
+      const media = kind === 'caption' ? [{ type: 'photo', fileId: sandbox.fileId('photo') } as const] : [];
+      const sent = await channel.send({ text: 'old', media });
+      const messageId = sandbox.chat(1017)[0].message_id;
+      const edit = { type: 'telegram-edit', messageId, content: { text: 'new', media, buttons } } as const;
+      assert.deepEqual([await channel.perform(edit), await channel.perform(edit)], [sent, sent]);
+      const [edited] = sandbox.chat(1017);
+      assert.deepEqual([edited[kind], edited.reply_markup?.inline_keyboard], ['new', buttons]);
+      const remove = () => channel.perform({ type: 'telegram-delete', messageIds: [messageId] });
+      assert.deepEqual([await remove(), await remove(), sandbox.chat(1017)], [sent, sent, []]);
+      assert.deepEqual(await channel.perform(edit), {
+        kind: 'rejected',
+        explained: true,
+        reason: 'Bad Request: message to edit not found',
+      });
+    });
+  }
+
+  it('does not report a message as deleted when it is too old for that', async () => {
+    await channel.send();
+    sandbox.ageMessages(1017, 49 * 3_600_000);
+    const outcome = await channel.perform({ type: 'telegram-delete', messageIds: [sandbox.chat(1017)[0].message_id] });
+    assert.deepEqual([outcome.kind, sandbox.chat(1017).length], ['rejected', 1]);
+  });
+
+  it('posts silently to a topic without a link preview, and pins', async () => {
+    sandbox.addChat({ id: -1007, type: 'supergroup', title: 'g', forum: true });
+    const options = { silent: true, topicId: 4, linkPreview: false };
+    const sent = await channel.perform({ type: 'telegram-send', content: { text: 'hi' }, ...options }, '-1007');
+    assert.deepEqual(lastCall().payload, {
+      chat_id: -1007,
+      text: 'hi',
+      message_thread_id: 4,
+      disable_notification: true,
+      link_preview_options: { is_disabled: true },
+    });
+    const messageId = sandbox.chat(-1007)[0].message_id;
+    assert.deepEqual(await channel.perform({ type: 'telegram-pin', messageId }, '-1007'), sent);
+    assert.equal(lastCall().method, 'pinChatMessage');
+  });
+
   it('leaves fetching a media URL to Telegram', async () => {
     const url = `${sandbox.url}/photo.jpg`;
     await channel.send({ media: [{ type: 'photo', url }] });

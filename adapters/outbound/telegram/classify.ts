@@ -25,6 +25,8 @@ const gone =
 const goneOrAnotherBots = /chat not found|peer_id_invalid|can't initiate conversation/i;
 const thisChatOnly =
   /need administrator rights|have no write access|not enough rights|user restricted receiving|chat_restricted|chat_write_forbidden|chat_send_\w+_forbidden|topic_closed|voice_messages_forbidden/i;
+const thisMessageOnly =
+  /message to (edit|pin) not found|message can't be (edited|deleted)|no (text|caption) in the message to edit/i;
 const badContent = new RegExp(
   [
     '(message|text|caption|markup) is too long|(message|caption|entities|markup)_too_long',
@@ -47,6 +49,12 @@ export const neverConnected = 'never connected';
 
 /** For any other client: faults that can only happen before a request is written. */
 const beforeSending = /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|\w*CERT\w*|UNABLE_TO_VERIFY_\w+)$/;
+
+/** An edit or a deletion that is refused because the message is already as wanted. */
+export const isAlreadyDone = (error: unknown): boolean =>
+  /^(bad request: )?message (is not modified|to delete not found)/i.test(
+    botApiError.safeParse(error).data?.response.description ?? '',
+  );
 
 /** What an error from `callApi` means for the message. */
 export function classify(error: unknown): Failure {
@@ -91,7 +99,7 @@ function classifyReply({ error_code: status, description, parameters }: Reply): 
   }
   if (gone.test(cause)) return { kind: 'gone', reason, doubtful: false };
   if (goneOrAnotherBots.test(cause)) return { kind: 'gone', reason, doubtful: true };
-  if (thisChatOnly.test(cause)) return { kind: 'rejected', reason, explained: true };
+  if (thisChatOnly.test(cause) || thisMessageOnly.test(cause)) return { kind: 'rejected', reason, explained: true };
   if (status === 413 || badContent.test(cause)) return { kind: 'content-refused', reason };
   if (/group send failed/i.test(cause) || (item !== undefined && passingFault.test(cause))) {
     return { kind: 'in-doubt', reason: `Part of the album may have arrived: ${reason}` };

@@ -1,0 +1,47 @@
+import type { Telegram } from 'telegraf';
+import { z } from 'zod';
+import type { ChatDirectory, Lookup } from '../../../application/ports/chat-directory.js';
+import type { ChatId } from '../../../domain/telegram-chat.js';
+import { call } from './call.js';
+import { chatIdOf } from './requests.js';
+
+const chat = z.object({
+  id: z.number(),
+  type: z.enum(['channel', 'group', 'supergroup']),
+  title: z.string().default(''),
+  username: z.string().nullable().default(null),
+});
+
+/** Telegram gives `can_post_messages` for channels only. */
+const mayPost = z
+  .object({ status: z.string(), can_post_messages: z.boolean().optional() })
+  .transform(({ status, can_post_messages }) =>
+    status === 'administrator' ? can_post_messages !== false : status === 'creator',
+  );
+
+/** Someone is waiting for the answer, so the timeout is short. */
+export function telegramChatDirectory(client: Telegram, { timeoutMs = 10_000 } = {}): ChatDirectory {
+  async function ask<Value>(
+    method: string,
+    chatId: ChatId,
+    more: object,
+    schema: z.ZodType<Value>,
+  ): Promise<Lookup<Value>> {
+    const at = (address: string): ReturnType<typeof call> =>
+      call(client, { method, payload: { chat_id: chatIdOf(address), ...more } }, timeoutMs);
+    const first = await at(String(chatId));
+    const answer = first.kind === 'moved' ? await at(first.address) : first;
+    if (answer.kind === 'answered') {
+      const parsed = schema.safeParse(answer.result);
+      return parsed.success ? { kind: 'found', value: parsed.data } : { kind: 'none' };
+    }
+    return answer.kind === 'slow-down' || answer.kind === 'not-sent' || answer.kind === 'in-doubt'
+      ? { kind: 'unavailable', reason: answer.reason }
+      : { kind: 'none' };
+  }
+
+  return {
+    resolve: (chatId) => ask('getChat', chatId, {}, chat),
+    mayPost: (chatId, userId) => ask('getChatMember', chatId, { user_id: userId }, mayPost),
+  };
+}
