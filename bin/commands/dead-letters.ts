@@ -1,3 +1,99 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { App } from '../../application/app.js';
+import { type LetterView, viewLetter, viewOriginal } from '../../application/deals/dead-letter-view.js';
+import {
+  discardDeadLetter,
+  getDeadLetter,
+  listDeadLetters,
+  replayDeadLetter,
+} from '../../application/deals/dead-letters.js';
+import { openDesk } from '../../application/deals/desk.js';
+import { operator } from '../../domain/actor.js';
+import { type LetterStatus, letterStatuses } from '../../domain/dead-letter.js';
+import { ok, type Result } from '../../domain/result.js';
+import { withApp } from '../command.js';
+import { UsageError } from '../usage-error.js';
 
-export function register(_program: Command): void {}
+const print = (line: string): void => void process.stdout.write(`${line}\n`);
+
+export function register(program: Command): void {
+  const command = program
+    .command('dead-letters')
+    .description('list, show, replay or discard CRM events that could not be handled');
+
+  command
+    .command('list', { isDefault: true })
+    .description('list dead letters, oldest first')
+    .addOption(new Option('--status <status>', 'which ones').choices([...letterStatuses, 'all']).default('open'))
+    .option('--json', 'print them as a JSON array')
+    .action(({ status, json }: { status: LetterStatus | 'all'; json?: boolean }) =>
+      withApp(async ({ app }) => {
+        let count = 0;
+        for await (const letter of letters(app, status === 'all' ? undefined : status)) {
+          print(json ? `${count === 0 ? '[' : ','}${JSON.stringify(letter)}` : describe(letter));
+          count++;
+        }
+        if (json) print(count === 0 ? '[]' : ']');
+        else if (count === 0) print(`No ${status === 'all' ? '' : `${status} `}dead letters.`);
+        return 0;
+      }),
+    );
+
+  command
+    .command('show')
+    .description('print a dead letter as JSON, with its original record in base64')
+    .argument('<id>')
+    .option('--value', "print only the record's original bytes")
+    .action((id: string, { value }: { value?: boolean }) =>
+      withApp(async ({ app }) => {
+        const found = await getDeadLetter(app, operator, id);
+        if (!found.ok) throw new Error(`${id}: ${found.refusal.message}`);
+        const { letter, original } = found.value;
+        if (value) process.stdout.write(original.value ?? '');
+        else print(JSON.stringify({ ...viewLetter(letter), original: viewOriginal(original) }, null, 2));
+        return 0;
+      }),
+    );
+
+  forEachLetter(command.command('replay').description('handle dead letters again'), async (app, id) => {
+    const replayed = await replayDeadLetter(openDesk(app), operator, id);
+    return replayed.ok ? ok(replayed.value.outcome) : replayed;
+  });
+  forEachLetter(command.command('discard').description('take dead letters off the open list'), async (app, id) => {
+    const discarded = await discardDeadLetter(app, operator, id);
+    return discarded.ok ? ok('discarded') : discarded;
+  });
+}
+
+function forEachLetter(command: Command, act: (app: App, id: string) => Promise<Result<string>>): void {
+  command
+    .argument('[ids...]')
+    .option('--all', 'every open one, oldest first')
+    .action((ids: string[], { all = false }: { all?: boolean }) => {
+      if (all === ids.length > 0) throw new UsageError('Name dead letters by id, or give --all');
+      return withApp(async ({ app }) => {
+        let status = 0;
+        for await (const { id } of all ? letters(app, 'open') : ids.map((each) => ({ id: each }))) {
+          const result = await act(app, id);
+          print(`${id} ${result.ok ? result.value : `refused: ${result.refusal.message}`}`);
+          if (!result.ok) status = 1;
+        }
+        return status;
+      });
+    });
+}
+
+async function* letters(app: App, status: LetterStatus | undefined): AsyncGenerator<LetterView> {
+  let cursor: string | undefined;
+  do {
+    const page = await listDeadLetters(app, operator, { status, limit: 500, cursor });
+    if (!page.ok) throw new Error(page.refusal.message);
+    yield* page.value.items.map(viewLetter);
+    cursor = page.value.nextCursor ?? undefined;
+  } while (cursor !== undefined);
+}
+
+function describe({ id, createdAt, status, code, origin, reason }: LetterView): string {
+  const place = origin.offset === null ? 'HTTP' : `${origin.partition ?? ''}@${origin.offset}`;
+  return [id, createdAt, status, code, `${origin.topic} ${place}`, reason].join('  ');
+}

@@ -37,7 +37,7 @@ const idempotencyKey = {
 
 function requestBody({ body, upload }: Route): object | undefined {
   if (upload) {
-    const content = { [upload.type]: { schema: { type: 'string' } } };
+    const content = { [upload.type]: { schema: { type: upload.type === 'application/json' ? 'object' : 'string' } } };
     return { required: true, description: `At most ${upload.maxBytes} bytes`, content };
   }
   if (!body) return undefined;

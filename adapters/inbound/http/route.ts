@@ -30,6 +30,7 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown, Caller 
   upload: AsyncIterable<Uint8Array>;
   /** For `once`, when an `idempotent` route is given an Idempotency-Key. Covers the path, the query and the body. */
   idempotency: Idempotency | undefined;
+  header: Credentials['header'];
   /** Aborts when the client has gone or the server is closing: an endless answer must end then. */
   signal: AbortSignal;
 }
@@ -55,6 +56,8 @@ interface Request<Params, Query, Body, Caller> {
   upload?: { type: string; maxBytes: number };
   /** Takes an Idempotency-Key. */
   idempotent?: boolean;
+  /** The origins whose pages may call it from a browser; `*` for any. */
+  corsOrigins?: readonly string[];
   /** 200 by default. */
   status?: number;
 }

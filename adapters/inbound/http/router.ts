@@ -54,6 +54,24 @@ function problemFor({ logger }: App, error: unknown, response: Exchange): Proble
   return new Problem(500, 'internal-error', 'The request failed unexpectedly; the cause is in the service log');
 }
 
+/** Sets the headers that let an admitted page read any answer, refusals too. True when it has answered a preflight. */
+function answerCors(route: Route, origins: readonly string[], request: Request, response: Exchange): boolean {
+  const origin = request.get('Origin');
+  const admitted = origin !== undefined && (origins.includes(origin) || origins.includes('*'));
+  response.vary('Origin');
+  if (admitted) response.set('Access-Control-Allow-Origin', origin);
+  if (request.method !== 'OPTIONS') return false;
+  if (admitted) {
+    response.set({
+      'Access-Control-Allow-Methods': route.method,
+      'Access-Control-Allow-Headers': 'Authorization, Last-Event-ID, Cache-Control',
+      'Access-Control-Max-Age': '600',
+    });
+  }
+  response.status(204).end();
+  return true;
+}
+
 /** `signalFor` gives the signal that tells a handler to end. */
 export function createRouter(
   app: App,
@@ -72,6 +90,10 @@ export function createRouter(
   for (const route of routes.toSorted((a, b) => parameterCount(a) - parameterCount(b))) {
     const methods = route.method === 'GET' ? ['GET', 'HEAD'] : [route.method];
     router.all(patternOf(route), async (request, response: Exchange, next) => {
+      if (route.corsOrigins && answerCors(route, route.corsOrigins, request, response)) {
+        response.locals.route = route;
+        return;
+      }
       if (!methods.includes(request.method)) {
         (response.locals.allowed ??= []).push(...methods);
         next();

@@ -8,6 +8,8 @@ import { type Authentication, type Chunks, fullPath, type Route } from './route.
 
 export const maxIdempotencyKeyLength = 255;
 
+const stalledClientMs = 60_000;
+
 const nothing = z.strictObject({}).transform(() => undefined);
 
 export const badEncoding = (): Problem => new Problem(400, 'malformed-url', 'The URL holds invalid percent-encoding');
@@ -69,6 +71,7 @@ export async function serveRoute(
       body,
       upload: upload?.bytes ?? Readable.from([]),
       idempotency,
+      header: (name) => request.get(name),
       signal,
     });
     if (!result.ok) throw problemOf(result.refusal);
@@ -82,7 +85,15 @@ export async function serveRoute(
 
 /** The headers wait for the first chunk, so an early failure is still answered as a problem. Events cannot wait. */
 async function stream(response: Response, chunks: Chunks): Promise<void> {
-  if (response.get('Content-Type')?.startsWith('text/event-stream')) response.flushHeaders();
+  if (response.get('Content-Type')?.startsWith('text/event-stream')) {
+    if (response.req.method === 'HEAD') {
+      response.end();
+      return;
+    }
+    // nginx would hold events back. Heartbeats keep the socket busy, so only a client that stopped reading times out.
+    response.set('X-Accel-Buffering', 'no').setTimeout(stalledClientMs, () => response.destroy());
+    response.flushHeaders();
+  }
   const gone = new AbortController();
   response.once('close', () => gone.abort());
   for await (const chunk of chunks) {

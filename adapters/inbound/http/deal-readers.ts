@@ -1,0 +1,25 @@
+import type { App } from '../../../application/app.js';
+import { holderOf, type Reader } from '../../../application/deals/member-tokens.js';
+import { operatorToken } from './operator-token.js';
+import type { Authentication } from './route.js';
+
+/** Only a member token may travel in the query, where proxies log it: the operator's never expires. */
+export function operatorOrMember(app: App, apiToken: () => Promise<string>): Authentication<Reader> {
+  const operator = operatorToken(apiToken);
+  return {
+    async identify(credentials) {
+      const { header, query } = credentials;
+      const bearer = /^Bearer +(\S+)$/i.exec(header('authorization') ?? '')?.[1];
+      const inQuery = query.get('token') ?? query.get('access_token');
+      // A member token in the query narrows the request, whatever else it carries.
+      if (inQuery !== null) return holderOf(app, inQuery);
+      return (await holderOf(app, bearer ?? '')) ?? operator.identify(credentials);
+    },
+    needs: `a member token that has not expired, or ${operator.needs}`,
+    schemes: {
+      ...operator.schemes,
+      memberToken: { type: 'http', scheme: 'bearer' },
+      memberTokenInQuery: { type: 'apiKey', in: 'query', name: 'token' },
+    },
+  };
+}

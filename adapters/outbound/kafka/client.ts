@@ -1,0 +1,33 @@
+import { decompress as unzstd } from 'fzstd';
+import kafkajs, { type Kafka, type KafkaConfig } from 'kafkajs';
+import snappy from 'kafkajs-snappy';
+import lz4 from 'lz4js';
+import type { Logger } from '../../../application/ports/observability.js';
+
+export type KafkaConnection = Pick<KafkaConfig, 'ssl' | 'sasl'> & { brokers: string[]; clientId: string };
+
+const { CompressionCodecs, CompressionTypes, Partitioners, logLevel } = kafkajs;
+
+const decoder = (decompress: (bytes: Uint8Array) => Uint8Array) => (): object => ({
+  decompress: (bytes: Buffer): Promise<Buffer> => Promise.resolve(Buffer.from(decompress(bytes))),
+});
+
+export const partitioner = Partitioners.DefaultPartitioner;
+
+export function createKafka(connection: KafkaConnection, logger: Logger): Kafka {
+  // kafkajs has only gzip of its own, and takes the others through this shared table.
+  CompressionCodecs[CompressionTypes.Snappy] = snappy;
+  CompressionCodecs[CompressionTypes.LZ4] = decoder((bytes) => lz4.decompress(bytes));
+  CompressionCodecs[CompressionTypes.ZSTD] = decoder((bytes) => unzstd(bytes));
+  return new kafkajs.Kafka({
+    ...connection,
+    connectionTimeout: 5000,
+    // Only enough to ride out a change of leader: its callers retry without end, and say so.
+    retry: { retries: 3, initialRetryTime: 200, maxRetryTime: 2000, factor: 0.2, multiplier: 2 },
+    logLevel: logLevel.WARN,
+    logCreator:
+      () =>
+      ({ namespace, log }) =>
+        logger.debug({ namespace, cause: String(log.error ?? '') }, `kafkajs: ${log.message}`),
+  });
+}

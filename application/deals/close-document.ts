@@ -1,0 +1,46 @@
+import type { Actor } from '../../domain/actor.js';
+import { streamOf } from '../../domain/aggregate.js';
+import { closeCards, type DocumentCards, documentCards } from '../../domain/chat-document.js';
+import { chat, type Closure } from '../../domain/chat.js';
+import { ok, type Result } from '../../domain/result.js';
+import { type RequestRow, requests, withinDeal } from '../../projections/deal-chats.js';
+import { findAll } from '../../projections/page.js';
+import type { App } from '../app.js';
+import { noStream } from '../ports/event-log.js';
+import { execute, load, type Loaded } from '../streams.js';
+import { operatorOnly } from '../subscribers/access.js';
+import type { Desk } from './desk.js';
+import { logIds } from './report.js';
+
+/** Gives how many cards it closed: 0 when they all were already. */
+export async function closeDocument(
+  { app, inTurn }: Desk,
+  actor: Actor,
+  { dealId, documentId, status }: { dealId: string; documentId: string; status: Closure },
+): Promise<Result<{ closed: number }>> {
+  if (actor.kind !== 'operator') return operatorOnly("close a document's cards");
+  const aggregate = documentCards(documentId);
+  const indexed = await indexedCards(app, dealId, documentId);
+  return inTurn(dealId, async () => {
+    let loaded = await load(app, aggregate, dealId, indexed);
+    let closed = 0;
+    do {
+      const step = await execute(app, aggregate, dealId, (cards) => closeCards(cards, status, app.clock.now()), loaded);
+      if (!step.ok) return step;
+      for (const event of step.value.events) closed += 'messageIds' in event ? event.messageIds.length : 0;
+      loaded = step.value;
+    } while (loaded.state.open.length > 0);
+    app.logger.info({ ...logIds({ dealId, documentId }), status, closed }, 'cards-closed');
+    return ok({ closed });
+  });
+}
+
+async function indexedCards(app: App, dealId: string, documentId: string): Promise<Loaded<DocumentCards>> {
+  const revision = (await app.log.last(streamOf(chat, dealId)))?.revision ?? noStream;
+  await app.readModels.catchUp();
+  const rows: RequestRow[] = [];
+  const where = [{ field: 'documentKey', eq: withinDeal(dealId, documentId) }];
+  for await (const page of findAll(app.documents, requests, { where, orderBy: 'id' })) rows.push(...page);
+  const open = rows.filter(({ status }) => status === 'Pending').map(({ messageId }) => messageId);
+  return { state: { documentId, requested: rows.some(({ status }) => status !== 'DeadLettered'), open }, revision };
+}

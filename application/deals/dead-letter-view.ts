@@ -1,0 +1,40 @@
+import type { CrmEventKind, LetterStatus } from '../../domain/dead-letter.js';
+import type { DeadLetterRow } from '../../projections/deal-dead-letters.js';
+import type { RawRecord } from '../ports/dead-letter-topic.js';
+
+/** As both the API and the command print it. */
+export interface LetterView {
+  id: string;
+  status: LetterStatus;
+  code: string;
+  reason: string;
+  messageId: string | null;
+  dealId: string | null;
+  documentId: string | null;
+  origin: { kind: CrmEventKind; topic: string; partition: number | null; offset: string | null };
+  copied: boolean;
+  createdAt: string;
+}
+
+/** All in base64. */
+export interface OriginalView {
+  key: string | null;
+  value: string | null;
+  headers: { name: string; value: string | null }[];
+}
+
+export function viewLetter(letter: DeadLetterRow): LetterView {
+  const { id, status, code, reason, messageId = null, dealId = null, documentId = null, copied } = letter;
+  const { kind, topic, partition = null, offset = null } = letter.record.origin;
+  const origin = { kind, topic, partition, offset };
+  const createdAt = new Date(letter.at).toISOString();
+  return { id, status, code, reason, messageId, dealId, documentId, origin, copied, createdAt };
+}
+
+const base64 = (bytes: Buffer | null): string | null => bytes?.toString('base64') ?? null;
+
+export const viewOriginal = ({ key, value, headers }: RawRecord): OriginalView => ({
+  key: base64(key),
+  value: base64(value),
+  headers: headers.map(([name, bytes]) => ({ name, value: base64(bytes) })),
+});

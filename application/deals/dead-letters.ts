@@ -1,0 +1,55 @@
+import type { Actor } from '../../domain/actor.js';
+import { deadLetter, discard, type LetterStatus, markReplayed } from '../../domain/dead-letter.js';
+import { ok, refuse, type Result } from '../../domain/result.js';
+import { type DeadLetterRow, deadLetters } from '../../projections/deal-dead-letters.js';
+import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import type { App } from '../app.js';
+import { execute } from '../streams.js';
+import { operatorOnly } from '../subscribers/access.js';
+import type { CrmRecord } from './crm-event.js';
+import type { Desk } from './desk.js';
+import { type Outcome, receive } from './intake.js';
+import { recover } from './kept-records.js';
+
+/** Oldest first. */
+export async function listDeadLetters(
+  app: App,
+  actor: Actor,
+  { status, ...page }: PageRequest & { status?: LetterStatus },
+): Promise<Result<Page<DeadLetterRow>>> {
+  if (actor.kind !== 'operator') return operatorOnly('list dead letters');
+  await app.readModels.catchUp();
+  const where = status ? [{ field: 'status', eq: status }] : [];
+  return ok(await findPage(app.documents, deadLetters, { where, orderBy: 'createdKey' }, page));
+}
+
+export async function getDeadLetter(
+  app: App,
+  actor: Actor,
+  id: string,
+): Promise<Result<{ letter: DeadLetterRow; original: CrmRecord }>> {
+  if (actor.kind !== 'operator') return operatorOnly('handle dead letters');
+  await app.readModels.catchUp();
+  const letter = await app.documents.get(deadLetters, id);
+  if (!letter) return refuse('not-found', 'dead-letter-not-found', 'There is no such dead letter');
+  return ok({ letter, original: await recover(app, letter.record) });
+}
+
+/** Gives the original record to the usual handler, whose marks make a repeat harmless. One still invalid stays open. */
+export async function replayDeadLetter(desk: Desk, actor: Actor, id: string): Promise<Result<{ outcome: Outcome }>> {
+  const { app } = desk;
+  const found = await getDeadLetter(app, actor, id);
+  if (!found.ok) return found;
+  const received = await receive(desk, actor, found.value.original);
+  if (!received.ok) return received;
+  await execute(app, deadLetter, id, (state) => markReplayed(state, app.clock.now()));
+  return ok({ outcome: received.value });
+}
+
+/** Takes it off the list of open ones. It stays in the log, and can still be replayed. */
+export async function discardDeadLetter(app: App, actor: Actor, id: string): Promise<Result<DeadLetterRow>> {
+  const found = await getDeadLetter(app, actor, id);
+  if (!found.ok) return found;
+  const discarded = await execute(app, deadLetter, id, (state) => discard(state, app.clock.now()));
+  return discarded.ok ? ok({ ...found.value.letter, status: 'discarded' }) : discarded;
+}

@@ -1,0 +1,40 @@
+import { deadLetter, type Letter, type LetterStatus } from '../domain/dead-letter.js';
+import type { Collection } from './collection.js';
+import { sortable } from './page.js';
+import { type Change, projection, update, upsert } from './projection.js';
+
+export interface DeadLetterRow extends Letter {
+  id: string;
+  createdKey: string;
+  status: LetterStatus;
+  /** Whether the dead-letter topic has it. */
+  copied: boolean;
+}
+
+export const deadLetters: Collection<DeadLetterRow> = {
+  name: 'dead_letters',
+  fields: { createdKey: 'string', status: 'string', copied: 'boolean' },
+  indexes: [['createdKey'], ['status', 'createdKey'], ['copied', 'createdKey']],
+};
+
+export const putLetter = (id: string, letter: Letter): Change =>
+  upsert(deadLetters, id, (): DeadLetterRow => {
+    return { ...letter, id, createdKey: sortable(letter.at) + id, status: 'open', copied: false };
+  });
+
+export const deadLetterProjection = projection(deadLetter, {
+  version: 'dead-letters-1',
+  collections: [deadLetters],
+  project(event, { id }) {
+    switch (event.type) {
+      case 'DeadLetterRecorded':
+        return [putLetter(id, event.letter)];
+      case 'DeadLetterCopied':
+        return [update(deadLetters, id, { copied: true })];
+      case 'DeadLetterReplayed':
+        return [update(deadLetters, id, { status: 'replayed' })];
+      case 'DeadLetterDiscarded':
+        return [update(deadLetters, id, { status: 'discarded' })];
+    }
+  },
+});
