@@ -23,14 +23,24 @@ export interface Watched {
 /** Health must answer while a store hangs, sooner than the store's own timeout. */
 const timeoutMs = 1500;
 
+/** Gives what is wrong, if anything. It says which store it is asking, so that a silent one can be named. */
+type Probe = (asking: (store: { server?: string }) => void) => Promise<string | undefined>;
+
 export async function checkHealth(app: App, watched: Watched): Promise<Health> {
   const lanes: Health['lanes'] = {};
-  const probes: Record<string, () => Promise<string | undefined>> = {
-    eventLog: async () => {
+  const probes: Record<string, Probe> = {
+    eventLog: async (asking) => {
+      asking(app.log);
       await app.log.head();
       return app.writeTrouble();
     },
-    readModels: () => app.readModels.catchUp(timeoutMs - 500).then(() => undefined),
+    readModels: async (asking) => {
+      asking(app.documents);
+      await app.documents.checkpoint();
+      asking({});
+      await app.readModels.catchUp(timeoutMs - 500);
+      return undefined;
+    },
   };
   for (const [name, trouble] of Object.entries(watched.troubles)) probes[name] = () => Promise.resolve(trouble());
   for (const lane of watched.lanes) {
@@ -45,11 +55,12 @@ export async function checkHealth(app: App, watched: Watched): Promise<Health> {
   return { ready: checks.every(([, { ok }]) => ok), checks: Object.fromEntries(checks), lanes };
 }
 
-async function check({ clock }: App, probe: () => Promise<string | undefined>): Promise<Check> {
+async function check({ clock }: App, probe: Probe): Promise<Check> {
+  let asked: string | undefined;
   const timer = new AbortController();
   const detail = await Promise.race([
-    probe().catch((error: unknown) => asError(error).message),
-    clock.sleep(timeoutMs, timer.signal).then(() => `its store gave no answer within ${timeoutMs} ms`),
+    probe(({ server }) => (asked = server)).catch((error: unknown) => asError(error).message),
+    clock.sleep(timeoutMs, timer.signal).then(() => `${asked ?? 'its store'} gave no answer within ${timeoutMs} ms`),
   ]);
   timer.abort();
   return detail === undefined ? { ok: true } : { ok: false, detail };

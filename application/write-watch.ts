@@ -14,6 +14,7 @@ const probeStream = streamOf({ category: 'probe' }, 'writes');
 export function watchWrites({ log, random }: Ports): WatchedLog {
   let failing = false;
   const watched: EventLog = {
+    server: log.server,
     read: log.read.bind(log),
     last: log.last.bind(log),
     subscribe: log.subscribe.bind(log),

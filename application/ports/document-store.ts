@@ -23,6 +23,8 @@ export interface Batch {
 
 /** Every call ends within the adapter's own timeout, and throws `StoreUnavailable` when the store cannot serve it. */
 export interface DocumentStore extends Documents {
+  /** The server behind it, for a health report that cannot wait for its error. */
+  readonly server?: string;
   getVersioned(collection: Collection, ids: readonly string[]): Promise<Map<string, Versioned>>;
   checkpoint(): Promise<Checkpoint | undefined>;
   /**

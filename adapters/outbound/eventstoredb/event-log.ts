@@ -20,6 +20,7 @@ export function openEventStoreDb(url: string, logger: Logger, { timeoutMs = 4000
   const head = headReader(connection);
 
   return {
+    server: 'EventStoreDB',
     append: (stream, expectedRevision, events) => append(connection, stream, expectedRevision, events),
     async read(stream, from, limit) {
       if (limit < 1) return [];

@@ -92,6 +92,7 @@ export function mongoDocuments(database: Database): DocumentStore {
   }
 
   return {
+    server: 'MongoDB',
     getVersioned,
     getMany,
     get: async (collection, id) => (await getMany(collection, [id])).get(id),
