@@ -1,5 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { broadcastRoutes } from '../adapters/inbound/http/broadcasts.js';
+import { messageRoutes } from '../adapters/inbound/http/messages.js';
+import { queueRoutes } from '../adapters/inbound/http/queue.js';
 import { startHttpServer } from '../adapters/inbound/http/server.js';
 import { subscriberRoutes } from '../adapters/inbound/http/subscribers.js';
 import { generatedApiToken } from '../application/api-token.js';
@@ -56,7 +58,14 @@ export async function startService(settings: Settings, roles: readonly Role[]): 
 async function partsOf(app: App, settings: Settings, roles: readonly Role[]): Promise<Part[]> {
   const parts: Part[] = [];
   if (roles.includes('api')) {
-    parts.push({ routes: [...subscriberRoutes({ app, timezone: settings.timezone }), ...broadcastRoutes({ app })] });
+    parts.push({
+      routes: [
+        ...subscriberRoutes({ app, timezone: settings.timezone }),
+        ...broadcastRoutes({ app }),
+        ...messageRoutes({ app }),
+        ...queueRoutes({ app }),
+      ],
+    });
   }
   if (roles.includes('projector')) parts.push({ workers: [(signal) => runErasures(app, signal)] });
   if (settings.telegram) parts.push(telegramPart(app, settings, settings.telegram, roles));

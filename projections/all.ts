@@ -1,6 +1,8 @@
 import { amendmentProjection } from './amendments.js';
 import { broadcastProjection } from './broadcasts.js';
 import { ledgerProjection } from './ledger.js';
+import { messageProjection } from './messages.js';
+import { peopleProjections } from './people-projections.js';
 import { progressProjections } from './progress.js';
 import { dealProjections } from './deal-projections.js';
 import { mailProjections } from './mail-projections.js';
@@ -14,6 +16,8 @@ export const projections: readonly Projection[] = [
   broadcastProjection,
   ledgerProjection,
   amendmentProjection,
+  messageProjection,
+  ...peopleProjections,
   ...progressProjections,
   ...dealProjections,
   ...mailProjections,

@@ -52,6 +52,10 @@ export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
       else going.set(target, item.dispatch);
     }
   }
+  if (going.size > 0 && batch.reserve && !(await batch.reserve())) {
+    run.postpone([...going.keys()], 100);
+    going.clear();
+  }
   const starting = writer.record((chunk) => startAttempts(chunk, [...going.keys()], contentVersion, app.clock.now()));
   const [[started]] = await Promise.all([starting, ...settled]);
   run.changed.wake();

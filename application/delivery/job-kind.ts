@@ -19,6 +19,13 @@ export interface Plan {
 export type Prepared =
   { target: string; dispatch: Dispatch } | { target: string; skip: string } | { target: string; fail: string };
 
+export interface PreparedBatch {
+  contentVersion: number;
+  prepared: Prepared[];
+  /** The last word, asked only when attempts are about to be recorded. On false, none is. */
+  reserve?: () => Promise<boolean>;
+}
+
 export interface Gone {
   target: string;
   address: string;
@@ -44,7 +51,7 @@ export interface JobKind {
     targets: readonly string[],
     /** A target's `order` in the ledger: a short name for it that holds nothing personal. */
     orderOf: (target: string) => string,
-  ) => Promise<{ contentVersion: number; prepared: Prepared[] } | undefined>;
+  ) => Promise<PreparedBatch | undefined>;
   /** Nothing will reach this address any more. */
   gone?: (job: JobRow, found: Gone) => Promise<void>;
   /** Records the chat's new address, for `prepare` to use from now on. Without it, such a target fails. */

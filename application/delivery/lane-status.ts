@@ -8,6 +8,7 @@ export interface LaneStatus {
   waitUntil?: string;
   /** The pace allowed now, in messages a second. */
   rate?: number;
+  paidRate?: number;
 }
 
 export const laneLease = (lane: string): string => `lane-${lane}`;

@@ -98,10 +98,15 @@ async function watchProvider({ app, lane, lease, work }: Drive): Promise<void> {
 
 function statusOf({ clock }: App, lane: Lane): LaneStatus {
   const { outage, waitUntil } = lane.condition;
-  const rate = Math.round(lane.budgetsFor(false)[0].rate(clock.elapsed()) * 100) / 100;
-  const wait = waitUntil > clock.now() ? { waitUntil: new Date(waitUntil).toISOString() } : undefined;
-  if (outage) return { state: 'down', detail: outage.reason, rate, ...wait };
-  return wait ? { state: 'waiting', detail: 'the provider told us to wait', rate, ...wait } : { state: 'ready', rate };
+  const rateOf = (paid: boolean): number => Math.round(lane.budgetsFor(paid)[0].rate(clock.elapsed()) * 100) / 100;
+  const waiting = waitUntil > clock.now();
+  const pace = {
+    rate: rateOf(false),
+    paidRate: rateOf(true),
+    ...(waiting && { waitUntil: new Date(waitUntil).toISOString() }),
+  };
+  if (outage) return { state: 'down', detail: outage.reason, ...pace };
+  return waiting ? { state: 'waiting', detail: 'the provider told us to wait', ...pace } : { state: 'ready', ...pace };
 }
 
 function report({ app, lane }: Drive, traffic: Traffic): void {

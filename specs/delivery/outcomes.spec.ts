@@ -171,6 +171,7 @@ describe('the outcome of an attempt', () => {
           state: 'down',
           detail: 'Connection refused',
           rate: 30,
+          paidRate: 1000,
         });
         Object.assign(world.provider, { trouble: () => undefined, probeFails: false });
         assert.deepEqual((await world.reaches(id, 'done')).stats, stats({ sent: 40 }));

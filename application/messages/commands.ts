@@ -1,0 +1,78 @@
+import type { Actor } from '../../domain/actor.js';
+import { emit } from '../../domain/aggregate.js';
+import { chunkId, delivery, type Resolution, resolve, retryFailed } from '../../domain/delivery.js';
+import { accept, cancel, message, type MessageBody, type MessageSpec, resume } from '../../domain/message.js';
+import { ok, refuse, type Result } from '../../domain/result.js';
+import { subscribers } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { acceptContent } from '../content/accept-content.js';
+import { acceptMailContent } from '../mail/content.js';
+import { execute } from '../streams.js';
+import { getMessage, messageView, type MessageView, operatorOnly } from './queries.js';
+
+export type MessageRequest = MessageBody & { subscriberId: string } & Partial<
+    Pick<MessageSpec, 'category' | 'sendAt' | 'onUnknown'>
+  >;
+
+type Answer = Promise<Result<MessageView>>;
+
+/** The caller supplies the id, and a repeat with the same id sends nothing more. */
+export async function sendMessage(app: App, actor: Actor, id: string, request: MessageRequest): Answer {
+  if (actor.kind !== 'operator') return operatorOnly();
+  const { subscriberId, category = null, sendAt = null, onUnknown = 'resend' } = request;
+  await app.readModels.catchUp();
+  const person = await app.documents.get(subscribers, subscriberId);
+  const field = 'subscriberId';
+  if (!person || person.erased)
+    return refuse('invalid', 'subscriber-not-found', 'There is no such subscriber', { field });
+  if ((request.channel === 'email' ? person.email : person.telegramId) === null) {
+    return refuse('invalid', 'no-address', `This subscriber has no ${request.channel} address`, { field });
+  }
+  const checked =
+    request.channel === 'email'
+      ? await acceptMailContent(app, request.content)
+      : await acceptContent(app, request.content);
+  if (!checked.ok) return checked;
+
+  const spec = { ...request, category, sendAt, onUnknown };
+  const at = app.clock.now();
+  const accepted = await execute(app, message, id, (state) => accept(state, spec, at));
+  if (!accepted.ok) return accepted;
+  const { state, events } = accepted.value;
+  return state && events.length > 0 ? ok(messageView(id, state, undefined)) : getMessage(app, actor, id);
+}
+
+/** An attempt that has begun is not stopped. */
+export const cancelMessage = (app: App, actor: Actor, id: string): Answer =>
+  changing(app, actor, id, ({ status, stoppedBy }) =>
+    status === 'pending' || status === 'cancelled' || stoppedBy !== null
+      ? execute(app, message, id, cancel)
+      : Promise.resolve(
+          refuse('conflict', `message-${status}`, `A message whose status is ${status} cannot be cancelled`),
+        ),
+  );
+
+export const retryMessage = (app: App, actor: Actor, id: string): Answer =>
+  changing(app, actor, id, async ({ subscriberId }) => {
+    const resumed = await execute(app, message, id, resume);
+    return resumed.ok ? execute(app, delivery, chunkId(id, 0), (chunk) => retryFailed(chunk, [subscriberId])) : resumed;
+  });
+
+export const resolveMessage = (app: App, actor: Actor, id: string, resolution: Resolution): Answer =>
+  changing(app, actor, id, async ({ subscriberId }) => {
+    const resumed = await execute(app, message, id, resolution === 'resend' ? resume : () => emit());
+    return resumed.ok
+      ? execute(app, delivery, chunkId(id, 0), (chunk) => resolve(chunk, subscriberId, resolution))
+      : resumed;
+  });
+
+async function changing(
+  app: App,
+  actor: Actor,
+  id: string,
+  change: (view: MessageView) => Promise<Result<unknown>>,
+): Answer {
+  const before = await getMessage(app, actor, id);
+  const changed = before.ok ? await change(before.value) : before;
+  return changed.ok ? getMessage(app, actor, id) : changed;
+}

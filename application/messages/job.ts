@@ -1,0 +1,50 @@
+import { message, stop } from '../../domain/message.js';
+import { matches } from '../../projections/filter.js';
+import { type MessageRow, messages } from '../../projections/messages.js';
+import { allowedSources } from '../../projections/source-policies.js';
+import { subscribers } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { refusedOncePersonalised, renderFor } from '../broadcasts/render.js';
+import type { JobKind, Prepared } from '../delivery/job-kind.js';
+import { renderMail } from '../mail/content.js';
+import { execute } from '../streams.js';
+import { markUnreachable } from '../subscribers/commands.js';
+
+/** A job with one target, on either lane. */
+export function messageJob(app: App): JobKind {
+  return {
+    async plan({ id }, { cursor }) {
+      const row = await app.documents.get(messages, id);
+      return row ? { targets: [row.subscriberId], cursor: null } : { targets: [], cursor };
+    },
+    async prepare({ id }, _, orderOf) {
+      const row = await app.documents.get(messages, id);
+      if (!row || row.cancelled || row.stoppedBy !== null) return undefined;
+      return { contentVersion: 1, prepared: [await prepareMessage(app, row, orderOf(row.subscriberId))] };
+    },
+    async gone({ lane }, { target, ...found }) {
+      await markUnreachable(app, target, { channel: lane === 'email' ? 'email' : 'telegram', ...found });
+    },
+    async fail({ id }, { cause }) {
+      await execute(app, message, id, (state) => stop(state, cause));
+    },
+  };
+}
+
+async function prepareMessage(app: App, row: MessageRow, order: string): Promise<Prepared> {
+  const { id: job, subscriberId: target, category } = row;
+  const person = await app.documents.get(subscribers, target);
+  if (!person || person.erased) return { target, skip: 'Erased' };
+  if (!person.reachability[row.channel]) return { target, skip: `Not reachable by ${row.channel}` };
+  if (category && !person.consent[category]) return { target, skip: `No consent to ${category}` };
+  if (category && !matches(person, await allowedSources(app.documents, category))) {
+    return { target, skip: `Their source's policy forbids ${category}` };
+  }
+  const rendered =
+    row.channel === 'email'
+      ? await renderMail(app, { content: row.content, person, job, order })
+      : renderFor(person, { content: row.content, category: category ?? 'urgent', paid: false });
+  return rendered.ok
+    ? { target, dispatch: rendered.value }
+    : { target, fail: refusedOncePersonalised(rendered.refusal) };
+}

@@ -1,0 +1,72 @@
+import type { Actor } from '../../domain/actor.js';
+import type { Message } from '../../domain/message.js';
+import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
+import { ledger, ledgerId, type LedgerRow, recipientStatuses } from '../../projections/ledger.js';
+import { messages } from '../../projections/messages.js';
+import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import type { App } from '../app.js';
+
+export const messageStatuses = [...recipientStatuses, 'cancelled'] as const;
+
+export type MessageView = Message & {
+  id: string;
+  status: (typeof messageStatuses)[number];
+  reason: string | null;
+  attempts: number;
+  possibleDuplicate: boolean;
+  messageIds: number[];
+  sentAt: number | null;
+};
+
+export const operatorOnly = (): Refused =>
+  refuse('forbidden', 'operator-only', 'Only the operator sends and reads single messages');
+
+export function messageView(id: string, state: Message, row: LedgerRow | undefined): MessageView {
+  const {
+    state: progress = 'waiting',
+    attempts = 0,
+    reason,
+    possibleDuplicate,
+    messageIds = [],
+    sentAt,
+  } = row?.target ?? {};
+  // An attempt that had begun keeps its real outcome.
+  const calledOff = state.cancelled && (progress === 'waiting' || progress === 'skipped');
+  const stopped = state.stoppedBy !== null && progress === 'waiting';
+  return {
+    ...state,
+    id,
+    status: calledOff ? 'cancelled' : stopped ? 'failed' : (row?.status ?? 'pending'),
+    reason: stopped ? state.stoppedBy : (reason ?? null),
+    attempts,
+    possibleDuplicate: possibleDuplicate ?? false,
+    messageIds,
+    sentAt: sentAt ?? null,
+  };
+}
+
+export async function getMessage(app: App, actor: Actor, id: string): Promise<Result<MessageView>> {
+  if (actor.kind !== 'operator') return operatorOnly();
+  await app.readModels.catchUp();
+  const row = await app.documents.get(messages, id);
+  if (!row) return refuse('not-found', 'message-not-found', 'There is no such message');
+  return ok(messageView(id, row, await app.documents.get(ledger, ledgerId(id, row.subscriberId))));
+}
+
+/** Newest first. */
+export async function listMessages(
+  app: App,
+  actor: Actor,
+  { subscriberId, ...page }: PageRequest & { subscriberId?: string },
+): Promise<Result<Page<MessageView>>> {
+  if (actor.kind !== 'operator') return operatorOnly();
+  await app.readModels.catchUp();
+  const where = subscriberId === undefined ? [] : [{ field: 'subscriberId', eq: subscriberId }];
+  const found = await findPage(app.documents, messages, { where, orderBy: 'createdKey', descending: true }, page);
+  const rows = await app.documents.getMany(
+    ledger,
+    found.items.map((row) => ledgerId(row.id, row.subscriberId)),
+  );
+  const items = found.items.map((row) => messageView(row.id, row, rows.get(ledgerId(row.id, row.subscriberId))));
+  return ok({ ...found, items });
+}
