@@ -15,6 +15,7 @@ import type { Part, Role } from './part.js';
 import { bouncePart } from './parts/bounces.js';
 import { crmPart } from './parts/crm.js';
 import { emailPart } from './parts/email.js';
+import { publicationsPart } from './parts/publications.js';
 import { telegramPart } from './parts/telegram.js';
 import type { Settings } from './settings.js';
 
@@ -56,7 +57,7 @@ export async function startService(settings: Settings, roles: readonly Role[]): 
 }
 
 async function partsOf(app: App, settings: Settings, roles: readonly Role[]): Promise<Part[]> {
-  const parts: Part[] = [];
+  const parts: Part[] = [publicationsPart(app, settings, roles)];
   if (roles.includes('api')) {
     parts.push({
       routes: [
