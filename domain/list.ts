@@ -30,11 +30,17 @@ export const keyOf = (name: string, state: ListState): string => (state && 'titl
 
 export const noSuchList = (): Refused => refuse('not-found', 'list-not-found', 'There is no such list');
 
-export const nameTaken = (field: string, key: string): Refused =>
+const nameTaken = (field: string, key: string): Refused =>
   refuse('conflict', 'list-name-taken', `${field} already means the list ${key}`, { field, details: { key } });
 
 export const open = (state: ListState, title: string, at: number): Decision<ListEvent> =>
   state ? emit() : emit({ type: 'ListCreated', title, public: false, at });
+
+export function create(state: ListState, key: string, wanted: List, at: number): Decision<ListEvent> {
+  if (!state) return emit({ type: 'ListCreated', ...wanted, at });
+  const same = 'title' in state && state.title === wanted.title && state.public === wanted.public;
+  return same ? emit() : nameTaken('name', keyOf(key, state));
+}
 
 /** `state` is that of the stream named `title`. */
 export function claimTitle(state: ListState, title: string, key: string, at: number): Decision<ListEvent> {

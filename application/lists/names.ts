@@ -1,5 +1,5 @@
 import type { Audience } from '../../domain/audience.js';
-import { keyOf, list, open } from '../../domain/list.js';
+import { keyOf, type List, list, open } from '../../domain/list.js';
 import { checkKey } from '../../domain/subscriber-limits.js';
 import type { App } from '../app.js';
 import { execute, load } from '../streams.js';
@@ -8,11 +8,21 @@ import { execute, load } from '../streams.js';
 export const listKeyOf = async (app: App, name: string): Promise<string> =>
   checkKey('list', name) ? name : keyOf(name, (await load(app, list, name)).state);
 
+export async function findList(app: App, name: string): Promise<(List & { key: string }) | undefined> {
+  if (checkKey('list', name)) return undefined;
+  const key = await listKeyOf(app, name);
+  const { state } = await load(app, list, key);
+  return state && 'title' in state ? { ...state, key } : undefined;
+}
+
 /** Like `listKeyOf`, but an unknown name becomes a list, if it is fit to be one. */
 export async function openList(app: App, name: string): Promise<string> {
   if (checkKey('list', name)) return name;
   const opened = await execute(app, list, name, (state) => open(state, name, app.clock.now()));
-  return opened.ok ? keyOf(name, opened.value.state) : name;
+  const key = opened.ok ? keyOf(name, opened.value.state) : name;
+  // A creation claims its title first, and may have stopped there.
+  if (key !== name) await execute(app, list, key, (state) => open(state, name, app.clock.now()));
+  return key;
 }
 
 export const listKeysOf = async (app: App, names: readonly string[]): Promise<string[]> => [

@@ -1,14 +1,16 @@
+import { type Decision, emit } from '../../domain/aggregate.js';
 import { refuse } from '../../domain/result.js';
 import { checkKey } from '../../domain/subscriber-limits.js';
 import { type Joining, save, type Wish } from '../../domain/subscriber-rules.js';
-import { living } from '../../domain/subscriber.js';
+import { type FileRow, living, type SubscriberEvent } from '../../domain/subscriber.js';
 import { addressesIn } from './addresses.js';
 import type { PersonRow } from './csv-rows.js';
 import type { Enrolment } from './enrol.js';
 
-/** One for each row of a batch, in order. */
+/** One for each row of a batch, in order. `file` is the same for each repeat of a file. */
 export function enrolmentsOf(
   rows: readonly (PersonRow & { line: number })[],
+  file: string | undefined,
   joiningAt: (line: number) => Joining,
 ): Enrolment[] {
   const lastWords = new Map<string, Wish>();
@@ -19,13 +21,13 @@ export function enrolmentsOf(
       const later = lastWords.get(who);
       const lastWord = later && overlay(row.wish, later);
       lastWords.set(who, lastWord ?? row.wish);
-      return enrolmentOf(row, lastWord, joiningAt(row.line));
+      return enrolmentOf(row, lastWord, joiningAt(row.line), file === undefined ? undefined : { file, line: row.line });
     })
     .reverse();
 }
 
 /** `lastWord` is what this row and the later ones about the same person add up to. */
-function enrolmentOf({ id, wish }: PersonRow, lastWord: Wish | undefined, arrival: Joining): Enrolment {
+function enrolmentOf({ id, wish }: PersonRow, lastWord: Wish | undefined, arrival: Joining, row?: FileRow): Enrolment {
   const { telegramId } = wish.profile;
   return {
     id,
@@ -40,12 +42,18 @@ function enrolmentOf({ id, wish }: PersonRow, lastWord: Wish | undefined, arriva
         );
       }
       const decision = checkKey('id', id) ?? save(state, wish, arrival);
+      if (!decision.ok || !state) return decision;
+      // This file has changed them further down already, so this is a repeat, and this row has had its say.
+      if (row && (living(state)?.fileLines[row.file] ?? 0) > row.line) return emit();
       // On a repeat, a row that a later one corrects would otherwise change the person there and back.
-      const overall = decision.ok && lastWord ? save(state, lastWord, arrival) : undefined;
-      return overall?.ok && overall.value.length === 0 ? overall : decision;
+      const overall = lastWord ? save(state, lastWord, arrival) : undefined;
+      return overall?.ok && overall.value.length === 0 ? overall : signed(decision.value, row);
     },
   };
 }
+
+const signed = (events: SubscriberEvent[], row: FileRow | undefined): Decision<SubscriberEvent> =>
+  emit(...events.map((event, place) => (row && place === 0 ? { ...event, row } : event)));
 
 const overlay = (earlier: Wish, later: Wish): Wish => ({
   fromFile: true,

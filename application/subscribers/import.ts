@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Actor } from '../../domain/actor.js';
 import { categories } from '../../domain/audience.js';
 import { allows } from '../../domain/consent.js';
@@ -9,6 +10,7 @@ import { readTable, type TableRow } from '../csv/table.js';
 import { operatorOnly } from './access.js';
 import { type Column, columnsOf, subscriberHeader } from './csv-columns.js';
 import { enrolmentsOf } from './csv-enrolments.js';
+import { listOpener } from './csv-lists.js';
 import { type PersonRow, type RowDefaults, rowReader } from './csv-rows.js';
 import { type Enrolled, enrolAll, joining } from './enrol.js';
 import { storedFieldNames } from './queries.js';
@@ -18,6 +20,8 @@ export interface ImportOptions extends RowDefaults {
   /** For newcomers whose row names none. */
   source?: string;
   dryRun?: boolean;
+  /** `fingerprintOf` the input. With it, a repeat passes over rows that later ones corrected, however far apart. */
+  fingerprint?: string;
   /** Called after each batch, with the report so far. */
   onProgress?: (report: Readonly<ImportReport>) => void;
 }
@@ -43,6 +47,21 @@ const batchRows = 500;
 const projectorPatienceMs = 60_000;
 
 type Row = { line: number } & (PersonRow | { fault: string });
+
+export async function fingerprintOf(input: AsyncIterable<Uint8Array>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of input) hash.update(chunk);
+  return hash.digest('base64url');
+}
+
+/** The same bytes read under other options are another file. */
+async function fileKey(
+  app: App,
+  { fingerprint, consent = false, list, timezone }: ImportOptions,
+): Promise<string | undefined> {
+  if (fingerprint === undefined) return undefined;
+  return (await app.installation()).sign('import', JSON.stringify([fingerprint, consent, list, timezone])).slice(0, 12);
+}
 
 /** Streams a CSV file in. A bad row is reported and the others go in; a repeat changes nothing. */
 export async function importSubscribers(
@@ -83,6 +102,8 @@ async function importRows(
   };
   let at = app.clock.now();
   const read = rowReader(columns, options, at);
+  const file = await fileKey(app, options);
+  const openLists = listOpener(app);
   const projected = (): Promise<void> =>
     options.dryRun ? Promise.resolve() : app.readModels.catchUp(projectorPatienceMs);
 
@@ -91,7 +112,8 @@ async function importRows(
     // A clock that is set back must not reorder the file.
     at = Math.max(at, app.clock.now());
     const people = batch.filter((row) => 'wish' in row);
-    const enrolments = enrolmentsOf(people, (line) => joining(app, options.source ?? 'import', at, line));
+    await openLists(people);
+    const enrolments = enrolmentsOf(people, file, (line) => joining(app, options.source ?? 'import', at, line));
     // Waiting for the batch before this one keeps the projector about one batch behind, and both of them busy.
     const [, results] = await Promise.all([projected(), enrolAll(app, enrolments)]);
     for (const row of batch) tally(report, row, 'wish' in row ? results.shift() : undefined);

@@ -3,20 +3,28 @@ import type { Scope } from '../../domain/audience.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { limits } from '../../domain/subscriber-limits.js';
 import { noSuchSubscriber } from '../../domain/subscriber-rules.js';
-import type { Condition, Filter } from '../../projections/collection.js';
+import type { Profile } from '../../domain/subscriber.js';
+import type { Condition, Filter, Row } from '../../projections/collection.js';
 import { findAll, findPage, type Page, type PageRequest } from '../../projections/page.js';
-import { audienceFilter } from '../../projections/segment.js';
-import { fieldNames, type SubscriberRow, subscribers } from '../../projections/subscribers.js';
+import { audienceFilter, notDeleted } from '../../projections/segment.js';
+import { markTerm } from '../../projections/subscriber-terms.js';
+import { fieldNames, type SubscriberRow, subscribers, type SubscriberStatus } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import { mayCount } from '../broadcasts/access.js';
-import { isAdministrator, isSelfOrOperator } from './access.js';
+import { listKeyOf } from '../lists/names.js';
+import { isAdministrator, isSelfOrOperator, operatorOnly } from './access.js';
 import { addressesIn, holderOf } from './addresses.js';
+import { search } from './search.js';
 
 export interface SubscriberListing extends PageRequest {
   leaderId?: string;
   list?: string;
   telegramId?: number;
   email?: string;
+  status?: Exclude<SubscriberStatus, 'erased'>;
+  role?: Profile['role'];
+  /** An id, an address, or the start of any words of a name. */
+  q?: string;
 }
 
 export interface Funnel {
@@ -35,11 +43,11 @@ export async function getSubscriber(app: App, actor: Actor, id: string): Promise
   return led ? ok(row) : noSuchSubscriber();
 }
 
-/** In order of joining, without the erased. A leader sees only their own structure. */
+/** In order of joining, without the erased. The deleted show only by their status or in a search. A leader sees only their own structure. */
 export async function listSubscribers(
   app: App,
   actor: Actor,
-  { leaderId, list, telegramId, email, ...page }: SubscriberListing,
+  { leaderId, list, telegramId, email, status, role, q, ...page }: SubscriberListing,
 ): Promise<Result<Page<SubscriberRow>>> {
   await app.readModels.catchUp();
   let structure = leaderId;
@@ -55,12 +63,20 @@ export async function listSubscribers(
   }
   const where: Condition[] = [{ field: 'erased', eq: false }];
   if (structure !== undefined) where.push({ field: 'leaders', eq: structure });
-  if (list !== undefined) where.push({ field: 'lists', eq: list });
+  if (list !== undefined) where.push({ field: 'lists', eq: await listKeyOf(app, list) });
+  if (status)
+    where.push(status === 'active' ? { field: 'status', eq: status } : { field: 'terms', eq: markTerm(status) });
+  else if ((q ?? telegramId ?? email) === undefined) where.push(notDeleted);
+  if (role)
+    where.push(
+      role === 'leader' ? { field: 'terms', eq: markTerm(role) } : { field: 'terms', notIn: [markTerm('leader')] },
+    );
   for (const address of addressesIn({ telegramId, email })) {
     const holder = await holderOf(app, address);
     if (!holder) return ok({ items: [], nextCursor: null });
     where.push({ field: 'id', eq: holder.id });
   }
+  if (q !== undefined) return ok(await search(app, q, where, page));
   return ok(await findPage(app.documents, subscribers, { where, orderBy: 'joinKey' }, page));
 }
 
@@ -91,6 +107,12 @@ async function countStages(app: App, where: Filter): Promise<Funnel['stages']> {
     return [...(await split(from, middle, lower)), ...(await split(middle + 1, to, count - lower))];
   }
   return split(0, limits.funnelStage, await countBetween(0, limits.funnelStage));
+}
+
+export async function listFieldNames(app: App, actor: Actor, page: PageRequest): Promise<Result<Page<Row>>> {
+  if (actor.kind !== 'operator') return operatorOnly('list fields');
+  await app.readModels.catchUp();
+  return ok(await findPage(app.documents, fieldNames, { where: [], orderBy: 'id' }, page));
 }
 
 export async function storedFieldNames({ documents }: App): Promise<string[]> {

@@ -1,8 +1,16 @@
-import { open } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { type FileHandle, open, unlink, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Command } from 'commander';
 import { asError } from '../../application/ports/observability.js';
-import { type ImportOptions, type ImportReport, importSubscribers } from '../../application/subscribers/import.js';
+import {
+  fingerprintOf,
+  type ImportOptions,
+  type ImportReport,
+  importSubscribers,
+} from '../../application/subscribers/import.js';
 import { operator } from '../../domain/actor.js';
 import { withApp, withStores } from '../command.js';
 import { progressLine } from '../progress.js';
@@ -23,9 +31,11 @@ export function register(program: Command): void {
     .action(async (file: string, { json, ...flags }: Flags) => {
       const input = await openInput(file);
       await (flags.dryRun ? withStores : withApp)(async ({ app, settings }) => {
+        const fingerprint = await fingerprintOf(bytesOf(input));
         const progress = progressLine('Importing');
-        const imported = await importSubscribers(app, operator, input, {
+        const imported = await importSubscribers(app, operator, bytesOf(input), {
           ...flags,
+          fingerprint,
           timezone: settings.timezone,
           onProgress: (report) => progress.update(counts(report)),
         }).finally(progress.done);
@@ -38,19 +48,33 @@ export function register(program: Command): void {
         const report = imported.value;
         process.stdout.write(`${json ? JSON.stringify(report) : describe(report, flags).join('\n')}\n`);
         return report.rejectedCount > 0 ? 1 : 0;
-      }).finally(() => input.destroy());
+      }).finally(() => input.close());
     });
 }
 
-async function openInput(file: string): Promise<Readable> {
-  if (file === '-') return process.stdin;
+/** The input is read twice, first for its fingerprint, so a pipe is copied to a file. */
+async function openInput(file: string): Promise<FileHandle> {
+  if (file === '-') return copyOf(process.stdin);
   const handle = await open(file).catch((error: unknown) => {
     throw new UsageError(`Cannot open ${file}: ${asError(error).message}`);
   });
-  if (!(await handle.stat()).isDirectory()) return handle.createReadStream();
+  const stats = await handle.stat();
+  if (stats.isFile()) return handle;
+  if (!stats.isDirectory()) return copyOf(handle.createReadStream());
   await handle.close();
   throw new UsageError(`${file} is a folder; name a CSV file`);
 }
+
+async function copyOf(pipe: Readable): Promise<FileHandle> {
+  const path = join(tmpdir(), `vestnik-import-${randomUUID()}`);
+  const copy = await open(path, 'wx+', 0o600);
+  // It holds personal data. Without a name it is gone once closed, even by a crash.
+  await unlink(path);
+  await writeFile(copy, pipe);
+  return copy;
+}
+
+const bytesOf = (file: FileHandle): Readable => file.createReadStream({ start: 0, autoClose: false });
 
 const counts = ({ created, updated, unchanged, rejectedCount }: ImportReport): string =>
   `${created} created, ${updated} updated, ${unchanged} unchanged, ${rejectedCount} rejected`;

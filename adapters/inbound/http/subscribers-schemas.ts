@@ -9,6 +9,8 @@ import { formatOptionalTime, identifier, timeAnswer, timeInput } from './schemas
 
 const readOnly = z.unknown().optional().describe('Read-only. It is ignored, so that an answer can be sent back');
 
+export const settableStatus = z.enum(subscriberStatuses).exclude(['erased']);
+
 export const subscriberInput: z.ZodType<SubscriberInput> = z
   .strictObject({
     id: identifier.describe('Your own key. It outlives erasure, so keep personal data out of it'),
@@ -28,7 +30,7 @@ export const subscriberInput: z.ZodType<SubscriberInput> = z
       .describe(
         'The person agreed again. Without it, a withdrawn consent stays withdrawn, and a list that they left stays left',
       ),
-    status: z.enum(subscriberStatuses).exclude(['erased']),
+    status: settableStatus.describe('Active undoes unconfirmed and deleted, but neither unsubscribed nor bounced'),
     source: identifier.nullable(),
     lists: z.array(identifier).nullable().describe("Replaces the person's lists"),
     fields: z
@@ -90,6 +92,13 @@ export function showSubscriber(row: SubscriberRow): z.output<typeof subscriberAn
 }
 
 const rows = z.int().nonnegative();
+
+export const funnelAnswer = z.object({
+  total: rows,
+  stages: z
+    .array(z.object({ stage: z.int().nullable(), count: rows }))
+    .describe('In order; those at no stage come last'),
+});
 
 export const importAnswer = z.object({
   created: rows,

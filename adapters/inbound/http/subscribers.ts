@@ -1,16 +1,29 @@
 import { z } from 'zod';
 import type { App } from '../../../application/app.js';
 import { once } from '../../../application/idempotency.js';
-import { saveSubscriber } from '../../../application/subscribers/commands.js';
+import { deleteSubscriber, saveSubscriber } from '../../../application/subscribers/commands.js';
 import { eraseSubscriber } from '../../../application/subscribers/erasure.js';
 import { exportSubscribers } from '../../../application/subscribers/export.js';
-import { importSubscribers } from '../../../application/subscribers/import.js';
-import { getSubscriber, listSubscribers } from '../../../application/subscribers/queries.js';
+import { fingerprintOf, importSubscribers } from '../../../application/subscribers/import.js';
+import {
+  countFunnel,
+  getSubscriber,
+  listFieldNames,
+  listSubscribers,
+} from '../../../application/subscribers/queries.js';
 import { ok, type Result } from '../../../domain/result.js';
+import { roles } from '../../../domain/subscriber.js';
 import type { SubscriberRow } from '../../../projections/subscribers.js';
 import { route, type Route, streamingRoute } from './route.js';
 import { flag, identifier, pageOf, pageQuery, showPage } from './schemas.js';
-import { importAnswer, showSubscriber, subscriberAnswer, subscriberInput } from './subscribers-schemas.js';
+import {
+  funnelAnswer,
+  importAnswer,
+  settableStatus,
+  showSubscriber,
+  subscriberAnswer,
+  subscriberInput,
+} from './subscribers-schemas.js';
 
 const params = z.object({ id: identifier });
 const maxImportBytes = 256 * 1024 * 1024;
@@ -51,6 +64,15 @@ export function subscriberRoutes({ app, timezone }: { app: App; timezone: string
         list: identifier.optional(),
         telegramId: z.coerce.number().int().positive().optional(),
         email: identifier.optional(),
+        status: settableStatus.optional(),
+        role: z.enum(roles).optional(),
+        q: z
+          .string()
+          .trim()
+          .max(256)
+          .transform((text) => text || undefined)
+          .optional()
+          .describe('An id, an address, or the start of any words of a name'),
       }),
       answer: pageOf(subscriberAnswer),
       async handle({ actor, query }) {
@@ -74,7 +96,8 @@ export function subscriberRoutes({ app, timezone }: { app: App; timezone: string
       handle({ actor, query, upload, idempotency }) {
         const kept = query.dryRun ? undefined : idempotency;
         return once(app, kept, async () => {
-          const imported = await importSubscribers(app, actor, upload, { ...query, timezone });
+          const fingerprint = await fingerprintOf(upload);
+          const imported = await importSubscribers(app, actor, upload, { ...query, timezone, fingerprint });
           if (!imported.ok || !kept) return imported;
           return ok({ ...imported.value, rejected: imported.value.rejected.slice(0, maxRejectionsKept) });
         });
@@ -101,6 +124,14 @@ export function subscriberRoutes({ app, timezone }: { app: App; timezone: string
       handle: async ({ actor, params: { id } }) => shown(await getSubscriber(app, actor, id)),
     }),
     route({
+      method: 'DELETE',
+      path: '/subscribers/{id}',
+      summary: 'Mark a subscriber as deleted: they get nothing more, and their details and statistics stay',
+      params,
+      answer: subscriberAnswer,
+      handle: async ({ actor, params: { id } }) => shown(await deleteSubscriber(app, actor, id)),
+    }),
+    route({
       method: 'POST',
       path: '/subscribers/{id}/erase',
       summary: "Erase a person's name, addresses and fields for good",
@@ -110,6 +141,26 @@ export function subscriberRoutes({ app, timezone }: { app: App; timezone: string
         const erased = await eraseSubscriber(app, actor, id);
         return erased.ok ? ok({ id, status: 'erased' as const }) : erased;
       },
+    }),
+    route({
+      method: 'GET',
+      path: '/fields',
+      summary: 'List the names of the custom fields that anyone has had',
+      query: pageQuery,
+      answer: pageOf(z.object({ name: z.string() })),
+      async handle({ actor, query }) {
+        const found = await listFieldNames(app, actor, query);
+        return found.ok ? ok(showPage(found.value, ({ id }) => ({ name: id }))) : found;
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/funnel',
+      summary: "Count the people at each funnel stage, in a leader's structure or over everyone",
+      query: z.strictObject({ leaderId: identifier.optional() }),
+      answer: funnelAnswer,
+      handle: ({ actor, query: { leaderId } }) =>
+        countFunnel(app, actor, leaderId === undefined ? { everyone: true } : { leaderId }),
     }),
   ];
 }

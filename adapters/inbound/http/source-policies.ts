@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { App } from '../../../application/app.js';
+import {
+  getSourcePolicy,
+  listSourcePolicies,
+  setSourcePolicy,
+} from '../../../application/subscribers/source-policies.js';
+import { categories } from '../../../domain/audience.js';
+import { ok, type Result } from '../../../domain/result.js';
+import type { SourcePolicyRow } from '../../../projections/source-policies.js';
+import { route, type Route } from './route.js';
+import { identifier, pageOf, pageQuery, showPage } from './schemas.js';
+
+const path = '/source-policies/{source}';
+const params = z.object({ source: identifier });
+const allowed = z.array(z.enum(categories)).describe('The categories that people from this source may get');
+const answer = z.object({ source: z.string(), allowed });
+
+const show = (row: SourcePolicyRow): z.output<typeof answer> => ({ source: row.id, allowed: row.allowed });
+const shown = (result: Result<SourcePolicyRow>): Result<z.output<typeof answer>> =>
+  result.ok ? ok(show(result.value)) : result;
+
+export const sourcePolicyRoutes = ({ app }: { app: App }): Route[] => [
+  route({
+    method: 'GET',
+    path: '/source-policies',
+    summary: 'List the sources that have a policy',
+    query: pageQuery,
+    answer: pageOf(answer),
+    async handle({ actor, query }) {
+      const found = await listSourcePolicies(app, actor, query);
+      return found.ok ? ok(showPage(found.value, show)) : found;
+    },
+  }),
+  route({
+    method: 'GET',
+    path,
+    summary: 'Read what people from a source may get; everything, without a policy',
+    params,
+    answer,
+    handle: async ({ actor, params: { source } }) => shown(await getSourcePolicy(app, actor, source)),
+  }),
+  route({
+    method: 'PUT',
+    path,
+    summary: 'Set the categories that people from a source may get, on every channel',
+    params,
+    body: z.strictObject({ allowed }),
+    answer,
+    handle: async ({ actor, params: { source }, body }) =>
+      shown(await setSourcePolicy(app, actor, source, body.allowed)),
+  }),
+  route({
+    method: 'DELETE',
+    path,
+    summary: "Lift a source's policy",
+    params,
+    answer,
+    handle: async ({ actor, params: { source } }) => shown(await setSourcePolicy(app, actor, source, null)),
+  }),
+];

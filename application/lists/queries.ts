@@ -1,0 +1,53 @@
+import type { Actor } from '../../domain/actor.js';
+import type { ChannelName } from '../../domain/audience.js';
+import { noSuchList } from '../../domain/list.js';
+import { ok, type Result } from '../../domain/result.js';
+import type { Filter } from '../../projections/collection.js';
+import { type ListRow, lists } from '../../projections/lists.js';
+import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { audienceFilter, reachableBy } from '../../projections/segment.js';
+import { allowedSources } from '../../projections/source-policies.js';
+import { subscribers } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { operatorOnly } from '../subscribers/access.js';
+import { listKeyOf } from './names.js';
+
+export interface ListView extends ListRow {
+  /** Without the deleted. */
+  members: number;
+  /** Those whom marketing would reach. */
+  reachable: Record<ChannelName, number>;
+}
+
+async function counted(app: App, row: ListRow, sources: Filter): Promise<ListView> {
+  const onList = audienceFilter({ lists: [row.id] }, app.clock.now());
+  const count = async (where: Filter): Promise<number> => {
+    // An embedded store would never give way by itself.
+    await app.clock.sleep(0);
+    return app.documents.count(subscribers, [...onList, ...where]);
+  };
+  const reached = (channel: ChannelName): Promise<number> => count([reachableBy(channel, 'marketing'), ...sources]);
+  return {
+    ...row,
+    members: await count([]),
+    reachable: { telegram: await reached('telegram'), email: await reached('email') },
+  };
+}
+
+export async function getList(app: App, actor: Actor, name: string): Promise<Result<ListView>> {
+  if (actor.kind !== 'operator') return operatorOnly('read lists');
+  await app.readModels.catchUp();
+  const row = await app.documents.get(lists, await listKeyOf(app, name));
+  return row ? ok(await counted(app, row, await allowedSources(app.documents, 'marketing'))) : noSuchList();
+}
+
+/** In the order of their keys. */
+export async function listLists(app: App, actor: Actor, page: PageRequest): Promise<Result<Page<ListView>>> {
+  if (actor.kind !== 'operator') return operatorOnly('read lists');
+  await app.readModels.catchUp();
+  const found = await findPage(app.documents, lists, { where: [], orderBy: 'id' }, page);
+  const sources = await allowedSources(app.documents, 'marketing');
+  const items: ListView[] = [];
+  for (const row of found.items) items.push(await counted(app, row, sources));
+  return ok({ ...found, items });
+}
