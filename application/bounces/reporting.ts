@@ -1,4 +1,6 @@
 import type { MailReport } from '../../domain/bounce.js';
+import type { App } from '../app.js';
+import { isOurMessageId, reportMail } from '../mail/reports.js';
 
 /** Where the readers take what they find. */
 export interface Reporting {
@@ -6,3 +8,8 @@ export interface Reporting {
   /** Safe to repeat. Throws when it cannot record, and the reader then stays where it was. */
   report: (messageId: string, report: MailReport) => Promise<void>;
 }
+
+export const reportingTo = (app: App): Reporting => ({
+  isOurs: (messageId) => isOurMessageId(app, messageId),
+  report: (messageId, report) => reportMail(app, messageId, report),
+});

@@ -65,7 +65,8 @@ export async function explain(input: AsyncIterable<Buffer>): Promise<Explanation
       if (taking) await taking;
     }
   }
-  await format?.end();
+  if (format) await format.end();
+  else found.remarks.push('The file is empty.');
   return found;
 }
 
@@ -79,7 +80,8 @@ function log(found: Explanation): Format {
   let recognised = false;
   return {
     take(bytes) {
-      const line = Buffer.from(bytes, 'latin1').toString();
+      // Lines copied from a web page have no-break spaces.
+      const line = Buffer.from(bytes, 'latin1').toString().replaceAll('\u00A0', ' ');
       recognised ||= postfixLine.test(line) || parseLine(line) !== undefined;
       found.bounces.push(...bouncesIn(line));
       return undefined;

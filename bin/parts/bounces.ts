@@ -1,6 +1,27 @@
 import type { App } from '../../application/app.js';
+import type { Reader } from '../../application/bounces/reader.js';
 import type { Part, Role } from '../part.js';
 import type { Settings } from '../settings.js';
 
-export const bouncePart = (_app: App, _settings: Settings, _roles: readonly Role[]): Promise<Part> =>
-  Promise.resolve({});
+export async function bouncePart(app: App, { bounces }: Settings, roles: readonly Role[]): Promise<Part> {
+  const { postfixLog, maildir, imap } = bounces;
+  if (!roles.includes('sender') || !(postfixLog ?? maildir ?? imap)) return {};
+  const reporting = (await import('../../application/bounces/reporting.js')).reportingTo(app);
+  const readers: Record<string, Reader> = {};
+  if (postfixLog) {
+    const { followPostfixLog } = await import('../../adapters/inbound/postfix/follower.js');
+    readers.postfixLog = followPostfixLog(app, postfixLog, reporting);
+  }
+  if (maildir) {
+    const { readMaildir } = await import('../../adapters/inbound/mailbox/maildir.js');
+    readers.bounceMaildir = readMaildir(app, maildir, reporting);
+  }
+  if (imap) {
+    const { readImap } = await import('../../adapters/inbound/mailbox/imap.js');
+    readers.bounceImap = readImap(app, imap, reporting);
+  }
+  return {
+    workers: Object.values(readers).map(({ run }) => run),
+    troubles: Object.fromEntries(Object.entries(readers).map(([name, { trouble }]) => [name, trouble])),
+  };
+}

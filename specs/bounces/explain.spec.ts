@@ -42,6 +42,9 @@ describe('vestnik bounces explain', () => {
     }
   }
 
+  it('reads a log that was copied from a web page', async () =>
+    assert.deepEqual((await explain(Readable.from([Buffer.from(log.replaceAll(' ', '\u00A0'))]))).bounces, bounces));
+
   it('names nobody for an expiry whose deferrals are not in the file', async () =>
     assert.deepEqual((await explain(Readable.from([Buffer.from(a.expired())]))).bounces, [
       { recipient: null, status: '4.4.7', class: 'temporary' },

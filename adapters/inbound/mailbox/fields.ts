@@ -1,3 +1,5 @@
+const maxValueLength = 4000;
+
 /** Header-like lines, unfolded and in order, with their names in lower case. */
 export function fieldsOf(text: string): [name: string, value: string][] {
   const fields: [string, string][] = [];
@@ -7,7 +9,7 @@ export function fieldsOf(text: string): [name: string, value: string][] {
     if (name) fields.push((open = [name.toLowerCase(), value.trim()]));
     else if (line.trim() === '') open = undefined;
     // Some servers do not indent the further lines of a reply.
-    else if (open) open[1] = `${open[1]} ${line.trim()}`.trim();
+    else if (open && open[1].length < maxValueLength) open[1] = `${open[1]} ${line.trim()}`.trim();
   }
   return fields;
 }

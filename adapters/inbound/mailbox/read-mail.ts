@@ -34,7 +34,7 @@ const quoteStart = /^(?:> ?)?(?:received|return-path|dkim-signature|message-id|m
 export async function readMail(bytes: Uint8Array): Promise<Result<Reading>> {
   const raw = Buffer.from(bytes.subarray(0, maxMailBytes))
     .toString('latin1')
-    .replace(/\r*\n|\r/g, '\n')
+    .replace(/\r{0,2}\n|\r/g, '\n')
     .replace(/^(?:\xEF\xBB\xBF)?\s*(?:From .*\n)?/, '');
   if (!/^[!-9;-~]+ ?:/.test(raw)) return refuse('invalid', 'not-a-mail', 'it does not start with mail headers');
   const source = Buffer.from(raw, 'latin1');

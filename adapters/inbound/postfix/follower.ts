@@ -9,6 +9,9 @@ import { tail } from './tail.js';
 
 const linesRead: Metric = { name: 'vestnik_postfix_log_lines_total', help: 'Lines read from the Postfix log' };
 
+/** A report may wait for the sender or the disk, and one at a time would fall behind a fast campaign. */
+const reportsAtOnce = 16;
+
 /** A crash replays the lines since the last save, which is harmless. */
 export const defaultPace = { pollMs: 250, saveMs: 2000, missingMs: 60_000 };
 
@@ -33,10 +36,9 @@ export function followPostfixLog(
 
     for await (const block of tail(path, place, app.logger)) {
       if (typeof block !== 'string') {
-        for (const { messageId, report } of await follow(journal.bindings, block.lines, reporting, clock.now())) {
-          if (lease.signal.aborted) return;
-          await reporting.report(messageId, report);
-        }
+        const findings = await follow(journal.bindings, block.lines, reporting, clock.now());
+        // The bindings are now ahead of the place, so a stop in the middle of a block saves neither.
+        if (!(await reportAll(findings, reporting, lease.signal))) return;
         place = block.place;
         app.metrics.add(linesRead, {}, block.lines.length);
       }
@@ -61,4 +63,15 @@ async function follow(bindings: Bindings, lines: string[], { isOurs }: Reporting
     if (finding) findings.push(finding);
   }
   return findings;
+}
+
+/** Gives false when it was stopped before the last. */
+async function reportAll(findings: Finding[], { report }: Reporting, signal: AbortSignal): Promise<boolean> {
+  let next = 0;
+  async function work(): Promise<void> {
+    for (let finding; !signal.aborted && (finding = findings[next++]);) await report(finding.messageId, finding.report);
+  }
+  const ends = await Promise.allSettled(Array.from({ length: reportsAtOnce }, work));
+  for (const end of ends) if (end.status === 'rejected') throw end.reason;
+  return next >= findings.length;
 }
