@@ -3,6 +3,7 @@ import type { AddressEvent } from '../../domain/address.js';
 import { type DomainEvent, parseStream } from '../../domain/aggregate.js';
 import type { AmendmentEvent } from '../../domain/amendment.js';
 import type { BroadcastEvent } from '../../domain/broadcast.js';
+import type { RecordPiece } from '../../domain/dead-letter.js';
 import type { DeliveryEvent } from '../../domain/delivery.js';
 import type { RequestEvent } from '../../domain/idempotency.js';
 import type { InstallationEvent } from '../../domain/installation.js';
@@ -81,6 +82,7 @@ const catalogue = new Map(
       RecipientResolved: { target, as: z.enum(['sent', 'skipped']) },
     }),
     progress: shapes<ProgressEvent>({
+      ProgressRequested: { job: text, readerId: text, round: number },
       ProgressMessageSent: { messageId: number },
       ProgressClosed: { broadcastRevision: number },
     }),
@@ -89,6 +91,7 @@ const catalogue = new Map(
       RequestCompleted: {},
       RequestRefused: {},
     }),
+    record: shapes<RecordPiece>({ RecordPieceKept: { text } }),
     lane: shapes<LaneEvent>({ WaitImposed: { until: number } }),
     probe: shapes({ WritesRecovered: {} }),
   }),

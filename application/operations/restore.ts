@@ -10,7 +10,7 @@ import { BadBackup, type BackupSummary, checkBackup, decodeBackup, type Lines } 
 import { isOurs } from './catalogue.js';
 import { type HeldJob, holdUnfinishedJobs } from './held-jobs.js';
 import { type OnProgress, readLog } from './read-log.js';
-import { projectUpTo, rebuild } from './rebuild.js';
+import { rebuild } from './rebuild.js';
 import type { Entry } from './stream-order.js';
 
 export interface RestoreOptions {
@@ -40,8 +40,6 @@ export async function restore(app: App, lines: Lines, options: RestoreOptions): 
   const restored = { ...app, installation, readModels: watchReadModels(app, installation) };
   await rebuild(restored, options.progress);
   await holdUnfinishedJobs(restored, options.onHeld);
-  // A sender that starts must never find a held job still listed as due.
-  await projectUpTo(restored, await app.log.head());
   await execute(app, restorable, installationId, ({ restoring }) =>
     restoring ? emit({ type: 'RestoreFinished' as const, at: app.clock.now() }) : emit(),
   );

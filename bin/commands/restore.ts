@@ -57,6 +57,9 @@ const describe = (events: number, takenAt: string, held: HeldJob[]): string[] =>
         `Unfinished jobs, held paused until you resume or cancel them: ${held.length}.`,
         'If the old installation went on sending after the backup, resuming one sends it AGAIN to everyone it reached',
         'since, and the ledger cannot mark those repeats.',
-        ...held.map(({ kind, id, sent, resumeWith }) => `  ${kind} ${id}: ${sent} sent; resume with ${resumeWith}`),
+        ...held.map(
+          ({ kind, id, sent, resumePath }) =>
+            `  ${kind} ${id}: ${sent === undefined ? '' : `${sent} sent; `}resume with POST /api/v1${resumePath}`,
+        ),
       ]),
 ];

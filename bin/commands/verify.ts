@@ -26,7 +26,7 @@ export function register(program: Command): void {
         if (rows === undefined) say('The read models were not compared, because part of the log cannot be read.');
         say(`Checked ${events} events and ${rows ?? 0} rows: ${problems === 0 ? 'no problems' : `${problems} wrong`}.`);
         if (problems > inRows) say('The event log itself is at fault. Keep a copy of it, and restore a backup.');
-        else if (problems > 0) say('The event log is sound, so `vestnik rebuild` repairs these.');
+        else if (problems > 0) say('The log shows no fault of its own. `vestnik rebuild` makes the rows match it.');
         return problems > 0 ? 1 : 0;
       }),
     );

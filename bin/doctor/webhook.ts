@@ -1,13 +1,8 @@
+import type { WebhookInfo } from 'telegraf/types';
 import type { TelegramSettings } from '../settings.js';
 import { askTelegram } from './ask-telegram.js';
 import { type Check, type Finding, fine, problem, warning } from './check.js';
 import { tokenCheck } from './token.js';
-
-interface WebhookInfo {
-  url: string;
-  pending_update_count: number;
-  last_error_message?: string;
-}
 
 const path = '/telegram/webhook';
 
@@ -16,14 +11,14 @@ export const webhookCheck: Check = {
   needs: [tokenCheck.subject],
   async run({ settings: { telegram, publicUrl = '' } }) {
     if (!telegram) return [];
-    const info = await askTelegram<WebhookInfo>(telegram, 'getWebhookInfo');
+    const info = await askTelegram(telegram, 'getWebhookInfo');
     if (info.reason !== undefined) return [problem(`Telegram did not tell: ${info.reason}`, 'check the network')];
     return [judge(info.answer, telegram.updates, publicUrl + path)];
   },
 };
 
 function judge(info: WebhookInfo, mode: TelegramSettings['updates'], own: string): Finding {
-  const { url, pending_update_count: waiting, last_error_message: lastError } = info;
+  const { url = '', pending_update_count: waiting, last_error_message: lastError } = info;
   // Other programs often keep their token in the path.
   const host = URL.canParse(url) ? new URL(url).host : 'another address';
   const beside = 'to run beside that program, set TELEGRAM_UPDATES to forwarded or off';
@@ -42,7 +37,7 @@ function judge(info: WebhookInfo, mode: TelegramSettings['updates'], own: string
       ? warning(text, 'start `vestnik serve`, which removes it, or set TELEGRAM_UPDATES to webhook')
       : warning(text, 'set TELEGRAM_UPDATES to webhook, unless another copy takes the updates');
   }
-  if (mode !== 'polling') return fine(`another program takes the updates (${mode})`);
+  if (mode !== 'polling') return fine(`Vestnik needs none when TELEGRAM_UPDATES is ${mode}`);
   return url === ''
     ? fine('none is set, as polling needs')
     : problem(`another program's is set, to ${host}, so polling gets nothing`, `${beside}; or call deleteWebhook`);

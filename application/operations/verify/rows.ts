@@ -12,6 +12,11 @@ import type { VerifyOptions } from './verify.js';
 export async function compareRows(app: App, replay: Replay, options: VerifyOptions): Promise<number> {
   const { documents, log } = app;
   const { scratch, report, progress } = options;
+  const found = await documents.checkpoint();
+  if (found?.source === (await app.readModels.source()) && found.position > (await log.head())) {
+    report('checkpoint: the read models are ahead of the log, which has lost its newest events');
+    return 0;
+  }
   await projectUpTo(app, replay.position(), progress);
   const epoch = (await documents.checkpoint())?.epoch;
 
@@ -28,7 +33,7 @@ export async function compareRows(app: App, replay: Replay, options: VerifyOptio
       return version > start && version <= head ? version : start;
     };
     const start = replay.position();
-    const found = new Map<string, string>();
+    const differing = new Map<string, string>();
     for (const stop of [...new Set(ids.map(stopOf))].sort()) {
       await replay.advanceTo(stop);
       const due = ids.filter((id) => stopOf(id) === stop);
@@ -36,10 +41,10 @@ export async function compareRows(app: App, replay: Replay, options: VerifyOptio
       for (const id of due) {
         const { row, version = logStart } = stored.get(id) ?? {};
         const difference = version > head ? 'it is newer than the log' : differenceOf(row, fresh.get(id));
-        if (difference) found.set(id, difference);
+        if (difference) differing.set(id, difference);
       }
     }
-    return found;
+    return differing;
   }
 
   async function check(collection: Collection, ids: readonly string[]): Promise<void> {
