@@ -3,18 +3,17 @@ import { broadcastRoutes } from '../adapters/inbound/http/broadcasts.js';
 import { messageRoutes } from '../adapters/inbound/http/messages.js';
 import { queueRoutes } from '../adapters/inbound/http/queue.js';
 import { startHttpServer } from '../adapters/inbound/http/server.js';
-import { subscriberRoutes } from '../adapters/inbound/http/subscribers.js';
 import { generatedApiToken } from '../application/api-token.js';
 import type { App } from '../application/app.js';
 import { checkHealth } from '../application/health.js';
 import { StoreUnavailable } from '../application/ports/store-unavailable.js';
 import { runProjector } from '../application/projector.js';
-import { runErasures } from '../application/subscribers/erasure.js';
 import { openApp } from './container.js';
 import type { Part, Role } from './part.js';
 import { bouncePart } from './parts/bounces.js';
 import { crmPart } from './parts/crm.js';
 import { emailPart } from './parts/email.js';
+import { peoplePart } from './parts/people.js';
 import { publicationsPart } from './parts/publications.js';
 import { telegramPart } from './parts/telegram.js';
 import type { Settings } from './settings.js';
@@ -57,18 +56,10 @@ export async function startService(settings: Settings, roles: readonly Role[]): 
 }
 
 async function partsOf(app: App, settings: Settings, roles: readonly Role[]): Promise<Part[]> {
-  const parts: Part[] = [publicationsPart(app, settings, roles)];
+  const parts = [peoplePart(app, settings, roles), publicationsPart(app, settings, roles)];
   if (roles.includes('api')) {
-    parts.push({
-      routes: [
-        ...subscriberRoutes({ app, timezone: settings.timezone }),
-        ...broadcastRoutes({ app }),
-        ...messageRoutes({ app }),
-        ...queueRoutes({ app }),
-      ],
-    });
+    parts.push({ routes: [broadcastRoutes, messageRoutes, queueRoutes].flatMap((routes) => routes({ app })) });
   }
-  if (roles.includes('projector')) parts.push({ workers: [(signal) => runErasures(app, signal)] });
   if (settings.telegram) parts.push(telegramPart(app, settings, settings.telegram, roles));
   else app.logger.warn({ channel: 'telegram' }, 'Telegram is off: TELEGRAM_BOT_TOKEN is not set');
   for (const part of [emailPart, bouncePart, crmPart]) parts.push(await part(app, settings, roles));

@@ -44,6 +44,13 @@ describe('settings', () => {
     );
   });
 
+  it('have the defaults that the docs give', () => {
+    const defaults = environmentSchema.parse({});
+    for (const [, name, documented] of readFileSync('docs/settings.md', 'utf8').matchAll(/^\|`(\w+)`\|`?(.*?)`?\|/gm)) {
+      assert.equal(documented, String(defaults[name] ?? ''), name);
+    }
+  });
+
   for (const [file, pattern] of [
     ['docs/settings.md', /^\|`(\w+)`\|/gm],
     ['.env.example', /^#? ?([A-Z_]+)=/gm],
