@@ -6,7 +6,6 @@ import { peopleProjections } from './people-projections.js';
 import { progressProjections } from './progress.js';
 import { dealProjections } from './deal-projections.js';
 import { mailProjections } from './mail-projections.js';
-import { bounceProjections } from './bounce-projections.js';
 import { publicationProjections } from './publication-projections.js';
 import type { Projection } from './projection.js';
 import { subscriberProjection } from './subscriber-projection.js';
@@ -21,6 +20,5 @@ export const projections: readonly Projection[] = [
   ...progressProjections,
   ...dealProjections,
   ...mailProjections,
-  ...bounceProjections,
   ...publicationProjections,
 ];

@@ -8,8 +8,8 @@ import { runVestnik, serveVestnik } from '../support/process.js';
 describe('settings', () => {
   const bad = {
     VESTNIK_PORT: '80a',
-    VESTNIK_TIMEZONE: 'Moscow',
-    VESTNIK_PUBLIC_URL: 'example.org',
+    VESTNIK_TIMEZONE: 'Kazan',
+    VESTNIK_PUBLIC_URL: 'news.test',
     TELEGRAM_BOT_TOKEN: 'secret-without-a-colon',
     TELEGRAM_UPDATES: 'push',
     TELEGRAM_RATE: '0',

@@ -1,3 +1,0 @@
-import type { Projection } from './projection.js';
-
-export const bounceProjections: readonly Projection[] = [];
