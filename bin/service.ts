@@ -2,15 +2,19 @@ import { setMaxListeners } from 'node:events';
 import { broadcastRoutes } from '../adapters/inbound/http/broadcasts.js';
 import { messageRoutes } from '../adapters/inbound/http/messages.js';
 import { queueRoutes } from '../adapters/inbound/http/queue.js';
-import { startHttpServer } from '../adapters/inbound/http/server.js';
+import { operatorToken } from '../adapters/inbound/http/operator-token.js';
+import { type HttpOptions, type HttpServer, startHttpServer } from '../adapters/inbound/http/server.js';
+import type { SessionOptions } from '../adapters/inbound/http/session.js';
 import { generatedApiToken } from '../application/api-token.js';
 import type { App } from '../application/app.js';
 import { checkHealth } from '../application/health.js';
+import { asError } from '../application/ports/observability.js';
 import { StoreUnavailable } from '../application/ports/store-unavailable.js';
 import { runProjector } from '../application/projector.js';
 import { openApp } from './container.js';
 import type { Part, Role } from './part.js';
 import { bouncePart } from './parts/bounces.js';
+import { consolePart } from './parts/console.js';
 import { crmPart } from './parts/crm.js';
 import { emailPart } from './parts/email.js';
 import { peoplePart } from './parts/people.js';
@@ -26,14 +30,22 @@ export interface Service {
   stop: () => Promise<void>;
 }
 
-export async function startService(settings: Settings, roles: readonly Role[]): Promise<Service> {
+/** `links` are pages for the console to point to. */
+export async function startService(
+  settings: Settings,
+  roles: readonly Role[],
+  links: SessionOptions['links'] = [],
+): Promise<Service> {
   // Each running job listens for its lane's end, and there can be thousands.
   setMaxListeners(0);
   const { app, close } = await openApp(settings);
   try {
     await refuseNewerData(app);
     const parts = await partsOf(app, settings, roles);
-    const server = await listen(app, settings, roles, parts);
+    const apiToken = async (): Promise<string> => settings.apiToken ?? generatedApiToken(app);
+    const authentication = operatorToken(app, apiToken);
+    if (roles.includes('api')) parts.push(consolePart({ app, authentication, apiToken, links }, settings));
+    const server = await listen({ app, host: settings.host, port: settings.port, authentication }, parts);
     const stopping = new AbortController();
     const working = parts.flatMap(({ workers = [] }) => workers.map((worker) => worker(stopping.signal)));
     // It stops last, because requests and workers that are finishing wait for it.
@@ -76,30 +88,19 @@ async function refuseNewerData(app: App): Promise<void> {
   }
 }
 
-async function listen(
-  app: App,
-  { host, port, apiToken }: Settings,
-  roles: readonly Role[],
-  parts: Part[],
-): Promise<Awaited<ReturnType<typeof startHttpServer>> | undefined> {
+async function listen(options: Omit<HttpOptions, 'routes' | 'health'>, parts: Part[]): Promise<HttpServer | undefined> {
+  const { app } = options;
   const watched = {
     lanes: parts.flatMap(({ lanes = [] }) => lanes),
     troubles: Object.fromEntries(parts.flatMap(({ troubles = {} }) => Object.entries(troubles))),
   };
   const routes = parts.flatMap((part) => part.routes ?? []);
   try {
-    return await startHttpServer({
-      app,
-      host,
-      port,
-      routes,
-      apiToken: async () => apiToken ?? generatedApiToken(app),
-      health: () => checkHealth(app, watched),
-    });
+    return await startHttpServer({ ...options, routes, health: () => checkHealth(app, watched) });
   } catch (error) {
     if (routes.length > 0) throw error;
     // Copies on one machine often share their settings, and one without routes would serve only health and metrics.
-    app.logger.warn({ roles: roles.join(), error: error as Error }, 'not serving health and metrics');
+    app.logger.warn({ cause: asError(error).message }, 'not serving health and metrics');
     return undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { broadcastRoutes } from '../../adapters/inbound/http/broadcasts.js';
 import { type HttpOptions, startHttpServer } from '../../adapters/inbound/http/server.js';
 import type { App } from '../../application/app.js';
+import { operatorToken } from '../../adapters/inbound/http/operator-token.js';
 import { apiToken } from '../support/api.js';
 
 export const authorization = `Bearer ${apiToken}`;
@@ -10,7 +11,7 @@ export async function startServer(app: App, options: Partial<HttpOptions> = {}) 
     app,
     host: '127.0.0.1',
     port: 0,
-    apiToken: async () => apiToken,
+    authentication: operatorToken(app, async () => apiToken),
     health: async () => ({ ready: true, checks: {}, lanes: {} }),
     ...options,
     routes: [...broadcastRoutes({ app }), ...(options.routes ?? [])],

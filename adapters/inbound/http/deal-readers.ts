@@ -5,7 +5,7 @@ import type { Authentication } from './route.js';
 
 /** Only a member token may travel in the query, where proxies log it: the operator's never expires. */
 export function operatorOrMember(app: App, apiToken: () => Promise<string>): Authentication<Reader> {
-  const operator = operatorToken(apiToken);
+  const operator = operatorToken(app, apiToken);
   return {
     async identify(credentials) {
       const { header, query } = credentials;

@@ -1,3 +1,4 @@
+import type { Request as HttpRequest, Response } from 'express';
 import type { z } from 'zod';
 import type { Idempotency } from '../../../application/idempotency.js';
 import type { Actor } from '../../../domain/actor.js';
@@ -6,6 +7,9 @@ import type { Result } from '../../../domain/result.js';
 export interface Credentials {
   header: (name: string) => string | undefined;
   query: URLSearchParams;
+  method: string;
+  /** The address that rate limits count against. */
+  client: string;
 }
 
 /** Runs before the body is read. */
@@ -64,10 +68,19 @@ interface Request<Params, Query, Body, Caller> {
 
 type Handler<Params, Query, Body, Caller, Value> = (call: Call<Params, Query, Body, Caller>) => Promise<Result<Value>>;
 
+export interface Exchange {
+  request: HttpRequest;
+  response: Response;
+  actor: unknown;
+}
+
+type Raw = ({ answer: z.ZodType } | { produces: string }) & { serve: (exchange: Exchange) => Promise<void> };
+
 export type Route = Request<unknown, unknown, unknown, unknown> &
   (
     | { answer: z.ZodType; handle: Handler<unknown, unknown, unknown, unknown, unknown> }
     | { produces: string; handle: Handler<unknown, unknown, unknown, unknown, Chunks> }
+    | Raw
   );
 
 /**
@@ -103,5 +116,11 @@ export const streamingRoute = <Params = undefined, Query = undefined, Body = und
     handle: Handler<NoInfer<Params>, NoInfer<Query>, NoInfer<Body>, NoInfer<Caller>, Chunks>;
   },
 ): Route => definition as Route;
+
+/**
+ * A route for browsers and mail programs, which add parameters and send bodies of their own choosing, and need cookies,
+ * redirects, pages and images. Only authentication is done for it; the rest of its description is for OpenAPI.
+ */
+export const rawRoute = (definition: Request<unknown, unknown, unknown, unknown> & Raw): Route => definition;
 
 export const fullPath = ({ root, path }: Route): string => (root ? path : `/api/v1${path}`);

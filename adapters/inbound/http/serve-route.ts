@@ -4,7 +4,8 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { canonicalJson, readJson, receiveUpload } from './body.js';
 import { Problem, problemOf, validate } from './problem.js';
-import { type Authentication, type Chunks, fullPath, type Route } from './route.js';
+import { type Authentication, type Chunks, type Credentials, fullPath, type Route } from './route.js';
+import { clientOf } from './signup-client.js';
 
 export const maxIdempotencyKeyLength = 255;
 
@@ -14,8 +15,17 @@ const nothing = z.strictObject({}).transform(() => undefined);
 
 export const badEncoding = (): Problem => new Problem(400, 'malformed-url', 'The URL holds invalid percent-encoding');
 
-function queryOf({ originalUrl }: Request): URLSearchParams {
-  const search = /\?.*/s.exec(originalUrl)?.[0] ?? '';
+const searchOf = ({ originalUrl }: Request): string => /\?.*/s.exec(originalUrl)?.[0] ?? '';
+
+export const credentialsOf = (request: Request): Credentials => ({
+  header: (name) => request.get(name),
+  query: new URLSearchParams(searchOf(request)),
+  method: request.method,
+  client: clientOf(request.socket.remoteAddress, request.get('X-Forwarded-For')),
+});
+
+function queryOf(request: Request): URLSearchParams {
+  const search = searchOf(request);
   try {
     // URLSearchParams would put replacement characters in its place.
     decodeURIComponent(search);
@@ -47,12 +57,13 @@ export async function serveRoute(
   authentication: Authentication<unknown>,
   { request, response, signal }: { request: Request; response: Response; signal: AbortSignal },
 ): Promise<void> {
-  const search = queryOf(request);
-  const actor = await authentication.identify({ header: (name) => request.get(name), query: search });
+  const actor = await authentication.identify(credentialsOf(request));
   if (actor === undefined) {
     response.set('WWW-Authenticate', 'Bearer');
     throw new Problem(401, 'unauthorized', `This route needs ${authentication.needs}`);
   }
+  if ('serve' in route) return route.serve({ request, response, actor });
+  const search = queryOf(request);
   const given = { params: { ...request.params }, query: valuesOf(search) };
   const params = route.params && validate(route.params, given.params);
   const query = validate(route.query ?? nothing, given.query);

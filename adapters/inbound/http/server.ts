@@ -5,8 +5,7 @@ import type { App } from '../../../application/app.js';
 import type { Health } from '../../../application/health.js';
 import { asError } from '../../../application/ports/observability.js';
 import { openApiDocument } from './openapi.js';
-import { operatorToken } from './operator-token.js';
-import type { Route } from './route.js';
+import type { Authentication, Route } from './route.js';
 import { createRouter } from './router.js';
 import { serviceRoutes } from './service-routes.js';
 
@@ -15,7 +14,8 @@ export interface HttpOptions {
   host: string;
   /** 0 for any free port. */
   port: number;
-  apiToken: () => Promise<string>;
+  /** For the routes that bring none of their own. */
+  authentication: Authentication<unknown>;
   health: () => Promise<Health>;
   routes: Route[];
   /** How long `close` waits for running requests. */
@@ -33,8 +33,7 @@ const keepAliveTimeout = 65_000;
 const lingerMs = 5000;
 
 export async function startHttpServer(options: HttpOptions): Promise<HttpServer> {
-  const { app, host, port, apiToken, health, graceMs = 10_000 } = options;
-  const authentication = operatorToken(apiToken);
+  const { app, host, port, authentication, health, graceMs = 10_000 } = options;
   let document: Record<string, unknown> | undefined;
   const routes: Route[] = [
     ...serviceRoutes({ app, health, document: () => (document ??= openApiDocument(routes, authentication)) }),
