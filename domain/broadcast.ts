@@ -19,7 +19,7 @@ interface ChannelTraits extends Pick<RetryPolicy, 'patience'> {
   tracking: Tracking;
 }
 
-export const channelTraits: Record<ChannelName | 'email', ChannelTraits> = {
+export const channelTraits: Record<ChannelName, ChannelTraits> = {
   telegram: { patience: 'three-refusals', amendable: true, tracking: { opens: false, clicks: false } },
   email: { patience: 'a-day', amendable: false, tracking: { opens: true, clicks: true } },
 };

@@ -1,6 +1,6 @@
 import type { Actor } from '../../domain/actor.js';
 import { corrected } from '../../domain/amendment.js';
-import { correct, recall } from '../../domain/broadcast.js';
+import { correct, notAmendable, recall } from '../../domain/broadcast.js';
 import type { Result } from '../../domain/result.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { broadcasts } from '../../projections/broadcasts.js';
@@ -26,6 +26,8 @@ export async function recallBroadcast(app: App, actor: Actor, id: string): Answe
 export async function correctBroadcast(app: App, actor: Actor, id: string, correction: TelegramContent): Answer {
   const current = await loadBroadcast(app, actor, id);
   if (!current.ok) return current;
+  const refused = notAmendable(current.value);
+  if (refused) return refused;
   const content = corrected(current.value.content, correction);
   if (!content.ok) return content;
   await app.readModels.catchUp();

@@ -4,9 +4,11 @@ import * as rules from '../../domain/broadcast.js';
 import { type Broadcast, broadcast, type BroadcastEvent, type BroadcastSpec } from '../../domain/broadcast.js';
 import { ok, type Result } from '../../domain/result.js';
 import type { App } from '../app.js';
-import { acceptContent } from '../content/accept-content.js';
+import { withListKeys } from '../lists/names.js';
 import { execute, load } from '../streams.js';
 import { mayManage, maySend } from './access.js';
+import { channelRules } from './channels.js';
+import type { Outlets } from './outlets.js';
 import { type BroadcastView, countReachable, wholeView } from './queries.js';
 
 export type BroadcastRequest = Pick<BroadcastSpec, 'audience' | 'content'> &
@@ -14,12 +16,32 @@ export type BroadcastRequest = Pick<BroadcastSpec, 'audience' | 'content'> &
 
 type Answer = Promise<Result<BroadcastView>>;
 
-/** The caller supplies the id, and a repeat with the same id creates nothing more. */
-export async function createBroadcast(app: App, actor: Actor, id: string, request: BroadcastRequest): Answer {
-  const { audience, content, channel = 'telegram', category = 'marketing', sendAt = null } = request;
-  const { onUnknown = 'resend', paid = false, priority = 0, draft = false } = request;
-  const spec = { channel, audience, category, content, sendAt, onUnknown, paid, priority };
-  const estimate = await vet(app, actor, spec);
+/**
+ * The caller supplies the id, and a repeat with the same id creates nothing more. With `outlets`, what the settings could
+ * not send is refused now, and does not fail when its time comes.
+ */
+export async function createBroadcast(
+  app: App,
+  actor: Actor,
+  id: string,
+  request: BroadcastRequest,
+  outlets?: Outlets,
+): Answer {
+  const audience = await withListKeys(app, request.audience);
+  const { content, channel = 'telegram', category = 'marketing', sendAt = null } = request;
+  const { onUnknown = 'resend', paid = false, priority = 0, draft = false, tracking } = request;
+  const spec = {
+    channel,
+    audience,
+    category,
+    content,
+    sendAt,
+    onUnknown,
+    paid,
+    priority,
+    ...(tracking && { tracking }),
+  };
+  const estimate = await vet(app, actor, spec, draft ? undefined : outlets);
   if (!estimate.ok) return estimate;
   const authorId = actor.kind === 'person' ? actor.id : null;
   const creation = { spec, authorId, estimate: estimate.value, at: app.clock.now() };
@@ -28,9 +50,10 @@ export async function createBroadcast(app: App, actor: Actor, id: string, reques
 }
 
 /** A draft is open to any change. Later only priority, time and content change, and only for unsent copies. */
-export async function changeBroadcast(app: App, actor: Actor, id: string, changes: Partial<BroadcastSpec>): Answer {
+export async function changeBroadcast(app: App, actor: Actor, id: string, wanted: Partial<BroadcastSpec>): Answer {
   const current = await loadBroadcast(app, actor, id);
   if (!current.ok) return current;
+  const changes = { ...wanted, audience: wanted.audience && (await withListKeys(app, wanted.audience)) };
   const given = Object.entries<unknown>(changes).filter(([, value]) => value !== undefined);
   const estimate = await vet(app, actor, { ...current.value, ...Object.fromEntries(given) });
   if (!estimate.ok) return estimate;
@@ -39,10 +62,10 @@ export async function changeBroadcast(app: App, actor: Actor, id: string, change
   );
 }
 
-export async function sendDraft(app: App, actor: Actor, id: string): Answer {
+export async function sendDraft(app: App, actor: Actor, id: string, outlets?: Outlets): Answer {
   const current = await loadBroadcast(app, actor, id);
   if (!current.ok) return current;
-  const estimate = await vet(app, actor, current.value);
+  const estimate = await vet(app, actor, current.value, outlets);
   return estimate.ok ? command(app, actor, id, (state, at) => rules.send(state, estimate.value, at)) : estimate;
 }
 
@@ -78,10 +101,12 @@ async function answer(app: App, actor: Actor, id: string, state: Broadcast | und
 }
 
 /** Checks the actor and the content, and gives the number of people it would reach. */
-async function vet(app: App, actor: Actor, spec: BroadcastSpec): Promise<Result<number>> {
+async function vet(app: App, actor: Actor, spec: BroadcastSpec, outlets?: Outlets): Promise<Result<number>> {
   await app.readModels.catchUp();
   const allowed = await maySend(app, actor, spec);
   if (!allowed.ok) return allowed;
-  const accepted = await acceptContent(app, spec.content);
-  return accepted.ok ? ok(await countReachable(app, spec)) : accepted;
+  const { accept, lacks } = channelRules[spec.channel];
+  const accepted = await accept(app, spec);
+  if (!accepted.ok) return accepted;
+  return (outlets && lacks(spec, outlets)) ?? ok(await countReachable(app, spec));
 }

@@ -1,18 +1,39 @@
 import { emit } from '../../domain/aggregate.js';
 import { type Broadcast, complete, fail, reopen, start } from '../../domain/broadcast.js';
+import { ok, type Result } from '../../domain/result.js';
+import type { AddressKind } from '../../domain/subscriber.js';
 import { broadcasts } from '../../projections/broadcasts.js';
+import type { Filter } from '../../projections/collection.js';
 import { matches } from '../../projections/filter.js';
-import { audienceFilter, reachableBy } from '../../projections/segment.js';
+import { audienceFilter, notDeleted, reachableBy } from '../../projections/segment.js';
+import { allowedSources } from '../../projections/source-policies.js';
 import { type SubscriberRow, subscribers } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import type { JobKind, Prepared } from '../delivery/job-kind.js';
 import { markUnreachable } from '../subscribers/commands.js';
+import { channelRules, type Render } from './channels.js';
 import { record } from './commands.js';
+import type { Outlets } from './outlets.js';
 import { planAudience } from './plan.js';
 import { countReachable } from './queries.js';
-import { refusedOncePersonalised, renderFor } from './render.js';
+import { refusedOncePersonalised } from './render.js';
 
-export function broadcastJob(app: App): JobKind {
+const maxRenderers = 100;
+
+export function broadcastJob(app: App, outlets: Outlets = { mail: false }): JobKind {
+  const renderers = new Map<string, Render>();
+
+  async function rendererOf(id: string, broadcast: Broadcast): Promise<Result<Render>> {
+    const key = `${id}/${broadcast.contentVersion}`;
+    const known = renderers.get(key);
+    if (known) return ok(known);
+    const { lacks, renderer } = channelRules[broadcast.channel];
+    const made = lacks(broadcast, outlets) ?? (await renderer(app, id, broadcast, outlets.publicUrl ?? ''));
+    if (renderers.size >= maxRenderers) renderers.clear();
+    if (made.ok) renderers.set(key, made.value);
+    return made;
+  }
+
   async function sending(id: string): Promise<Broadcast | undefined> {
     const row = await app.documents.get(broadcasts, id);
     return row?.status === 'sending' ? row : undefined;
@@ -33,28 +54,47 @@ export function broadcastJob(app: App): JobKind {
       const broadcast = await sending(id);
       return broadcast ? planAudience(app, id, broadcast, request) : { targets: [], cursor: request.cursor };
     },
-    async prepare({ id }, targets) {
+    async prepare({ id }, targets, orderOf) {
       const [broadcast, people] = await Promise.all([sending(id), app.documents.getMany(subscribers, targets)]);
       if (!broadcast) return undefined;
-      const prepared = targets.map((target) => prepareFor(broadcast, target, people.get(target)));
-      return { contentVersion: broadcast.contentVersion, prepared };
+      const { contentVersion, category } = broadcast;
+      const render = await rendererOf(id, broadcast);
+      if (!render.ok) {
+        await record(app, id, (state, at) => fail(state, render.refusal.message, at, contentVersion));
+        return undefined;
+      }
+      const checks = checksOf(broadcast, await allowedSources(app.documents, category));
+      const prepared = targets.map((target): Prepared => {
+        const person = people.get(target);
+        if (!person || person.erased) return { target, skip: 'Erased' };
+        const skip = checks.find(({ passes }) => !passes(person))?.skip;
+        if (skip) return { target, skip };
+        const rendered = render.value(person, orderOf(target));
+        return rendered.ok
+          ? { target, dispatch: rendered.value }
+          : { target, fail: refusedOncePersonalised(rendered.refusal) };
+      });
+      return { contentVersion, prepared };
     },
-    async gone(_, { target, ...found }) {
-      await markUnreachable(app, target, { channel: 'telegram', ...found });
+    async gone({ lane }, { target, ...found }) {
+      await markUnreachable(app, target, { channel: lane as AddressKind, ...found });
     },
     complete: ({ id }) => record(app, id, complete),
     fail: ({ id }, { cause, contentVersion }) => record(app, id, (state, at) => fail(state, cause, at, contentVersion)),
   };
 }
 
-function prepareFor(broadcast: Broadcast, target: string, person: SubscriberRow | undefined): Prepared {
-  const { audience, channel, category, startedAt } = broadcast;
-  if (!person || person.erased) return { target, skip: 'Erased' };
-  if (!person.reachability[channel]) return { target, skip: 'No longer reachable' };
-  if (!matches(person, [reachableBy(channel, category)])) return { target, skip: 'Consent withdrawn' };
-  if (!matches(person, audienceFilter(audience, startedAt ?? 0))) return { target, skip: 'No longer in the audience' };
-  const rendered = renderFor(person, broadcast);
-  return rendered.ok
-    ? { target, dispatch: rendered.value }
-    : { target, fail: refusedOncePersonalised(rendered.refusal) };
+/** Why someone who was planned may no longer get it, in the order in which the reasons are told. */
+function checksOf(
+  { audience, channel, category, startedAt }: Broadcast,
+  sources: Filter,
+): { skip: string; passes: (person: SubscriberRow) => boolean }[] {
+  const fits = (filter: Filter) => (person: SubscriberRow) => matches(person, filter);
+  return [
+    { skip: 'Deleted', passes: fits([notDeleted]) },
+    { skip: 'No longer reachable', passes: (person) => person.reachability[channel] },
+    { skip: 'Consent withdrawn', passes: fits([reachableBy(channel, category)]) },
+    { skip: 'Not allowed for their source', passes: fits(sources) },
+    { skip: 'No longer in the audience', passes: fits(audienceFilter(audience, startedAt ?? 0)) },
+  ];
 }

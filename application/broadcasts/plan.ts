@@ -2,6 +2,7 @@ import type { Broadcast } from '../../domain/broadcast.js';
 import type { Filter } from '../../projections/collection.js';
 import { ledger, ledgerId } from '../../projections/ledger.js';
 import { audienceFilter, reachableBy } from '../../projections/segment.js';
+import { allowedSources } from '../../projections/source-policies.js';
 import { subscribers } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import type { Plan, PlanRequest } from '../delivery/job-kind.js';
@@ -16,14 +17,18 @@ interface Cursor {
   after?: string;
 }
 
-function filtersOf({ audience, channel, category, startedAt }: Broadcast, now: number): Filter[] {
+function filtersOf({ audience, channel, category, startedAt }: Broadcast, sources: Filter, now: number): Filter[] {
   const scopes = 'lists' in audience ? audience.lists.map((list) => ({ ...audience, lists: [list] })) : [audience];
-  return scopes.map((scope) => [...audienceFilter(scope, startedAt ?? now), reachableBy(channel, category)]);
+  return scopes.map((scope) => [
+    ...audienceFilter(scope, startedAt ?? now),
+    reachableBy(channel, category),
+    ...sources,
+  ]);
 }
 
 export async function planAudience(app: App, id: string, broadcast: Broadcast, request: PlanRequest): Promise<Plan> {
   const { limit, drained, signal } = request;
-  const filters = filtersOf(broadcast, app.clock.now());
+  const filters = filtersOf(broadcast, await allowedSources(app.documents, broadcast.category), app.clock.now());
   let cursor = request.cursor === '' ? { scope: 0 } : (JSON.parse(request.cursor) as Cursor);
   const targets = new Set<string>();
 

@@ -1,24 +1,36 @@
 import type { Actor } from '../../domain/actor.js';
 import type { Audience, Category, ChannelName } from '../../domain/audience.js';
-import { type Broadcast, type BroadcastStatus, noSuchBroadcast } from '../../domain/broadcast.js';
+import { type Broadcast, type BroadcastStatus, noSuchBroadcast, trackingOf } from '../../domain/broadcast.js';
 import { ok, type Result } from '../../domain/result.js';
 import { broadcasts } from '../../projections/broadcasts.js';
-import type { Condition } from '../../projections/collection.js';
+import type { Condition, Filter } from '../../projections/collection.js';
 import { type JobRow, jobs, type Stats, statsOf } from '../../projections/jobs.js';
-import { ledger, type LedgerRow, type RecipientStatus } from '../../projections/ledger.js';
+import {
+  type Aftermath,
+  aftermathConditions,
+  type AftermathFilter,
+  ledger,
+  type LedgerRow,
+  type RecipientStatus,
+} from '../../projections/ledger.js';
+import { tallies, type Tally } from '../../projections/mail-statistics.js';
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
 import { audienceFilter, reachableBy } from '../../projections/segment.js';
+import { allowedSources } from '../../projections/source-policies.js';
 import { subscribers } from '../../projections/subscribers.js';
 import { type Amendments, amendmentsOf } from '../amendments/report.js';
 import type { App } from '../app.js';
+import { withListKeys } from '../lists/names.js';
 import { mayCount, mayManage } from './access.js';
 
 export interface BroadcastView extends Broadcast, Partial<Amendments> {
   id: string;
-  stats: Stats;
+  stats: Stats & Partial<Record<'bounced' | 'opened' | 'clicked' | 'unsubscribed', number>>;
+  /** All that was counted after sending, for a campaign or a tracked broadcast. */
+  tally?: Tally;
 }
 
-export interface RecipientView {
+export interface RecipientView extends Aftermath {
   subscriberId: string;
   status: RecipientStatus;
   attempts: number;
@@ -28,6 +40,8 @@ export interface RecipientView {
   contentVersion: number | null;
   sentAt: number | null;
 }
+
+export type LedgerFilter = AftermathFilter & { status?: RecipientStatus };
 
 export interface AudienceRequest {
   channel: ChannelName;
@@ -41,12 +55,31 @@ export function broadcastView(id: string, state: Broadcast, job: JobRow | undefi
   return { ...state, id, stats, status: state.status === 'done' && stats.pending > 0 ? 'sending' : state.status };
 }
 
-export const wholeView = async (app: App, id: string, state: Broadcast): Promise<BroadcastView> => ({
-  ...broadcastView(id, state, await app.documents.get(jobs, id)),
-  ...(await amendmentsOf(app, id, state)),
-});
+export async function wholeView(app: App, id: string, state: Broadcast): Promise<BroadcastView> {
+  // Read first, so that it never counts someone whom `sent` does not.
+  const counted = state.channel === 'email' || trackingOf(state).clicks;
+  const tally = counted ? ((await app.documents.get(tallies, id))?.tally ?? {}) : undefined;
+  const view = {
+    ...broadcastView(id, state, await app.documents.get(jobs, id)),
+    ...(await amendmentsOf(app, id, state)),
+  };
+  if (!tally) return view;
+  const { bounced = 0, opened = 0, clicked = 0, unsubscribed = 0 } = tally;
+  return { ...view, tally, stats: { ...view.stats, bounced, opened, clicked, unsubscribed } };
+}
 
-export const recipientView = ({ status, target }: LedgerRow): RecipientView => ({
+export const recipientView = ({
+  id,
+  job,
+  chunk,
+  order,
+  doubtedIn,
+  marks,
+  status,
+  target,
+  ...aftermath
+}: LedgerRow): RecipientView => ({
+  ...aftermath,
   subscriberId: target.id,
   status,
   attempts: target.attempts,
@@ -83,26 +116,39 @@ export async function listRecipients(
   app: App,
   actor: Actor,
   id: string,
-  { status, ...page }: PageRequest & { status?: RecipientStatus },
+  request: PageRequest & LedgerFilter,
 ): Promise<Result<Page<RecipientView>>> {
   const visible = await getBroadcast(app, actor, id);
   if (!visible.ok) return visible;
-  return ok(await readLedger(app, id, { status, ...page }));
+  return ok(await readLedger(app, id, request));
 }
+
+export const ledgerConditions = (job: string, { status, ...aftermath }: LedgerFilter): Filter => [
+  { field: 'job', eq: job },
+  ...(status === undefined ? [] : [{ field: 'status', eq: status }]),
+  ...aftermathConditions(aftermath),
+];
 
 export async function readLedger(
   app: App,
   job: string,
-  { status, ...page }: PageRequest & { status?: RecipientStatus },
+  request: PageRequest & LedgerFilter,
 ): Promise<Page<RecipientView>> {
-  const where: Condition[] = [{ field: 'job', eq: job }];
-  if (status !== undefined) where.push({ field: 'status', eq: status });
-  const found = await findPage(app.documents, ledger, { where, orderBy: 'order' }, page);
+  const found = await findPage(
+    app.documents,
+    ledger,
+    { where: ledgerConditions(job, request), orderBy: 'order' },
+    request,
+  );
   return { ...found, items: found.items.map(recipientView) };
 }
 
-export const countReachable = (app: App, { channel, audience, category }: AudienceRequest): Promise<number> =>
-  app.documents.count(subscribers, [...audienceFilter(audience, app.clock.now()), reachableBy(channel, category)]);
+export const countReachable = async (app: App, { channel, audience, category }: AudienceRequest): Promise<number> =>
+  app.documents.count(subscribers, [
+    ...audienceFilter(audience, app.clock.now()),
+    reachableBy(channel, category),
+    ...(await allowedSources(app.documents, category)),
+  ]);
 
 export async function countAudience(
   app: App,
@@ -112,9 +158,10 @@ export async function countAudience(
   await app.readModels.catchUp();
   const allowed = await mayCount(app, actor, request.audience);
   if (!allowed.ok) return allowed;
+  const audience = await withListKeys(app, request.audience);
   const [matching, reachable] = await Promise.all([
-    app.documents.count(subscribers, audienceFilter(request.audience, app.clock.now())),
-    countReachable(app, request),
+    app.documents.count(subscribers, audienceFilter(audience, app.clock.now())),
+    countReachable(app, { ...request, audience }),
   ]);
   return ok({ matching, reachable });
 }

@@ -1,6 +1,55 @@
+import { assetRoutes } from '../../adapters/inbound/http/assets.js';
+import { statisticsRoutes } from '../../adapters/inbound/http/broadcast-statistics.js';
+import { campaignRoutes } from '../../adapters/inbound/http/campaigns.js';
+import { templateRoutes } from '../../adapters/inbound/http/templates.js';
+import { trackingRoutes } from '../../adapters/inbound/http/tracking.js';
+import { unsubscribeRoutes } from '../../adapters/inbound/http/unsubscribe.js';
 import type { App } from '../../application/app.js';
+import { broadcastJob } from '../../application/broadcasts/job.js';
+import { noAddressLimits } from '../../application/delivery/chat-limits.js';
+import { createLane } from '../../application/delivery/lane.js';
+import { runSender } from '../../application/delivery/sender.js';
+import { messageJob } from '../../application/messages/job.js';
+import { hitRecorder } from '../../application/tracking/hits.js';
 import type { Part, Role } from '../part.js';
 import type { Settings } from '../settings.js';
+import { outletsOf } from '../settings/email.js';
 
-export const emailPart = (_app: App, _settings: Settings, _roles: readonly Role[]): Promise<Part> =>
-  Promise.resolve({});
+/** Links in mail that was already sent keep working while the channel is off. */
+export async function emailPart(app: App, settings: Settings, roles: readonly Role[]): Promise<Part> {
+  const { email, publicUrl } = settings;
+  const channel = email && (await import('../../adapters/outbound/smtp/channel.js')).smtpChannel(email);
+  const hits = hitRecorder(app);
+  const close = (): Promise<void> => hits.drain().finally(channel?.close);
+  const part: Required<Part> = { workers: [], routes: [], lanes: [], troubles: {}, close };
+
+  if (roles.includes('api')) {
+    part.routes.push(
+      ...campaignRoutes({ app, publicUrl, channel }),
+      ...statisticsRoutes({ app }),
+      ...templateRoutes({ app }),
+      ...assetRoutes({ app, publicUrl }),
+      ...trackingRoutes({ app, hits }),
+      ...unsubscribeRoutes({ app }),
+    );
+  }
+  const warn = (message: string): void => app.logger.warn({ channel: 'email' }, message);
+  if (!email || !channel) {
+    warn('Email is off: SMTP_URL is not set');
+    return part;
+  }
+  if (!publicUrl) warn('Campaigns are refused: VESTNIK_PUBLIC_URL is not set');
+  else if (!publicUrl.startsWith('https:')) {
+    warn('VESTNIK_PUBLIC_URL is not https: mail providers will not offer one-click unsubscribing');
+  }
+
+  const { rate, maxInFlight } = email;
+  const limits = { addressLimits: noAddressLimits, rate, paidRate: rate, maxInFlight, reservedShare: 0 };
+  const lane = createLane(app, { id: 'email', channel, ...limits });
+  part.lanes.push(lane.id);
+  if (roles.includes('sender')) {
+    const kinds = { broadcast: broadcastJob(app, outletsOf(settings)), message: messageJob(app) };
+    part.workers.push((signal) => runSender(app, lane, kinds, signal));
+  }
+  return part;
+}

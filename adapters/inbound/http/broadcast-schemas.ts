@@ -1,47 +1,30 @@
 import { z } from 'zod';
-import type { BroadcastView, RecipientView } from '../../../application/broadcasts/queries.js';
-import { contentAnswer, contentInput } from '../../../application/content/content-schema.js';
-import { type Audience, categories, channels } from '../../../domain/audience.js';
-import { broadcastStatuses } from '../../../domain/broadcast.js';
+import type { BroadcastView, LedgerFilter, RecipientView } from '../../../application/broadcasts/queries.js';
+import { contentAnswer } from '../../../application/content/content-schema.js';
+import { mailContentAnswer } from '../../../application/mail/content.js';
+import { categories, channels } from '../../../domain/audience.js';
+import { bounceClasses } from '../../../domain/bounce.js';
+import { broadcastStatuses, trackingOf } from '../../../domain/broadcast.js';
 import { onUnknownPolicies } from '../../../domain/delivery.js';
 import { recipientStatuses } from '../../../projections/ledger.js';
-import { formatOptionalTime, formatTime, identifier, timeAnswer, timeInput } from './schemas.js';
-
-const maxLists = 100;
-const maxSegmentFields = 50;
-
-const segment = z
-  .strictObject({
-    funnelStageMin: z.int().optional(),
-    funnelStageMax: z.int().optional(),
-    inactiveDays: z.int().min(1).max(36_500).optional(),
-    fields: z
-      .record(identifier, z.union([z.string(), z.number(), z.boolean()], 'expected a string, a number or a boolean'))
-      .refine((fields) => Object.keys(fields).length <= maxSegmentFields, `expected at most ${maxSegmentFields} fields`)
-      .optional(),
-  })
-  .refine(({ funnelStageMin = -Infinity, funnelStageMax = Infinity }) => funnelStageMin <= funnelStageMax, {
-    path: ['funnelStageMin'],
-    error: 'expected no more than funnelStageMax',
-  });
-
-const oneScope = 'exactly one of leaderId, lists and everyone';
-
-const audience = z
-  .strictObject({
-    leaderId: identifier.optional(),
-    lists: z.array(identifier).min(1, 'expected at least one list').max(maxLists).optional(),
-    everyone: z.literal(true).optional(),
-    segment: segment.optional(),
-  })
-  .refine(({ segment, ...scopes }) => Object.keys(scopes).length === 1, `expected ${oneScope}`)
-  .describe(`Names ${oneScope}`) as z.ZodType<Audience>;
+import { amendmentAnswer, showAmendment } from './amendment-schemas.js';
+import { audienceInput as audience } from './audience-schema.js';
+import { anyContent } from './broadcast-content.js';
+import { flag, formatOptionalTime, formatTime, timeAnswer, timeInput } from './schemas.js';
 
 const spec = z.strictObject({
   channel: z.enum(channels).optional(),
   audience,
   category: z.enum(categories).optional().describe('Marketing by default'),
-  content: contentInput,
+  content: anyContent,
+  tracking: z
+    .union(
+      [z.boolean(), z.strictObject({ opens: z.boolean().optional(), clicks: z.boolean().optional() })],
+      'expected true, false, or {opens, clicks}',
+    )
+    .transform((given) => (typeof given === 'boolean' ? { opens: given, clicks: given } : given))
+    .optional()
+    .describe('On by default for email. Telegram has only clicks, off by default'),
   sendAt: timeInput
     .transform((ms) => Math.max(ms, 0))
     .nullable()
@@ -64,21 +47,39 @@ export const countInput = z.strictObject({
 
 export const count = z.int().min(0);
 
+const amongSent = count.optional().describe('People among the sent; for email, and for tracked links');
+
+export const statsAnswer = z.object({
+  total: count,
+  sent: count,
+  failed: count,
+  skipped: count,
+  unknown: count,
+  pending: count,
+  bounced: amongSent,
+  opened: amongSent,
+  clicked: amongSent,
+  unsubscribed: amongSent,
+});
+
 export const broadcastAnswer = z.object({
   id: z.string(),
   status: z.enum(broadcastStatuses),
-  reason: z.string().nullable().describe('Why it has failed'),
+  reason: z.string().nullable().describe('Why it has failed, or has paused by itself'),
   channel: z.enum(channels),
   audience,
   category: z.enum(categories),
-  content: contentAnswer,
+  content: z.union([mailContentAnswer, contentAnswer]),
   contentVersion: z.int(),
+  tracking: z.object({ opens: z.boolean(), clicks: z.boolean() }),
   sendAt: timeAnswer.nullable(),
   onUnknown: z.enum(onUnknownPolicies),
   paid: z.boolean(),
   priority: z.int(),
   authorId: z.string().nullable().describe('The leader who wrote it in the bot'),
-  stats: z.object({ total: count, sent: count, failed: count, skipped: count, unknown: count, pending: count }),
+  stats: statsAnswer,
+  recall: amendmentAnswer,
+  correction: amendmentAnswer,
   createdAt: timeAnswer,
   startedAt: timeAnswer.nullable(),
   finishedAt: timeAnswer.nullable(),
@@ -93,12 +94,15 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   category: view.category,
   content: view.content,
   contentVersion: view.contentVersion,
+  tracking: trackingOf(view),
   sendAt: formatOptionalTime(view.sendAt),
   onUnknown: view.onUnknown,
   paid: view.paid,
   priority: view.priority,
   authorId: view.authorId,
   stats: view.stats,
+  recall: showAmendment(view.recall),
+  correction: showAmendment(view.correction),
   createdAt: formatTime(view.createdAt),
   startedAt: formatOptionalTime(view.startedAt),
   finishedAt: formatOptionalTime(view.finishedAt),
@@ -113,9 +117,47 @@ export const recipientAnswer = z.object({
   messageIds: z.array(z.int()),
   contentVersion: z.int().nullable(),
   sentAt: timeAnswer.nullable(),
+  openedAt: timeAnswer.nullable(),
+  clicks: count,
+  bounce: z.enum(bounceClasses).nullable(),
+  bounceStatus: z.string().nullable().describe('Such as 5.1.1'),
+  complainedAt: timeAnswer.nullable(),
+  unsubscribedAt: timeAnswer.nullable(),
 });
 
 export const showRecipient = (view: RecipientView): z.output<typeof recipientAnswer> => ({
   ...view,
   sentAt: formatOptionalTime(view.sentAt),
+  openedAt: formatOptionalTime(view.openedAt ?? null),
+  clicks: view.clicks ?? 0,
+  bounce: view.bounce ?? null,
+  bounceStatus: view.bounceStatus ?? null,
+  complainedAt: formatOptionalTime(view.complainedAt ?? null),
+  unsubscribedAt: formatOptionalTime(view.unsubscribedAt ?? null),
+});
+
+const has = flag.optional().describe('Whether the row has it');
+const bounceFilter = z
+  .union([flag, z.enum(bounceClasses)], `expected true, false, or one of ${bounceClasses.join(', ')}`)
+  .optional();
+
+/** Each filter goes by the name of the row's field, and by that of its count in `stats`. */
+export const ledgerQuery = z.strictObject({
+  status: z.enum(recipientStatuses).optional(),
+  openedAt: has,
+  opened: has,
+  clicks: has,
+  clicked: has,
+  unsubscribedAt: has,
+  unsubscribed: has,
+  bounce: bounceFilter,
+  bounced: bounceFilter,
+});
+
+export const ledgerFilterOf = (query: z.output<typeof ledgerQuery>): LedgerFilter => ({
+  status: query.status,
+  opened: query.openedAt ?? query.opened,
+  clicked: query.clicks ?? query.clicked,
+  unsubscribed: query.unsubscribedAt ?? query.unsubscribed,
+  bounce: query.bounce ?? query.bounced,
 });

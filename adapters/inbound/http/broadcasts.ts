@@ -4,10 +4,12 @@ import {
   cancelBroadcast,
   changeBroadcast,
   createBroadcast,
+  loadBroadcast,
   pauseBroadcast,
   resumeBroadcast,
   sendDraft,
 } from '../../../application/broadcasts/commands.js';
+import type { Outlets } from '../../../application/broadcasts/outlets.js';
 import {
   type BroadcastView,
   countAudience,
@@ -20,13 +22,15 @@ import { once } from '../../../application/idempotency.js';
 import { broadcastStatuses } from '../../../domain/broadcast.js';
 import { resolutions } from '../../../domain/delivery.js';
 import { ok, type Result } from '../../../domain/result.js';
-import { recipientStatuses } from '../../../projections/ledger.js';
+import { readContent } from './broadcast-content.js';
 import {
   broadcastAnswer,
   broadcastChanges,
   broadcastInput,
   count,
   countInput,
+  ledgerFilterOf,
+  ledgerQuery,
   recipientAnswer,
   showBroadcast,
   showRecipient,
@@ -39,7 +43,7 @@ const params = z.object({ id: identifier });
 const shown = (result: Result<BroadcastView>): Result<z.output<typeof broadcastAnswer>> =>
   result.ok ? ok(showBroadcast(result.value)) : result;
 
-export function broadcastRoutes({ app }: { app: App }): Route[] {
+export function broadcastRoutes({ app, outlets }: { app: App; outlets?: Outlets }): Route[] {
   const action = (name: string, summary: string, perform: typeof pauseBroadcast): Route =>
     route({
       method: 'POST',
@@ -62,7 +66,9 @@ export function broadcastRoutes({ app }: { app: App }): Route[] {
       async handle({ actor, body, idempotency }) {
         const made: { view?: BroadcastView } = {};
         const created = await once(app, idempotency, async (id) => {
-          const result = await createBroadcast(app, actor, id, body);
+          const content = await readContent(app, body.channel ?? 'telegram', body.content);
+          if (!content.ok) return content;
+          const result = await createBroadcast(app, actor, id, { ...body, content: content.value }, outlets);
           if (!result.ok) return result;
           made.view = result.value;
           return ok(id);
@@ -95,9 +101,15 @@ export function broadcastRoutes({ app }: { app: App }): Route[] {
       params,
       body: broadcastChanges,
       answer: broadcastAnswer,
-      handle: async ({ actor, params: { id }, body }) => shown(await changeBroadcast(app, actor, id, body)),
+      async handle({ actor, params: { id }, body }) {
+        const current = await loadBroadcast(app, actor, id);
+        if (!current.ok) return current;
+        const content = body.content && (await readContent(app, body.channel ?? current.value.channel, body.content));
+        if (content && !content.ok) return content;
+        return shown(await changeBroadcast(app, actor, id, { ...body, content: content?.value }));
+      },
     }),
-    action('send', 'Send a draft', sendDraft),
+    action('send', 'Send a draft', (...request) => sendDraft(...request, outlets)),
     action('pause', 'Pause a broadcast', pauseBroadcast),
     action('resume', 'Resume a paused or failed broadcast', resumeBroadcast),
     action('cancel', 'Cancel a broadcast: whoever is pending is skipped', cancelBroadcast),
@@ -107,10 +119,10 @@ export function broadcastRoutes({ app }: { app: App }): Route[] {
       path: '/broadcasts/{id}/recipients',
       summary: 'Read the ledger: what became of each recipient',
       params,
-      query: pageQuery.extend({ status: z.enum(recipientStatuses).optional() }),
+      query: pageQuery.extend(ledgerQuery.shape),
       answer: pageOf(recipientAnswer),
       async handle({ actor, params: { id }, query }) {
-        const found = await listRecipients(app, actor, id, query);
+        const found = await listRecipients(app, actor, id, { ...query, ...ledgerFilterOf(query) });
         return found.ok ? ok(showPage(found.value, showRecipient)) : found;
       },
     }),

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import type { App } from '../../../application/app.js';
+import { once } from '../../../application/idempotency.js';
+import { mailParts } from '../../../application/mail/content.js';
+import { deleteTemplate, getTemplate, listTemplates, saveTemplate } from '../../../application/mail/templates.js';
+import type { Template } from '../../../domain/mail-template.js';
+import { ok, type Result } from '../../../domain/result.js';
+import { route, type Route } from './route.js';
+import { formatTime, identifier, pageOf, pageQuery, showPage, timeAnswer } from './schemas.js';
+
+const params = z.object({ name: identifier });
+
+const templateAnswer = z.object({ name: z.string(), ...mailParts.shape, updatedAt: timeAnswer });
+
+type Shown = z.output<typeof templateAnswer>;
+
+const show = ({ name, content, updatedAt }: Template): Shown => ({
+  name,
+  ...content,
+  updatedAt: formatTime(updatedAt),
+});
+
+const shown = (result: Result<Template>): Result<Shown> => (result.ok ? ok(show(result.value)) : result);
+
+export const templateRoutes = ({ app }: { app: App }): Route[] => [
+  route({
+    method: 'POST',
+    path: '/templates',
+    summary: 'Save a mail template under its name. Mail that was already accepted keeps the old one',
+    body: mailParts.extend({ name: identifier }),
+    idempotent: true,
+    status: 201,
+    answer: templateAnswer,
+    async handle({ actor, body: { name, ...content }, idempotency }) {
+      const saved = await once(app, idempotency, async () => {
+        const result = await saveTemplate(app, actor, name, content);
+        return result.ok ? ok(null) : result;
+      });
+      return saved.ok ? shown(await getTemplate(app, actor, name)) : saved;
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/templates',
+    summary: 'List mail templates by name',
+    query: pageQuery,
+    answer: pageOf(templateAnswer),
+    async handle({ actor, query }) {
+      const found = await listTemplates(app, actor, query);
+      return found.ok ? ok(showPage(found.value, show)) : found;
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/templates/{name}',
+    summary: 'Read a mail template',
+    params,
+    answer: templateAnswer,
+    handle: async ({ actor, params: { name } }) => shown(await getTemplate(app, actor, name)),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/templates/{name}',
+    summary: 'Delete a mail template',
+    params,
+    answer: z.object({}),
+    async handle({ actor, params: { name } }) {
+      const deleted = await deleteTemplate(app, actor, name);
+      return deleted.ok ? ok({}) : deleted;
+    },
+  }),
+];

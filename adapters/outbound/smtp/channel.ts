@@ -1,0 +1,43 @@
+import type { Channel } from '../../../application/ports/channel.js';
+import type { MailSend } from '../../../application/ports/mail-operation.js';
+import { classify, reasonOf } from './classify.js';
+import { compose, onTheWire } from './compose.js';
+import { connect } from './connection.js';
+import { createPool } from './pool.js';
+import type { SmtpOptions } from './relay.js';
+
+export interface SmtpChannel extends Channel<MailSend> {
+  close: () => void;
+}
+
+const minWaitMs = 1000;
+const maxWaitMs = 60_000;
+
+export function smtpChannel(options: SmtpOptions): SmtpChannel {
+  const pool = createPool(options);
+  let throttledSince: number | undefined;
+
+  return {
+    async perform(dispatch) {
+      const envelope = { from: onTheWire(options.returnPath), to: onTheWire(dispatch.address) };
+      const fault = await pool.send(envelope, await compose(dispatch, options.from));
+      const now = performance.now();
+      // SMTP does not say how long to wait, so the wait grows with the time that the relay has been refusing.
+      const retryAfterMs = Math.round(Math.min(Math.max((now - (throttledSince ?? now)) / 2, minWaitMs), maxWaitMs));
+      const outcome = fault
+        ? classify(fault, dispatch.address, { retryAfterMs, resendAfterMs: options.resendAfterMs })
+        : { kind: 'delivered' as const, messageIds: [] };
+      throttledSince = outcome.kind === 'slow-down' && !outcome.recipientOnly ? (throttledSince ?? now) : undefined;
+      return outcome;
+    },
+    async probe(signal) {
+      // Our own idle connections may be all that the relay allows.
+      pool.close();
+      const opened = await connect(options, signal);
+      if (!('send' in opened)) return { up: false, reason: reasonOf(opened) };
+      opened.close();
+      return { up: true };
+    },
+    close: pool.close,
+  };
+}

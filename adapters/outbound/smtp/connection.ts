@@ -1,0 +1,99 @@
+import { Readable } from 'node:stream';
+import SMTPConnection from 'nodemailer/lib/smtp-connection';
+import type { SmtpOptions } from './relay.js';
+
+export interface Fault {
+  /** `connect` ends with the login. At `complete` the final dot has left, so the relay may have taken the mail. */
+  stage: 'connect' | 'sending' | 'complete';
+  /** The command that `reply` answers. */
+  command?: string;
+  reply?: string;
+  /** What happened, when there is no reply. */
+  cause: string;
+}
+
+export interface Connection {
+  /** Undefined when the relay took the mail. After a fault the connection is of no more use. */
+  send: (envelope: { from: string; to: string }, message: Buffer) => Promise<Fault | undefined>;
+  isOpen: () => boolean;
+  close: () => void;
+}
+
+type SmtpError = Error & { command?: string; response?: unknown };
+
+const faultOf = (stage: Fault['stage'], { command, response, message }: SmtpError): Fault => ({
+  stage,
+  command,
+  reply: typeof response === 'string' && /^[45]\d\d/.test(response) ? response : undefined,
+  cause: message,
+});
+
+const sliceBytes = 64 * 1024;
+
+/** In slices, so that it ends only as the socket takes the last of it. */
+function streamOf(message: Buffer): Readable {
+  let at = 0;
+  return new Readable({
+    read() {
+      this.push(message.subarray(at, (at += sliceBytes)));
+      if (at >= message.length) this.push(null);
+    },
+  });
+}
+
+/** Connects, starts TLS and logs in. */
+export function connect({ relay, timeoutMs }: SmtpOptions, signal?: AbortSignal): Promise<Connection | Fault> {
+  const smtp = new SMTPConnection({
+    host: relay.host,
+    port: relay.port,
+    name: relay.name,
+    secure: relay.tls === 'implicit',
+    requireTLS: relay.tls === 'required',
+    ignoreTLS: relay.tls === 'off',
+    tls: { rejectUnauthorized: relay.verifyCertificate },
+    connectionTimeout: timeoutMs,
+    greetingTimeout: timeoutMs,
+    dnsTimeout: timeoutMs,
+    socketTimeout: timeoutMs,
+  });
+  // nodemailer reports some faults to the callback, some as events, and some both ways. The first report stands.
+  let interrupt: (error: SmtpError) => void;
+  smtp.on('error', (error: SmtpError) => interrupt(error));
+  smtp.on('end', () => queueMicrotask(() => interrupt(new Error('Connection closed'))));
+
+  const send: Connection['send'] = (envelope, message) =>
+    new Promise((resolve) => {
+      // Its errors are the same before and after the final dot. It reads the message only once DATA is accepted.
+      const body = streamOf(message);
+      // A relay that trickles its reply would never let the socket time out.
+      const deadline = setTimeout(() => finish(new Error('Timeout')), 4 * timeoutMs);
+      function finish(error: SmtpError | null): void {
+        clearTimeout(deadline);
+        resolve(error ? faultOf(body.readableEnded ? 'complete' : 'sending', error) : undefined);
+        if (error) smtp.close();
+      }
+      interrupt = finish;
+      smtp.send({ ...envelope, size: message.length }, body, finish);
+    });
+
+  const connection: Connection = {
+    send,
+    isOpen: () => !smtp.destroyed,
+    close() {
+      if (!smtp.destroyed) smtp.quit();
+      smtp.close();
+    },
+  };
+
+  return new Promise((resolve) => {
+    const abort = (): void => finish(new Error('Stopped'));
+    function finish(error?: SmtpError | null): void {
+      signal?.removeEventListener('abort', abort);
+      resolve(error ? faultOf('connect', error) : connection);
+      if (error) smtp.close();
+    }
+    interrupt = finish;
+    signal?.addEventListener('abort', abort);
+    smtp.connect((error) => (error || !relay.login ? finish(error) : smtp.login({ ...relay.login }, finish)));
+  });
+}

@@ -1,0 +1,73 @@
+import type { ChannelName } from '../../domain/audience.js';
+import { type BroadcastSpec, trackingOf } from '../../domain/broadcast.js';
+import { type Content, isMail } from '../../domain/mail-content.js';
+import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
+import type { SubscriberRow } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { acceptContent } from '../content/accept-content.js';
+import { campaignRenderer } from '../mail/campaign.js';
+import { compileMail } from '../mail/compile.js';
+import { acceptMailContent } from '../mail/content.js';
+import type { Dispatch } from '../ports/channel.js';
+import { copyOf } from '../tracking/copies.js';
+import { type Link, storeLinks, trackerFor } from '../tracking/links.js';
+import { telegramLinks, withTrackedLinks } from '../tracking/telegram-links.js';
+import { mailIsOff, needsPublicUrl, type Outlets } from './outlets.js';
+import { renderFor } from './render.js';
+
+/** Makes one person's copy. `order` is their place in the ledger. */
+export type Render = (person: SubscriberRow, order: string) => Result<Dispatch>;
+
+/** All that differs between channels in how a broadcast is accepted and rendered. */
+interface ChannelRules {
+  accept: (app: App, spec: BroadcastSpec) => Promise<Result<null>>;
+  /** What the settings lack to send it. */
+  lacks: (spec: BroadcastSpec, outlets: Outlets) => Refused | undefined;
+  /** The links that could be tracked. */
+  links: (content: Content) => Promise<Link[]>;
+  /** Does, once for each version of the content, the work that all its copies share. */
+  renderer: (app: App, job: string, spec: BroadcastSpec, publicUrl: string) => Promise<Result<Render>>;
+}
+
+const wrongContent = (message: string): Refused =>
+  refuse('invalid', 'content-of-another-channel', message, { field: 'content' });
+
+const notMail = (): Refused => wrongContent('An email broadcast needs a subject, and html or text');
+
+const telegram: ChannelRules = {
+  async accept(app, { content }) {
+    if (isMail(content)) return wrongContent('This is the content of a mail: set channel to email');
+    return acceptContent(app, content);
+  },
+  lacks: (spec, { publicUrl }) => (trackingOf(spec).clicks && !publicUrl ? needsPublicUrl('tracking') : undefined),
+  links: (content) => Promise.resolve(telegramLinks(content)),
+  async renderer(app, job, spec, publicUrl) {
+    if (!trackingOf(spec).clicks) return ok((person) => renderFor(person, spec));
+    const { sign } = await app.installation();
+    await storeLinks(app, telegramLinks(spec.content));
+    return ok((person, order) => {
+      const tracker = trackerFor(sign, publicUrl, copyOf(sign, job, order, person.id));
+      return renderFor(person, { ...spec, content: withTrackedLinks(spec.content, person, tracker) });
+    });
+  },
+};
+
+const email: ChannelRules = {
+  async accept(app, { content, paid }) {
+    if (paid) return refuse('invalid', 'paid-not-for-email', 'Only Telegram has paid broadcasts', { field: 'paid' });
+    return isMail(content) ? acceptMailContent(app, content) : notMail();
+  },
+  lacks(_, { mail, publicUrl }) {
+    if (!mail) return mailIsOff();
+    return publicUrl ? undefined : needsPublicUrl("a campaign's unsubscribe link");
+  },
+  async links(content) {
+    const compiled = isMail(content) ? await compileMail(content) : notMail();
+    return compiled.ok ? compiled.value.links : [];
+  },
+  async renderer(app, job, { content, ...spec }, publicUrl) {
+    return isMail(content) ? campaignRenderer(app, job, { ...spec, content }, publicUrl) : notMail();
+  },
+};
+
+export const channelRules: Record<ChannelName, ChannelRules> = { telegram, email };

@@ -1,0 +1,55 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Actor } from '../../domain/actor.js';
+import { ok, type Result } from '../../domain/result.js';
+import { ledger, type LedgerRow } from '../../projections/ledger.js';
+import { findAll } from '../../projections/page.js';
+import { type SubscriberRow, subscribers } from '../../projections/subscribers.js';
+import type { App } from '../app.js';
+import { guard } from '../csv/spreadsheet-text.js';
+import { getBroadcast, type LedgerFilter, ledgerConditions } from './queries.js';
+
+const time = (ms: number | undefined): string => (ms === undefined ? '' : new Date(ms).toISOString());
+
+const columns: Record<string, (row: LedgerRow, person: SubscriberRow | undefined) => string | number> = {
+  subscriber_id: ({ target }) => guard(target.id),
+  name: (_, person) => guard(person?.name ?? ''),
+  email: (_, person) => guard(person?.email ?? ''),
+  status: ({ status }) => status,
+  attempts: ({ target }) => target.attempts,
+  reason: ({ target }) => guard(target.reason ?? ''),
+  possible_duplicate: ({ target }) => String(target.possibleDuplicate ?? false),
+  sent_at: ({ target }) => time(target.sentAt),
+  opened_at: ({ openedAt }) => time(openedAt),
+  clicks: ({ clicks = 0 }) => clicks,
+  bounce: ({ bounce = '' }) => bounce,
+  bounce_status: ({ bounceStatus = '' }) => guard(bounceStatus),
+  complained_at: ({ complainedAt }) => time(complainedAt),
+  unsubscribed_at: ({ unsubscribedAt }) => time(unsubscribedAt),
+};
+
+/** The ledger as CSV, a page at a time, with each person's name and address as they are now. */
+export async function exportLedger(
+  app: App,
+  actor: Actor,
+  id: string,
+  filter: LedgerFilter,
+): Promise<Result<AsyncIterable<string>>> {
+  async function* pages(): AsyncGenerator<string> {
+    // Without the byte order mark, Excel reads UTF-8 as a local code page.
+    yield stringify([Object.keys(columns)], { bom: true, record_delimiter: 'windows' });
+    for await (const rows of findAll(app.documents, ledger, {
+      where: ledgerConditions(id, filter),
+      orderBy: 'order',
+    })) {
+      const people = await app.documents.getMany(
+        subscribers,
+        rows.map(({ target }) => target.id),
+      );
+      const cells = rows.map((row) => Object.values(columns).map((cell) => cell(row, people.get(row.target.id))));
+      yield stringify(cells, { record_delimiter: 'windows', quoted_match: /[\r\n]/ });
+      await app.clock.sleep(0);
+    }
+  }
+  const visible = await getBroadcast(app, actor, id);
+  return visible.ok ? ok(pages()) : visible;
+}
