@@ -1,4 +1,5 @@
 import { parseStream } from '../domain/aggregate.js';
+import { delivery } from '../domain/delivery.js';
 import { projections } from '../projections/all.js';
 import type { Collection } from '../projections/collection.js';
 import type { Change } from '../projections/projection.js';
@@ -14,6 +15,12 @@ import { childOf, repeat } from './runtime/workers.js';
 const projected: Metric = { name: 'vestnik_events_projected_total', help: 'Events folded into the read models' };
 
 export const projectorLease = 'projector';
+
+/** A sender commits hundreds of times a second. Letting its events gather saves most of the read models' writes. */
+const gatherMs = 25;
+
+const isTrickleOfDeliveries = (events: readonly RecordedEvent[]): boolean =>
+  events.length < 500 && events.every(({ stream }) => parseStream(stream).category === delivery.category);
 
 export function runProjector(app: App, signal: AbortSignal): Promise<void> {
   return whileLeased(app, projectorLease, signal, async (lease) => {
@@ -38,6 +45,7 @@ async function follow(app: App, lease: Lease, withoutCut: CutFilter): Promise<vo
       checkpoint = next;
       app.metrics.add(projected, {}, events.length);
       app.readModels.advanced.wake();
+      if (isTrickleOfDeliveries(events)) await app.clock.sleep(gatherMs, following.signal);
     }
   } finally {
     following.abort();

@@ -5,9 +5,12 @@ import { openApp } from '../container.js';
 import { withTempFolder } from '../scratch.js';
 import { type Environment, parseSettings, type Settings } from '../settings.js';
 import { UsageError } from '../usage-error.js';
+import { bouncesCheck } from './bounces.js';
 import { type Check, type Finding, fine, problem } from './check.js';
 import { diskCheck } from './disk.js';
+import { emailCheck } from './email.js';
 import { formatCheck } from './format.js';
+import { kafkaCheck } from './kafka.js';
 import { lagCheck } from './lag.js';
 import { lanesCheck } from './lanes.js';
 import { unknownNames } from './setting-names.js';
@@ -24,6 +27,9 @@ const checks: readonly Check[] = [
   tokenCheck,
   webhookCheck,
   lanesCheck,
+  emailCheck,
+  bouncesCheck,
+  kafkaCheck,
 ];
 
 type Tell = (subject: string, finding: Finding) => void;
