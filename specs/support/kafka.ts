@@ -124,7 +124,9 @@ export async function startKafka() {
 
   /** The records that the group named after the topic has committed. */
   async function committed(topic: string) {
-    const [{ partitions }] = await admin.fetchOffsets({ groupId: topic, topics: [topic] });
+    // A coordinator that has just started refuses for a while.
+    const ask = () => admin.fetchOffsets({ groupId: topic, topics: [topic] }).catch(() => undefined);
+    const [{ partitions }] = (await until(ask, 'the group coordinator'))!;
     return partitions.reduce((sum, { offset }) => sum + Math.max(0, Number(offset)), 0);
   }
 
