@@ -1,4 +1,5 @@
 import { type Aggregate, type Decision, emit } from './aggregate.js';
+import type { Chunk, DeliveryEvent } from './delivery.js';
 import { ok, refuse, type Result } from './result.js';
 import type { TelegramContent } from './telegram-content.js';
 
@@ -39,7 +40,10 @@ export function corrected(current: TelegramContent, correction: TelegramContent)
       },
     );
   }
-  const { text, entities } = correction.text === undefined ? current : correction;
+  if (correction.text === undefined && !correction.entities && !correction.buttons) {
+    return refuse('invalid', 'correction-empty', 'Give the new text, html, entities or buttons', { field: 'content' });
+  }
+  const { text = current.text, entities = correction.text === undefined ? current.entities : undefined } = correction;
   const buttons = correction.buttons ?? current.buttons;
   return ok({ text, entities, media: current.media, buttons: buttons?.length ? buttons : undefined });
 }
@@ -58,3 +62,12 @@ export const failAmendment = ({ failed }: { failed: boolean }, cause: string): D
 
 export const resumeAmendment = ({ failed }: { failed: boolean }): Decision<AmendmentEvent> =>
   failed ? emit({ type: 'AmendmentResumed' }) : emit();
+
+/** Those in doubt too, since editing or deleting twice does no harm. */
+export const retryCopies = (chunk: Chunk): Decision<DeliveryEvent> =>
+  emit(
+    ...(['failed', 'unknown'] as const).flatMap((from): DeliveryEvent[] => {
+      const targets = chunk.targets.filter(({ state }) => state === from).map(({ id }) => id);
+      return targets.length > 0 ? [{ type: 'RecipientsRequeued', targets, from }] : [];
+    }),
+  );

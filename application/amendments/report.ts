@@ -1,6 +1,15 @@
-import { type Amended, amendment, correctionJob, recallJob, resumeAmendment } from '../../domain/amendment.js';
+import {
+  type Amended,
+  amendment,
+  correctionJob,
+  recallJob,
+  resumeAmendment,
+  retryCopies,
+} from '../../domain/amendment.js';
+import { chunkId, delivery } from '../../domain/delivery.js';
 import { jobs, type Stats, statsOf } from '../../projections/jobs.js';
 import { ledger } from '../../projections/ledger.js';
+import { findAll } from '../../projections/page.js';
 import type { App } from '../app.js';
 import { execute } from '../streams.js';
 
@@ -40,8 +49,25 @@ async function report({ documents }: App, source: string, id: string): Promise<A
   return { job: id, status: finished ? 'done' : (stopped ?? 'running'), reason: job?.cause ?? null, stats, inDoubt };
 }
 
-/** Asking for the same amendment again is how a failed one is resumed. */
-export async function resumeIfFailed(app: App, source: string, { recalled, correctedTo }: Amended): Promise<void> {
+/**
+ * Asking for the same amendment again resumes one that has stopped, and tries once more the copies that one which has
+ * ended could not amend. True if there was something to do.
+ */
+export async function resumeIfFailed(app: App, source: string, { recalled, correctedTo }: Amended): Promise<boolean> {
   const job = recalled || correctedTo === undefined ? recallJob(source) : correctionJob(source, correctedTo);
-  await execute(app, amendment, job, resumeAmendment);
+  const resumed = await execute(app, amendment, job, resumeAmendment);
+  let revived = resumed.ok && resumed.value.events.length > 0;
+  if (revived || (await app.documents.get(jobs, job))?.queue === null) {
+    const where = [
+      { field: 'job', eq: job },
+      { field: 'status', in: ['failed', 'unknown'] },
+    ];
+    for await (const rows of findAll(app.documents, ledger, { where, orderBy: 'order' })) {
+      for (const number of new Set(rows.map(({ chunk }) => chunk)))
+        await execute(app, delivery, chunkId(job, number), retryCopies);
+      revived = true;
+    }
+  }
+  if (revived) await app.readModels.catchUp();
+  return revived;
 }

@@ -5,10 +5,15 @@ export interface TelegramCopy {
   content: TelegramContent;
   /** The label of a last-row button that withdraws marketing consent. Albums carry no buttons. */
   unsubscribeLabel?: string;
+  /** True unless given. */
+  linkPreview?: boolean;
 }
 
 export interface TelegramSend extends TelegramCopy {
   type: 'telegram-send';
+  silent?: boolean;
+  /** A forum's topic. */
+  topicId?: number | null;
 }
 
 /** Replaces the text or caption, and the buttons. "Not modified" counts as delivered. */
@@ -24,4 +29,9 @@ export interface TelegramDelete {
   messageIds: number[];
 }
 
-export type TelegramOperation = TelegramSend | TelegramEdit | TelegramDelete;
+export interface TelegramPin {
+  type: 'telegram-pin';
+  messageId: number;
+}
+
+export type TelegramOperation = TelegramSend | TelegramEdit | TelegramDelete | TelegramPin;

@@ -10,6 +10,7 @@ import { telegramChatLimits } from '../../application/delivery/chat-limits.js';
 import { createLane } from '../../application/delivery/lane.js';
 import { announceReplies } from '../../application/delivery/reserved-share.js';
 import { runSender } from '../../application/delivery/sender.js';
+import { publicationJobs } from '../../application/publications/jobs.js';
 import type { Part, Role } from '../part.js';
 import type { Settings, TelegramSettings } from '../settings.js';
 
@@ -30,6 +31,7 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
     const kinds = {
       broadcast: broadcastJob(app),
       'broadcast-amendment': amendmentJob(app, locateBroadcastCopies(app)),
+      ...publicationJobs(app),
     };
     part.workers.push((signal) => runSender(app, lane, kinds, signal));
   }

@@ -3,17 +3,9 @@ import type { TelegramOperation } from '../../../application/ports/telegram-oper
 import type { Answer } from './call.js';
 import type { Failure } from './classify.js';
 
-const alreadySo = /message is not modified|message_not_modified|chat_not_modified|message to delete not found/i;
-
-const explanations: [RegExp, string][] = [
-  [
-    /message can't be deleted|message_delete_forbidden/i,
-    'Telegram lets a bot delete a message only for 48 hours, and only while it has the right to',
-  ],
-  [/message can't be edited|message_edit_time_expired|message_author_required/i, 'The bot may no longer edit it'],
-  [/message to (edit|pin) not found|message_id_invalid/i, 'The message is no longer in the chat'],
-  [/there is no (text|caption) in the message/i, 'The message is no longer of the kind that was sent'],
-];
+/** Telegram's own words give no cause for this one. */
+const undeletable = /message can't be deleted|message_delete_forbidden/i;
+const whyUndeletable = 'Telegram lets a bot delete a message only for 48 hours, and only while it has the right to';
 
 function failureOf(answer: Answer): Failure[] {
   if (answer.kind === 'answered') return [];
@@ -21,10 +13,9 @@ function failureOf(answer: Answer): Failure[] {
     const reason = 'The group has become a supergroup, where the bot cannot reach its earlier messages';
     return [{ kind: 'rejected', reason, explained: true }];
   }
-  if (answer.kind !== 'rejected') return [answer];
-  if (alreadySo.test(answer.reason)) return [];
-  const why = explanations.find(([pattern]) => pattern.test(answer.reason))?.[1];
-  return [why ? { kind: 'rejected', reason: `${why} (${answer.reason})`, explained: true } : answer];
+  return answer.kind === 'rejected' && undeletable.test(answer.reason)
+    ? [{ kind: 'rejected', reason: `${whyUndeletable} (${answer.reason})`, explained: true }]
+    : [answer];
 }
 
 function messageIdsOf(operation: TelegramOperation): number[] {

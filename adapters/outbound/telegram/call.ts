@@ -1,5 +1,5 @@
 import type { Telegram } from 'telegraf';
-import { classify, type Failure } from './classify.js';
+import { classify, type Failure, isAlreadyDone } from './classify.js';
 import type { BotRequest } from './requests.js';
 
 /** telegraf's types stop at Bot API 7.1, and name a shim for the signal. */

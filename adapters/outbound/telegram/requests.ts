@@ -1,5 +1,4 @@
 import type { Dispatch } from '../../../application/ports/channel.js';
-import type { TelegramCopy, TelegramOperation } from '../../../application/ports/telegram-operation.js';
 import type {
   TelegramCopy,
   TelegramEdit,

@@ -1,0 +1,97 @@
+import { emit } from '../../domain/aggregate.js';
+import { chunkId } from '../../domain/delivery.js';
+import { progress } from '../../domain/publication-progress.js';
+import { claim, endPinning, fail } from '../../domain/publication-rules.js';
+import { type Publication, publication, publicationOf, theChat } from '../../domain/publication.js';
+import { addressOf } from '../../domain/telegram-chat.js';
+import { amendmentJob, type Locate } from '../amendments/job.js';
+import type { App } from '../app.js';
+import type { JobKind, Prepared } from '../delivery/job-kind.js';
+import { load } from '../streams.js';
+import { currentAddress, noteChatMoved } from './chats.js';
+import { decide, type PostRule } from './post-stream.js';
+
+export const publicationJobs = (app: App): Record<string, JobKind> => ({
+  publication: postingJob(app),
+  'publication-pin': pinningJob(app),
+  'publication-amendment': amendmentJob(app, locatePost(app)),
+});
+
+const plan: JobKind['plan'] = () => Promise.resolve({ targets: [theChat], cursor: null });
+
+const postOf = async (app: App, job: string): Promise<Publication | undefined> =>
+  (await load(app, publication, publicationOf(job) ?? '')).state;
+
+/** A message's id means nothing in the supergroup that its group became, so a sent post is never followed there. */
+const sentTo = (post: Publication): string => post.claim?.address ?? addressOf(post.chatId);
+
+function postingJob(app: App): JobKind {
+  const inRound = (job: string, rule: PostRule): ReturnType<typeof decide> =>
+    decide(app, publicationOf(job) ?? '', (state, seen) =>
+      state.job === job && seen.job === job ? rule(state, seen) : emit(),
+    );
+
+  return {
+    plan,
+    async prepare({ id }) {
+      const post = await postOf(app, id);
+      if (post?.job !== id || post.status !== 'scheduled') return undefined;
+      const { content, silent, linkPreview, topicId } = post;
+      const address = await currentAddress(app, post.chatId);
+      const operation = { type: 'telegram-send', content, silent, linkPreview, topicId } as const;
+      const dispatch = { address, operation, weight: Math.max(1, content.media?.length ?? 0), paid: false };
+      return {
+        contentVersion: post.contentVersion,
+        prepared: [{ target: theChat, dispatch }],
+        async reserve() {
+          const claimed = await inRound(id, (state, seen) => claim(state, seen, post, address));
+          return claimed.ok && claimed.value.events.at(-1)?.type === 'PublicationClaimed';
+        },
+      };
+    },
+    moved: (_, { from, to }) => noteChatMoved(app, from, Number(to)),
+    async complete({ id }) {
+      await inRound(id, () => emit());
+    },
+    async fail({ id }, { cause, contentVersion }) {
+      await inRound(id, (state, seen) => fail(state, seen, cause, contentVersion));
+    },
+  };
+}
+
+/** A job of its own, so that nothing that befalls it can fail or repeat the post. */
+function pinningJob(app: App): JobKind {
+  async function end(job: string, failure: string | undefined): Promise<void> {
+    await decide(app, publicationOf(job) ?? '', (state, seen) => endPinning(state, seen, failure));
+  }
+
+  function pinOf(post: Publication): Prepared {
+    const [messageId = 0] = post.messageIds;
+    if (post.recalled) return { target: theChat, fail: 'Recalled' };
+    if (messageId === 0) return { target: theChat, fail: "The post's message id is not known" };
+    const operation = { type: 'telegram-pin', messageId } as const;
+    return { target: theChat, dispatch: { address: sentTo(post), operation, weight: 1, paid: false } };
+  }
+
+  return {
+    plan,
+    async prepare({ id }) {
+      const post = await postOf(app, id);
+      return post && { contentVersion: 0, prepared: [pinOf(post)] };
+    },
+    async complete({ id }) {
+      const { target } = (await load(app, progress, chunkId(id, 0))).state;
+      await end(id, target.state === 'sent' ? undefined : (target.reason ?? 'No reason was given'));
+    },
+    fail: ({ id }, { cause }) => end(id, cause),
+  };
+}
+
+const locatePost =
+  (app: App): Locate =>
+  async (job) => {
+    const post = await postOf(app, job);
+    if (!post) return new Map();
+    const { content, linkPreview } = post;
+    return new Map([[theChat, { address: sentTo(post), copy: { content, linkPreview } }]]);
+  };
