@@ -19,24 +19,28 @@ export interface ConsentEvent {
 export const allows = (answers: Answers, category: Category): boolean =>
   category === 'marketing' ? answers[category] === 'given' : answers[category] !== 'withdrawn';
 
-export const consentOf = (answers: Answers): Record<Category, boolean> =>
-  Object.fromEntries(categories.map((category) => [category, allows(answers, category)])) as Record<Category, boolean>;
+export const consentOf = (answers: Answers): Record<Category, boolean> => ({
+  marketing: allows(answers, 'marketing'),
+  urgent: allows(answers, 'urgent'),
+  digest: allows(answers, 'digest'),
+  report: allows(answers, 'report'),
+});
 
 export function consentEvents(
   answers: Answers,
   wishes: Partial<Record<Category, ConsentWish>>,
   at: number,
 ): ConsentEvent[] {
-  return categories.flatMap((category): ConsentEvent[] => {
+  const events: ConsentEvent[] = [];
+  for (const category of categories) {
     const wish = wishes[category];
     const allowed = allows(answers, category);
     const withdrawn = answers[category] === 'withdrawn';
     if (!allowed && (wish === 'restore' || (wish === 'yes' && !withdrawn))) {
-      return [{ type: 'ConsentGiven', category, at }];
+      events.push({ type: 'ConsentGiven', category, at });
+    } else if (!withdrawn && (wish === 'withdraw' || (wish === 'no' && allowed))) {
+      events.push({ type: 'ConsentWithdrawn', category, at });
     }
-    if (!withdrawn && (wish === 'withdraw' || (wish === 'no' && allowed))) {
-      return [{ type: 'ConsentWithdrawn', category, at }];
-    }
-    return [];
-  });
+  }
+  return events;
 }

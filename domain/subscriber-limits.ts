@@ -14,6 +14,8 @@ export const limits = {
   funnelStage: 1_000_000,
 } as const;
 
+const keyNames = ['leaderId', 'magnetParentId', 'source', 'language'] as const;
+
 const emailForm = /^[^\s@<>(),;:"\\[\]\p{C}]+@[\p{L}\p{M}\p{N}-]+(\.[\p{L}\p{M}\p{N}-]+)+$/u;
 
 const invalid = (field: string, fault: string): Refused =>
@@ -51,12 +53,19 @@ export function checkProfile(profile: ProfileChanges): Refused | undefined {
   if (activeAt !== undefined && !wholeUpTo(activeAt, Date.UTC(10_000, 0) - 1)) {
     return invalid('lastActiveAt', 'must be a time from 1970 to 9999');
   }
-  const faults = [
-    ...(['leaderId', 'magnetParentId', 'source', 'language'] as const).map((key) => checkKey(key, profile[key])),
-    ...[...lists, ...leftLists].map((list) => checkKey('lists', list)),
-    ...Object.entries(fields).map(([key, value]) => checkField(key, value)),
-  ];
-  return faults.find(Boolean);
+  return (
+    firstFault(keyNames, (key) => checkKey(key, profile[key])) ??
+    firstFault(lists.concat(leftLists), (list) => checkKey('lists', list)) ??
+    firstFault(Object.keys(fields), (key) => checkField(key, fields[key] ?? null))
+  );
+}
+
+function firstFault<Item>(items: readonly Item[], check: (item: Item) => Refused | undefined): Refused | undefined {
+  for (const item of items) {
+    const fault = check(item);
+    if (fault) return fault;
+  }
+  return undefined;
 }
 
 const wholeUpTo = (value: number, max: number): boolean => Number.isInteger(value) && value >= 0 && value <= max;

@@ -11,7 +11,6 @@ import {
   type LifeEvent,
   living,
   nobody,
-  type Profile,
   type ProfileChanges,
   type Subscriber,
   type SubscriberEvent,
@@ -71,20 +70,23 @@ export function save(state: SubscriberState, wish: Wish, { joinKey, source, at }
   const before = state ?? nobody;
   const wanted = wish.fromFile ? tempered(state, wish.profile) : wish.profile;
   const changes = difference(before, wanted, wish.rejoin);
+  if (!state) changes.source ??= source;
   const first: LifeEvent = state
     ? { type: 'SubscriberChanged', changes, at }
-    : { type: 'SubscriberJoined', joinKey, profile: { source, ...changes }, at };
+    : { type: 'SubscriberJoined', joinKey, profile: changes, at };
   const after = evolveDetails(before, first);
   const tooBig = checkTotals(after.lists, after.fields);
   if (tooBig) return tooBig;
 
-  const unreachable = addressKinds.flatMap((channel) => {
+  const events: LifeEvent[] = state && Object.keys(changes).length === 0 ? [] : [first];
+  events.push(...consentEvents(before.answers, wish.consent ?? {}, at));
+  for (const channel of addressKinds) {
     const since = wish.unreachableAt?.[channel];
-    const address = addressOf(after, channel);
-    return since !== undefined && address ? lost(after, { channel, address, reason: 'reported', at: since }) : [];
-  });
-  const profile = state && Object.keys(changes).length === 0 ? [] : [first];
-  return emit(...profile, ...consentEvents(before.answers, wish.consent ?? {}, at), ...unreachable);
+    const address = since === undefined ? undefined : addressOf(after, channel);
+    if (since !== undefined && address)
+      events.push(...lost(after, { channel, address, reason: 'reported', at: since }));
+  }
+  return emit(...events);
 }
 
 function tempered(state: Subscriber | undefined, profile: ProfileChanges): ProfileChanges {
@@ -106,33 +108,35 @@ function tempered(state: Subscriber | undefined, profile: ProfileChanges): Profi
   };
 }
 
-const sameSet = (a: string[], b: string[]): boolean => a.length === b.length && a.every((each) => b.includes(each));
-
-function difference(
-  before: Subscriber,
-  { fields = {}, lists, leftLists: left = [], ...wanted }: ProfileChanges,
-  rejoin = false,
-): ProfileChanges {
-  const differs = ([key, value]: [string, unknown]): boolean =>
-    value !== undefined &&
-    (key === 'email' ? addressOf(wanted, key) !== addressOf(before, key) : value !== before[key as keyof Profile]);
-  const changes: ProfileChanges = Object.fromEntries(Object.entries(wanted).filter(differs));
-
+function difference(before: Subscriber, wanted: ProfileChanges, rejoin = false): ProfileChanges {
+  const changes: ProfileChanges & Record<string, unknown> = {};
+  for (const key of Object.keys(wanted) as (keyof ProfileChanges)[]) {
+    if (wanted[key] === undefined || key === 'fields' || key === 'lists' || key === 'leftLists') continue;
+    const same = key === 'email' ? addressOf(wanted, key) === addressOf(before, key) : wanted[key] === before[key];
+    if (!same) changes[key as string] = wanted[key];
+  }
   // Being called active takes nothing from someone who confirmed.
   if (changes.confirmation === null && before.confirmation === 'given') delete changes.confirmation;
-
-  const leftLists = [...new Set([...before.leftLists, ...left])]
-    .filter((list) => !(rejoin && lists?.includes(list)))
-    .slice(-limits.leftLists);
-  if (!sameSet(leftLists, before.leftLists)) changes.leftLists = leftLists;
-  const wantedLists = [...new Set(lists ?? before.lists)].filter((list) => !leftLists.includes(list));
-  if (!sameSet(wantedLists, before.lists)) changes.lists = wantedLists;
-  const changedFields = Object.entries(fields).filter(
+  if (wanted.lists ?? wanted.leftLists) Object.assign(changes, listChanges(before, wanted, rejoin));
+  const changedFields = Object.entries(wanted.fields ?? {}).filter(
     ([name, value]) => value !== (Object.hasOwn(before.fields, name) ? before.fields[name] : null),
   );
   if (changedFields.length > 0) changes.fields = Object.fromEntries(changedFields);
   return changes;
 }
+
+function listChanges(before: Subscriber, wanted: ProfileChanges, rejoin: boolean): ProfileChanges {
+  const leftLists = [...new Set([...before.leftLists, ...(wanted.leftLists ?? [])])]
+    .filter((list) => !(rejoin && wanted.lists?.includes(list)))
+    .slice(-limits.leftLists);
+  const lists = [...new Set(wanted.lists ?? before.lists)].filter((list) => !leftLists.includes(list));
+  return {
+    ...(!sameSet(lists, before.lists) && { lists }),
+    ...(!sameSet(leftLists, before.leftLists) && { leftLists }),
+  };
+}
+
+const sameSet = (a: string[], b: string[]): boolean => a.length === b.length && a.every((each) => b.includes(each));
 
 /** The person's own answer. */
 export function answer(state: SubscriberState, category: Category, allowed: boolean, at: number): Decided {

@@ -127,58 +127,64 @@ export function changesIn(event: LifeEvent): ProfileChanges {
 }
 
 export function evolveDetails<Kept extends Details>(details: Kept, event: LifeEvent): Kept {
+  // One copy of one shape, then assignments: merging by spreads was much of the cost of an import.
+  const next = { ...details };
   switch (event.type) {
     case 'SubscriberJoined':
-      return { ...changed(details, event.profile), joinKey: event.joinKey };
+      next.joinKey = event.joinKey;
+      return change(next, event.profile);
     case 'SubscriberChanged':
-      return changed(details, event.changes);
-    case 'SubscriberSeen': {
-      const { telegram, ...unreachableAt } = details.unreachableAt;
-      return { ...details, unreachableAt, activeAt: event.at, language: event.language ?? details.language };
-    }
+      return change(next, event.changes);
+    case 'SubscriberSeen':
+      next.activeAt = event.at;
+      next.language = event.language ?? details.language;
+      return clearRecord(next, 'telegram');
     case 'SubscriberUnreachable':
-      return { ...details, unreachableAt: { ...details.unreachableAt, [event.channel]: event.at } };
+      next.unreachableAt = { ...details.unreachableAt, [event.channel]: event.at };
+      return next;
     case 'ConsentGiven':
-      return { ...details, answers: { ...details.answers, [event.category]: 'given' } };
     case 'ConsentWithdrawn':
-      return { ...details, answers: { ...details.answers, [event.category]: 'withdrawn' } };
+      next.answers = { ...details.answers, [event.category]: event.type === 'ConsentGiven' ? 'given' : 'withdrawn' };
+      return next;
   }
 }
 
-function changed<Kept extends Details>(details: Kept, { fields, ...profile }: ProfileChanges): Kept {
-  const kept = Object.entries({ ...details.fields, ...fields }).filter(([, value]) => value !== null);
+function change<Kept extends Details>(copy: Kept, changes: ProfileChanges): Kept {
+  const { fields } = copy;
+  Object.assign(copy, changes);
+  copy.fields = changes.fields ? withoutNulls({ ...fields, ...changes.fields }) : fields;
   // A new address starts with a clean record.
-  const stillUnreachable = Object.entries(details.unreachableAt).filter(
-    ([kind]) => addressOf(profile, kind as AddressKind) === undefined,
-  );
-  return {
-    ...details,
-    ...profile,
-    fields: Object.fromEntries(kept),
-    unreachableAt: Object.fromEntries(stillUnreachable),
-  };
+  for (const kind of addressKinds) if (addressOf(changes, kind) !== undefined) clearRecord(copy, kind);
+  return copy;
+}
+
+const withoutNulls = (fields: Record<string, FieldValue | null>): Details['fields'] =>
+  (Object.values(fields).includes(null)
+    ? Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null))
+    : fields) as Details['fields'];
+
+function clearRecord<Kept extends Details>(copy: Kept, kind: AddressKind): Kept {
+  if (copy.unreachableAt[kind] !== undefined) {
+    copy.unreachableAt = Object.fromEntries(Object.entries(copy.unreachableAt).filter(([other]) => other !== kind));
+  }
+  return copy;
 }
 
 function evolve(state: SubscriberState, event: SubscriberEvent): SubscriberState {
   if (state === 'erased' || event.type === 'SubscriberErased') return 'erased';
-  const before = state ?? nobody;
+  const next = evolveDetails(state ?? nobody, event);
   const changes = changesIn(event);
-  const history = (kind: AddressKind): (string | null)[] => {
+  if (changes.email !== undefined && next.addressHistory.email.length > 0) next.emailChangedAt = event.at;
+  for (const kind of addressKinds) {
     const address = addressOf(changes, kind);
-    return address === undefined ? before.addressHistory[kind] : [...before.addressHistory[kind], address];
-  };
-  return {
-    ...evolveDetails(before, event),
-    addressHistory: { telegram: history('telegram'), email: history('email') },
-    emailChangedAt:
-      changes.email !== undefined && before.addressHistory.email.length > 0 ? event.at : before.emailChangedAt,
-    fileLines: event.row ? { ...before.fileLines, [event.row.file]: event.row.line } : before.fileLines,
-    fieldNames: changes.fields
-      ? [...new Set([...before.fieldNames, ...Object.keys(changes.fields)])]
-      : before.fieldNames,
-    heardAt: event.type === 'SubscriberSeen' ? event.at : before.heardAt,
-    appointments: before.appointments + (changes.role === 'leader' ? 1 : 0),
-  };
+    if (address !== undefined)
+      next.addressHistory = { ...next.addressHistory, [kind]: [...next.addressHistory[kind], address] };
+  }
+  if (changes.fields) next.fieldNames = [...new Set([...next.fieldNames, ...Object.keys(changes.fields)])];
+  if (changes.role === 'leader') next.appointments++;
+  if (event.type === 'SubscriberSeen') next.heardAt = event.at;
+  if (event.row) next.fileLines = { ...next.fileLines, [event.row.file]: event.row.line };
+  return next;
 }
 
 export const subscriber: Aggregate<SubscriberState, SubscriberEvent> = {

@@ -28,11 +28,14 @@ export const rangeOfTerms = (name: string, { kind, from, to }: Measure): Conditi
   lt: `${placeOn(name, kind, to)}!`,
 });
 
-export const fieldTerms = (fields: Record<string, FieldValue>): string[] =>
-  Object.entries(fields).flatMap(([name, value]) => [
-    fieldTerm(name, value),
-    ...(value === '' ? [] : [presenceTerm(name)]),
-  ]);
+export function fieldTerms(fields: Record<string, FieldValue>): string[] {
+  const terms: string[] = [];
+  for (const [name, value] of Object.entries(fields)) {
+    terms.push(fieldTerm(name, value));
+    if (value !== '') terms.push(presenceTerm(name));
+  }
+  return terms;
+}
 
 /** For a status or a role that few have. */
 export const markTerm = (mark: string): string => `\u001e${mark}`;

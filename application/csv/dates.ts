@@ -1,4 +1,4 @@
-import { DateTime, FixedOffsetZone } from 'luxon';
+import { DateTime } from 'luxon';
 import { BadCell } from './values.js';
 
 type Day = Record<'year' | 'month' | 'day', number>;
@@ -43,21 +43,24 @@ export function dateReader(zone: string): (text: string) => number {
     const [, hours = '0', minute = '0', second = '0', fraction = '', half, named, sign, aheadHours, aheadMinutes] =
       time ?? [];
     if (half && Number(hours) > 12) throw unknownForm();
-    const wallClock = DateTime.fromObject(
-      {
-        ...dayIn(text.slice(0, time?.index)),
-        hour: half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours),
-        minute: Number(minute),
-        second: Number(second),
-        millisecond: Number(fraction.padEnd(3, '0').slice(0, 3)),
-      },
-      { zone: FixedOffsetZone.utcInstance },
-    );
-    if (!wallClock.isValid) throw new BadCell('is a date or time that does not exist');
-    if (!named && !sign) return inZone(wallClock.toMillis());
+    const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+    const sinceMidnight =
+      ((hour * 60 + Number(minute)) * 60 + Number(second)) * 1000 + Number(fraction.padEnd(3, '0').slice(0, 3));
+    const { year, month, day } = dayIn(text.slice(0, time?.index));
+    const midnight = Date.UTC(year, month - 1, day);
+    // Date.UTC carries 31 February over into March.
+    if (
+      new Date(midnight).getUTCMonth() !== month - 1 ||
+      sinceMidnight > dayMs ||
+      Math.max(Number(minute), Number(second)) > 59
+    ) {
+      throw new BadCell('is a date or time that does not exist');
+    }
+    const wallClock = midnight + sinceMidnight;
+    if (!named && !sign) return inZone(wallClock);
     const ahead = (sign === '-' ? -1 : 1) * (Number(aheadHours ?? 0) * 60 + Number(aheadMinutes ?? 0));
     if (Math.abs(ahead) > 14 * 60) throw unknownForm();
-    return wallClock.toMillis() - (sign || !/msk|мск/i.test(named ?? '') ? ahead : 180) * 60_000;
+    return wallClock - (sign || !/msk|мск/i.test(named ?? '') ? ahead : 180) * 60_000;
   };
 }
 

@@ -24,10 +24,7 @@ export interface LookedUp extends Address {
 
 /** Always in the same order, so that two writers of one person meet at their first claim. */
 export const addressesIn = (profile: Partial<Profile>): Address[] =>
-  addressKinds.flatMap((kind) => {
-    const value = addressOf(profile, kind);
-    return value ? [{ kind, value }] : [];
-  });
+  addressKinds.map((kind) => ({ kind, value: addressOf(profile, kind) ?? '' })).filter(({ value }) => value !== '');
 
 export const addressStreamId = async (app: App, { kind, value }: Address): Promise<string> =>
   (await app.installation()).sign('address', `${kind}:${value}`);

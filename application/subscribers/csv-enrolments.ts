@@ -17,7 +17,7 @@ export function enrolmentsOf(
   return rows
     .toReversed()
     .map((row) => {
-      const who = JSON.stringify(row.id ?? addressesIn(row.wish.profile)[0]);
+      const who = row.id ?? `\n${addressesIn(row.wish.profile)[0]?.value ?? ''}`;
       const later = lastWords.get(who);
       const lastWord = later && overlay(row.wish, later);
       lastWords.set(who, lastWord ?? row.wish);

@@ -50,7 +50,7 @@ const unlessPlaceholder =
   };
 
 const into = <Key extends keyof Profile>(name: Key, parse: (text: string, exact: boolean) => Profile[Key]): Reader =>
-  unlessPlaceholder(({ profile }, text, exact) => Object.assign(profile, { [name]: parse(text, exact) }));
+  unlessPlaceholder(({ profile }, text, exact) => ((profile as Profile)[name] = parse(text, exact)));
 
 function role(text: string): Profile['role'] {
   if (['leader', 'лидер'].includes(plain(text))) return 'leader';
@@ -123,7 +123,7 @@ export function rowReader(
       }
     }
 
-    const { id, bounced, profile, ...wish } = draft;
+    const { id, bounced, profile, consent, unreachableAt } = draft;
     if (profile.telegramId === undefined && profile.email === undefined) {
       if (id === undefined) return { fault: 'the row has no id, telegram_id or email, so it names nobody' };
       if (/^(total|итого|всего)(:|\s|$)/i.test(id) && !profile.role)
@@ -131,7 +131,8 @@ export function rowReader(
     }
     if (defaults.consent) answer(draft, 'marketing', 'yes');
     if (defaults.list !== undefined) profile.lists = [...(profile.lists ?? []), defaults.list];
-    if (bounced) wish.unreachableAt.email ??= now;
-    return { id, wish: { ...wish, profile: { ...profile, fields: Object.fromEntries(fields) }, fromFile: true } };
+    if (bounced) unreachableAt.email ??= now;
+    if (fields.length > 0) profile.fields = Object.fromEntries(fields);
+    return { id, wish: { profile, consent, unreachableAt, fromFile: true } };
   };
 }
