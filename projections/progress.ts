@@ -3,11 +3,12 @@ import { type Progress, progress } from '../domain/progress.js';
 import type { Collection } from './collection.js';
 import { type Change, projection, type Projection, upsert } from './projection.js';
 
-/** One for each broadcast that a leader launched. */
+/** One for each broadcast that a leader launched, and for each recall or correction asked for in the bot. */
 export interface ProgressRow extends Progress {
   id: string;
   /** It has started, or failed before it could. */
   begun: boolean;
+  /** For a recall or a correction, the round. */
   broadcastRevision: number;
   /** The message may be behind the broadcast. */
   open: boolean;
@@ -41,6 +42,10 @@ export const progressProjections: readonly Projection[] = [
   projection(progress, {
     version: 'progress-1',
     collections: [progressRows],
-    project: (event, { id }) => [change(id, (row) => progress.evolve(row, event))],
+    project(event, { id }) {
+      if (event.type !== 'ProgressRequested') return [change(id, (row) => progress.evolve(row, event))];
+      const opened = { id, begun: true, broadcastRevision: event.round, open: true };
+      return [upsert(progressRows, id, (row) => ({ ...progress.evolve(row ?? progress.initial, event), ...opened }))];
+    },
   }),
 ];

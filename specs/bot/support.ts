@@ -1,5 +1,7 @@
+import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { type Message, type Sandbox, startSandbox } from '../../adapters/sandbox/sandbox.js';
+import { knownChat } from '../../application/publications/chats.js';
 import { tempDir } from '../support/app.js';
 import { startService } from '../support/service.js';
 import { until } from '../support/until.js';
@@ -104,4 +106,31 @@ export async function toPreview(leader: Chat, text: string, segment = 'all') {
 export async function toConfirm(leader: Chat, text: string, segment = 'all') {
   await toPreview(leader, text, segment);
   return leader.tap('bc:send', /Отправить сейчас\?/);
+}
+
+/** Taps the button of `message` whose label matches. */
+export function press(chat: Chat, message: Message, label: RegExp, expected: RegExp) {
+  const data = buttonsOf(message).find(({ text }) => label.test(text))?.callback_data;
+  assert.ok(data, `no button ${label} under: ${textOf(message)}`);
+  return chat.tap(data, expected, message);
+}
+
+/** An editor with the Telegram id `base`, and their channel `-base`. Unless `known` is false, the bot hears of it. */
+export async function channelOf(service: Service, base: number, { known = true, languageCode = 'ru' } = {}) {
+  const { app, sandbox } = service;
+  await service.ok('POST', '/subscribers', { id: `editor-${base}`, telegramId: base });
+  const editor = chatWith(sandbox, base, { languageCode });
+  const names = { title: `Канал ${base}`, username: `channel${base}` };
+  const channel = sandbox.addChat({ id: -base, type: 'channel', ...names, admins: [base] });
+  if (known) {
+    channel.promoteBot();
+    await until(() => knownChat(app, channel.id));
+  }
+  return {
+    editor,
+    channel,
+    shown: () => sandbox.chat(channel.id).map(textOf),
+    schedule: (post: object) => service.ok('POST', '/publications', { chatId: channel.id, ...post }),
+    posts: async () => (await service.ok('GET', `/publications?chatId=${channel.id}`)).items,
+  };
 }

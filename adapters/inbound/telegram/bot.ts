@@ -2,11 +2,13 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Telegram } from 'telegraf';
 import type { App } from '../../../application/app.js';
 import type { Lane } from '../../../application/delivery/lane.js';
+import type { ChatDirectory } from '../../../application/ports/chat-directory.js';
 import { whileLeased } from '../../../application/runtime/lease.js';
 import { ok, type Result } from '../../../domain/result.js';
 import { callThrough } from './bot-api.js';
 import type { Bot, BotSettings } from './feature.js';
 import { features } from './features.js';
+import { giveNotices } from './posts/notices.js';
 import { showProgress } from './progress/worker.js';
 import { createInbox } from './updates/inbox.js';
 import { poll } from './updates/polling.js';
@@ -26,13 +28,19 @@ export interface TelegramBot {
 }
 
 /** Touches neither Telegram nor a store, so the service starts while they are down. */
-export function createBot(parts: { app: App; lane: Lane; client: Telegram; settings: BotSettings }): TelegramBot {
-  const { app, lane, settings } = parts;
+export function createBot(parts: {
+  app: App;
+  lane: Lane;
+  client: Telegram;
+  chats?: ChatDirectory;
+  settings: BotSettings;
+}): TelegramBot {
+  const { app, lane, chats, settings } = parts;
   const call = callThrough(parts.client);
   let knownUsername: string | undefined;
   const username = async (): Promise<string> =>
     (knownUsername ??= ((await call('getMe', {})) as { username: string }).username);
-  const bot: Bot = { app, lane, call, settings, features, username };
+  const bot: Bot = { app: { ...app, chats }, lane, call, settings, features, username };
   const inbox = createInbox(bot);
   let trouble: string | undefined;
   const report = (cause: string | undefined): void => {
@@ -54,6 +62,7 @@ export function createBot(parts: { app: App; lane: Lane; client: Telegram; setti
     async run(signal) {
       await Promise.all([
         whileLeased(app, 'telegram-progress', signal, (lease) => showProgress(bot, lease)),
+        whileLeased(app, 'telegram-notices', signal, (lease) => giveNotices(bot, lease)),
         settings.updates !== 'forwarded' && registerCommands(bot, signal),
         settings.updates === 'webhook' && registerWebhook(bot, report, signal),
         settings.updates === 'polling' &&

@@ -1,6 +1,7 @@
 import { asError } from '../../../application/ports/observability.js';
 import { StoreUnavailable } from '../../../application/ports/store-unavailable.js';
-import { noteActivity, noteBlocked } from '../../../application/subscribers/telegram-people.js';
+import { noteChat, noteChatMoved } from '../../../application/publications/chats.js';
+import { findByTelegram, noteActivity, noteBlocked } from '../../../application/subscribers/telegram-people.js';
 import { type Bot, findRoute, type Route, typedCommand } from './feature.js';
 import { showHint } from './screens/menu.js';
 import { type Arrival, createVisit, type Visit } from './visit.js';
@@ -31,6 +32,14 @@ async function act(bot: Bot, arrival: Arrival, route: Route | undefined): Promis
   const alone = bot.settings.updates !== 'forwarded';
   if (incoming.kind === 'block') {
     await noteBlocked(bot.app, sender.id, incoming.blocked);
+    return alone;
+  }
+  if (incoming.kind === 'promotion') {
+    await noteChat(bot.app, incoming.facts, (await findByTelegram(bot.app, sender.id))?.id ?? null);
+    return alone;
+  }
+  if (incoming.kind === 'migration') {
+    await noteChatMoved(bot.app, incoming.from, incoming.to);
     return alone;
   }
 

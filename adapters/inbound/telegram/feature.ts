@@ -1,6 +1,6 @@
-import type { App } from '../../../application/app.js';
 import type { SegmentPreset } from '../../../application/bot/segment-presets.js';
 import type { Lane } from '../../../application/delivery/lane.js';
+import type { PostingApp } from '../../../application/publications/access.js';
 import type { Call } from './bot-api.js';
 import type { Incoming } from './updates/update.js';
 import type { Visit } from './visit.js';
@@ -16,7 +16,7 @@ export interface BotSettings {
 }
 
 export interface Bot {
-  app: App;
+  app: PostingApp;
   lane: Lane;
   call: Call;
   settings: BotSettings;

@@ -1,4 +1,4 @@
-import type { App } from '../../../application/app.js';
+import type { PostingApp } from '../../../application/publications/access.js';
 import type { Person } from '../../../application/subscribers/telegram-people.js';
 import type { Actor } from '../../../domain/actor.js';
 import type { Refusal } from '../../../domain/result.js';
@@ -12,7 +12,7 @@ import { type Say, sayIn } from './words.js';
 /** One update from one person, and the ways to answer it. */
 export interface Visit {
   bot: Bot;
-  app: App;
+  app: PostingApp;
   sender: Sender;
   /** Absent until they join. */
   person: Person | undefined;

@@ -14,6 +14,12 @@ export function excerpt(text: string, max: number): string {
   return line.length <= max ? line : `${line.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+export const maxTextLength = 4096;
+
+/** The last resort for a text that Telegram would refuse as too long. */
+export const fitted = (text: string): string =>
+  text.length <= maxTextLength ? text : `${text.slice(0, maxTextLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+
 /** Joins the lines that are present. */
 export const lines = (...all: (string | false | undefined)[]): string =>
   all.filter((line) => typeof line === 'string').join('\n');

@@ -1,5 +1,6 @@
 import {
   closeProgress,
+  findOpenProgress,
   listOpenProgress,
   noteProgressMessage,
   type OpenProgress,
@@ -10,10 +11,13 @@ import { repeat } from '../../../../application/runtime/workers.js';
 import { CallFailed } from '../bot-api.js';
 import type { Bot } from '../feature.js';
 import { putScreen, type Screen } from '../screen.js';
+import { amendmentScreen } from '../screens/amendment-status.js';
 import { progressScreen } from '../screens/broadcast-status.js';
 import { sayIn } from '../words.js';
 
 const lookEveryMs = 500;
+/** Listing costs in proportion to what is open, so the more there is, the longer one listing serves. */
+const roundMsPerMessage = 5;
 const countsEveryMs = 3000;
 const statusEveryMs = 1000;
 const afterFaultMs = 5000;
@@ -26,31 +30,35 @@ interface Shown {
   at: number;
 }
 
-/** Keeps each leader's progress message current, one edit at a time, for as long as the lease is held. */
+/** Keeps each progress message current, one edit at a time, for as long as the lease is held. */
 export function showProgress(bot: Bot, lease: Lease): Promise<void> {
   const { app, lane, settings } = bot;
   const shown = new Map<string, Shown>();
   /** Messages sent but not yet in the log. While it takes no writes, they must not be sent again. */
   const unrecorded = new Map<string, number>();
-  const screenOf = ({ broadcast, reader }: OpenProgress): Screen =>
-    progressScreen(broadcast, sayIn(reader?.language), settings.timezone);
+
+  function screenOf({ subject, reader }: OpenProgress): Screen {
+    const say = sayIn(reader?.language);
+    return 'job' in subject ? amendmentScreen(subject, say) : progressScreen(subject, say, settings.timezone);
+  }
   const isCurrent = (item: OpenProgress): boolean =>
-    !item.reader || shown.get(item.broadcast.id)?.look === JSON.stringify(screenOf(item));
+    !item.reader || shown.get(item.id)?.look === JSON.stringify(screenOf(item));
 
   /** Final states first, then other changes of status, then whichever has waited longest. */
-  function mostUrgent(open: OpenProgress[]): OpenProgress | undefined {
+  function byUrgency(open: OpenProgress[]): OpenProgress[] {
     const due = open.flatMap((item) => {
-      const last = shown.get(item.broadcast.id);
-      const rank = item.atRest ? 0 : last?.status === item.broadcast.status ? 2 : 1;
+      const last = shown.get(item.id);
+      const rank = item.atRest ? 0 : last?.status === item.subject.status ? 2 : 1;
       const at = last?.at ?? -Number.MAX_SAFE_INTEGER;
       const rested = app.clock.elapsed() - at >= (rank === 2 ? countsEveryMs : statusEveryMs);
       return rested && !isCurrent(item) ? [{ item, rank, at }] : [];
     });
-    return due.sort((a, b) => a.rank - b.rank || a.at - b.at)[0]?.item;
+    return due.sort((a, b) => a.rank - b.rank || a.at - b.at).map(({ item }) => item);
   }
 
   async function refresh(item: OpenProgress, chatId: number): Promise<void> {
-    const { id, status } = item.broadcast;
+    const { id } = item;
+    const { status } = item.subject;
     const screen = screenOf(item);
     const put = async (over?: number): Promise<number | 'gone' | undefined> =>
       (await lane.turn({ address: String(chatId), rank: 'progress' }, lease.signal)) && lease.held()
@@ -67,8 +75,8 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
       done();
     } catch (error) {
       if (!(error instanceof CallFailed)) throw error;
-      app.logger.warn({ broadcast: id, error }, 'progress not shown');
-      // A leader who has blocked the bot cannot be shown anything, and must not keep the progress open.
+      app.logger.warn({ progress: id, error }, 'progress not shown');
+      // A person who has blocked the bot cannot be shown anything, and must not keep the progress open.
       if (error.final) done();
       else postpone(error.retryAfterMs ?? afterFaultMs);
     }
@@ -81,17 +89,26 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
     }
   }
 
-  return repeat(app, 'progress', lookEveryMs, lease.signal, async () => {
-    while (!lease.signal.aborted) {
+  async function closeIfFinal(item: OpenProgress): Promise<void> {
+    if (!item.atRest || !isCurrent(item)) return;
+    await closeProgress(app, item);
+    shown.delete(item.id);
+  }
+
+  return repeat(app, 'progress', 0, lease.signal, async () => {
+    await recordMessages();
+    await app.readModels.catchUp();
+    const open = await listOpenProgress(app);
+    const roundEnd = app.clock.elapsed() + Math.max(lookEveryMs, open.length * roundMsPerMessage);
+    for (const item of open) await closeIfFinal(item);
+    for (const { id } of byUrgency(open)) {
+      if (lease.signal.aborted || app.clock.elapsed() >= roundEnd) break;
+      const item = await findOpenProgress(app, id);
+      if (!item?.reader) continue;
+      await refresh(item, item.reader.telegramId);
       await recordMessages();
-      const open = await listOpenProgress(app);
-      const openIds = new Set(open.map(({ broadcast }) => broadcast.id));
-      for (const id of shown.keys()) if (!openIds.has(id)) shown.delete(id);
-      const next = mostUrgent(open);
-      if (next?.reader) await refresh(next, next.reader.telegramId);
-      await recordMessages();
-      for (const item of open) if (item.atRest && isCurrent(item)) await closeProgress(app, item);
-      if (!next) return;
+      await closeIfFinal(item);
     }
+    await app.clock.sleep(Math.max(0, roundEnd - app.clock.elapsed()), lease.signal);
   });
 }

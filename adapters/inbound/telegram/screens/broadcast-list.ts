@@ -4,14 +4,24 @@ import { cancelBroadcast, pauseBroadcast, resumeBroadcast } from '../../../../ap
 import { type BroadcastView, listBroadcasts } from '../../../../application/broadcasts/queries.js';
 import type { Feature, Handler } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
-import { button, type Screen } from '../screen.js';
+import { button, type Button, type Screen } from '../screen.js';
 import type { Visit } from '../visit.js';
 import { gist } from '../wizard/message-content.js';
-import { lines, type Say, type Words } from '../words.js';
+import { fitted, lines, maxTextLength, type Say, type Words } from '../words.js';
+import { amendmentLine } from './amendment-status.js';
 import { causeLine, controlsOf, statusLine } from './broadcast-status.js';
 
 const listLength = 20;
-const maxTextLength = 4096;
+
+/** Only what someone has received can be recalled or corrected. A failed broadcast has its own way to be fixed. */
+function amendmentsOffered({ id, status, stats, recall }: BroadcastView, say: Say, suffix: string): Button[] {
+  if (stats.sent === 0 || (recall && recall.status !== 'failed')) return [];
+  const correct = button(say('✏️ Исправить', '✏️ Correct') + suffix, `bc:correct:${id}`);
+  return [
+    ...(recall || status === 'failed' ? [] : [correct]),
+    button(say('🗑 Отозвать', '🗑 Recall') + suffix, `bc:recall:${id}`),
+  ];
+}
 
 export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string): Screen {
   const render = (room: number): string =>
@@ -22,6 +32,7 @@ export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string):
           `${index + 1}. ${statusLine(one, say, zone)}`,
           gist(one.content, say, room / 4),
           causeLine(one, say, room),
+          amendmentLine(one, say),
         ),
       ),
       broadcasts.length === 0 ? say('Рассылок пока нет.', 'There are none yet.') : '',
@@ -31,12 +42,16 @@ export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string):
   // Excerpts and causes give way until twenty entries fit in one message.
   let room = 240;
   while (room > 16 && render(room).length > maxTextLength) room -= 16;
-  // With one row of buttons, it is plain which broadcast they are for.
+  const suffix = (index: number): string => (broadcasts.length > 1 ? ` №${index + 1}` : '');
+  // With one row of controls, it is plain which broadcast they are for.
   const numbered = broadcasts.filter((one) => controlsOf(one, say).length > 0).length > 1;
   return {
-    text: render(room),
+    text: fitted(render(room)),
     buttons: [
-      ...broadcasts.map((one, index) => controlsOf(one, say, numbered ? ` №${index + 1}` : '')),
+      ...broadcasts.flatMap((one, index) => [
+        controlsOf(one, say, numbered ? suffix(index) : ''),
+        amendmentsOffered(one, say, suffix(index)),
+      ]),
       [button(say('📣 Новая рассылка', '📣 New broadcast'), 'bc:new')],
     ],
   };
@@ -45,6 +60,11 @@ export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string):
 async function showList({ app, bot, actor, say, show }: Visit, over?: number): Promise<void> {
   const { items } = await listBroadcasts(app, actor, { limit: listLength });
   await show(listScreen(items, say, bot.settings.timezone), over);
+}
+
+async function openList(visit: Visit, over?: number): Promise<void> {
+  const allowed = await requireLeader(visit.app, visit.actor);
+  await (allowed.ok ? showList(visit, over) : visit.refuse(allowed.refusal));
 }
 
 const control =
@@ -61,10 +81,8 @@ const control =
 export const broadcastList: Feature = {
   menu: [{ label: ['📋 Мои рассылки', '📋 My broadcasts'], callback: 'bc:list', leadersOnly: true }],
   callbacks: {
-    async 'bc:list'(visit) {
-      const allowed = await requireLeader(visit.app, visit.actor);
-      await (allowed.ok ? showList(visit) : visit.refuse(allowed.refusal));
-    },
+    'bc:list': (visit) => openList(visit),
+    'bc:list:here': (visit) => openList(visit, visit.tapped),
     'bc:pause:': control(pauseBroadcast, ['⏸ Рассылка на паузе', '⏸ Broadcast paused']),
     'bc:resume:': control(resumeBroadcast, ['▶️ Рассылка продолжена', '▶️ Broadcast resumed']),
     'bc:cancel:': control(cancelBroadcast, ['✖️ Рассылка отменена', '✖️ Broadcast cancelled']),

@@ -18,7 +18,7 @@ export interface Inbox {
 
 const updatesHandled: Metric = {
   name: 'vestnik_telegram_updates_total',
-  help: 'Updates from private chats that the bot has dealt with',
+  help: 'Updates that the bot has dealt with',
   labels: ['kind'],
 };
 

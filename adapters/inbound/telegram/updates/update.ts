@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ok, refuse, type Result } from '../../../../domain/result.js';
+import type { ChatFacts } from '../../../../domain/telegram-chat.js';
 
 const user = z.object({
   id: z.int().positive(),
@@ -8,7 +9,12 @@ const user = z.object({
   last_name: z.string().optional(),
   language_code: z.string().optional(),
 });
-const chat = z.object({ type: z.string() });
+const chat = z.object({
+  type: z.string(),
+  id: z.int().optional(),
+  title: z.string().optional(),
+  username: z.string().optional(),
+});
 const file = z.object({ file_id: z.string() });
 
 // Unknown keys are dropped, so a `text_mention` keeps its user's id and loses their name.
@@ -40,6 +46,8 @@ const message = z.looseObject({
   animation: file.optional(),
   document: file.optional(),
   audio: file.optional(),
+  forward_origin: z.object({ chat: chat.optional(), sender_chat: chat.optional() }).optional(),
+  migrate_to_chat_id: z.int().optional(),
 });
 
 const update = z.object({
@@ -81,7 +89,10 @@ export interface Sender {
   language: string | undefined;
 }
 
+export type ChatNews = { kind: 'promotion'; facts: ChatFacts } | { kind: 'migration'; from: number; to: number };
+
 type Happening =
+  | ChatNews
   | { kind: 'message'; message: Message }
   | { kind: 'tap'; data: string; messageId: number | undefined }
   | { kind: 'block'; blocked: boolean }
@@ -102,13 +113,24 @@ export function readUpdate(raw: unknown): Result<Incoming | undefined> {
   }
   const { update_id: id, message, edited_message: edited, callback_query: query, my_chat_member: member } = parsed.data;
   const { from, chat } = message ?? edited ?? member ?? { from: query?.from, chat: query?.message?.chat };
-  if (!from || from.is_bot) return ok(undefined);
+  const news = newsOf(parsed.data);
+  // An anonymous administrator acts under a bot's name.
+  if (!from || (from.is_bot && !news)) return ok(undefined);
   const name = [from.first_name, from.last_name].filter(Boolean).join(' ');
   const known = { id, sender: { id: from.id, name, language: from.language_code }, queryId: query?.id };
 
+  if (news) return ok({ ...known, ...news });
   if (chat?.type !== 'private') return ok(query && { ...known, kind: 'stray-tap' });
   if (message && !serviceKeys.some((key) => key in message)) return ok({ ...known, kind: 'message', message });
   if (query) return ok({ ...known, kind: 'tap', data: query.data ?? '', messageId: query.message?.message_id });
   if (member) return ok({ ...known, kind: 'block', blocked: member.new_chat_member.status === 'kicked' });
   return ok({ ...known, kind: 'activity' });
+}
+
+function newsOf({ message, my_chat_member: member }: z.infer<typeof update>): ChatNews | undefined {
+  const { id, type, title = '', username = null } = (message ?? member)?.chat ?? {};
+  if (id === undefined || (type !== 'channel' && type !== 'group' && type !== 'supergroup')) return undefined;
+  if (message?.migrate_to_chat_id !== undefined) return { kind: 'migration', from: id, to: message.migrate_to_chat_id };
+  const promoted = member?.new_chat_member.status === 'administrator';
+  return promoted ? { kind: 'promotion', facts: { id, type, title, username } } : undefined;
 }

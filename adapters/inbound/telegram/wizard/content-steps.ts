@@ -1,6 +1,7 @@
 import { parseLinkButtons } from '../../../../application/bot/link-buttons.js';
 import { acceptContent } from '../../../../application/content/accept-content.js';
 import type { TelegramContent } from '../../../../domain/telegram-content.js';
+import { checkContent } from '../../../../domain/telegram-limits.js';
 import { wordRefusal } from '../refusals.js';
 import type { Message } from '../updates/update.js';
 import { lines } from '../words.js';
@@ -9,9 +10,9 @@ import { contentOf, gist, whyUnsupported } from './message-content.js';
 
 const isAlbum = ({ album, content }: Draft): boolean => album?.refused === false || (content?.media?.length ?? 0) > 1;
 
-async function faultOf({ app, say }: Turn, content: TelegramContent): Promise<string | undefined> {
+export async function faultOf({ app, flow, say }: Turn, content: TelegramContent): Promise<string | undefined> {
   await app.readModels.catchUp();
-  const accepted = await acceptContent(app, content);
+  const accepted = flow.verbatim ? checkContent(content) : await acceptContent(app, content);
   return accepted.ok ? undefined : `⚠️ ${wordRefusal(accepted.refusal, say)}`;
 }
 
@@ -79,10 +80,11 @@ const compose: Step = {
           '✍️ Пришлите одно сообщение: текст либо фото, видео, GIF, документ или альбом с подписью. Форматирование сохранится.',
           '✍️ Send one message: text, or a photo, video, GIF, document or album with a caption. Its formatting is kept.',
         ),
-        say(
-          'Вместо {{name}} каждый увидит своё имя; с {{name|друг}} тот, у кого имени нет, увидит «друг».',
-          'Each reader sees their own name for {{name}}; with {{name|friend}}, one who has none sees "friend".',
-        ),
+        !flow.verbatim &&
+          say(
+            'Вместо {{name}} каждый увидит своё имя; с {{name|друг}} тот, у кого имени нет, увидит «друг».',
+            'Each reader sees their own name for {{name}}; with {{name|friend}}, one who has none sees "friend".',
+          ),
         kept && say(`\nИли оставьте прежнее: ${kept}`, `\nOr keep the earlier one: ${kept}`),
       ),
       buttons: kept ? [[offer('preview', '👁 Оставить и посмотреть', '👁 Keep it and preview')]] : [],
@@ -149,5 +151,7 @@ const linkButtons: Step = {
   },
 };
 
+export const afterContentSteps: Step[] = [ready, linkButtons];
+
 /** They begin at the step `content`, fill in the draft's `content`, and lead on through the tap `preview`. */
-export const contentSteps: Step[] = [compose, ready, linkButtons];
+export const contentSteps: Step[] = [compose, ...afterContentSteps];

@@ -66,6 +66,8 @@ export interface Flow {
   /** Begins the callback data of its taps. */
   prefix: string;
   steps: Step[];
+  /** The content goes out as written, with no placeholders filled in. */
+  verbatim?: true;
   /** Whether the person may go on; asked at every input. */
   admit: (visit: Visit, draft: Draft) => Promise<Result<unknown>>;
   /** Where the message goes, in a few lines. */

@@ -4,6 +4,8 @@ import type { Button } from '../screen.js';
 import { excerpt, lines } from '../words.js';
 import type { Move, Step, Turn } from './flow.js';
 
+export type SendPreview = typeof previewBroadcast;
+
 /** Sends the author their own copy, with the given buttons on a panel below it. */
 export const previewStep = (panel: (turn: Turn) => Button[][], send = previewBroadcast): Step => ({
   name: 'preview',

@@ -46,8 +46,11 @@ export async function offerMessage(visit: Visit, message: Message): Promise<bool
   const { flow, draft } = turn;
   const step =
     flow.steps.find(({ claims }) => claims?.(draft, message)) ?? flow.steps.find(({ name }) => name === draft.step);
-  if (step?.capture && !(await admitted(turn))) {
-    await desk.save({ draft: null, panel: null });
+  const allowed = step?.capture && (await flow.admit(turn, draft));
+  if (allowed && !allowed.ok) {
+    await turn.refuse(allowed.refusal);
+    // A conflict, such as Telegram not answering, may pass, and must not cost the person their draft.
+    if (allowed.refusal.kind !== 'conflict') await desk.save({ draft: null, panel: null });
     return true;
   }
   // A draft with no panel was saved by a handler that died, or could not reply.

@@ -1,0 +1,79 @@
+import { previewPost } from '../../../../application/bot/posts.js';
+import { requestProgress } from '../../../../application/bot/progress.js';
+import { showTime } from '../../../../application/bot/typed-time.js';
+import { changePublication, correctPublication } from '../../../../application/publications/commands.js';
+import { getPublication } from '../../../../application/publications/queries.js';
+import type { PostView } from '../../../../application/publications/views.js';
+import { ok } from '../../../../domain/result.js';
+import type { Feature, Handler } from '../feature.js';
+import { wordRefusal } from '../refusals.js';
+import { asCorrection, correctionStarted, correctionSteps } from '../wizard/correction-steps.js';
+import type { Flow, Step } from '../wizard/flow.js';
+import { confirmStep, timeStep } from '../wizard/time-steps.js';
+import { openWizard } from '../wizard/wizard.js';
+import { lines } from '../words.js';
+import { type Action, actionsOf, chatLineOf, expired, onPost, outcomeScreen, timeLine } from './post-status.js';
+
+// In both flows the draft's id is the post's, and its target is the post's place and time when the flow began.
+type Target = Pick<PostView, 'chatId' | 'sendAt'>;
+
+const admit: Flow['admit'] = ({ app, actor }, { id }) => getPublication(app, actor, id);
+
+/** There is no preview to go back to, so sending at once is offered here. */
+const newTimeStep: Step = {
+  ...timeStep,
+  async screen(turn) {
+    const { text, buttons: [presets = []] = [] } = await timeStep.screen(turn);
+    return { text, buttons: [presets, [turn.offer('send', '🚀 Опубликовать сейчас', '🚀 Publish now')]] };
+  },
+  taps: { ...timeStep.taps, back: () => ({ to: 'time' }) },
+};
+
+const reschedule: Flow = {
+  name: 'reschedule-post',
+  prefix: 'post:',
+  steps: [newTimeStep, confirmStep],
+  admit,
+  async describe({ app, bot, draft, say }) {
+    const { chatId, sendAt } = draft.target as Target;
+    const time = showTime(sendAt, bot.settings.timezone);
+    return lines(say(`🕐 Перенос поста с ${time}`, `🕐 Moving the post from ${time}`), await chatLineOf(app, chatId));
+  },
+  async finish(turn) {
+    const { id, sendAt } = turn.draft;
+    const changed = await changePublication(turn.app, turn.actor, id, { sendAt: sendAt ?? null });
+    return changed.ok ? ok(await outcomeScreen(turn, timeLine(turn, sendAt), changed.value)) : changed;
+  },
+};
+
+const correct: Flow = {
+  name: 'correct-post',
+  prefix: 'post:',
+  verbatim: true,
+  steps: correctionSteps(previewPost),
+  admit,
+  describe: async ({ app, draft, say }) =>
+    lines(say('✏️ Исправление поста', '✏️ Correcting a post'), await chatLineOf(app, (draft.target as Target).chatId)),
+  async finish({ app, actor, draft, say }) {
+    const corrected = await correctPublication(app, actor, draft.id, asCorrection(draft.content));
+    if (!corrected.ok) return corrected;
+    const { correction, content } = corrected.value;
+    if (correction) await requestProgress(app, correction.job, actor.id);
+    return ok(correctionStarted(content, say));
+  },
+};
+
+const begin = (action: Action, flow: Flow, to: string): Handler =>
+  onPost(async (visit, id) => {
+    const found = await getPublication(visit.app, visit.actor, id);
+    if (!found.ok) return visit.tell(wordRefusal(found.refusal, visit.say));
+    if (!actionsOf(found.value).includes(action)) return visit.tell(visit.say(...expired));
+    const { chatId, sendAt, content } = found.value;
+    const target: Target = { chatId, sendAt };
+    await openWizard(visit, flow, { to, changes: { id, target, content, previewed: flow === reschedule } });
+  });
+
+export const postChanges: Feature = {
+  flows: [reschedule, correct],
+  callbacks: { 'post:move:': begin('move', reschedule, 'time'), 'post:correct:': begin('correct', correct, 'content') },
+};

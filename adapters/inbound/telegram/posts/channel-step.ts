@@ -1,0 +1,69 @@
+import { findChat, listChats } from '../../../../application/publications/chats.js';
+import type { ChatFacts, ChatId } from '../../../../domain/telegram-chat.js';
+import { wordRefusal } from '../refusals.js';
+import { button, type Button } from '../screen.js';
+import type { Message } from '../updates/update.js';
+import type { Visit } from '../visit.js';
+import type { Move, Step } from '../wizard/flow.js';
+import { excerpt, lines } from '../words.js';
+
+export const askChannel: Move = { to: 'channel', changes: { target: undefined, previewed: false } };
+
+/** Reads `@name`, a t.me link, or a chat's id. */
+export function typedChat(text: string): ChatId | undefined {
+  const typed = text.trim();
+  if (/^-[1-9]\d{0,14}$/.test(typed)) return Number(typed);
+  const name = /^(?:@|(?:https?:\/\/)?t\.me\/)([a-z]\w{3,31})(?:\/\d*)?$/i.exec(typed)?.[1];
+  return name && `@${name}`;
+}
+
+const forwardedFrom = ({ forward_origin: origin }: Message): number | undefined =>
+  (origin?.chat ?? origin?.sender_chat)?.id;
+
+export const chatButtons = (chats: ChatFacts[], prefix: string): Button[][] =>
+  chats.map(({ id, title, username }) => [
+    button(`📢 ${excerpt(title, 40)}${username ? ` · @${username}` : ''}`, `${prefix}${id}`),
+  ]);
+
+/** Telegram is asked about the chat and the person's right, whatever a forged button says. */
+export async function chooseChannel({ app, actor, say }: Visit, chatId: ChatId | undefined): Promise<Move> {
+  const found = chatId === undefined ? undefined : await findChat(app, actor, chatId);
+  if (found?.ok) return { to: 'content', changes: { target: found.value, previewed: false } };
+  const fault = found
+    ? wordRefusal(found.refusal, say)
+    : say('Это не похоже на @имя канала или пост из него.', "That is neither a channel's @name nor a post from one.");
+  return { ...askChannel, notice: `⚠️ ${fault}` };
+}
+
+/** Fills in the draft's `target` with the chat's facts. */
+export const channelStep: Step = {
+  name: 'channel',
+  async screen({ app, actor, say, offer }) {
+    const listed = await listChats(app, actor);
+    const chats = listed.ok ? listed.value : [];
+    return {
+      text: lines(
+        say('📝 Новый пост', '📝 New post'),
+        !listed.ok && `⚠️ ${wordRefusal(listed.refusal, say)}`,
+        chats.length > 0 && say('Куда его опубликовать?', 'Where should it be published?'),
+        '',
+        say(
+          'Чтобы добавить канал или группу, пришлите @имя или перешлите пост оттуда. И вы, и бот должны быть там администраторами.',
+          'To add a channel or group, send its @name or forward a post from it. Both you and the bot must be administrators there.',
+        ),
+      ),
+      buttons:
+        chats.length > 0
+          ? chatButtons(chats, 'post:chat:')
+          : [[offer('restart', '🔄 Проверить снова', '🔄 Look again')]],
+    };
+  },
+  taps: { restart: () => askChannel },
+  async capture(turn, message) {
+    const { media_group_id: id, text = '' } = message;
+    if (id !== undefined && id === turn.draft.album?.id) return { to: 'channel', place: 'nowhere' };
+    const move = await chooseChannel(turn, forwardedFrom(message) ?? typedChat(text));
+    // The other parts of a forwarded album are on their way, and are not the post's content.
+    return id === undefined ? move : { ...move, changes: { ...move.changes, album: { id, parts: [], refused: true } } };
+  },
+};

@@ -1,0 +1,105 @@
+import { answeringNotices } from '../../../../application/bot/posts.js';
+import { requestProgress } from '../../../../application/bot/progress.js';
+import {
+  cancelPublication,
+  recallPublication,
+  resolvePublication,
+  retryPublication,
+} from '../../../../application/publications/commands.js';
+import { getPublication } from '../../../../application/publications/queries.js';
+import { pauseSeries, resumeSeries } from '../../../../application/publications/series.js';
+import type { PublicationView } from '../../../../application/publications/views.js';
+import { refuse, type Result } from '../../../../domain/result.js';
+import type { Feature, Handler } from '../feature.js';
+import { wordRefusal } from '../refusals.js';
+import { button } from '../screen.js';
+import type { Visit } from '../visit.js';
+import { gist } from '../wizard/message-content.js';
+import { lines, type Words } from '../words.js';
+import { showPosts } from './post-list.js';
+import { chatLineOf, onPost, outcomeScreen, postData, type Tab, tabData } from './post-status.js';
+
+type Command = (visit: Visit, id: string, round: number) => Promise<Result<PublicationView>>;
+
+/** For a button that stands only in a list, which is then drawn again. */
+const inList = (tab: Tab, done: Words, command: Command): Handler =>
+  onPost(async (visit, id, round) => {
+    const changed = await command(visit, id, round);
+    await visit.tell(changed.ok ? visit.say(...done) : wordRefusal(changed.refusal, visit.say));
+    if (changed.ok) await showPosts(visit, changed.value.chatId, tab, visit.tapped);
+  });
+
+/** For a button that a notice may carry. The answer takes its place. */
+const answer = (done: Words, command: Command): Handler =>
+  onPost(async (visit, id, round) => {
+    const changed = await command(visit, id, round);
+    if (!changed.ok) return visit.tell(wordRefusal(changed.refusal, visit.say));
+    await visit.show(await outcomeScreen(visit, visit.say(...done), changed.value), visit.tapped);
+  });
+
+const cancel: Command = ({ app, actor }, id) => cancelPublication(app, actor, id);
+
+const drop: Command = async ({ app, actor }, id, round) => {
+  const cancelled = await cancelPublication(app, actor, id);
+  const inDoubt = !cancelled.ok && cancelled.refusal.code === 'publication-unknown';
+  return inDoubt ? resolvePublication(app, actor, id, 'discard', round) : cancelled;
+};
+
+/** A repeated answer succeeds without sending anything, and must not be shown as if it had. */
+const resend: Command = async ({ app, actor }, id, round) => {
+  const resolved = await resolvePublication(app, answeringNotices(actor), id, 'resend', round);
+  const over = resolved.ok && resolved.value.status !== 'scheduled' && resolved.value.status !== 'publishing';
+  return over ? refuse('conflict', 'publication-not-unknown', 'This question has been answered') : resolved;
+};
+
+const askToRecall = onPost(async ({ app, actor, say, show, tell }, id) => {
+  const found = await getPublication(app, actor, id);
+  if (!found.ok) return tell(wordRefusal(found.refusal, say));
+  const post = found.value;
+  await show({
+    text: lines(
+      say('🗑 Отозвать пост?', '🗑 Recall the post?'),
+      await chatLineOf(app, post.chatId),
+      gist(post.content, say),
+      '',
+      say(
+        'Он будет удалён из канала. Telegram позволяет это в течение 48 часов. Вернуть его будет нельзя.',
+        'It is deleted from the channel. Telegram allows this for 48 hours. It cannot be undone.',
+      ),
+    ),
+    buttons: [
+      [button(say('🗑 Да, отозвать', '🗑 Yes, recall it'), await postData(app, 'recall-yes', post))],
+      [button(say('← Нет, к списку', '← No, back to the list'), tabData('published', post.chatId))],
+    ],
+  });
+});
+
+const recall: Command = async ({ app, actor }, id) => {
+  const recalled = await recallPublication(app, actor, id);
+  if (recalled.ok && recalled.value.recall) await requestProgress(app, recalled.value.recall.job, actor.id);
+  return recalled;
+};
+
+const again: Words = ['🔁 Пост отправляется снова', '🔁 The post is being sent again'];
+
+export const postActions: Feature = {
+  callbacks: {
+    'post:cancel:': inList('queue', ['✖️ Пост отменён', '✖️ Post cancelled'], cancel),
+    'post:end:': inList('queue', ['✖️ Серия завершена', '✖️ Series ended'], cancel),
+    'post:pause:': inList('queue', ['⏸ Серия на паузе', '⏸ Series paused'], ({ app, actor }, id) =>
+      pauseSeries(app, actor, id),
+    ),
+    'post:resume:': inList('queue', ['▶️ Серия продолжена', '▶️ Series resumed'], ({ app, actor }, id) =>
+      resumeSeries(app, actor, id),
+    ),
+    'post:drop:': inList('trouble', ['✖️ Пост отменён', '✖️ Post cancelled'], drop),
+    'post:retry:': answer(again, ({ app, actor }, id) => retryPublication(app, answeringNotices(actor), id)),
+    'post:seen:': answer(
+      ['✅ Пост отмечен как опубликованный', '✅ The post is marked as published'],
+      ({ app, actor }, id, round) => resolvePublication(app, answeringNotices(actor), id, 'published', round),
+    ),
+    'post:resend:': answer(again, resend),
+    'post:recall:': askToRecall,
+    'post:recall-yes:': answer(['🗑 Отзыв начат', '🗑 Recall started'], recall),
+  },
+};

@@ -1,0 +1,66 @@
+import { previewPost, requireJoined } from '../../../../application/bot/posts.js';
+import { mayPostTo } from '../../../../application/publications/access.js';
+import { createPublication } from '../../../../application/publications/commands.js';
+import { ok } from '../../../../domain/result.js';
+import type { ChatFacts } from '../../../../domain/telegram-chat.js';
+import type { Feature, Handler } from '../feature.js';
+import { contentSteps } from '../wizard/content-steps.js';
+import type { Flow } from '../wizard/flow.js';
+import { previewStep } from '../wizard/preview-step.js';
+import { confirmStep, timeStep } from '../wizard/time-steps.js';
+import { continueWizard, openWizard } from '../wizard/wizard.js';
+import { askChannel, channelStep, chooseChannel, typedChat } from './channel-step.js';
+import { chatLine, outcomeScreen, timeLine } from './post-status.js';
+
+const flow: Flow = {
+  name: 'post',
+  prefix: 'post:',
+  verbatim: true,
+  steps: [
+    channelStep,
+    ...contentSteps,
+    previewStep(
+      ({ offer }) => [
+        [
+          offer('send', '🚀 Опубликовать сейчас', '🚀 Publish now'),
+          offer('schedule', '🕐 Запланировать', '🕐 Schedule'),
+        ],
+        [
+          offer('edit', '✏️ Изменить текст', '✏️ Change the text'),
+          offer('restart', '📢 Другой канал', '📢 Another channel'),
+        ],
+      ],
+      previewPost,
+    ),
+    timeStep,
+    confirmStep,
+  ],
+  admit: async ({ app, actor }, { target }) =>
+    target === undefined ? requireJoined(actor) : mayPostTo(app, actor, (target as ChatFacts).id),
+  describe: ({ draft }) => Promise.resolve(chatLine(draft.target as ChatFacts)),
+
+  async finish(turn) {
+    const { id, target, content = {}, sendAt } = turn.draft;
+    const created = await createPublication(turn.app, turn.actor, id, {
+      chatId: (target as ChatFacts).id,
+      content,
+      sendAt,
+    });
+    return created.ok ? ok(await outcomeScreen(turn, timeLine(turn, sendAt), created.value)) : created;
+  },
+};
+
+const begin =
+  (keep: boolean): Handler =>
+  async (visit, typed) => {
+    const joined = requireJoined(visit.actor);
+    if (!joined.ok) return visit.refuse(joined.refusal);
+    await openWizard(visit, flow, typed ? await chooseChannel(visit, typedChat(typed)) : askChannel, { keep });
+  };
+
+export const postWizard: Feature = {
+  flows: [flow],
+  commands: [{ name: 'post', description: ['Новый пост в канал', 'New channel post'], run: begin(false) }],
+  menu: [{ label: ['📝 Новый пост в канал', '📝 New channel post'], callback: 'post:new', leadersOnly: true }],
+  callbacks: { 'post:new': begin(false), 'post:chat:': begin(true), 'post:': continueWizard('post:') },
+};

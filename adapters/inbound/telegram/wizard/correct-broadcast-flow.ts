@@ -1,0 +1,51 @@
+import { requestProgress } from '../../../../application/bot/progress.js';
+import { correctBroadcast } from '../../../../application/broadcasts/amend.js';
+import { loadBroadcast } from '../../../../application/broadcasts/commands.js';
+import { getBroadcast } from '../../../../application/broadcasts/queries.js';
+import { ok } from '../../../../domain/result.js';
+import type { Feature } from '../feature.js';
+import { wordRefusal } from '../refusals.js';
+import { lines } from '../words.js';
+import { asCorrection, correctionStarted, correctionSteps } from './correction-steps.js';
+import type { Flow } from './flow.js';
+import { openWizard } from './wizard.js';
+
+/** The draft's id and target are the broadcast's id. */
+const flow: Flow = {
+  name: 'correct-broadcast',
+  prefix: 'bc:',
+  steps: correctionSteps(),
+  admit: ({ app, actor }, { id }) => loadBroadcast(app, actor, id),
+
+  async describe({ app, actor, draft, say }) {
+    const found = await getBroadcast(app, actor, draft.id);
+    if (!found.ok) return `⚠️ ${wordRefusal(found.refusal, say)}`;
+    const { sent, pending } = found.value.stats;
+    return lines(
+      say('✏️ Исправление отправленной рассылки', '✏️ Correcting a sent broadcast'),
+      say(`📬 Сообщение изменится у получателей: ${sent}`, `📬 Copies to be edited: ${sent}`),
+      pending > 0 && say(`Ещё ${pending} получат сразу новое.`, `${pending} more will get the new version.`),
+    );
+  },
+
+  async finish({ app, actor, draft, say }) {
+    const corrected = await correctBroadcast(app, actor, draft.id, asCorrection(draft.content));
+    if (!corrected.ok) return corrected;
+    const { correction, content } = corrected.value;
+    if (correction) await requestProgress(app, correction.job, actor.id);
+    return ok(correctionStarted(content, say));
+  },
+};
+
+export const correctBroadcastWizard: Feature = {
+  flows: [flow],
+  callbacks: {
+    async 'bc:correct:'(visit, id) {
+      const found = await loadBroadcast(visit.app, visit.actor, id);
+      if (!found.ok) return visit.tell(wordRefusal(found.refusal, visit.say));
+      const { recalled, content } = found.value;
+      if (recalled) return visit.tell(visit.say('Рассылка отозвана.', 'The broadcast was recalled.'));
+      await openWizard(visit, flow, { to: 'content', changes: { id, target: id, content } });
+    },
+  },
+};

@@ -1,0 +1,73 @@
+import type { TelegramContent } from '../../../../domain/telegram-content.js';
+import { lines, type Say } from '../words.js';
+import { afterContentSteps, faultOf } from './content-steps.js';
+import type { Step } from './flow.js';
+import { contentOf, gist } from './message-content.js';
+import type { Screen } from '../screen.js';
+import { previewStep, type SendPreview } from './preview-step.js';
+
+const rewrite: Step = {
+  name: 'content',
+  async screen(turn) {
+    const { draft, flow, say, offer } = turn;
+    const { content = {} } = draft;
+    return {
+      text: lines(
+        await flow.describe(turn),
+        gist(content, say, 200),
+        '',
+        content.media
+          ? say(
+              '✍️ Пришлите новую подпись целиком. Вложения останутся.',
+              '✍️ Send the whole new caption. The media stay.',
+            )
+          : say('✍️ Пришлите новый текст целиком.', '✍️ Send the whole new text.'),
+      ),
+      buttons:
+        (content.media?.length ?? 0) > 1
+          ? []
+          : [[offer('buttons', '🔗 Изменить только кнопки', '🔗 Change only the buttons')]],
+    };
+  },
+  taps: { edit: () => ({ to: 'content', changes: { previewed: false } }) },
+  async capture(turn, message) {
+    const written = contentOf(message);
+    if (!written || written.media) {
+      const notice = turn.say(
+        '⚠️ Нужен только текст: вложения в отправленном сообщении не меняются.',
+        '⚠️ Send only text: the media of a sent message cannot be changed.',
+      );
+      return { to: 'content', notice };
+    }
+    const content = { ...turn.draft.content, text: written.text, entities: written.entities };
+    const notice = await faultOf(turn, content);
+    return notice ? { to: 'content', notice } : { to: 'ready', changes: { content, previewed: false } };
+  },
+};
+
+/** They begin at the step `content`, with the draft's `content` as it was sent, and finish the flow after a preview. */
+export function correctionSteps(send?: SendPreview): Step[] {
+  const preview = previewStep(
+    ({ offer }) => [
+      [offer('apply', '✅ Исправить отправленное', '✅ Correct what was sent')],
+      [offer('edit', '✏️ Изменить текст', '✏️ Change the text')],
+    ],
+    send,
+  );
+  const taps: Step['taps'] = {
+    ...preview.taps,
+    apply: ({ draft }) => (draft.previewed ? { to: 'finish' } : undefined),
+  };
+  return [rewrite, ...afterContentSteps, { ...preview, taps }];
+}
+
+/** A correction keeps what it leaves out, so buttons that were taken away must be named as none. */
+export const asCorrection = ({ text, entities, buttons = [] }: TelegramContent = {}): TelegramContent => ({
+  text,
+  entities,
+  buttons,
+});
+
+export const correctionStarted = (content: TelegramContent, say: Say): Screen => ({
+  text: lines(say('✏️ Исправление начато', '✏️ Correction started'), gist(content, say)),
+});
