@@ -1,6 +1,7 @@
 import { createBot } from '../../adapters/inbound/telegram/bot.js';
 import { forwardedUpdateRoutes, webhookRoutes } from '../../adapters/inbound/http/telegram-updates.js';
 import { telegramChannel } from '../../adapters/outbound/telegram/channel.js';
+import { telegramChatDirectory } from '../../adapters/outbound/telegram/chat-directory.js';
 import { createTelegramClient } from '../../adapters/outbound/telegram/client.js';
 import { amendmentJob } from '../../application/amendments/job.js';
 import { locateBroadcastCopies } from '../../application/broadcasts/amend.js';
@@ -42,6 +43,7 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
       app,
       lane,
       client,
+      chats: telegramChatDirectory(client),
       settings: { updates, adminTelegramIds, segments, timezone, publicUrl },
     });
     const replying = async (): Promise<boolean> =>
