@@ -49,7 +49,7 @@ main:has(#channel .chat) { grid-template-columns: minmax(360px, 5fr) 7fr minmax(
 #channel article { max-width: 100%; }
 #leader .chat { border-color: var(--accent); }
 #recipients {
-  display: grid; grid-template-columns: repeat(auto-fit, minmax(max(260px, 34%), 1fr));
+  display: grid; grid-template-columns: repeat(auto-fit, minmax(max(240px, 34%), 1fr));
   grid-auto-rows: minmax(290px, 1fr); gap: 14px; overflow-y: auto; font-size: 14px;
 }
 .chat {
@@ -100,7 +100,7 @@ button.command { padding: 0; border: 0; background: none; color: var(--accent); 
 .keyboard:not(:empty) { padding: 4px 8px 0; }
 form { display: flex; flex-wrap: wrap; align-items: flex-end; gap: 6px; padding: 8px; }
 textarea {
-  flex: 1 1 120px; min-width: 0; max-height: 120px; padding: 6px 10px; resize: none; field-sizing: content;
+  flex: 1 1 70px; min-width: 0; max-height: 120px; padding: 6px 10px; resize: none; field-sizing: content;
   border: 1px solid var(--line); border-radius: 8px; background: var(--card);
 }
 .toast:not(:empty) {

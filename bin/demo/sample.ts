@@ -61,7 +61,7 @@ export const describeSample = ({ leaderId, consents, funnelStage, idleDays }: Sa
   leaderId !== sampleLeader.id
     ? "in another leader's structure"
     : consents
-      ? `stage ${funnelStage}, last active ${idleDays} days ago`
+      ? `stage ${funnelStage}, ${idleDays === 0 ? 'active today' : `inactive for ${idleDays} days`}`
       : 'no marketing consent';
 
 export function sampleCsv(now: number): string {

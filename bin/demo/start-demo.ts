@@ -11,6 +11,8 @@ import { operator } from '../../domain/actor.js';
 import { roles } from '../part.js';
 import { startService } from '../service.js';
 import { type Environment, parseSettings } from '../settings.js';
+import { startDealScene } from './deal.js';
+import { startInboxScene } from './inbox.js';
 import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
 import type { Scene } from './scene.js';
 
@@ -22,7 +24,7 @@ export interface Demo {
 
 type Undo = () => Promise<void>;
 
-const sceneStarters: readonly (() => Promise<Scene>)[] = [];
+const sceneStarters: readonly (() => Promise<Scene>)[] = [startInboxScene, startDealScene];
 
 export async function startDemo(environment: Environment): Promise<Demo> {
   const started: Undo[] = [];
@@ -46,7 +48,7 @@ async function undoAll(started: Undo[]): Promise<void> {
 
 /** Only harmless settings carry over, so the demo can never reach a real store or a real person. */
 async function assemble(environment: Environment, onStop: (undo: Undo) => void): Promise<string> {
-  const { VESTNIK_PORT, VESTNIK_API_TOKEN, VESTNIK_TIMEZONE, VESTNIK_LOG_LEVEL = 'warn' } = environment;
+  const { VESTNIK_PORT, VESTNIK_API_TOKEN, VESTNIK_TIMEZONE, VESTNIK_LOG_LEVEL = 'error' } = environment;
   const kept = { VESTNIK_PORT, VESTNIK_API_TOKEN, VESTNIK_TIMEZONE, VESTNIK_LOG_LEVEL };
   const { port: wantedPort, apiToken = randomBytes(24).toString('base64url') } = parseSettings(kept);
 

@@ -59,6 +59,20 @@ describe("sandbox: the chat page's routes", () => {
     assert.deepEqual(await ok('getUpdates'), []);
   });
 
+  it('stream the links, and the channel once it exists', async () => {
+    const links = [{ title: 'Inbox', url: 'http://127.0.0.1:1/' }];
+    const { sandbox, ok } = await start({ page: { ...page, links, channel: { id: -5, name: 'News' } } });
+    sandbox.addChat({ id: -5, type: 'channel', title: 'News' });
+    await ok('sendMessage', { chat_id: -5, text: 'A post' });
+    const response = await open(`${sandbox.url}/page/events`);
+    let view;
+    for await (const line of createInterface(response)) {
+      if (line.startsWith('data: ') && (view = JSON.parse(line.slice(6)))) break;
+    }
+    response.destroy();
+    assert.deepEqual([view.links, view.channel.bubbles.map(({ text }) => text)], [links, ['A post']]);
+  });
+
   it('stream each change, an album as one bubble', async () => {
     const { sandbox, ok, album } = await start({ page });
     const response = await open(`${sandbox.url}/page/events`);
