@@ -11,6 +11,7 @@ import { telegramChatLimits } from '../../application/delivery/chat-limits.js';
 import { createLane } from '../../application/delivery/lane.js';
 import { announceReplies } from '../../application/delivery/reserved-share.js';
 import { runSender } from '../../application/delivery/sender.js';
+import { messageJob } from '../../application/messages/job.js';
 import { publicationJobs } from '../../application/publications/jobs.js';
 import type { Part, Role } from '../part.js';
 import type { Settings, TelegramSettings } from '../settings.js';
@@ -32,6 +33,7 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
     const kinds = {
       broadcast: broadcastJob(app),
       'broadcast-amendment': amendmentJob(app, locateBroadcastCopies(app)),
+      message: messageJob(app),
       ...publicationJobs(app),
     };
     part.workers.push((signal) => runSender(app, lane, kinds, signal));
