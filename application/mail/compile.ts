@@ -28,7 +28,7 @@ function fieldsIn(pieces: readonly Piece[]): string[] {
 /** Refuses what could suit no recipient. An image under `publicUrl` that is one of our uploads can count opens. */
 export async function compileMail(content: MailContent, publicUrl?: string): Promise<Result<CompiledMail>> {
   // The HTML libraries are loaded on first use, which keeps start-up quick.
-  const { derivedText, htmlPieces } = await import('./html-pieces.js');
+  const markup = content.html === undefined ? undefined : await import('./html-pieces.js');
   const isLogo = (url: string): boolean =>
     publicUrl !== undefined && url.startsWith(publicUrl) && /^\/assets\/[\da-f]{64}$/.test(url.slice(publicUrl.length));
   const mentions: Mention[] = [];
@@ -42,8 +42,8 @@ export async function compileMail(content: MailContent, publicUrl?: string): Pro
 
   try {
     const subject = cut('subject', textPieces) ?? [];
-    const html = cut('html', (source) => htmlPieces(source, isLogo));
-    const text: Piece[] = [...(cut('text', plainPieces) ?? derivedText(html ?? [])), { kind: 'end' }];
+    const html = markup && cut('html', (source) => markup.htmlPieces(source, isLogo));
+    const text: Piece[] = [...(cut('text', plainPieces) ?? markup?.derivedText(html ?? []) ?? []), { kind: 'end' }];
     const found = [...(html ?? []), ...text].flatMap((piece) =>
       typeof piece === 'object' && piece.kind === 'url' ? (piece.link ?? []) : [],
     );
