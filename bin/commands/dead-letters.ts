@@ -19,7 +19,11 @@ const print = (line: string): void => void process.stdout.write(`${line}\n`);
 export function register(program: Command): void {
   const command = program
     .command('dead-letters')
-    .description('list, show, replay or discard CRM events that could not be handled');
+    .description('list, show, replay or discard CRM events that could not be handled')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  vestnik dead-letters\n  vestnik dead-letters show <id>\n  vestnik dead-letters replay <id>',
+    );
 
   command
     .command('list', { isDefault: true })

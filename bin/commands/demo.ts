@@ -6,6 +6,7 @@ export function register(program: Command): void {
   program
     .command('demo')
     .description('run the service against a local Telegram sandbox, on sample data that is thrown away afterwards')
+    .addHelpText('after', '\nExample:\n  vestnik demo')
     .action(demo);
 }
 

@@ -7,6 +7,7 @@ export function register(program: Command): void {
   program
     .command('doctor')
     .description('check the settings, stores and channels, and say how to fix what is wrong; it changes nothing')
+    .addHelpText('after', '\nExample:\n  vestnik doctor')
     .action(async () => {
       const { examine } = await import('../doctor/examine.js');
       process.exitCode = await examine(readEnvironment(), (subject, { level, text, fix }) => {

@@ -7,7 +7,8 @@ import { withApp } from '../command.js';
 export function register(program: Command): void {
   program
     .command('export')
-    .description('Write all subscribers to standard output, as CSV that import reads back')
+    .description('write all subscribers to standard output, as CSV that import reads back')
+    .addHelpText('after', '\nExample:\n  vestnik export > people.csv')
     .action(() =>
       withApp(async ({ app }) => {
         try {

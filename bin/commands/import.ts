@@ -21,7 +21,11 @@ type Flags = Pick<ImportOptions, 'consent' | 'list' | 'source' | 'dryRun'> & { j
 export function register(program: Command): void {
   program
     .command('import')
-    .description('Import subscribers from a CSV file')
+    .description('import subscribers from a CSV file')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  vestnik import people.csv --dry-run\n  vestnik import people.csv --consent --list news',
+    )
     .argument('<file>', 'the file, or - for standard input')
     .option('--consent', 'these people agreed to marketing, unless their row says otherwise or they withdrew')
     .option('--list <name>', 'also add everyone to this list')

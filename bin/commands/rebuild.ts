@@ -8,6 +8,7 @@ export function register(program: Command): void {
   program
     .command('rebuild')
     .description('build the read models again from the event log; it sends nothing')
+    .addHelpText('after', '\nExample:\n  vestnik rebuild')
     .action(() =>
       withStores(async ({ app }) => {
         // An installation made here would keep a backup out of this store.

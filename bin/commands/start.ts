@@ -7,5 +7,6 @@ export function register(program: Command): void {
   program
     .command('start')
     .description('serve when TELEGRAM_BOT_TOKEN is set, else the demo; this is what npm start runs')
+    .addHelpText('after', '\nExample:\n  vestnik start')
     .action(() => (readEnvironment().TELEGRAM_BOT_TOKEN?.trim() ? serve() : demo()));
 }

@@ -10,6 +10,7 @@ export function register(program: Command): void {
   program
     .command('verify')
     .description('check the event log, the delivery invariants and the read models; exits with 1 on any problem')
+    .addHelpText('after', '\nExample:\n  vestnik verify')
     .action(() =>
       withStores(async ({ app, settings }) => {
         const say = (line: string): void => void process.stdout.write(`${line}\n`);

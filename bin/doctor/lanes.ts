@@ -1,4 +1,5 @@
 import { inspectLane, type LaneStatus } from '../../application/delivery/lane-status.js';
+import { channels } from '../../domain/audience.js';
 import { type Check, type Finding, fine, problem, warning } from './check.js';
 import { readModelsCheck } from './stores.js';
 
@@ -6,7 +7,9 @@ export const lanesCheck: Check = {
   subject: 'Lanes',
   needs: [readModelsCheck.subject],
   run: ({ app, settings }) =>
-    Promise.all((settings.telegram ? ['telegram'] : []).map(async (lane) => judge(lane, await inspectLane(app, lane)))),
+    Promise.all(
+      channels.filter((channel) => settings[channel]).map(async (lane) => judge(lane, await inspectLane(app, lane))),
+    ),
 };
 
 function judge(lane: string, { state, detail = '', waitUntil = '', rate = 0 }: LaneStatus): Finding {
