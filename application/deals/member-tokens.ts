@@ -14,6 +14,9 @@ export interface TokenHolder {
 export type Reader = Actor | TokenHolder;
 
 const purpose = 'chat-member';
+const tokenForm = /^([\w-]+)\.(\d{1,15})\.([\w-]{43})$/;
+
+export const looksLikeMemberToken = (token: string): boolean => tokenForm.test(token);
 
 /** Signed rather than stored, so every process accepts it. */
 export async function issueMemberToken(
@@ -27,7 +30,7 @@ export async function issueMemberToken(
 }
 
 export async function holderOf(app: App, token: string): Promise<TokenHolder | undefined> {
-  const [, user, expiry, signature] = /^([\w-]+)\.(\d{1,15})\.([\w-]{43})$/.exec(token) ?? [];
+  const [, user, expiry, signature] = tokenForm.exec(token) ?? [];
   if (user === undefined || expiry === undefined || signature === undefined) return undefined;
   const expected = (await app.installation()).sign(purpose, `${user}.${expiry}`);
   const expiresAt = Number(expiry);

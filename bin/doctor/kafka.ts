@@ -2,12 +2,14 @@ import type { Admin } from 'kafkajs';
 import { asError } from '../../application/ports/observability.js';
 import { type Check, type Finding, fine, problem, warning } from './check.js';
 
+const timeoutMs = 10_000;
+
 export const kafkaCheck: Check = {
   subject: 'Kafka',
   async run({ app, settings: { crm } }) {
     if (!crm.kafka) return [];
     const { createKafka } = await import('../../adapters/outbound/kafka/client.js');
-    const admin = createKafka(crm.kafka, app.logger).admin({ retry: { retries: 0 } });
+    const admin = createKafka(crm.kafka, app.logger, AbortSignal.timeout(timeoutMs)).admin({ retry: { retries: 0 } });
     try {
       await admin.connect();
       const existing = await admin.listTopics();

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { dealChatRoutes } from '../../adapters/inbound/http/deal-chats.js';
 import { dealEventRoutes } from '../../adapters/inbound/http/deal-events.js';
 import { operatorOrMember } from '../../adapters/inbound/http/deal-readers.js';
@@ -15,6 +16,9 @@ import { crmEventKinds } from '../../domain/dead-letter.js';
 import type { Part, Role } from '../part.js';
 import type { Settings } from '../settings.js';
 import type { CrmSettings } from '../settings/crm.js';
+
+/** How long a stopping process lets the broker take its last commits. */
+const leaveGroupMs = 4000;
 
 export async function crmPart(app: App, { crm, apiToken }: Settings, roles: readonly Role[]): Promise<Part> {
   if (!roles.includes('api') && !roles.includes('crm')) return {};
@@ -57,10 +61,16 @@ async function kafkaPart(
 ): Promise<Required<Pick<Part, 'workers' | 'troubles'>>> {
   const { createKafka } = await import('../../adapters/outbound/kafka/client.js');
   const { kafkaDeadLetterTopics } = await import('../../adapters/outbound/kafka/dead-letter-topics.js');
-  const kafka = createKafka(connection, desk.app.logger);
+  const cut = new AbortController();
+  const kafka = createKafka(connection, desk.app.logger, cut.signal);
+  const cutWhenStopping: Worker = async (signal) => {
+    await once(signal, 'abort');
+    setTimeout(() => cut.abort(), leaveGroupMs).unref();
+  };
   const consumers = crmEventKinds.map((kind) => consumeTopic(desk, kafka, { kind, ...topics[kind], sessionTimeoutMs }));
   return {
     workers: [
+      cutWhenStopping,
       ...consumers.map(({ run }) => run),
       (signal) => runDeadLetterCopier(desk.app, kafkaDeadLetterTopics(kafka), signal),
     ],

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { apiToken } from '../support/api.js';
 import { tempDir } from '../support/app.js';
 import { runVestnik, serveVestnik } from '../support/process.js';
@@ -22,7 +25,7 @@ describe('deal chats and the commands', function () {
     async function serve() {
       const service = await serveVestnik(env);
       cleanUps.push(service.kill);
-      return dealsAt(service.url);
+      return { ...dealsAt(service.url), stop: service.stop };
     }
     return { dir, serve, vestnik: (...args) => runVestnik(args, env) };
   }
@@ -45,6 +48,18 @@ describe('deal chats and the commands', function () {
     const { code, stdout } = await vestnik('dead-letters', 'replay', '--all');
     assert.match(stdout, new RegExp(`^${letter.id} applied\n\\w+ refused: MessageId is missing\n$`));
     assert.deepEqual([code, (await deals.feed(event.DealId)).length], [1, 1]);
+  });
+
+  it('serves, and stops without waiting out its requests, while the broker is silent', async () => {
+    const sockets = [];
+    const silent = createServer((socket) => sockets.push(socket.on('error', () => undefined))).listen(0, '127.0.0.1');
+    await once(silent, 'listening');
+    cleanUps.push(() => (silent.close(), sockets.forEach((socket) => socket.destroy())));
+    const deals = await installation({ KAFKA_BROKERS: `127.0.0.1:${silent.address().port}` }).serve();
+    await until(() => sockets.length >= 3, 'the consumers to connect');
+    assert.equal(await deals.request(requested(await deals.newDeal())), 'applied');
+    // kafkajs by itself would wait for 30 s.
+    assert.equal(await Promise.race([deals.stop(), sleep(25_000, 'still running', { ref: false })]), 0);
   });
 
   it('keeps marks, parked requests, tokens and event ids across a backup and restore', async () => {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { operatorToken } from '../../adapters/inbound/http/operator-token.js';
 import { startHttpServer } from '../../adapters/inbound/http/server.js';
 import { createLogger } from '../../adapters/outbound/observability/logger.js';
 import { defaultTuning, type Ports } from '../../application/app.js';
@@ -150,7 +151,7 @@ export async function startDeals({ env, dir, roles = allRoles, wrap = (ports) =>
     host: '127.0.0.1',
     port: 0,
     routes: part.routes ?? [],
-    apiToken: async () => apiToken,
+    authentication: operatorToken(app, async () => apiToken),
     health: () => checkHealth(app, { lanes: [], troubles: part.troubles ?? {} }),
   });
   const stopping = new AbortController();

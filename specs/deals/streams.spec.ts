@@ -147,6 +147,16 @@ describe('a member token', () => {
     assert.ok(!JSON.stringify(deals.lines).includes(token));
   });
 
+  it('locks nobody out by expiring', async () => {
+    const deals = await start();
+    const tokens = await Promise.all(range(25).map((n) => tokenOf(deals, `user-${n}`)));
+    deals.faults.aheadMs = 901_000;
+    for (const token of tokens) {
+      assert.equal((await deals.api('GET', '/chats', undefined, { authorization: `Bearer ${token}` })).status, 401);
+    }
+    assert.equal((await deals.api('GET', `/chats?as=${anna}`)).status, 200);
+  });
+
   it('works from the pages that VESTNIK_CORS_ORIGINS admits', async () => {
     const crm = 'https://crm.example.org';
     const deals = await start({ env: { VESTNIK_CORS_ORIGINS: `https://other.example.org, ${crm}/` } });

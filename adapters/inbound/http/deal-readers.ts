@@ -1,5 +1,5 @@
 import type { App } from '../../../application/app.js';
-import { holderOf, type Reader } from '../../../application/deals/member-tokens.js';
+import { holderOf, looksLikeMemberToken, type Reader } from '../../../application/deals/member-tokens.js';
 import { operatorToken } from './operator-token.js';
 import type { Authentication } from './route.js';
 
@@ -13,7 +13,8 @@ export function operatorOrMember(app: App, apiToken: () => Promise<string>): Aut
       const inQuery = query.get('token') ?? query.get('access_token');
       // A member token in the query narrows the request, whatever else it carries.
       if (inQuery !== null) return holderOf(app, inQuery);
-      return (await holderOf(app, bearer ?? '')) ?? operator.identify(credentials);
+      // An expired one is no guess at the operator's, which would lock out everyone behind the same proxy.
+      return bearer && looksLikeMemberToken(bearer) ? holderOf(app, bearer) : operator.identify(credentials);
     },
     needs: `a member token that has not expired, or ${operator.needs}`,
     schemes: {

@@ -104,9 +104,11 @@ export function consumeTopic(desk: Desk, kafka: Kafka, subscription: Subscriptio
   async function supervise(signal: AbortSignal): Promise<void> {
     let announcedMissing = false;
     metrics.set(consumerUpMetric, 0, { topic });
-    while (!signal.aborted) {
+    const stopping = (): boolean => signal.aborted;
+    while (!stopping()) {
       const error = await consume(signal).then(() => undefined, asError);
-      if (!error) return;
+      // One that was cut off while stopping has lost nothing: what it did not commit is delivered again.
+      if (!error || stopping()) return;
       if (isMissingTopic(error)) {
         if (!announcedMissing) logger.warn({ topic }, 'the topic does not exist yet; waiting for it');
         [announcedMissing, trouble, failures] = [true, undefined, 0];
