@@ -26,7 +26,10 @@ export interface SubscriberRow extends Details {
   emailReach: number;
 }
 
-const segmentFields = ['funnelStage', 'activeAt', 'telegramReach', 'emailReach', 'status', 'source'];
+/** What every send filters on. With these in the index of terms, a page of "one of" stops as soon as it is full. */
+const sendFields = ['erased', 'status', 'source', 'telegramReach', 'emailReach'];
+/** Kept out of the index of terms, where each day's activity would rewrite all of a person's entries. */
+const segmentFields = [...sendFields, 'funnelStage', 'activeAt'];
 
 export const subscribers: Collection<SubscriberRow> = {
   name: 'subscribers',
@@ -44,10 +47,10 @@ export const subscribers: Collection<SubscriberRow> = {
     source: 'string',
   },
   indexes: [
-    ['joinKey', 'erased', ...segmentFields],
+    ['joinKey', ...segmentFields],
     ['leaders', 'joinKey', ...segmentFields],
     ['lists', 'joinKey', ...segmentFields],
-    ['terms', 'joinKey'],
+    ['terms', 'joinKey', ...sendFields],
   ],
 };
 
