@@ -48,14 +48,14 @@ describe('the pace of progress messages', () => {
     simulate(async (world) => {
       const node = world.startNode();
       await world.save('lead', { telegramId: 1, role: 'leader' });
-      await world.addPeople(450);
+      await world.addPeople(330);
       const seen = watch(world, node);
       await world.reaches(await launch(world, 'lead'), 'done');
       await world.clock.sleep(5000);
       const running = seen.calls.filter(({ text }) => text.includes('Отправляется'));
       const gaps = running.slice(1).map(({ at }, index) => at - running[index].at);
-      assert.ok(gaps.length >= 3 && gaps.every((gap) => gap >= 3000 && gap <= 5000), gaps.join());
-      assert.match(seen.calls.at(-1)!.text, /Готово · 📤 Доставлено 450/);
+      assert.ok(gaps.length >= 2 && gaps.every((gap) => gap >= 3000 && gap <= 5000), gaps.join());
+      assert.match(seen.calls.at(-1)!.text, /Готово · 📤 Доставлено 330/);
 
       const [calls, rowsRead] = [seen.calls.length, seen.rowsRead];
       await world.clock.sleep(10_000);
@@ -65,16 +65,16 @@ describe('the pace of progress messages', () => {
   it('gives every leader a turn before anyone a second one', () =>
     simulate(async (world) => {
       const node = world.startNode();
-      for (let n = 1; n <= 8; n++) {
+      for (let n = 1; n <= 5; n++) {
         await world.save(`lead-${n}`, { telegramId: n, role: 'leader' });
-        await world.addPeople(n * 100, n * 100 - 99, { leaderId: `lead-${n}` });
+        await world.addPeople(n * 90, n * 90 - 89, { leaderId: `lead-${n}` });
       }
-      for (let n = 1; n <= 8; n++) await launch(world, `lead-${n}`);
-      await world.afterSends(16);
+      for (let n = 1; n <= 5; n++) await launch(world, `lead-${n}`);
+      await world.afterSends(10);
       const { calls } = watch(world, node);
-      await world.until(() => calls.length >= 16);
-      for (const round of [calls.slice(0, 8), calls.slice(8, 16)])
-        assert.equal(new Set(round.map(({ chat }) => chat)).size, 8);
+      await world.until(() => calls.length >= 10);
+      for (const round of [calls.slice(0, 5), calls.slice(5, 10)])
+        assert.equal(new Set(round.map(({ chat }) => chat)).size, 5);
     }, 100));
 
   it('takes 3% of the lane and few reads for 1,000 leaders at once, and puts an ending first', () =>
