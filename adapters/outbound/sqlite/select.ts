@@ -15,6 +15,8 @@ interface Driver {
 
 /** An element with fewer rows than this is cheaper to walk than any wider index. */
 const fewRows = 500;
+/** With more rows than this in a range, testing rows until a page is full is cheaper than collecting them all. */
+const manyRows = 10_000;
 
 export function countSql(connection: Connection, layout: Layout, where: Filter): Sql {
   const driver = chooseDriver(connection, layout, where);
@@ -28,7 +30,7 @@ export function findSql(connection: Connection, layout: Layout, query: Query): S
   const cursor = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
   const where = [...cursor, ...query.where];
   const driver = chooseDriver(connection, layout, where, field);
-  const { text, values } = source(layout, where, driver, [field]);
+  const { text, values } = source(layout, where, driver, [field], connection);
   const page = (by: Driver | undefined): string =>
     `ORDER BY ${locate(layout, field, by)} ${descending ? 'DESC' : 'ASC'} LIMIT +?`;
   const limit = Math.min(query.limit, 2 ** 31);
@@ -74,7 +76,13 @@ function chooseDriver({ sql }: Connection, layout: Layout, where: Filter, orderB
   return ranked[0]?.driver;
 }
 
-function source(layout: Layout, where: Filter, driver: Driver | undefined, alsoUsed: readonly string[]): Sql {
+function source(
+  layout: Layout,
+  where: Filter,
+  driver: Driver | undefined,
+  alsoUsed: readonly string[],
+  paging?: Connection,
+): Sql {
   const used = [...alsoUsed];
   const at = (field: string): string => {
     used.push(field);
@@ -90,6 +98,11 @@ function source(layout: Layout, where: Filter, driver: Driver | undefined, alsoU
     const listed = 'notIn' in condition ? { field: condition.field, in: condition.notIn } : condition;
     const { text, values } = test(`side.${column(side.field)}`, listed);
     const entries = `FROM ${side.table} side WHERE ${text}`;
+    if (!namesValues(listed) && paging?.sql(`SELECT 1 ${entries} LIMIT 1 OFFSET ${manyRows}`).get(values)) {
+      used.push('id');
+      const elements = `json_each(main.json, '$.${side.field}')`;
+      return { text: `EXISTS (SELECT 1 FROM ${elements} WHERE ${test('value', listed).text}) = 1`, values };
+    }
     if (!namesValues(listed)) return { text: `${key} IN (SELECT key ${entries})`, values };
     // With the whole primary key given, this is one look-up for each row.
     const sameRow = [...side.rest.map((field) => `side.${column(field)} = ${at(field)}`), `side.key = ${key}`];
