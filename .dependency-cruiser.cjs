@@ -30,7 +30,11 @@ module.exports = {
       '^(domain|projections|application|adapters/$1)/',
     ),
     mayImport('sandbox-is-independent', '^adapters/sandbox/', '^adapters/sandbox/'),
-    mayImport('browser-code-is-independent', '^adapters/sandbox/page/', '^adapters/sandbox/page/'),
+    mayImport(
+      'browser-code-is-independent',
+      '^adapters/(sandbox/(?:deal-)?page|inbound/console/web)/',
+      '^adapters/$1/',
+    ),
     { name: 'product-needs-no-specs', severity: 'error', from: { path: '^bin/' }, to: { path: '^specs/' } },
     {
       name: 'only-bin-knows-the-container',

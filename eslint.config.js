@@ -8,7 +8,7 @@ export default defineConfig(
   { ignores: ['dist/', 'data/', '.cache/'] },
   js.configs.recommended,
   {
-    files: ['{domain,projections,application,adapters,bin}/**/*.ts'],
+    files: ['{domain,projections,application,adapters,bin}/**/*.{ts,tsx}'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -41,5 +41,5 @@ export default defineConfig(
       ],
     },
   },
-  { files: ['specs/**/*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['specs/**/*.ts', 'vite.config.ts'], extends: [tseslint.configs.recommended] },
 );
