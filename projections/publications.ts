@@ -12,7 +12,7 @@ import { evolveTarget, type Target } from '../domain/target.js';
 import { addressOf } from '../domain/telegram-chat.js';
 import { amendmentChanges } from './amendments.js';
 import type { Collection } from './collection.js';
-import { changeJob, jobs, type JobTerms, putJob } from './jobs.js';
+import { changeJob, jobs, putJob } from './jobs.js';
 import { sortable } from './page.js';
 import { type Change, projection, upsert } from './projection.js';
 
@@ -111,7 +111,8 @@ const prompt = {
 function jobChanges(event: PublicationEvent): Change[] {
   if (!('job' in event)) return [];
   const { job } = event;
-  const control = (id: string, to: JobTerms['control']): Change => changeJob(id, () => ({ control: to }));
+  // Even for a published post: one that was resolved so by hand may still have its target waiting.
+  const stop = (id: string): Change => changeJob(id, () => ({ control: 'stop' }));
   const source = { id: job, kind: 'publication', rank: 'prompt' } as const;
   switch (event.type) {
     case 'OccurrenceSkipped':
@@ -127,18 +128,18 @@ function jobChanges(event: PublicationEvent): Change[] {
       return [changeJob(job, (row) => ({ dueAt: sendAt ?? row.dueAt, onUnknown: onUnknown ?? row.onUnknown }))];
     }
     case 'PublicationPublished': {
-      if (event.pinIn === undefined) return [control(job, 'finished')];
+      if (event.pinIn === undefined) return [stop(job)];
       // Pinning twice does no harm. In order, so that the latest post ends up on top.
       const terms = { dueAt: event.at, sequence: `pinning ${event.pinIn}`, onUnknown: 'resend' } as const;
-      return [control(job, 'finished'), putJob(pinJob(job), { ...prompt, ...terms, kind: 'publication-pin' })];
+      return [stop(job), putJob(pinJob(job), { ...prompt, ...terms, kind: 'publication-pin' })];
     }
     case 'PublicationFailed':
     case 'PublicationInDoubt':
     case 'PublicationCancelled':
-      return [control(job, 'stop')];
+      return [stop(job)];
     case 'PublicationPinned':
     case 'PinFailed':
-      return [control(pinJob(job), 'stop')];
+      return [stop(pinJob(job))];
     case 'PublicationRecalled':
       return amendmentChanges(source, undefined, event);
     case 'PublicationCorrected':

@@ -132,6 +132,21 @@ describe('a scheduled post', () => {
       assert.deepEqual(shown(), ['News']);
       assert.equal(value(await recallPublication(app, operator, id)).recall?.inDoubt, 1);
     }));
+
+  it('frees its chat when it is resolved as published before the sender has heard of the doubt', () =>
+    simulatePosts(async ({ app, startNode, post, becomes, provider, clock, shown, until }) => {
+      provider.trouble = ({ text }) => (text === 'News' ? { ...lostReply, resendAfterMs: 3000 } : undefined);
+      const node = startNode();
+      const id = await post('News', { onUnknown: 'resend' });
+      await until(() => shown().length > 0);
+      await clock.sleep(1000);
+      node.crash();
+      value(await cancelPublication(app, operator, id));
+      value(await resolvePublication(app, operator, id, 'published'));
+      startNode();
+      await becomes(await post('Next'), 'published');
+      assert.deepEqual(shown(), ['News', 'Next']);
+    }));
 });
 
 describe('a request that races with the attempt', () => {

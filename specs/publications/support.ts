@@ -62,8 +62,10 @@ function withPosts(world: World) {
 export const simulatePosts = <T>(story: (world: ReturnType<typeof withPosts>) => Promise<T>) =>
   simulate((world) => story(withPosts(world)));
 
+type Body = ReturnType<typeof JSON.parse>;
+
 /** Polls a resource over the API until it satisfies `wanted`. */
-export const answerOf = ({ ok }: Pick<ReturnType<typeof apiAt>, 'ok'>, path: string, wanted: (body: any) => unknown) =>
+export const answerOf = ({ ok }: Pick<ReturnType<typeof apiAt>, 'ok'>, path: string, wanted: (body: Body) => unknown) =>
   until(async () => {
     const body = await ok('GET', path);
     return wanted(body) && body;
