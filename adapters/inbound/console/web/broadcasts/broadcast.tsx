@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { EmailMessage, type Mail } from '../content/email-message.js';
+import { TelegramMessage } from '../content/telegram-message.js';
+import { path } from '../lib/api.js';
+import { describeAudience, label, titleOf } from '../lib/labels.js';
+import { wordReason } from '../lib/refusals.js';
+import type { Broadcast, Page, QueueItem } from '../lib/types.js';
+import { useGet } from '../lib/use-load.js';
+import { number, percent, say } from '../lib/words.js';
+import { Card, Facts, Figures, Screen } from '../ui/layout.js';
+import { ProgressBar, Status, Time } from '../ui/marks.js';
+import { Loaded } from '../ui/states.js';
+import { BroadcastActions } from './actions.js';
+import { Amendments } from './amendments.js';
+import { Ledger } from './ledger.js';
+import { Pace } from './pace.js';
+import { DeliveryChart, Engagement, Failures } from './reports.js';
+
+function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
+  const { stats, status, channel } = broadcast;
+  const queue = useGet<Page<QueueItem>>(status === 'sending' ? `/queue?limit=200&channel=${channel}` : null, { everyMs: 3000 });
+  const amongSent = channel === 'email' ? (['opened', 'clicked', 'bounced', 'unsubscribed'] as const) : broadcast.tracking.clicks ? (['clicked'] as const) : [];
+  return (
+    <Card>
+      <Pace broadcast={broadcast} queue={queue.data?.items} />
+      <ProgressBar stats={stats} />
+      <Figures figures={[
+        ...(['sent', 'pending', 'failed', 'skipped', 'unknown'] as const).map((name) => ({ name: label(name), value: number(stats[name]) })),
+        ...amongSent.map((name) => ({ name: label(name), value: number(stats[name] ?? 0), note: percent(stats[name] ?? 0, stats.sent) })),
+      ]} />
+    </Card>
+  );
+}
+
+function Message({ broadcast }: { broadcast: Broadcast }): VNode {
+  const { id, channel, content, category, paid, sendAt, startedAt, finishedAt } = broadcast;
+  const mail = useGet<Mail>(channel === 'email' ? path`/broadcasts/${id}/preview` : null);
+  return (
+    <Card title={say('Сообщение', 'Message')}>
+      {channel === 'email' ? <Loaded from={mail}>{(found) => <EmailMessage {...found} />}</Loaded> : <TelegramMessage content={content} />}
+      <Facts facts={[
+        [say('Категория', 'Category'), label(category)],
+        [say('Тариф', 'Tier'), paid && say('Платная рассылка', 'Paid broadcast')],
+        [say('Назначена на', 'Planned for'), sendAt && <Time at={sendAt} />],
+        [say('Начало', 'Started'), startedAt && <Time at={startedAt} />],
+        [say('Конец', 'Ended'), finishedAt && <Time at={finishedAt} />],
+      ]} />
+    </Card>
+  );
+}
+
+export function BroadcastScreen({ id, filter }: { id: string; filter?: string }): VNode {
+  const route = path`/broadcasts/${id}`;
+  return (
+    <Loaded from={useGet<Broadcast>(route, { everyMs: 1000 })}>
+      {(broadcast) => {
+        const { status, reason, channel, audience, content, startedAt, tracking, stats } = broadcast;
+        const everyMs = status === 'sending' ? 2000 : 10_000;
+        return (
+          <Screen title={titleOf(content)} note={<><Status of={status} />{label(channel)} · {describeAudience(audience)}</>} actions={<BroadcastActions broadcast={broadcast} />}>
+            {reason && <p class={`notice ${status === 'failed' ? 'bad' : 'warn'}`}>{wordReason(reason)}</p>}
+            {startedAt && <Progress broadcast={broadcast} />}
+            <Amendments route={route} of={broadcast} />
+            {startedAt ? (
+              <>
+                <div class="columns">
+                  <div class="stack">
+                    <DeliveryChart route={route} everyMs={everyMs} />
+                    {(tracking.opens || tracking.clicks) && <Engagement route={route} withOpens={tracking.opens} />}
+                    {stats.failed + stats.skipped + stats.unknown > 0 && <Failures route={route} everyMs={everyMs} />}
+                  </div>
+                  <Message broadcast={broadcast} />
+                </div>
+                <Ledger broadcast={broadcast} initialFilter={filter} everyMs={everyMs} />
+              </>
+            ) : <div class="columns"><Message broadcast={broadcast} /></div>}
+          </Screen>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,61 @@
+import type { VNode } from 'preact';
+import { label } from '../lib/labels.js';
+import { wordReason } from '../lib/refusals.js';
+import type { Page } from '../lib/types.js';
+import { useGet } from '../lib/use-load.js';
+import { number, say } from '../lib/words.js';
+import { Chart } from '../ui/chart.js';
+import { Card } from '../ui/layout.js';
+import { Status } from '../ui/marks.js';
+import { Empty, Loaded } from '../ui/states.js';
+import { Table } from '../ui/table.js';
+
+interface Props { route: string; everyMs: number }
+
+export const DeliveryChart = ({ route, everyMs }: Props): VNode => (
+  <Card title={say('Доставка', 'Delivery')}>
+    <Loaded from={useGet<Page<{ at: string; sent: number }>>(`${route}/progress`, { everyMs })}>
+      {({ items }) => items.length === 0 ? <Empty>{say('Пока ничего не отправлено.', 'Nothing has been sent yet.')}</Empty>
+        : <Chart times={items.map(({ at }) => at)} series={[{ name: label('sent'), values: items.map(({ sent }) => sent) }]} />}
+    </Loaded>
+  </Card>
+);
+
+interface Statistics {
+  links: { url: string; clicked: number; clicks: number }[];
+  timeline: { at: string; opened: number; clicked: number }[];
+}
+
+export const Engagement = ({ route, withOpens }: { route: string; withOpens: boolean }): VNode => (
+  <Card title={withOpens ? say('Открытия и переходы', 'Opens and clicks') : say('Переходы', 'Clicks')}>
+    <Loaded from={useGet<Statistics>(`${route}/statistics`, { everyMs: 5000 })}>
+      {({ timeline, links }) => (
+        <>
+          {timeline.some(({ opened, clicked }) => opened + clicked > 0) ? (
+            <Chart times={timeline.map(({ at }) => at)} stepMs={3_600_000}
+              series={(withOpens ? (['opened', 'clicked'] as const) : (['clicked'] as const)).map((name) => ({ name: label(name), values: timeline.map((hour) => hour[name]) }))} />
+          ) : <Empty>{say('Откликов пока нет.', 'No response yet.')}</Empty>}
+          {links.length > 0 && <Table rows={links} columns={[
+            [say('Ссылка', 'Link'), ({ url }) => url],
+            [say('Людей', 'People'), ({ clicked }) => number(clicked), 'number'],
+            [say('Переходов', 'Clicks'), ({ clicks }) => number(clicks), 'number'],
+          ]} />}
+        </>
+      )}
+    </Loaded>
+  </Card>
+);
+
+export const Failures = ({ route, everyMs }: Props): VNode => (
+  <Card title={say('Почему не дошло', 'Failures by reason')}>
+    <Loaded from={useGet<Page<{ status: string; reason: string | null; count: number }>>(`${route}/failures`, { everyMs })}>
+      {({ items }) => items.length === 0 ? <Empty>{say('Ошибок нет.', 'No failures.')}</Empty> : (
+        <Table rows={items} columns={[
+          [say('Причина', 'Reason'), ({ reason }) => wordReason(reason) || '—'],
+          [say('Итог', 'Outcome'), ({ status }) => <Status of={status} />],
+          [say('Людей', 'People'), ({ count }) => number(count), 'number'],
+        ]} />
+      )}
+    </Loaded>
+  </Card>
+);

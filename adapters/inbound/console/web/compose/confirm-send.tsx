@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import { path, post } from '../lib/api.js';
+import { describeAudience, label } from '../lib/labels.js';
+import { fromWallTime, showTime, useZone } from '../lib/time.js';
+import { counted, people, say } from '../lib/words.js';
+import { Dialog } from '../ui/dialog.js';
+import { Facts } from '../ui/layout.js';
+import { Loaded } from '../ui/states.js';
+import { useCount } from './audience.js';
+import { type Draft, isPaid } from './draft.js';
+import { NoLongerDraft, type Save } from './use-save.js';
+
+const messagesPerStar = 10;
+
+const costOf = (recipients: number, { telegram }: Draft): string =>
+  counted((recipients * Math.max(1, telegram.media.length)) / messagesPerStar, ['звезда', 'звезды', 'звёзд'], ['Star', 'Stars']);
+
+export function ConfirmSend({ draft, save, onSent, onClose }: { draft: Draft; save: Save; onSent: (id: string) => void; onClose: () => void }): VNode {
+  const zone = useZone();
+  const count = useCount(draft);
+  const at = draft.sendAt ? Date.parse(fromWallTime(draft.sendAt, zone)) : 0;
+  const later = at > Date.now();
+
+  async function send(key: string): Promise<void> {
+    try {
+      const id = await save();
+      await post(path`/broadcasts/${id}/send`, undefined, key);
+      onSent(id);
+    } catch (error) {
+      // An earlier try went through, and its answer was lost.
+      if (error instanceof NoLongerDraft) onSent(error.id);
+      else throw error;
+    }
+  }
+  return (
+    <Dialog title={later ? say('Запланировать рассылку?', 'Schedule this broadcast?') : say('Отправить рассылку?', 'Send this broadcast?')}
+      verb={later ? say('Запланировать', 'Schedule') : say('Отправить сейчас', 'Send now')} work={send} onClose={onClose}
+      disabled={!count.data || (!later && count.data.reachable === 0)}>
+      <Loaded from={count}>
+        {({ reachable }) => (
+          <>
+            <Facts facts={[
+              [say('Получатели', 'Recipients'), <strong>{people(reachable)}</strong>],
+              [say('Стоимость', 'Cost'), isPaid(draft) && <strong>{say('до', 'up to')} {costOf(reachable, draft)}</strong>],
+              [say('Аудитория', 'Audience'), describeAudience(draft.audience)],
+              [say('Канал', 'Channel'), `${label(draft.channel)} · ${label(draft.category)}`],
+              [say('Когда', 'When'), later ? `${showTime(at, zone)} (${zone})` : say('Сейчас', 'Now')],
+            ]} />
+            {later && <p class="muted">{say('Получатели определятся в момент отправки, так что их число может измениться.', 'Recipients are chosen when it starts, so their number may change.')}</p>}
+            {!later && at > 0 && <p class="notice warn">{say('Выбранное время уже прошло: рассылка уйдёт сразу.', 'The chosen time has passed, so it goes at once.')}</p>}
+            {reachable === 0 && <p class="notice warn">{say('В этой аудитории некому отправить.', 'Nobody in this audience can be reached.')}</p>}
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,1 @@
+export const Deals = (_: object) => <p />;

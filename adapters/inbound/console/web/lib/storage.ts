@@ -1,0 +1,37 @@
+import { useState } from 'preact/hooks';
+
+export function readStored(name: string): unknown {
+  try {
+    return JSON.parse(localStorage.getItem(`vestnik.${name}`) ?? 'null');
+  } catch (error) {
+    console.warn('The browser did not give back a stored value', error);
+    return null;
+  }
+}
+
+export function writeStored(name: string, value: unknown): void {
+  try {
+    if (value === null) localStorage.removeItem(`vestnik.${name}`);
+    else localStorage.setItem(`vestnik.${name}`, JSON.stringify(value));
+  } catch (error) {
+    console.warn('The browser did not store a value', error);
+  }
+}
+
+export type Change<Form> = (changes: Partial<Form>) => void;
+
+/** A form that survives a reload: its values, a way to change some, and a way to start over. */
+export function useStoredForm<Form extends object>(name: string, blank: Form): [Form, Change<Form>, () => void] {
+  const [form, setForm] = useState<Form>(() => ({ ...blank, ...(readStored(name) as Partial<Form> | null) }));
+  const change: Change<Form> = (changes) =>
+    setForm((before) => {
+      const after = { ...before, ...changes };
+      writeStored(name, after);
+      return after;
+    });
+  function clear(): void {
+    writeStored(name, null);
+    setForm(blank);
+  }
+  return [form, change, clear];
+}

@@ -1,0 +1,8 @@
+import { render } from 'preact';
+import { App } from './app.js';
+import { language } from './lib/words.js';
+import { Reference } from './reference/reference.js';
+
+document.documentElement.lang = language;
+const root = document.getElementById('app');
+if (root) render(location.pathname.startsWith('/docs') ? <Reference /> : <App />, root);

@@ -1,0 +1,1 @@
+export const People = (_: object) => <p />;

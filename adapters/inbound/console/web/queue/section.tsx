@@ -1,0 +1,1 @@
+export const QueueSection = (_: object) => <p />;

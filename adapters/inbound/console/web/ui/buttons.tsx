@@ -1,0 +1,26 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { useAction, type Work } from '../lib/use-action.js';
+import { Dialog, type DialogProps } from './dialog.js';
+
+export function ActionButton({ label, work, primary }: { label: string; work: Work; primary?: boolean }): VNode {
+  const { run, busy, error } = useAction();
+  return (
+    <>
+      <button type="button" class={primary ? 'primary' : undefined} aria-busy={busy} onClick={() => run(work)}>{label}</button>
+      {error && <small class="error" role="alert">{error.message}</small>}
+    </>
+  );
+}
+
+/** Its dialog exists only while it is open, so each opening starts afresh. */
+export function Opener({ label, children }: { label: string; children: (close: () => void) => ComponentChildren }): VNode {
+  const [open, setOpen] = useState(false);
+  return <><button type="button" onClick={() => setOpen(true)}>{label}</button>{open && children(() => setOpen(false))}</>;
+}
+
+type ConfirmProps = Omit<DialogProps, 'onClose' | 'verb'> & { label: string; verb?: string };
+
+export const ConfirmButton = ({ label, verb = label, ...dialog }: ConfirmProps): VNode => (
+  <Opener label={label}>{(close) => <Dialog {...dialog} verb={verb} onClose={close} />}</Opener>
+);
