@@ -35,9 +35,15 @@ export function App(): VNode {
   }, []);
   return (
     <Loaded from={session}>
-      {(found) => found ? (
-        <Zone.Provider value={found.timezone}><Shell links={found.links} onSignedOut={session.reload} /></Zone.Provider>
-      ) : <SignIn onSignedIn={session.reload} />}
+      {(found) =>
+        found ? (
+          <Zone.Provider value={found.timezone}>
+            <Shell links={found.links} onSignedOut={session.reload} />
+          </Zone.Provider>
+        ) : (
+          <SignIn onSignedIn={session.reload} />
+        )
+      }
     </Loaded>
   );
 }

@@ -17,12 +17,26 @@ export function SignIn({ onSignedIn }: { onSignedIn: () => void }): VNode {
   const { run, busy, error } = useAction();
   return (
     <main class="sign-in">
-      <form class="card" onSubmit={(event) => { event.preventDefault(); run(() => post('/session', { token: token.trim() }).then(onSignedIn)); }}>
+      <form
+        class="card"
+        onSubmit={(event) => {
+          event.preventDefault();
+          run(() => post('/session', { token: token.trim() }).then(onSignedIn));
+        }}
+      >
         <h1 class="brand">Vestnik</h1>
-        <TextField label={say('Токен API', 'API token')} type="password" required value={token} onChange={setToken}
-          hint={say('Его печатает команда «vestnik token».', 'The command “vestnik token” prints it.')} />
+        <TextField
+          label={say('Токен API', 'API token')}
+          type="password"
+          required
+          value={token}
+          onChange={setToken}
+          hint={say('Его печатает команда «vestnik token».', 'The command “vestnik token” prints it.')}
+        />
         <Problem error={error && new ApiError(refusals[error.status] ?? error.message)} />
-        <button class="primary" aria-busy={busy}>{say('Войти', 'Sign in')}</button>
+        <button class="primary" aria-busy={busy}>
+          {say('Войти', 'Sign in')}
+        </button>
       </form>
       <Preferences />
     </main>

@@ -14,9 +14,15 @@ function OpenInCompose({ broadcast }: { broadcast: Broadcast }): VNode {
   const isDraft = broadcast.status === 'draft';
   const label = isDraft ? say('Изменить и отправить', 'Edit and send') : say('Создать копию', 'Duplicate');
   const work = (): Promise<void> => Promise.resolve().then(() => openInCompose(broadcast, zone));
-  return holdsOtherWork(broadcast.id)
-    ? <ConfirmButton label={label} title={say('Заменить неотправленный текст в редакторе?', 'Replace the unsent text in Compose?')} work={work} />
-    : <ActionButton label={label} primary={isDraft} work={work} />;
+  return holdsOtherWork(broadcast.id) ? (
+    <ConfirmButton
+      label={label}
+      title={say('Заменить неотправленный текст в редакторе?', 'Replace the unsent text in Compose?')}
+      work={work}
+    />
+  ) : (
+    <ActionButton label={label} primary={isDraft} work={work} />
+  );
 }
 
 export function BroadcastActions({ broadcast }: { broadcast: Broadcast }): VNode {
@@ -28,18 +34,39 @@ export function BroadcastActions({ broadcast }: { broadcast: Broadcast }): VNode
   return (
     <>
       {(status === 'sending' || status === 'scheduled' || stopped) && (
-        <ActionButton label={stopped ? say('Продолжить', 'Resume') : say('Пауза', 'Pause')} primary work={act(stopped ? 'resume' : 'pause')} />
+        <ActionButton
+          label={stopped ? say('Продолжить', 'Resume') : say('Пауза', 'Pause')}
+          primary
+          work={act(stopped ? 'resume' : 'pause')}
+        />
       )}
       {status === 'scheduled' && sendAt && <Move route={route} at={sendAt} />}
       {(stopped || status === 'scheduled') && <ChangeContent route={route} channel={channel} content={content} />}
-      {stats.failed > 0 && (status === 'done' || status === 'sending') && !recall && <ActionButton label={say('Повторить неудачные', 'Retry failed')} work={act('retry-failed')} />}
+      {stats.failed > 0 && (status === 'done' || status === 'sending') && !recall && (
+        <ActionButton label={say('Повторить неудачные', 'Retry failed')} work={act('retry-failed')} />
+      )}
       {amendable && !recall && <ChangeContent route={route} channel={channel} content={content} correcting />}
       {amendable && (!recall || recall.status === 'failed') && <Recall route={route} />}
       <OpenInCompose broadcast={broadcast} />
       {status !== 'done' && status !== 'cancelled' && (
-        <ConfirmButton label={say('Отменить', 'Cancel')} verb={say('Отменить рассылку', 'Cancel the broadcast')} title={say('Отменить рассылку?', 'Cancel this broadcast?')} danger work={act('cancel')}>
-          {stats.pending > 0 && <p>{say('Останутся без сообщения', 'Left without the message')}: {people(stats.pending)}.</p>}
-          <p>{say('Продолжить её будет нельзя. Отправленное останется у получателей.', 'It cannot be resumed. What was sent stays with its recipients.')}</p>
+        <ConfirmButton
+          label={say('Отменить', 'Cancel')}
+          verb={say('Отменить рассылку', 'Cancel the broadcast')}
+          title={say('Отменить рассылку?', 'Cancel this broadcast?')}
+          danger
+          work={act('cancel')}
+        >
+          {stats.pending > 0 && (
+            <p>
+              {say('Останутся без сообщения', 'Left without the message')}: {people(stats.pending)}.
+            </p>
+          )}
+          <p>
+            {say(
+              'Продолжить её будет нельзя. Отправленное останется у получателей.',
+              'It cannot be resumed. What was sent stays with its recipients.',
+            )}
+          </p>
         </ConfirmButton>
       )}
     </>

@@ -18,16 +18,32 @@ import { DeliveryChart, Engagement, Failures } from './reports.js';
 
 function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
   const { stats, status, channel } = broadcast;
-  const queue = useGet<Page<QueueItem>>(status === 'sending' ? `/queue?limit=200&channel=${channel}` : null, { everyMs: 3000 });
-  const amongSent = channel === 'email' ? (['opened', 'clicked', 'bounced', 'unsubscribed'] as const) : broadcast.tracking.clicks ? (['clicked'] as const) : [];
+  const queue = useGet<Page<QueueItem>>(status === 'sending' ? `/queue?limit=200&channel=${channel}` : null, {
+    everyMs: 3000,
+  });
+  const amongSent =
+    channel === 'email'
+      ? (['opened', 'clicked', 'bounced', 'unsubscribed'] as const)
+      : broadcast.tracking.clicks
+        ? (['clicked'] as const)
+        : [];
   return (
     <Card>
       <Pace broadcast={broadcast} queue={queue.data?.items} />
       <ProgressBar stats={stats} />
-      <Figures figures={[
-        ...(['sent', 'pending', 'failed', 'skipped', 'unknown'] as const).map((name) => ({ name: label(name), value: number(stats[name]) })),
-        ...amongSent.map((name) => ({ name: label(name), value: number(stats[name] ?? 0), note: percent(stats[name] ?? 0, stats.sent) })),
-      ]} />
+      <Figures
+        figures={[
+          ...(['sent', 'pending', 'failed', 'skipped', 'unknown'] as const).map((name) => ({
+            name: label(name),
+            value: number(stats[name]),
+          })),
+          ...amongSent.map((name) => ({
+            name: label(name),
+            value: number(stats[name] ?? 0),
+            note: percent(stats[name] ?? 0, stats.sent),
+          })),
+        ]}
+      />
     </Card>
   );
 }
@@ -37,14 +53,20 @@ function Message({ broadcast }: { broadcast: Broadcast }): VNode {
   const mail = useGet<Mail>(channel === 'email' ? path`/broadcasts/${id}/preview` : null);
   return (
     <Card title={say('Сообщение', 'Message')}>
-      {channel === 'email' ? <Loaded from={mail}>{(found) => <EmailMessage {...found} />}</Loaded> : <TelegramMessage content={content} />}
-      <Facts facts={[
-        [say('Категория', 'Category'), label(category)],
-        [say('Тариф', 'Tier'), paid && say('Платная рассылка', 'Paid broadcast')],
-        [say('Назначена на', 'Planned for'), sendAt && <Time at={sendAt} />],
-        [say('Начало', 'Started'), startedAt && <Time at={startedAt} />],
-        [say('Конец', 'Ended'), finishedAt && <Time at={finishedAt} />],
-      ]} />
+      {channel === 'email' ? (
+        <Loaded from={mail}>{(found) => <EmailMessage {...found} />}</Loaded>
+      ) : (
+        <TelegramMessage content={content} />
+      )}
+      <Facts
+        facts={[
+          [say('Категория', 'Category'), label(category)],
+          [say('Тариф', 'Tier'), paid && say('Платная рассылка', 'Paid broadcast')],
+          [say('Назначена на', 'Planned for'), sendAt && <Time at={sendAt} />],
+          [say('Начало', 'Started'), startedAt && <Time at={startedAt} />],
+          [say('Конец', 'Ended'), finishedAt && <Time at={finishedAt} />],
+        ]}
+      />
     </Card>
   );
 }
@@ -57,7 +79,16 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
         const { status, reason, channel, audience, content, startedAt, tracking, stats } = broadcast;
         const everyMs = status === 'sending' ? 2000 : 10_000;
         return (
-          <Screen title={titleOf(content)} note={<><Status of={status} />{label(channel)} · {describeAudience(audience)}</>} actions={<BroadcastActions broadcast={broadcast} />}>
+          <Screen
+            title={titleOf(content)}
+            note={
+              <>
+                <Status of={status} />
+                {label(channel)} · {describeAudience(audience)}
+              </>
+            }
+            actions={<BroadcastActions broadcast={broadcast} />}
+          >
             {reason && <p class={`notice ${status === 'failed' ? 'bad' : 'warn'}`}>{wordReason(reason)}</p>}
             {startedAt && <Progress broadcast={broadcast} />}
             <Amendments route={route} of={broadcast} />
@@ -73,7 +104,11 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
                 </div>
                 <Ledger broadcast={broadcast} initialFilter={filter} everyMs={everyMs} />
               </>
-            ) : <div class="columns"><Message broadcast={broadcast} /></div>}
+            ) : (
+              <div class="columns">
+                <Message broadcast={broadcast} />
+              </div>
+            )}
           </Screen>
         );
       }}

@@ -16,18 +16,30 @@ import { Table } from '../ui/table.js';
 import { Resolve } from './resolve.js';
 
 interface Recipient {
-  subscriberId: string; status: string; attempts: number; reason: string | null; possibleDuplicate: boolean;
-  sentAt: string | null; openedAt: string | null; clicks: number; bounce: string | null; bounceStatus: string | null; unsubscribedAt: string | null;
+  subscriberId: string;
+  status: string;
+  attempts: number;
+  reason: string | null;
+  possibleDuplicate: boolean;
+  sentAt: string | null;
+  openedAt: string | null;
+  clicks: number;
+  bounce: string | null;
+  bounceStatus: string | null;
+  unsubscribedAt: string | null;
 }
 
-const notesOf = (row: Recipient): string => [
-  wordReason(row.reason),
-  row.possibleDuplicate && say('Возможен повтор', 'Possible duplicate'),
-  row.openedAt && say('Открыто', 'Opened'),
-  row.clicks > 0 && `${say('Переходов', 'Clicks')}: ${number(row.clicks)}`,
-  row.bounce && `${label('bounced')} ${row.bounceStatus ?? ''}`,
-  row.unsubscribedAt && label('unsubscribed'),
-].filter(Boolean).join(' · ');
+const notesOf = (row: Recipient): string =>
+  [
+    wordReason(row.reason),
+    row.possibleDuplicate && say('Возможен повтор', 'Possible duplicate'),
+    row.openedAt && say('Открыто', 'Opened'),
+    row.clicks > 0 && `${say('Переходов', 'Clicks')}: ${number(row.clicks)}`,
+    row.bounce && `${label('bounced')} ${row.bounceStatus ?? ''}`,
+    row.unsubscribedAt && label('unsubscribed'),
+  ]
+    .filter(Boolean)
+    .join(' · ');
 
 function Rows({ route, rows }: { route: string; rows: Recipient[] }): VNode {
   const ids = rows.map(({ subscriberId }) => subscriberId);
@@ -36,40 +48,91 @@ function Rows({ route, rows }: { route: string; rows: Recipient[] }): VNode {
   return (
     <>
       <Problem error={found.error} retry={found.reload} />
-      <Table rows={rows} keyOf={(row) => row.subscriberId} columns={[
-        [say('Получатель', 'Recipient'), ({ subscriberId }) => <PersonLink id={subscriberId} name={names.get(subscriberId)} />],
-        [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
-        [say('Когда', 'When'), ({ sentAt }) => <Time at={sentAt} />],
-        [say('Подробности', 'Details'), notesOf],
-        [say('Попыток', 'Attempts'), ({ attempts }) => attempts, 'number'],
-        [say('Действия', 'Actions'), ({ status, subscriberId }) => status === 'unknown' && <Resolve route={route + path`/${subscriberId}`} arrived="sent" />, 'actions'],
-      ]} />
+      <Table
+        rows={rows}
+        keyOf={(row) => row.subscriberId}
+        columns={[
+          [
+            say('Получатель', 'Recipient'),
+            ({ subscriberId }) => <PersonLink id={subscriberId} name={names.get(subscriberId)} />,
+          ],
+          [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
+          [say('Когда', 'When'), ({ sentAt }) => <Time at={sentAt} />],
+          [say('Подробности', 'Details'), notesOf],
+          [say('Попыток', 'Attempts'), ({ attempts }) => attempts, 'number'],
+          [
+            say('Действия', 'Actions'),
+            ({ status, subscriberId }) =>
+              status === 'unknown' && <Resolve route={route + path`/${subscriberId}`} arrived="sent" />,
+            'actions',
+          ],
+        ]}
+      />
     </>
   );
 }
 
 function OneRow({ route, subscriberId }: { route: string; subscriberId: string }): VNode {
   const row = useGet<Recipient>(route + path`/${subscriberId}`);
-  if (row.error?.status === 404) return <Empty>{say('Этого человека нет среди получателей.', 'This person is not among the recipients.')}</Empty>;
+  if (row.error?.status === 404)
+    return <Empty>{say('Этого человека нет среди получателей.', 'This person is not among the recipients.')}</Empty>;
   return <Loaded from={row}>{(found) => <Rows route={route} rows={[found]} />}</Loaded>;
 }
 
 const statuses = ['sent', 'pending', 'failed', 'skipped', 'unknown'];
 
-export function Ledger({ broadcast, initialFilter = '', everyMs }: { broadcast: Broadcast; initialFilter?: string; everyMs: number }): VNode {
+export function Ledger({
+  broadcast,
+  initialFilter = '',
+  everyMs,
+}: {
+  broadcast: Broadcast;
+  initialFilter?: string;
+  everyMs: number;
+}): VNode {
   const [filter, setFilter] = useState(initialFilter);
   const [subscriberId, setSubscriberId] = useState('');
   const route = path`/broadcasts/${broadcast.id}/recipients`;
-  const responses = broadcast.channel === 'email' ? ['opened', 'clicked', 'bounced', 'unsubscribed'] : broadcast.tracking.clicks ? ['clicked'] : [];
+  const responses =
+    broadcast.channel === 'email'
+      ? ['opened', 'clicked', 'bounced', 'unsubscribed']
+      : broadcast.tracking.clicks
+        ? ['clicked']
+        : [];
   const query = responses.includes(filter) ? { [filter]: true } : { status: filter };
   return (
-    <Card title={say('Получатели', 'Recipients')} actions={<a class="button" download="recipients.csv" href={apiUrl(withQuery(`${route}/export`, query))}>{say('Скачать CSV', 'Export CSV')}</a>}>
+    <Card
+      title={say('Получатели', 'Recipients')}
+      actions={
+        <a class="button" download="recipients.csv" href={apiUrl(withQuery(`${route}/export`, query))}>
+          {say('Скачать CSV', 'Export CSV')}
+        </a>
+      }
+    >
       <div class="filters">
-        <PersonPicker label={say('Найти получателя', 'Find a recipient')} value={subscriberId} onChange={setSubscriberId} />
-        {!subscriberId && <SelectField label={say('Показать', 'Show')} value={filter} onChange={setFilter} options={[['', say('Всех', 'All')], ...optionsOf([...statuses, ...responses])]} />}
+        <PersonPicker
+          label={say('Найти получателя', 'Find a recipient')}
+          value={subscriberId}
+          onChange={setSubscriberId}
+        />
+        {!subscriberId && (
+          <SelectField
+            label={say('Показать', 'Show')}
+            value={filter}
+            onChange={setFilter}
+            options={[['', say('Всех', 'All')], ...optionsOf([...statuses, ...responses])]}
+          />
+        )}
       </div>
-      {subscriberId ? <OneRow key={subscriberId} route={route} subscriberId={subscriberId} /> : (
-        <Paged<Recipient> route={withQuery(route, query)} limit={15} everyMs={everyMs} empty={say('Таких получателей нет.', 'No such recipients.')}>
+      {subscriberId ? (
+        <OneRow key={subscriberId} route={route} subscriberId={subscriberId} />
+      ) : (
+        <Paged<Recipient>
+          route={withQuery(route, query)}
+          limit={15}
+          everyMs={everyMs}
+          empty={say('Таких получателей нет.', 'No such recipients.')}
+        >
           {(rows) => <Rows route={route} rows={rows} />}
         </Paged>
       )}

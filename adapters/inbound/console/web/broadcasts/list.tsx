@@ -11,23 +11,59 @@ import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 
 export const BroadcastTable = ({ broadcasts }: { broadcasts: Broadcast[] }): VNode => (
-  <Table rows={broadcasts} columns={[
-    [say('Сообщение', 'Message'), ({ id, content, channel, audience }) => <><a href={path`#/broadcasts/${id}`}>{titleOf(content)}</a><small class="muted block">{label(channel)} · {describeAudience(audience)}</small></>],
-    [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
-    [say('Когда', 'When'), ({ startedAt, sendAt, createdAt }) => <Time at={startedAt ?? sendAt ?? createdAt} />],
-    [say('Отправлено', 'Sent'), ({ stats, startedAt }) => startedAt && `${number(stats.sent)} / ${number(stats.total)}`, 'number'],
-  ]} />
+  <Table
+    rows={broadcasts}
+    columns={[
+      [
+        say('Сообщение', 'Message'),
+        ({ id, content, channel, audience }) => (
+          <>
+            <a href={path`#/broadcasts/${id}`}>{titleOf(content)}</a>
+            <small class="muted block">
+              {label(channel)} · {describeAudience(audience)}
+            </small>
+          </>
+        ),
+      ],
+      [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
+      [say('Когда', 'When'), ({ startedAt, sendAt, createdAt }) => <Time at={startedAt ?? sendAt ?? createdAt} />],
+      [
+        say('Отправлено', 'Sent'),
+        ({ stats, startedAt }) => startedAt && `${number(stats.sent)} / ${number(stats.total)}`,
+        'number',
+      ],
+    ]}
+  />
 );
 
 export function BroadcastList(): VNode {
   const [status, setStatus] = useState('');
   return (
-    <Screen title={say('Рассылки', 'Broadcasts')} actions={<a class="button primary" href="#/compose">{say('Новая рассылка', 'New broadcast')}</a>}>
+    <Screen
+      title={say('Рассылки', 'Broadcasts')}
+      actions={
+        <a class="button primary" href="#/compose">
+          {say('Новая рассылка', 'New broadcast')}
+        </a>
+      }
+    >
       <Card>
         <div class="filters">
-          <SelectField label={say('Статус', 'Status')} value={status} onChange={setStatus} options={[['', say('Любой', 'Any')], ...optionsOf(['draft', 'scheduled', 'sending', 'paused', 'done', 'cancelled', 'failed'])]} />
+          <SelectField
+            label={say('Статус', 'Status')}
+            value={status}
+            onChange={setStatus}
+            options={[
+              ['', say('Любой', 'Any')],
+              ...optionsOf(['draft', 'scheduled', 'sending', 'paused', 'done', 'cancelled', 'failed']),
+            ]}
+          />
         </div>
-        <Paged<Broadcast> route={withQuery('/broadcasts', { status })} everyMs={3000} empty={say('Таких рассылок пока нет.', 'No such broadcasts yet.')}>
+        <Paged<Broadcast>
+          route={withQuery('/broadcasts', { status })}
+          everyMs={3000}
+          empty={say('Таких рассылок пока нет.', 'No such broadcasts yet.')}
+        >
           {(items) => <BroadcastTable broadcasts={items} />}
         </Paged>
       </Card>

@@ -12,14 +12,31 @@ export function Pace({ broadcast, queue }: { broadcast: Broadcast; queue?: Queue
   const { id, status, stats } = broadcast;
   const done = stats.total - stats.pending;
   const [samples, setSamples] = useState<{ at: number; sent: number }[]>([]);
-  useEffect(() => setSamples((before) => status === 'sending' ? [...before, { at: Date.now(), sent: stats.sent }].slice(-samplesKept) : []), [broadcast]);
+  useEffect(
+    () =>
+      setSamples((before) =>
+        status === 'sending' ? [...before, { at: Date.now(), sent: stats.sent }].slice(-samplesKept) : [],
+      ),
+    [broadcast],
+  );
   const [first, last] = [samples[0], samples.at(-1)];
-  const rate = first && last && last.at - first.at > 900 ? ((last.sent - first.sent) * 1000) / (last.at - first.at) : undefined;
+  const rate =
+    first && last && last.at - first.at > 900 ? ((last.sent - first.sent) * 1000) / (last.at - first.at) : undefined;
   const finishAt = status === 'sending' ? queue?.find((item) => item.id === id)?.estimatedFinishAt : undefined;
   return (
     <div class="row spread">
-      <span><strong>{percent(done, stats.total)}</strong> <span class="muted">· {number(done)} {say('из', 'of')} {number(stats.total)}{rate !== undefined && ` · ${perSecond(rate > 10 ? Math.round(rate) : rate)}`}</span></span>
-      {finishAt && <span class="muted">{say('Закончится', 'Ends')} {showWait(finishAt)} · <Time at={finishAt} /></span>}
+      <span>
+        <strong>{percent(done, stats.total)}</strong>{' '}
+        <span class="muted">
+          · {number(done)} {say('из', 'of')} {number(stats.total)}
+          {rate !== undefined && ` · ${perSecond(rate > 10 ? Math.round(rate) : rate)}`}
+        </span>
+      </span>
+      {finishAt && (
+        <span class="muted">
+          {say('Закончится', 'Ends')} {showWait(finishAt)} · <Time at={finishAt} />
+        </span>
+      )}
     </div>
   );
 }

@@ -10,13 +10,24 @@ import { Status } from '../ui/marks.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 
-interface Props { route: string; everyMs: number }
+interface Props {
+  route: string;
+  everyMs: number;
+}
 
 export const DeliveryChart = ({ route, everyMs }: Props): VNode => (
   <Card title={say('Доставка', 'Delivery')}>
     <Loaded from={useGet<Page<{ at: string; sent: number }>>(`${route}/progress`, { everyMs })}>
-      {({ items }) => items.length === 0 ? <Empty>{say('Пока ничего не отправлено.', 'Nothing has been sent yet.')}</Empty>
-        : <Chart times={items.map(({ at }) => at)} series={[{ name: label('sent'), values: items.map(({ sent }) => sent) }]} />}
+      {({ items }) =>
+        items.length === 0 ? (
+          <Empty>{say('Пока ничего не отправлено.', 'Nothing has been sent yet.')}</Empty>
+        ) : (
+          <Chart
+            times={items.map(({ at }) => at)}
+            series={[{ name: label('sent'), values: items.map(({ sent }) => sent) }]}
+          />
+        )
+      }
     </Loaded>
   </Card>
 );
@@ -32,14 +43,27 @@ export const Engagement = ({ route, withOpens }: { route: string; withOpens: boo
       {({ timeline, links }) => (
         <>
           {timeline.some(({ opened, clicked }) => opened + clicked > 0) ? (
-            <Chart times={timeline.map(({ at }) => at)} stepMs={3_600_000}
-              series={(withOpens ? (['opened', 'clicked'] as const) : (['clicked'] as const)).map((name) => ({ name: label(name), values: timeline.map((hour) => hour[name]) }))} />
-          ) : <Empty>{say('Откликов пока нет.', 'No response yet.')}</Empty>}
-          {links.length > 0 && <Table rows={links} columns={[
-            [say('Ссылка', 'Link'), ({ url }) => url],
-            [say('Людей', 'People'), ({ clicked }) => number(clicked), 'number'],
-            [say('Переходов', 'Clicks'), ({ clicks }) => number(clicks), 'number'],
-          ]} />}
+            <Chart
+              times={timeline.map(({ at }) => at)}
+              stepMs={3_600_000}
+              series={(withOpens ? (['opened', 'clicked'] as const) : (['clicked'] as const)).map((name) => ({
+                name: label(name),
+                values: timeline.map((hour) => hour[name]),
+              }))}
+            />
+          ) : (
+            <Empty>{say('Откликов пока нет.', 'No response yet.')}</Empty>
+          )}
+          {links.length > 0 && (
+            <Table
+              rows={links}
+              columns={[
+                [say('Ссылка', 'Link'), ({ url }) => url],
+                [say('Людей', 'People'), ({ clicked }) => number(clicked), 'number'],
+                [say('Переходов', 'Clicks'), ({ clicks }) => number(clicks), 'number'],
+              ]}
+            />
+          )}
         </>
       )}
     </Loaded>
@@ -48,14 +72,23 @@ export const Engagement = ({ route, withOpens }: { route: string; withOpens: boo
 
 export const Failures = ({ route, everyMs }: Props): VNode => (
   <Card title={say('Почему не дошло', 'Failures by reason')}>
-    <Loaded from={useGet<Page<{ status: string; reason: string | null; count: number }>>(`${route}/failures`, { everyMs })}>
-      {({ items }) => items.length === 0 ? <Empty>{say('Ошибок нет.', 'No failures.')}</Empty> : (
-        <Table rows={items} columns={[
-          [say('Причина', 'Reason'), ({ reason }) => wordReason(reason) || '—'],
-          [say('Итог', 'Outcome'), ({ status }) => <Status of={status} />],
-          [say('Людей', 'People'), ({ count }) => number(count), 'number'],
-        ]} />
-      )}
+    <Loaded
+      from={useGet<Page<{ status: string; reason: string | null; count: number }>>(`${route}/failures`, { everyMs })}
+    >
+      {({ items }) =>
+        items.length === 0 ? (
+          <Empty>{say('Ошибок нет.', 'No failures.')}</Empty>
+        ) : (
+          <Table
+            rows={items}
+            columns={[
+              [say('Причина', 'Reason'), ({ reason }) => wordReason(reason) || '—'],
+              [say('Итог', 'Outcome'), ({ status }) => <Status of={status} />],
+              [say('Людей', 'People'), ({ count }) => number(count), 'number'],
+            ]}
+          />
+        )
+      }
     </Loaded>
   </Card>
 );

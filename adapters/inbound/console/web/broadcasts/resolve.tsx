@@ -9,10 +9,27 @@ import { Choice } from '../ui/fields.js';
 export function Resolve({ route, arrived }: { route: string; arrived: 'sent' | 'published' }): VNode {
   const [outcome, setOutcome] = useState<string>(arrived);
   return (
-    <ConfirmButton label={say('Решить', 'Resolve')} title={say('Дошло ли сообщение?', 'Did the message arrive?')} work={(key) => post(`${route}/resolve`, { outcome }, key)}>
-      <p>{say('Ответ провайдера потерялся. Если отправить снова, сообщение может прийти дважды.', 'The provider’s answer was lost. If you send it again, it may arrive twice.')}</p>
-      <Choice label={say('Решение', 'Decision')} value={outcome} onChange={setOutcome}
-        options={[[arrived, say('Дошло', 'It arrived')], ['resend', say('Отправить снова', 'Send again')], ['discard', say('Не отправлять', 'Leave unsent')]]} />
+    <ConfirmButton
+      label={say('Решить', 'Resolve')}
+      title={say('Дошло ли сообщение?', 'Did the message arrive?')}
+      work={(key) => post(`${route}/resolve`, { outcome }, key)}
+    >
+      <p>
+        {say(
+          'Ответ провайдера потерялся. Если отправить снова, сообщение может прийти дважды.',
+          'The provider’s answer was lost. If you send it again, it may arrive twice.',
+        )}
+      </p>
+      <Choice
+        label={say('Решение', 'Decision')}
+        value={outcome}
+        onChange={setOutcome}
+        options={[
+          [arrived, say('Дошло', 'It arrived')],
+          ['resend', say('Отправить снова', 'Send again')],
+          ['discard', say('Не отправлять', 'Leave unsent')],
+        ]}
+      />
     </ConfirmButton>
   );
 }

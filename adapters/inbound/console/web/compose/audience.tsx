@@ -2,37 +2,41 @@ import type { ComponentChildren, VNode } from 'preact';
 import { post } from '../lib/api.js';
 import { optionsOf } from '../lib/labels.js';
 import type { Change } from '../lib/storage.js';
-import { type Audience, categories, type List, type Page } from '../lib/types.js';
-import { type Loading, useGet, useLoad } from '../lib/use-load.js';
+import { type Audience, categories } from '../lib/types.js';
+import { type Loading, useLoad } from '../lib/use-load.js';
 import { number, people, say } from '../lib/words.js';
-import { Chip, Choice, SelectField } from '../ui/fields.js';
+import { Choice, SelectField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
+import { ListPicker } from '../ui/list-picker.js';
 import { PersonPicker } from '../ui/person-picker.js';
 import { Problem } from '../ui/states.js';
 import { type Draft, hasAudience } from './draft.js';
 import { SegmentFields } from './segment.js';
 
-export function useCount({ channel, audience, category }: Draft, delayMs = 0): Loading<{ matching: number; reachable: number }> {
+export function useCount(
+  { channel, audience, category }: Draft,
+  delayMs = 0,
+): Loading<{ matching: number; reachable: number }> {
   const question = { channel, audience, category };
-  return useLoad(hasAudience(audience) ? JSON.stringify(question) : null, () => post('/audiences/count', question), { delayMs });
+  return useLoad(hasAudience(audience) ? JSON.stringify(question) : null, () => post('/audiences/count', question), {
+    delayMs,
+  });
 }
 
-function ListPicker({ label, value, onChange }: { label: string; value: string[]; onChange: (keys: string[]) => void }): VNode {
-  const lists = useGet<Page<List>>('/lists?limit=200');
-  const all = lists.data?.items ?? [];
-  const offered = all.filter(({ key }) => !value.includes(key)).map(({ key, title, members }): [string, string] => [key, `${title} (${number(members)})`]);
-  return (
-    <div class="stack tight">
-      <SelectField key={value.length} label={label} value="" options={[['', say('Выберите список…', 'Choose a list…')], ...offered]} onChange={(key) => onChange([...value, key])} />
-      <Problem error={lists.error} retry={lists.reload} />
-      {value.length > 0 && <div class="row">{value.map((key) => <Chip key={key} title={all.find((list) => list.key === key)?.title ?? key} onRemove={() => onChange(value.filter((each) => each !== key))} />)}</div>}
-    </div>
-  );
-}
+const scopes = { everyone: { everyone: true }, lists: { lists: [] }, leader: { leaderId: '' } } satisfies Record<
+  string,
+  Audience
+>;
 
-const scopes = { everyone: { everyone: true }, lists: { lists: [] }, leader: { leaderId: '' } } satisfies Record<string, Audience>;
-
-export function AudienceCard({ draft, change, children }: { draft: Draft; change: Change<Draft>; children: ComponentChildren }): VNode {
+export function AudienceCard({
+  draft,
+  change,
+  children,
+}: {
+  draft: Draft;
+  change: Change<Draft>;
+  children: ComponentChildren;
+}): VNode {
   const { audience } = draft;
   const { lists, leaderId, excludeLists, segment } = audience;
   const { data: count, error, reload, stale } = useCount(draft, 300);
@@ -41,29 +45,74 @@ export function AudienceCard({ draft, change, children }: { draft: Draft; change
     <Card title={say('Кому', 'Audience')}>
       <div class="row">
         {children}
-        <Choice label={say('Охват', 'Scope')} value={lists ? 'lists' : leaderId === undefined ? 'everyone' : 'leader'}
-          options={[['everyone', say('Все', 'Everyone')], ['lists', say('Списки', 'Lists')], ['leader', say('Структура', 'Structure')]]}
-          onChange={(scope) => change({ audience: { ...scopes[scope], excludeLists, segment } })} />
+        <Choice
+          label={say('Охват', 'Scope')}
+          value={lists ? 'lists' : leaderId === undefined ? 'everyone' : 'leader'}
+          options={[
+            ['everyone', say('Все', 'Everyone')],
+            ['lists', say('Списки', 'Lists')],
+            ['leader', say('Структура', 'Structure')],
+          ]}
+          onChange={(scope) => change({ audience: { ...scopes[scope], excludeLists, segment } })}
+        />
       </div>
-      {lists && <ListPicker label={say('Отправить спискам', 'Send to lists')} value={lists} onChange={(keys) => set({ lists: keys })} />}
-      {leaderId !== undefined && <PersonPicker label={say('Лидер', 'Leader')} role="leader" value={leaderId} onChange={(id) => set({ leaderId: id })} />}
+      {lists && (
+        <ListPicker
+          label={say('Отправить спискам', 'Send to lists')}
+          value={lists}
+          onChange={(keys) => set({ lists: keys })}
+        />
+      )}
+      {leaderId !== undefined && (
+        <PersonPicker
+          label={say('Лидер', 'Leader')}
+          role="leader"
+          value={leaderId}
+          onChange={(id) => set({ leaderId: id })}
+        />
+      )}
       <details>
-        <summary>{say('Сузить аудиторию', 'Narrow it down')}{(segment ?? excludeLists) && <span class="badge live">{say('есть условия', 'conditions set')}</span>}</summary>
+        <summary>
+          {say('Сузить аудиторию', 'Narrow it down')}
+          {(segment ?? excludeLists) && <span class="badge live">{say('есть условия', 'conditions set')}</span>}
+        </summary>
         <div class="stack">
           <SegmentFields segment={segment ?? {}} onChange={(changed) => set({ segment: changed })} />
           <div class="inputs">
-            <ListPicker label={say('Кроме списков', 'Except lists')} value={excludeLists ?? []} onChange={(keys) => set({ excludeLists: keys.length > 0 ? keys : undefined })} />
-            <SelectField label={say('Категория', 'Category')} options={optionsOf(categories)} value={draft.category} onChange={(category) => change({ category })}
-              hint={say('Получат только согласные на неё.', 'Only those who consent to it get it.')} />
+            <ListPicker
+              label={say('Кроме списков', 'Except lists')}
+              value={excludeLists ?? []}
+              onChange={(keys) => set({ excludeLists: keys.length > 0 ? keys : undefined })}
+            />
+            <SelectField
+              label={say('Категория', 'Category')}
+              options={optionsOf(categories)}
+              value={draft.category}
+              onChange={(category) => change({ category })}
+              hint={say('Получат только согласные на неё.', 'Only those who consent to it get it.')}
+            />
           </div>
         </div>
       </details>
       <Problem error={error} retry={reload} />
       {!error && (
         <p class="notice live" role="status" aria-busy={stale}>
-          {count ? <><strong>{say(`Получателей: ${number(count.reachable)}`, `${people(count.reachable)} will get it`)}</strong>
-            {count.matching > count.reachable && say(` из ${number(count.matching)}. У остальных нет согласия или рабочего адреса.`, ` of ${number(count.matching)}. The rest lack consent or a working address.`)}</>
-            : hasAudience(audience) ? say('Считаем…', 'Counting…') : say('Выберите, кому отправить.', 'Choose whom to send it to.')}
+          {count ? (
+            <>
+              <strong>
+                {say(`Получателей: ${number(count.reachable)}`, `${people(count.reachable)} will get it`)}
+              </strong>
+              {count.matching > count.reachable &&
+                say(
+                  ` из ${number(count.matching)}. У остальных нет согласия или рабочего адреса.`,
+                  ` of ${number(count.matching)}. The rest lack consent or a working address.`,
+                )}
+            </>
+          ) : hasAudience(audience) ? (
+            say('Считаем…', 'Counting…')
+          ) : (
+            say('Выберите, кому отправить.', 'Choose whom to send it to.')
+          )}
         </p>
       )}
     </Card>

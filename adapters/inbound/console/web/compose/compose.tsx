@@ -26,7 +26,9 @@ function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; c
   const save = useSave(draft, (id) => change({ id }));
   const preview = usePreview(draft, save);
   const { run, busy, error } = useAction();
-  const channelIsOff = useGet<Overview>('/overview').data?.channels.some(({ channel, state }) => channel === draft.channel && state === 'off');
+  const channelIsOff = useGet<Overview>('/overview').data?.channels.some(
+    ({ channel, state }) => channel === draft.channel && state === 'off',
+  );
   const ready = isWritten(draft) && hasAudience(draft.audience) && draft.sendAt !== '';
 
   function leaveFor(id: string): void {
@@ -38,11 +40,27 @@ function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; c
       <Refusal.Provider value={preview.shown.error ?? error}>
         <div class="stack">
           <AudienceCard draft={draft} change={change}>
-            <Choice label={say('Канал', 'Channel')} options={optionsOf(['telegram', 'email'] as const)} value={draft.channel} onChange={(channel) => change({ channel })} />
+            <Choice
+              label={say('Канал', 'Channel')}
+              options={optionsOf(['telegram', 'email'] as const)}
+              value={draft.channel}
+              onChange={(channel) => change({ channel })}
+            />
           </AudienceCard>
-          {channelIsOff && <p class="notice warn">{say('Этот канал не подключён: через него ничего не уйдёт.', 'This channel is not connected, so nothing will go out on it.')}</p>}
+          {channelIsOff && (
+            <p class="notice warn">
+              {say(
+                'Этот канал не подключён: через него ничего не уйдёт.',
+                'This channel is not connected, so nothing will go out on it.',
+              )}
+            </p>
+          )}
           <Card title={say('Сообщение', 'Message')}>
-            {draft.channel === 'email' ? <EmailEditor form={draft.email} onChange={(email) => change({ email })} /> : <TelegramEditor form={draft.telegram} onChange={(telegram) => change({ telegram })} />}
+            {draft.channel === 'email' ? (
+              <EmailEditor form={draft.email} onChange={(email) => change({ email })} />
+            ) : (
+              <TelegramEditor form={draft.telegram} onChange={(telegram) => change({ telegram })} />
+            )}
           </Card>
           <Timing draft={draft} change={change} />
         </div>
@@ -51,8 +69,16 @@ function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; c
         <PreviewCard draft={draft} preview={preview} save={save} />
         <Problem error={error} />
         <div class="row end">
-          <button type="button" disabled={!ready} onClick={() => run((key) => save(key).then(leaveFor))}>{say('Сохранить черновик', 'Save as draft')}</button>
-          <button type="button" class="primary" disabled={!ready} aria-busy={busy} onClick={() => run((key) => save(key).then(() => setConfirming(true)))}>
+          <button type="button" disabled={!ready} onClick={() => run((key) => save(key).then(leaveFor))}>
+            {say('Сохранить черновик', 'Save as draft')}
+          </button>
+          <button
+            type="button"
+            class="primary"
+            disabled={!ready}
+            aria-busy={busy}
+            onClick={() => run((key) => save(key).then(() => setConfirming(true)))}
+          >
             {say('Проверить и отправить', 'Review and send')}
           </button>
         </div>
@@ -70,10 +96,20 @@ export function Compose(): VNode {
     setRound(round + 1);
   }
   return (
-    <Screen title={say('Новая рассылка', 'New broadcast')} note={say('Написанное хранится в этом браузере.', 'What you type is kept in this browser.')}
-      actions={(isWritten(draft) || draft.id) && (
-        <ConfirmButton label={say('Начать заново', 'Start over')} title={say('Стереть написанное?', 'Clear what you have typed?')} danger work={() => Promise.resolve().then(clear)} />
-      )}>
+    <Screen
+      title={say('Новая рассылка', 'New broadcast')}
+      note={say('Написанное хранится в этом браузере.', 'What you type is kept in this browser.')}
+      actions={
+        (isWritten(draft) || draft.id) && (
+          <ConfirmButton
+            label={say('Начать заново', 'Start over')}
+            title={say('Стереть написанное?', 'Clear what you have typed?')}
+            danger
+            work={() => Promise.resolve().then(clear)}
+          />
+        )
+      }
+    >
       <Form key={round} draft={draft} change={change} clear={clear} />
     </Screen>
   );

@@ -13,9 +13,23 @@ import { NoLongerDraft, type Save } from './use-save.js';
 const messagesPerStar = 10;
 
 const costOf = (recipients: number, { telegram }: Draft): string =>
-  counted((recipients * Math.max(1, telegram.media.length)) / messagesPerStar, ['звезда', 'звезды', 'звёзд'], ['Star', 'Stars']);
+  counted(
+    (recipients * Math.max(1, telegram.media.length)) / messagesPerStar,
+    ['звезда', 'звезды', 'звёзд'],
+    ['Star', 'Stars'],
+  );
 
-export function ConfirmSend({ draft, save, onSent, onClose }: { draft: Draft; save: Save; onSent: (id: string) => void; onClose: () => void }): VNode {
+export function ConfirmSend({
+  draft,
+  save,
+  onSent,
+  onClose,
+}: {
+  draft: Draft;
+  save: Save;
+  onSent: (id: string) => void;
+  onClose: () => void;
+}): VNode {
   const zone = useZone();
   const count = useCount(draft);
   const at = draft.sendAt ? Date.parse(fromWallTime(draft.sendAt, zone)) : 0;
@@ -33,22 +47,57 @@ export function ConfirmSend({ draft, save, onSent, onClose }: { draft: Draft; sa
     }
   }
   return (
-    <Dialog title={later ? say('Запланировать рассылку?', 'Schedule this broadcast?') : say('Отправить рассылку?', 'Send this broadcast?')}
-      verb={later ? say('Запланировать', 'Schedule') : say('Отправить сейчас', 'Send now')} work={send} onClose={onClose}
-      disabled={!count.data || (!later && count.data.reachable === 0)}>
+    <Dialog
+      title={
+        later
+          ? say('Запланировать рассылку?', 'Schedule this broadcast?')
+          : say('Отправить рассылку?', 'Send this broadcast?')
+      }
+      verb={later ? say('Запланировать', 'Schedule') : say('Отправить сейчас', 'Send now')}
+      work={send}
+      onClose={onClose}
+      disabled={!count.data || (!later && count.data.reachable === 0)}
+    >
       <Loaded from={count}>
         {({ reachable }) => (
           <>
-            <Facts facts={[
-              [say('Получатели', 'Recipients'), <strong>{people(reachable)}</strong>],
-              [say('Стоимость', 'Cost'), isPaid(draft) && <strong>{say('до', 'up to')} {costOf(reachable, draft)}</strong>],
-              [say('Аудитория', 'Audience'), describeAudience(draft.audience)],
-              [say('Канал', 'Channel'), `${label(draft.channel)} · ${label(draft.category)}`],
-              [say('Когда', 'When'), later ? `${showTime(at, zone)} (${zone})` : say('Сейчас', 'Now')],
-            ]} />
-            {later && <p class="muted">{say('Получатели определятся в момент отправки, так что их число может измениться.', 'Recipients are chosen when it starts, so their number may change.')}</p>}
-            {!later && at > 0 && <p class="notice warn">{say('Выбранное время уже прошло: рассылка уйдёт сразу.', 'The chosen time has passed, so it goes at once.')}</p>}
-            {reachable === 0 && <p class="notice warn">{say('В этой аудитории некому отправить.', 'Nobody in this audience can be reached.')}</p>}
+            <Facts
+              facts={[
+                [say('Получатели', 'Recipients'), <strong>{people(reachable)}</strong>],
+                [
+                  say('Стоимость', 'Cost'),
+                  isPaid(draft) && (
+                    <strong>
+                      {say('до', 'up to')} {costOf(reachable, draft)}
+                    </strong>
+                  ),
+                ],
+                [say('Аудитория', 'Audience'), describeAudience(draft.audience)],
+                [say('Канал', 'Channel'), `${label(draft.channel)} · ${label(draft.category)}`],
+                [say('Когда', 'When'), later ? `${showTime(at, zone)} (${zone})` : say('Сейчас', 'Now')],
+              ]}
+            />
+            {later && (
+              <p class="muted">
+                {say(
+                  'Получатели определятся в момент отправки, так что их число может измениться.',
+                  'Recipients are chosen when it starts, so their number may change.',
+                )}
+              </p>
+            )}
+            {!later && at > 0 && (
+              <p class="notice warn">
+                {say(
+                  'Выбранное время уже прошло: рассылка уйдёт сразу.',
+                  'The chosen time has passed, so it goes at once.',
+                )}
+              </p>
+            )}
+            {reachable === 0 && (
+              <p class="notice warn">
+                {say('В этой аудитории некому отправить.', 'Nobody in this audience can be reached.')}
+              </p>
+            )}
           </>
         )}
       </Loaded>

@@ -24,33 +24,64 @@ interface Preview {
 }
 
 function lackOf(draft: Draft, subscriberId: string): string | undefined {
-  if (!isWritten(draft)) return say('Начните писать, и сообщение появится здесь.', 'Start typing, and the message appears here.');
-  if (draft.channel === 'telegram') return subscriberId ? undefined : say('Для предпросмотра нужен подписчик.', 'A preview needs a subscriber.');
+  if (!isWritten(draft))
+    return say('Начните писать, и сообщение появится здесь.', 'Start typing, and the message appears here.');
+  if (draft.channel === 'telegram')
+    return subscriberId ? undefined : say('Для предпросмотра нужен подписчик.', 'A preview needs a subscriber.');
   const { subject, html, text } = draft.email;
   if (!subject || !(html || text)) return say('Нужны тема и текст письма.', 'An email needs a subject and a body.');
-  return hasAudience(draft.audience) ? undefined : say('Сначала выберите, кому отправить.', 'Choose the audience first.');
+  return hasAudience(draft.audience)
+    ? undefined
+    : say('Сначала выберите, кому отправить.', 'Choose the audience first.');
 }
 
 /** The server renders the preview with the code that sends. For mail, that takes a saved draft. */
 export function usePreview(draft: Draft, save: Save): Preview {
   const { channel, category, audience } = draft;
   const [chosen, choose] = useState('');
-  const first = useGet<Page<Subscriber>>(withQuery('/subscribers', { limit: 1, status: 'active', leaderId: audience.leaderId, list: audience.lists?.[0] }));
+  const first = useGet<Page<Subscriber>>(
+    withQuery('/subscribers', { limit: 1, status: 'active', leaderId: audience.leaderId, list: audience.lists?.[0] }),
+  );
   const subscriberId = chosen || (first.data?.items[0]?.id ?? '');
   const question = { subscriberId, content: contentOf(draft), category };
   const lacks = lackOf(draft, subscriberId);
-  const shown = useLoad<Shown>(lacks ? null : JSON.stringify([channel, question]), async () =>
-    channel === 'email'
-      ? { mail: await get<Mail>(withQuery(path`/broadcasts/${await save()}/preview`, { subscriberId })) }
-      : { telegram: await post('/previews', question) }, { delayMs: channel === 'email' ? 800 : 300 });
+  const shown = useLoad<Shown>(
+    lacks ? null : JSON.stringify([channel, question]),
+    async () =>
+      channel === 'email'
+        ? { mail: await get<Mail>(withQuery(path`/broadcasts/${await save()}/preview`, { subscriberId })) }
+        : { telegram: await post('/previews', question) },
+    { delayMs: channel === 'email' ? 800 : 300 },
+  );
   return { shown, lacks, subscriberId, choose };
 }
 
-export const PreviewCard = ({ draft, preview: { shown, lacks, subscriberId, choose }, save }: { draft: Draft; preview: Preview; save: Save }): VNode => (
-  <Card title={say('Предпросмотр', 'Preview')} actions={!lacks && <TestSend draft={draft} subscriberId={subscriberId} save={save} />}>
-    {lacks ? <div class="chat"><Empty>{lacks}</Empty></div> : (
+export const PreviewCard = ({
+  draft,
+  preview: { shown, lacks, subscriberId, choose },
+  save,
+}: {
+  draft: Draft;
+  preview: Preview;
+  save: Save;
+}): VNode => (
+  <Card
+    title={say('Предпросмотр', 'Preview')}
+    actions={!lacks && <TestSend draft={draft} subscriberId={subscriberId} save={save} />}
+  >
+    {lacks ? (
+      <div class="chat">
+        <Empty>{lacks}</Empty>
+      </div>
+    ) : (
       <Loaded from={shown}>
-        {(found) => 'mail' in found ? <EmailMessage {...found.mail} /> : <TelegramMessage content={found.telegram} unsubscribeLabel={found.telegram.unsubscribeLabel} />}
+        {(found) =>
+          'mail' in found ? (
+            <EmailMessage {...found.mail} />
+          ) : (
+            <TelegramMessage content={found.telegram} unsubscribeLabel={found.telegram.unsubscribeLabel} />
+          )
+        }
       </Loaded>
     )}
     <PersonPicker label={say('Глазами подписчика', 'As seen by')} value={subscriberId} onChange={choose} />

@@ -12,30 +12,68 @@ import { PersonPicker } from '../ui/person-picker.js';
 import { contentOf, type Draft } from './draft.js';
 import type { Save } from './use-save.js';
 
-interface Message { id?: string; status: string; reason: string | null }
+interface Message {
+  id?: string;
+  status: string;
+  reason: string | null;
+}
 
 /** The tester is chosen apart from the previewed subscriber, who is usually a real customer. */
 export function TestSend({ draft, subscriberId, save }: { draft: Draft; subscriberId: string; save: Save }): VNode {
   const [tester, change] = useStoredForm('tester', { id: '', email: '' });
   const [sent, setSent] = useState<Message>();
-  const followed = useGet<Message>(sent?.id && sent.status === 'pending' ? path`/messages/${sent.id}` : null, { everyMs: 700 }).data;
+  const followed = useGet<Message>(sent?.id && sent.status === 'pending' ? path`/messages/${sent.id}` : null, {
+    everyMs: 700,
+  }).data;
   if (followed && followed.id === sent?.id && followed.status !== 'pending') setSent(followed);
   const byMail = draft.channel === 'email';
 
   async function send(key: string): Promise<void> {
-    if (!byMail) return setSent(await post<Message>('/messages', { subscriberId: tester.id, content: contentOf(draft) }, key));
+    if (!byMail)
+      return setSent(await post<Message>('/messages', { subscriberId: tester.id, content: contentOf(draft) }, key));
     const body = { to: tester.email, subscriberId: subscriberId || undefined };
-    const { results: [result] } = await post<{ results: { accepted: boolean; reason: string | null }[] }>(path`/broadcasts/${await save()}/test`, body, key);
+    const {
+      results: [result],
+    } = await post<{ results: { accepted: boolean; reason: string | null }[] }>(
+      path`/broadcasts/${await save()}/test`,
+      body,
+      key,
+    );
     if (!result?.accepted) throw new ApiError(wordReason(result?.reason ?? null), 422);
     setSent({ status: 'sent', reason: null });
   }
   return (
     <div class="row">
-      <span role="status">{sent && <>{say('Тест', 'Test')}: <Status of={sent.status} /> {wordReason(sent.reason)}</>}</span>
-      <ConfirmButton label={say('Отправить тест', 'Send a test')} title={say('Тестовое сообщение', 'A test message')} work={send} disabled={!byMail && !tester.id}>
-        {byMail ? <TextField label={say('На адрес', 'To the address')} type="email" required names={/^to/} value={tester.email} onChange={(email) => change({ email })} /> : (
+      <span role="status">
+        {sent && (
           <>
-            <p class="muted">{say('Запустите бота в своём Telegram и найдите себя здесь.', 'Start the bot in your own Telegram, then find yourself here.')}</p>
+            {say('Тест', 'Test')}: <Status of={sent.status} /> {wordReason(sent.reason)}
+          </>
+        )}
+      </span>
+      <ConfirmButton
+        label={say('Отправить тест', 'Send a test')}
+        title={say('Тестовое сообщение', 'A test message')}
+        work={send}
+        disabled={!byMail && !tester.id}
+      >
+        {byMail ? (
+          <TextField
+            label={say('На адрес', 'To the address')}
+            type="email"
+            required
+            names={/^to/}
+            value={tester.email}
+            onChange={(email) => change({ email })}
+          />
+        ) : (
+          <>
+            <p class="muted">
+              {say(
+                'Запустите бота в своём Telegram и найдите себя здесь.',
+                'Start the bot in your own Telegram, then find yourself here.',
+              )}
+            </p>
             <PersonPicker label={say('Кому', 'Send it to')} value={tester.id} onChange={(id) => change({ id })} />
           </>
         )}

@@ -10,7 +10,13 @@ export type Save = (key?: string) => Promise<string>;
 
 export class NoLongerDraft extends ApiError {
   constructor(readonly id: string) {
-    super(say('Этот черновик уже отправлен. Нажмите «Начать заново».', 'This draft has been sent already. Choose “Start over”.'), 409);
+    super(
+      say(
+        'Этот черновик уже отправлен. Нажмите «Начать заново».',
+        'This draft has been sent already. Choose “Start over”.',
+      ),
+      409,
+    );
   }
 }
 

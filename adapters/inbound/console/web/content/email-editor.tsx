@@ -24,31 +24,81 @@ export function EmailEditor({ form, onChange }: { form: EmailForm; onChange: (fo
   latest.current = form;
   const change = (changes: Partial<EmailForm>): void => onChange({ ...latest.current, ...changes });
 
-  const addImage = (file: File): void => upload.run(async (key) => {
-    const { url } = await uploadAsset(file, key);
-    change({ html: latest.current.html.replace(/<\/body>|$/i, (end) => `\n<img src="${url}" alt="" style="max-width: 100%">${end}`) });
-  });
+  const addImage = (file: File): void =>
+    upload.run(async (key) => {
+      const { url } = await uploadAsset(file, key);
+      change({
+        html: latest.current.html.replace(
+          /<\/body>|$/i,
+          (end) => `\n<img src="${url}" alt="" style="max-width: 100%">${end}`,
+        ),
+      });
+    });
 
   return (
     <>
       {templates.length > 0 && form.html === '' && (
-        <SelectField label={say('Начать с шаблона', 'Start from a template')} value="" options={[['', '—'], ...templates.map(({ name }): [string, string] => [name, name])]}
-          onChange={(chosen) => onChange(emailForm({ ...form, ...templates.find(({ name }) => name === chosen) }))} />
+        <SelectField
+          label={say('Начать с шаблона', 'Start from a template')}
+          value=""
+          options={[['', '—'], ...templates.map(({ name }): [string, string] => [name, name])]}
+          onChange={(chosen) => onChange(emailForm({ ...form, ...templates.find(({ name }) => name === chosen) }))}
+        />
       )}
-      <TextField label={say('Тема письма', 'Subject')} names={/^content\.subject/} value={form.subject} onChange={(subject) => change({ subject })} />
-      <MarkupField label={say('Письмо в HTML', 'HTML body')} names={/^content(\.html)?$/} tools={tools} value={form.html} onChange={(html) => change({ html })}
-        hint={say('Можно вставить готовую вёрстку.', 'You can paste a ready layout.')} />
-      <div class="row"><FileButton label={say('Добавить картинку', 'Add an image')} accept="image/*" busy={upload.busy} onPick={addImage} /></div>
+      <TextField
+        label={say('Тема письма', 'Subject')}
+        names={/^content\.subject/}
+        value={form.subject}
+        onChange={(subject) => change({ subject })}
+      />
+      <MarkupField
+        label={say('Письмо в HTML', 'HTML body')}
+        names={/^content(\.html)?$/}
+        tools={tools}
+        value={form.html}
+        onChange={(html) => change({ html })}
+        hint={say('Можно вставить готовую вёрстку.', 'You can paste a ready layout.')}
+      />
+      <div class="row">
+        <FileButton
+          label={say('Добавить картинку', 'Add an image')}
+          accept="image/*"
+          busy={upload.busy}
+          onPick={addImage}
+        />
+      </div>
       <Problem error={upload.error} />
       <details>
         <summary>{say('Отправитель и простой текст', 'Sender and plain text')}</summary>
         <div class="stack">
           <div class="inputs">
-            <TextField label={say('От кого', 'From')} names={/^content\.from/} placeholder="MAIL_FROM" value={form.from} onChange={(from) => change({ from })} />
-            <TextField label={say('Адрес для ответа', 'Reply to')} names={/^content\.replyTo/} value={form.replyTo} onChange={(replyTo) => change({ replyTo })} />
+            <TextField
+              label={say('От кого', 'From')}
+              names={/^content\.from/}
+              placeholder="MAIL_FROM"
+              value={form.from}
+              onChange={(from) => change({ from })}
+            />
+            <TextField
+              label={say('Адрес для ответа', 'Reply to')}
+              names={/^content\.replyTo/}
+              value={form.replyTo}
+              onChange={(replyTo) => change({ replyTo })}
+            />
           </div>
-          <Field label={say('Простой текст', 'Plain text')} names={/^content\.text/} hint={say('Если пусто, он получится из HTML.', 'Made from the HTML when left empty.')}>
-            {(wiring) => <textarea {...wiring} rows={4} value={form.text} onInput={(event) => change({ text: event.currentTarget.value })} />}
+          <Field
+            label={say('Простой текст', 'Plain text')}
+            names={/^content\.text/}
+            hint={say('Если пусто, он получится из HTML.', 'Made from the HTML when left empty.')}
+          >
+            {(wiring) => (
+              <textarea
+                {...wiring}
+                rows={4}
+                value={form.text}
+                onInput={(event) => change({ text: event.currentTarget.value })}
+              />
+            )}
           </Field>
         </div>
       </details>

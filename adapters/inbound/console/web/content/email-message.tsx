@@ -2,7 +2,11 @@ import type { VNode } from 'preact';
 import { useEffect, useId, useRef } from 'preact/hooks';
 import { say } from '../lib/words.js';
 
-export interface Mail { subject: string; html: string | null; text: string }
+export interface Mail {
+  subject: string;
+  html: string | null;
+  text: string;
+}
 
 /** The HTML is posted into a sandboxed frame: `srcdoc` would inherit this page's policy and lose the mail's styles. */
 function Frame({ html }: { html: string }): VNode {
@@ -12,7 +16,9 @@ function Frame({ html }: { html: string }): VNode {
   return (
     <>
       <iframe name={name} sandbox="" title={say('Предпросмотр письма', 'Email preview')} />
-      <form ref={form} method="post" action="/email-frame" target={name} hidden><input type="hidden" name="html" value={html} /></form>
+      <form ref={form} method="post" action="/email-frame" target={name} hidden>
+        <input type="hidden" name="html" value={html} />
+      </form>
     </>
   );
 }

@@ -1,14 +1,32 @@
 import type { Button, Content, Media } from '../lib/types.js';
 import { nest, toHtml } from './entities.js';
 
-export interface TelegramForm { html: string; media: Media[]; buttons: Button[][] }
-export interface EmailForm { subject: string; html: string; text: string; from: string; replyTo: string }
+export interface TelegramForm {
+  html: string;
+  media: Media[];
+  buttons: Button[][];
+}
+export interface EmailForm {
+  subject: string;
+  html: string;
+  text: string;
+  from: string;
+  replyTo: string;
+}
 
-export const telegramForm = ({ text = '', entities, media = [], buttons = [] }: Content = {}): TelegramForm =>
-  ({ html: toHtml(nest(text, entities)), media, buttons });
+export const telegramForm = ({ text = '', entities, media = [], buttons = [] }: Content = {}): TelegramForm => ({
+  html: toHtml(nest(text, entities)),
+  media,
+  buttons,
+});
 
-export const emailForm = ({ subject = '', html = '', text = '', from = '', replyTo = '' }: Content = {}): EmailForm =>
-  ({ subject, html, text, from, replyTo });
+export const emailForm = ({
+  subject = '',
+  html = '',
+  text = '',
+  from = '',
+  replyTo = '',
+}: Content = {}): EmailForm => ({ subject, html, text, from, replyTo });
 
 const filled = (parts: Record<string, { length: number }>): Content =>
   Object.fromEntries(Object.entries(parts).filter(([, part]) => part.length > 0));

@@ -15,7 +15,12 @@ export const commonTools: Tool[] = [
 ];
 
 interface Props {
-  label: string; hint: string; names: RegExp; tools: Tool[]; value: string; onChange: (value: string) => void;
+  label: string;
+  hint: string;
+  names: RegExp;
+  tools: Tool[];
+  value: string;
+  onChange: (value: string) => void;
   /** A channel post has no one reader, so it takes no placeholders. */
   personal?: boolean;
 }
@@ -38,15 +43,39 @@ export function MarkupField({ tools, value, onChange, personal = true, ...field 
       {(wiring) => (
         <div class="editor">
           <div class="row">
-            {tools.map(([title, face, before, after]) => <button key={title} type="button" title={title} aria-label={title} onClick={() => surround(before, after)}>{face}</button>)}
+            {tools.map(([title, face, before, after]) => (
+              <button
+                key={title}
+                type="button"
+                title={title}
+                aria-label={title}
+                onClick={() => surround(before, after)}
+              >
+                {face}
+              </button>
+            ))}
             {personal && (
-              <select aria-label={say('Вставить поле', 'Insert a field')} onChange={({ currentTarget: menu }) => { surround(`{{${menu.value}}}`, ''); menu.value = ''; }}>
+              <select
+                aria-label={say('Вставить поле', 'Insert a field')}
+                onChange={({ currentTarget: menu }) => {
+                  surround(`{{${menu.value}}}`, '');
+                  menu.value = '';
+                }}
+              >
                 <option value="">{say('Поле…', 'Field…')}</option>
-                {[{ name: 'name' }, ...(fields.data?.items ?? [])].map(({ name }) => <option key={name}>{name}</option>)}
+                {[{ name: 'name' }, ...(fields.data?.items ?? [])].map(({ name }) => (
+                  <option key={name}>{name}</option>
+                ))}
               </select>
             )}
           </div>
-          <textarea {...wiring} ref={area} rows={8} value={value} onInput={(event) => onChange(event.currentTarget.value)} />
+          <textarea
+            {...wiring}
+            ref={area}
+            rows={8}
+            value={value}
+            onInput={(event) => onChange(event.currentTarget.value)}
+          />
         </div>
       )}
     </Field>

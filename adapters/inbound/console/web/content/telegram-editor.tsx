@@ -16,7 +16,12 @@ const tools: Tool[] = [
   [say('Цитата', 'Quote'), say('Цитата', 'Quote'), '<blockquote>', '</blockquote>'],
 ];
 
-interface Props { form: TelegramForm; onChange: (form: TelegramForm) => void; personal?: boolean; fixedMedia?: boolean }
+interface Props {
+  form: TelegramForm;
+  onChange: (form: TelegramForm) => void;
+  personal?: boolean;
+  fixedMedia?: boolean;
+}
 
 export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: Props): VNode {
   const upload = useAction();
@@ -28,31 +33,73 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
   const { html, media, buttons } = form;
 
   const replaceButton = (row: number, place: number, ...by: Button[]): void =>
-    change({ buttons: buttons.map((each, at) => (at === row ? each.toSpliced(place, 1, ...by) : each)).filter((each) => each.length > 0) });
+    change({
+      buttons: buttons
+        .map((each, at) => (at === row ? each.toSpliced(place, 1, ...by) : each))
+        .filter((each) => each.length > 0),
+    });
 
-  const attach = (file: File): void => upload.run(async (key) => {
-    const { id } = await uploadAsset(file, key);
-    change({ media: [...latest.current.media, { type: mediaTypeOf(file), assetId: id }] });
-  });
+  const attach = (file: File): void =>
+    upload.run(async (key) => {
+      const { id } = await uploadAsset(file, key);
+      change({ media: [...latest.current.media, { type: mediaTypeOf(file), assetId: id }] });
+    });
 
   return (
     <>
-      <MarkupField label={say('Текст', 'Text')} names={/^content(\.(html|text|entities).*)?$/} tools={tools} personal={personal}
-        hint={personal ? say('{{name|друг}} подставит имя, а без имени — «друг».', '{{name|friend}} gives the name, or “friend” without one.') : ''}
-        value={html} onChange={(value) => change({ html: value })} />
-      {buttons.flatMap((each, row) => each.map((button, place) => (
-        <div class="inputs" key={`${row}.${place}`}>
-          <TextField label={say('Надпись на кнопке', 'Button label')} names={new RegExp(`^content.buttons.${row}.${place}.text`)}
-            value={button.text} onChange={(text) => replaceButton(row, place, { ...button, text })} />
-          <TextField label={say('Ссылка кнопки', 'Button link')} names={new RegExp(`^content.buttons.${row}.${place}.url`)} placeholder="https://"
-            value={button.url} onChange={(url) => replaceButton(row, place, { ...button, url })} />
-          <button type="button" onClick={() => replaceButton(row, place)}>{say('Убрать', 'Remove')}</button>
-        </div>
-      )))}
+      <MarkupField
+        label={say('Текст', 'Text')}
+        names={/^content(\.(html|text|entities).*)?$/}
+        tools={tools}
+        personal={personal}
+        hint={
+          personal
+            ? say(
+                '{{name|друг}} подставит имя, а без имени — «друг».',
+                '{{name|friend}} gives the name, or “friend” without one.',
+              )
+            : ''
+        }
+        value={html}
+        onChange={(value) => change({ html: value })}
+      />
+      {buttons.flatMap((each, row) =>
+        each.map((button, place) => (
+          <div class="inputs" key={`${row}.${place}`}>
+            <TextField
+              label={say('Надпись на кнопке', 'Button label')}
+              names={new RegExp(`^content.buttons.${row}.${place}.text`)}
+              value={button.text}
+              onChange={(text) => replaceButton(row, place, { ...button, text })}
+            />
+            <TextField
+              label={say('Ссылка кнопки', 'Button link')}
+              names={new RegExp(`^content.buttons.${row}.${place}.url`)}
+              placeholder="https://"
+              value={button.url}
+              onChange={(url) => replaceButton(row, place, { ...button, url })}
+            />
+            <button type="button" onClick={() => replaceButton(row, place)}>
+              {say('Убрать', 'Remove')}
+            </button>
+          </div>
+        )),
+      )}
       <div class="row">
-        {!fixedMedia && <FileButton label={say('Прикрепить файл', 'Attach a file')} busy={upload.busy} onPick={attach} />}
-        <button type="button" onClick={() => change({ buttons: [...buttons, [{ text: '', url: '' }]] })}>{say('Добавить кнопку', 'Add a button')}</button>
-        {!fixedMedia && media.map(({ type }, place) => <Chip key={place} title={`${label(type)} ${place + 1}`} onRemove={() => change({ media: media.toSpliced(place, 1) })} />)}
+        {!fixedMedia && (
+          <FileButton label={say('Прикрепить файл', 'Attach a file')} busy={upload.busy} onPick={attach} />
+        )}
+        <button type="button" onClick={() => change({ buttons: [...buttons, [{ text: '', url: '' }]] })}>
+          {say('Добавить кнопку', 'Add a button')}
+        </button>
+        {!fixedMedia &&
+          media.map(({ type }, place) => (
+            <Chip
+              key={place}
+              title={`${label(type)} ${place + 1}`}
+              onRemove={() => change({ media: media.toSpliced(place, 1) })}
+            />
+          ))}
       </div>
       {/^content\.(media|buttons$)/.test(refusal?.field ?? '') && <small class="error">{refusal?.message}</small>}
       <Problem error={upload.error} />

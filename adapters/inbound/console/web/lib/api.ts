@@ -62,7 +62,11 @@ export function request<Answer>(method: string, route: string, body?: unknown, o
     if (body !== undefined && !isFile) call.setRequestHeader('Content-Type', 'application/json');
     call.upload.onprogress = ({ loaded, total }) => options.onUpload?.(loaded / total);
     call.onerror = call.ontimeout = () =>
-      reject(new ApiError(say('Vestnik не отвечает. Проверьте соединение.', 'Vestnik does not answer. Check the connection.')));
+      reject(
+        new ApiError(
+          say('Vestnik не отвечает. Проверьте соединение.', 'Vestnik does not answer. Check the connection.'),
+        ),
+      );
     call.onload = () => {
       if (call.status === 401 && route !== '/session') dispatchEvent(new Event(signedOutEvent));
       if (call.status < 300) resolve(call.response as Answer);

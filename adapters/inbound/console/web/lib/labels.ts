@@ -2,29 +2,66 @@ import type { Audience, Content, Subscriber } from './types.js';
 import { say } from './words.js';
 
 const labels: Partial<Record<string, string>> = {
-  telegram: 'Telegram', email: say('Почта', 'Email'),
-  marketing: say('Маркетинг', 'Marketing'), urgent: say('Срочное', 'Urgent'), digest: say('Дайджест', 'Digest'), report: say('Отчёт', 'Report'),
-  draft: say('Черновик', 'Draft'), scheduled: say('Запланировано', 'Scheduled'), sending: say('Отправляется', 'Sending'),
-  paused: say('На паузе', 'Paused'), done: say('Готово', 'Done'), cancelled: say('Отменено', 'Cancelled'), failed: say('Ошибка', 'Failed'),
-  pending: say('Ожидает', 'Pending'), sent: say('Отправлено', 'Sent'), skipped: say('Пропущено', 'Skipped'), unknown: say('Неизвестно', 'Unknown'),
-  opened: say('Открыли', 'Opened'), clicked: say('Перешли', 'Clicked'), bounced: say('Возврат', 'Bounced'), unsubscribed: say('Отписка', 'Unsubscribed'),
-  publishing: say('Публикуется', 'Publishing'), published: say('Опубликовано', 'Published'),
-  running: say('Идёт', 'Running'), superseded: say('Заменено', 'Superseded'),
-  ready: say('Работает', 'Working'), waiting: say('Ждёт', 'Waiting'), down: say('Недоступен', 'Down'),
-  undriven: say('Нет отправителя', 'No sender'), off: say('Выключен', 'Off'),
-  active: say('Активен', 'Active'), unconfirmed: say('Не подтверждён', 'Unconfirmed'), deleted: say('Удалён', 'Deleted'), erased: say('Стёрт', 'Erased'),
-  member: say('Участник', 'Member'), leader: say('Лидер', 'Leader'),
-  broadcast: say('Рассылка', 'Broadcast'), message: say('Сообщение', 'Message'), publication: say('Пост', 'Post'),
-  post: say('Пост', 'Post'), series: say('Серия', 'Series'), recall: say('Отзыв', 'Recall'), correction: say('Исправление', 'Correction'),
-  photo: say('Фото', 'Photo'), video: say('Видео', 'Video'), animation: say('Анимация', 'Animation'), document: say('Документ', 'Document'), audio: say('Аудио', 'Audio'),
-  open: say('Открыто', 'Open'), replayed: say('Повторено', 'Replayed'), discarded: say('Отброшено', 'Discarded'), completed: say('Выполнено', 'Completed'),
+  telegram: 'Telegram',
+  email: say('Почта', 'Email'),
+  marketing: say('Маркетинг', 'Marketing'),
+  urgent: say('Срочное', 'Urgent'),
+  digest: say('Дайджест', 'Digest'),
+  report: say('Отчёт', 'Report'),
+  draft: say('Черновик', 'Draft'),
+  scheduled: say('Запланировано', 'Scheduled'),
+  sending: say('Отправляется', 'Sending'),
+  paused: say('На паузе', 'Paused'),
+  done: say('Готово', 'Done'),
+  cancelled: say('Отменено', 'Cancelled'),
+  failed: say('Ошибка', 'Failed'),
+  pending: say('Ожидает', 'Pending'),
+  sent: say('Отправлено', 'Sent'),
+  skipped: say('Пропущено', 'Skipped'),
+  unknown: say('Неизвестно', 'Unknown'),
+  opened: say('Открыли', 'Opened'),
+  clicked: say('Перешли', 'Clicked'),
+  bounced: say('Возврат', 'Bounced'),
+  unsubscribed: say('Отписка', 'Unsubscribed'),
+  publishing: say('Публикуется', 'Publishing'),
+  published: say('Опубликовано', 'Published'),
+  running: say('Идёт', 'Running'),
+  superseded: say('Заменено', 'Superseded'),
+  ready: say('Работает', 'Working'),
+  waiting: say('Ждёт', 'Waiting'),
+  down: say('Недоступен', 'Down'),
+  undriven: say('Нет отправителя', 'No sender'),
+  off: say('Выключен', 'Off'),
+  active: say('Активен', 'Active'),
+  unconfirmed: say('Не подтверждён', 'Unconfirmed'),
+  deleted: say('Удалён', 'Deleted'),
+  erased: say('Стёрт', 'Erased'),
+  member: say('Участник', 'Member'),
+  leader: say('Лидер', 'Leader'),
+  broadcast: say('Рассылка', 'Broadcast'),
+  message: say('Сообщение', 'Message'),
+  publication: say('Пост', 'Post'),
+  post: say('Пост', 'Post'),
+  series: say('Серия', 'Series'),
+  recall: say('Отзыв', 'Recall'),
+  correction: say('Исправление', 'Correction'),
+  photo: say('Фото', 'Photo'),
+  video: say('Видео', 'Video'),
+  animation: say('Анимация', 'Animation'),
+  document: say('Документ', 'Document'),
+  audio: say('Аудио', 'Audio'),
+  open: say('Открыто', 'Open'),
+  replayed: say('Повторено', 'Replayed'),
+  discarded: say('Отброшено', 'Discarded'),
+  completed: say('Выполнено', 'Completed'),
   overdue: say('Просрочено', 'Overdue'),
 };
 
 /** Enums in answers may grow, so a value without a label is shown as it is. */
 export const label = (value: string): string => labels[value.toLowerCase()] ?? value;
 
-export const optionsOf = <Value extends string>(values: readonly Value[]): [Value, string][] => values.map((value) => [value, label(value)]);
+export const optionsOf = <Value extends string>(values: readonly Value[]): [Value, string][] =>
+  values.map((value) => [value, label(value)]);
 
 export const nameOf = ({ name, email, id }: Subscriber): string => name ?? email ?? id;
 
@@ -42,11 +79,17 @@ export const showCondition = (name: string, value: unknown): string =>
 export function describeAudience({ lists, leaderId, excludeLists = [], segment = {} }: Audience): string {
   const { funnelStageMin: min, funnelStageMax: max, inactiveDays: days, fields = {} } = segment;
   return [
-    lists ? `${say('Списки', 'Lists')}: ${lists.join(', ')}` : leaderId ? `${say('Структура', 'Structure of')} ${leaderId}` : say('Все', 'Everyone'),
+    lists
+      ? `${say('Списки', 'Lists')}: ${lists.join(', ')}`
+      : leaderId
+        ? `${say('Структура', 'Structure of')} ${leaderId}`
+        : say('Все', 'Everyone'),
     excludeLists.length > 0 && `${say('кроме', 'except')} ${excludeLists.join(', ')}`,
     min !== undefined && `${say('этап', 'stage')} ≥ ${min}`,
     max !== undefined && `${say('этап', 'stage')} ≤ ${max}`,
     days !== undefined && say(`неактивны ${days} дн.`, `inactive for ${days} d`),
     ...Object.entries(fields).map(([name, value]) => showCondition(name, value)),
-  ].filter(Boolean).join(' · ');
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -28,6 +28,13 @@ export function showTime(at: string | number, timeZone: string, options?: Intl.D
 
 export function showWait(until: string): string {
   const seconds = Math.max(1, (Date.parse(until) - Date.now()) / 1000);
-  const [size, unit] = seconds < 90 ? ([1, 'second'] as const) : seconds < 5400 ? ([60, 'minute'] as const) : seconds < 172_800 ? ([3600, 'hour'] as const) : ([86_400, 'day'] as const);
+  const [size, unit] =
+    seconds < 90
+      ? ([1, 'second'] as const)
+      : seconds < 5400
+        ? ([60, 'minute'] as const)
+        : seconds < 172_800
+          ? ([3600, 'hour'] as const)
+          : ([86_400, 'day'] as const);
   return new Intl.RelativeTimeFormat(locale).format(Math.round(seconds / size), unit);
 }

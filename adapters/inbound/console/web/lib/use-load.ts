@@ -19,7 +19,11 @@ interface Options {
 }
 
 /** Loads whenever `key` changes. A null key loads nothing. */
-export function useLoad<Data>(key: string | null, load: () => Promise<Data>, { everyMs, delayMs = 0 }: Options = {}): Loading<Data> {
+export function useLoad<Data>(
+  key: string | null,
+  load: () => Promise<Data>,
+  { everyMs, delayMs = 0 }: Options = {},
+): Loading<Data> {
   const [state, setState] = useState<{ key?: string; data?: Data; error?: ApiError }>({});
   const [round, setRound] = useState(0);
 
@@ -33,7 +37,8 @@ export function useLoad<Data>(key: string | null, load: () => Promise<Data>, { e
           if (wanted) setState({ key, data });
         }
       } catch (error) {
-        if (wanted) setState((before) => ({ key, data: before.key === key ? before.data : undefined, error: asApiError(error) }));
+        if (wanted)
+          setState((before) => ({ key, data: before.key === key ? before.data : undefined, error: asApiError(error) }));
       }
       if (wanted && everyMs) timer = setTimeout(() => void ask(true), everyMs);
     };

@@ -9,23 +9,43 @@ import { Empty } from '../ui/states.js';
 function explain({ kind, id, count }: Decision): [words: string, href: string] {
   const [broadcast, post] = [path`#/broadcasts/${id ?? ''}`, path`#/queue/post/${id ?? ''}`];
   switch (kind) {
-    case 'broadcast-failed': return [say('Рассылка остановлена ошибкой', 'A broadcast has stopped on an error'), broadcast];
-    case 'broadcast-paused': return [say('Рассылка стоит на паузе', 'A broadcast is paused'), broadcast];
-    case 'recipients-unknown': return [`${say('Неизвестно, дошло ли сообщение', 'A message may not have arrived')}: ${people(count ?? 0)}`, `${broadcast}?show=unknown`];
-    case 'publication-unknown': return [say('Неизвестно, вышел ли пост', 'A post may not have appeared'), post];
-    case 'publication-failed': return [say('Пост не вышел', 'A post has failed'), post];
-    case 'dead-letters': return [`${say('Необработанные события CRM', 'Dead letters from the CRM')}: ${number(count ?? 0)}`, '#/deals/dead-letters'];
-    default: return [kind, '#/'];
+    case 'broadcast-failed':
+      return [say('Рассылка остановлена ошибкой', 'A broadcast has stopped on an error'), broadcast];
+    case 'broadcast-paused':
+      return [say('Рассылка стоит на паузе', 'A broadcast is paused'), broadcast];
+    case 'recipients-unknown':
+      return [
+        `${say('Неизвестно, дошло ли сообщение', 'A message may not have arrived')}: ${people(count ?? 0)}`,
+        `${broadcast}?show=unknown`,
+      ];
+    case 'publication-unknown':
+      return [say('Неизвестно, вышел ли пост', 'A post may not have appeared'), post];
+    case 'publication-failed':
+      return [say('Пост не вышел', 'A post has failed'), post];
+    case 'dead-letters':
+      return [
+        `${say('Необработанные события CRM', 'Dead letters from the CRM')}: ${number(count ?? 0)}`,
+        '#/deals/dead-letters',
+      ];
+    default:
+      return [kind, '#/'];
   }
 }
 
 export const Decisions = ({ decisions }: { decisions: Decision[] }): VNode => (
   <Card title={say('Ждёт вашего решения', 'Needs your decision')}>
-    {decisions.length === 0 ? <Empty>{say('Решать нечего.', 'Nothing to decide.')}</Empty> : (
+    {decisions.length === 0 ? (
+      <Empty>{say('Решать нечего.', 'Nothing to decide.')}</Empty>
+    ) : (
       <ul class="items">
         {decisions.map((decision) => {
           const [words, href] = explain(decision);
-          return <li key={words + href}><a href={href}>{words}</a>{decision.reason && <p class="muted">{wordReason(decision.reason)}</p>}</li>;
+          return (
+            <li key={words + href}>
+              <a href={href}>{words}</a>
+              {decision.reason && <p class="muted">{wordReason(decision.reason)}</p>}
+            </li>
+          );
         })}
       </ul>
     )}

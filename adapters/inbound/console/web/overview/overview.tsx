@@ -14,8 +14,16 @@ import { Sending } from './sending.js';
 
 const ChannelRow = ({ channel, state, detail, waitUntil, rate }: ChannelHealth): VNode => (
   <li>
-    <div class="row spread"><strong>{label(channel)}</strong><Status of={state} /></div>
-    {waitUntil && <p>{say('Провайдер просит подождать до', 'The provider asks to wait until')} <Time at={waitUntil} /> ({showWait(waitUntil)})</p>}
+    <div class="row spread">
+      <strong>{label(channel)}</strong>
+      <Status of={state} />
+    </div>
+    {waitUntil && (
+      <p>
+        {say('Провайдер просит подождать до', 'The provider asks to wait until')} <Time at={waitUntil} /> (
+        {showWait(waitUntil)})
+      </p>
+    )}
     <p class="muted">{detail ?? (rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : '')}</p>
   </li>
 );
@@ -26,7 +34,14 @@ export function OverviewScreen(): VNode {
   const sending = useGet<Page<Broadcast>>('/broadcasts?status=sending&limit=10', { everyMs: 1500 });
   const latest = useGet<Page<Broadcast>>('/broadcasts?limit=5', { everyMs: 3000 });
   return (
-    <Screen title={say('Обзор', 'Overview')} actions={<a class="button primary" href="#/compose">{say('Новая рассылка', 'New broadcast')}</a>}>
+    <Screen
+      title={say('Обзор', 'Overview')}
+      actions={
+        <a class="button primary" href="#/compose">
+          {say('Новая рассылка', 'New broadcast')}
+        </a>
+      }
+    >
       <Loaded from={overview}>
         {({ channels, decisions, nextStep }) => (
           <>
@@ -35,18 +50,34 @@ export function OverviewScreen(): VNode {
               <div class="stack">
                 <Card title={say('Сейчас отправляется', 'Sending now')}>
                   <Loaded from={sending}>
-                    {({ items }) => items.length === 0 ? <Empty>{say('Сейчас ничего не отправляется.', 'Nothing is being sent right now.')}</Empty> : (
-                      <ul class="items">{items.map((each) => <Sending key={each.id} broadcast={each} queue={queue.data?.items} />)}</ul>
-                    )}
+                    {({ items }) =>
+                      items.length === 0 ? (
+                        <Empty>{say('Сейчас ничего не отправляется.', 'Nothing is being sent right now.')}</Empty>
+                      ) : (
+                        <ul class="items">
+                          {items.map((each) => (
+                            <Sending key={each.id} broadcast={each} queue={queue.data?.items} />
+                          ))}
+                        </ul>
+                      )
+                    }
                   </Loaded>
                 </Card>
                 <Decisions decisions={decisions} />
               </div>
               <Card title={say('Каналы', 'Channels')}>
-                <ul class="items">{channels.map((each) => <ChannelRow key={each.channel} {...each} />)}</ul>
+                <ul class="items">
+                  {channels.map((each) => (
+                    <ChannelRow key={each.channel} {...each} />
+                  ))}
+                </ul>
               </Card>
             </div>
-            {latest.data?.items[0] && <Card title={say('Последние рассылки', 'Latest broadcasts')}><BroadcastTable broadcasts={latest.data.items} /></Card>}
+            {latest.data?.items[0] && (
+              <Card title={say('Последние рассылки', 'Latest broadcasts')}>
+                <BroadcastTable broadcasts={latest.data.items} />
+              </Card>
+            )}
           </>
         )}
       </Loaded>

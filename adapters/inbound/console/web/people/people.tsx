@@ -1,1 +1,52 @@
-export const People = (_: object) => <p />;
+import type { VNode } from 'preact';
+import { apiUrl } from '../lib/api.js';
+import type { Route } from '../lib/route.js';
+import { say } from '../lib/words.js';
+import { Screen, Tabs } from '../ui/layout.js';
+import { Fields } from './fields.js';
+import { Import } from './import.js';
+import { Lists } from './lists.js';
+import { PersonScreen } from './person.js';
+import { Search } from './search.js';
+import { Structures } from './structures.js';
+
+export function People({ parts: [, tab, id], query }: Route): VNode {
+  if (tab === 'id' && id) return <PersonScreen id={id} />;
+  if (tab === 'import') return <Import />;
+  const title = say('Люди', 'People');
+  return (
+    <Screen
+      title={title}
+      actions={
+        <>
+          <a class="button" download="subscribers.csv" href={apiUrl('/subscribers/export')}>
+            {say('Скачать всех', 'Export everyone')}
+          </a>
+          <a class="button primary" href="#/people/import">
+            {say('Импорт', 'Import')}
+          </a>
+        </>
+      }
+    >
+      <Tabs
+        name={title}
+        current={tab ? `#/people/${tab}` : '#/people'}
+        tabs={[
+          ['#/people', say('Поиск', 'Search')],
+          ['#/people/lists', say('Списки', 'Lists')],
+          ['#/people/fields', say('Поля', 'Fields')],
+          ['#/people/structures', say('Структуры и воронка', 'Structures and funnel')],
+        ]}
+      />
+      {tab === 'lists' ? (
+        <Lists />
+      ) : tab === 'fields' ? (
+        <Fields />
+      ) : tab === 'structures' ? (
+        <Structures />
+      ) : (
+        <Search list={query.list} leaderId={query.leaderId} />
+      )}
+    </Screen>
+  );
+}

@@ -12,9 +12,17 @@ export function Move({ route, at }: { route: string; at: string }): VNode {
   const [typed, setTyped] = useState<string>();
   const wall = typed ?? toWallTime(at, zone);
   return (
-    <ConfirmButton label={say('Перенести', 'Move')} title={say('Перенести на другое время', 'Move to another time')} work={() => request('PATCH', route, { sendAt: fromWallTime(wall, zone) })}>
+    <ConfirmButton
+      label={say('Перенести', 'Move')}
+      title={say('Перенести на другое время', 'Move to another time')}
+      work={() => request('PATCH', route, { sendAt: fromWallTime(wall, zone) })}
+    >
       <TimeField label={say('Дата и время', 'Date and time')} value={wall} onChange={setTyped} />
-      {wall !== '' && wall <= toWallTime(Date.now(), zone) && <p class="notice warn">{say('Это время уже прошло: отправка начнётся сразу.', 'That time has passed, so it goes at once.')}</p>}
+      {wall !== '' && wall <= toWallTime(Date.now(), zone) && (
+        <p class="notice warn">
+          {say('Это время уже прошло: отправка начнётся сразу.', 'That time has passed, so it goes at once.')}
+        </p>
+      )}
     </ConfirmButton>
   );
 }

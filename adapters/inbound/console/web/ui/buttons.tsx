@@ -7,16 +7,35 @@ export function ActionButton({ label, work, primary }: { label: string; work: Wo
   const { run, busy, error } = useAction();
   return (
     <>
-      <button type="button" class={primary ? 'primary' : undefined} aria-busy={busy} onClick={() => run(work)}>{label}</button>
-      {error && <small class="error" role="alert">{error.message}</small>}
+      <button type="button" class={primary ? 'primary' : undefined} aria-busy={busy} onClick={() => run(work)}>
+        {label}
+      </button>
+      {error && (
+        <small class="error" role="alert">
+          {error.message}
+        </small>
+      )}
     </>
   );
 }
 
 /** Its dialog exists only while it is open, so each opening starts afresh. */
-export function Opener({ label, children }: { label: string; children: (close: () => void) => ComponentChildren }): VNode {
+export function Opener({
+  label,
+  children,
+}: {
+  label: string;
+  children: (close: () => void) => ComponentChildren;
+}): VNode {
   const [open, setOpen] = useState(false);
-  return <><button type="button" onClick={() => setOpen(true)}>{label}</button>{open && children(() => setOpen(false))}</>;
+  return (
+    <>
+      <button type="button" onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      {open && children(() => setOpen(false))}
+    </>
+  );
 }
 
 type ConfirmProps = Omit<DialogProps, 'onClose' | 'verb'> & { label: string; verb?: string };

@@ -25,13 +25,23 @@ export function Dialog({ title, verb, work, danger, disabled, onClose, children 
   const close = (): void => dialog.current?.close();
   return (
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
-      <form class="stack" onSubmit={(event) => { event.preventDefault(); run((key) => work(key).then(close)); }}>
+      <form
+        class="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          run((key) => work(key).then(close));
+        }}
+      >
         <h2 id={id}>{title}</h2>
         <Refusal.Provider value={error}>{children}</Refusal.Provider>
         <Problem error={error} />
         <div class="row end">
-          <button type="button" onClick={close}>{say('Назад', 'Back')}</button>
-          <button class={danger ? 'danger' : 'primary'} disabled={disabled} aria-busy={busy}>{verb}</button>
+          <button type="button" onClick={close}>
+            {say('Назад', 'Back')}
+          </button>
+          <button class={danger ? 'danger' : 'primary'} disabled={disabled} aria-busy={busy}>
+            {verb}
+          </button>
         </div>
       </form>
     </dialog>

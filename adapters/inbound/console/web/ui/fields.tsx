@@ -14,9 +14,18 @@ interface Labelled {
   names?: RegExp;
 }
 
-interface Wiring { id: string; 'aria-invalid': boolean; 'aria-describedby': string }
+interface Wiring {
+  id: string;
+  'aria-invalid': boolean;
+  'aria-describedby': string;
+}
 
-export function Field({ label, hint, names, children }: Labelled & { children: (wiring: Wiring) => ComponentChildren }): VNode {
+export function Field({
+  label,
+  hint,
+  names,
+  children,
+}: Labelled & { children: (wiring: Wiring) => ComponentChildren }): VNode {
   const id = useId();
   const refusal = useContext(Refusal);
   const error = refusal?.field !== undefined && names?.test(refusal.field) ? refusal.message : undefined;
@@ -24,25 +33,48 @@ export function Field({ label, hint, names, children }: Labelled & { children: (
     <div class="field">
       <label for={id}>{label}</label>
       {children({ id, 'aria-invalid': error !== undefined, 'aria-describedby': `${id}-note` })}
-      <small id={`${id}-note`} class={error ? 'error' : 'muted'}>{error ?? hint}</small>
+      <small id={`${id}-note`} class={error ? 'error' : 'muted'}>
+        {error ?? hint}
+      </small>
     </div>
   );
 }
 
-interface Valued<Value> extends Labelled { value: Value; onChange: (value: Value) => void }
+interface Valued<Value> extends Labelled {
+  value: Value;
+  onChange: (value: Value) => void;
+}
 
-type TextProps = Valued<string> & { type?: 'text' | 'search' | 'email' | 'password'; placeholder?: string; required?: boolean };
+type TextProps = Valued<string> & {
+  type?: 'text' | 'search' | 'email' | 'password';
+  placeholder?: string;
+  required?: boolean;
+};
 
 export const TextField = ({ value, onChange, type = 'text', placeholder, required, ...field }: TextProps): VNode => (
   <Field {...field}>
-    {(wiring) => <input {...wiring} {...{ value, placeholder, required }} type={type as 'text'} onInput={(event) => onChange(event.currentTarget.value)} />}
+    {(wiring) => (
+      <input
+        {...wiring}
+        {...{ value, placeholder, required }}
+        type={type as 'text'}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    )}
   </Field>
 );
 
 export const NumberField = ({ value, onChange, ...field }: Valued<number | undefined>): VNode => (
   <Field {...field}>
-    {(wiring) => <input {...wiring} type="number" min={0} value={value ?? ''}
-      onInput={({ currentTarget: input }) => onChange(input.value === '' ? undefined : input.valueAsNumber)} />}
+    {(wiring) => (
+      <input
+        {...wiring}
+        type="number"
+        min={0}
+        value={value ?? ''}
+        onInput={({ currentTarget: input }) => onChange(input.value === '' ? undefined : input.valueAsNumber)}
+      />
+    )}
   </Field>
 );
 
@@ -50,7 +82,16 @@ export function TimeField({ value, onChange, label }: Valued<string>): VNode {
   const zone = useZone();
   return (
     <Field label={label} names={/^sendAt/} hint={`${say('Часовой пояс', 'Time zone')}: ${zone}`}>
-      {(wiring) => <input {...wiring} type="datetime-local" required max="9999-12-31T23:59" value={value} onInput={(event) => onChange(event.currentTarget.value)} />}
+      {(wiring) => (
+        <input
+          {...wiring}
+          type="datetime-local"
+          required
+          max="9999-12-31T23:59"
+          value={value}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
     </Field>
   );
 }
@@ -61,7 +102,11 @@ export const SelectField = <Value extends string>({ value, onChange, options, ..
   <Field {...field}>
     {(wiring) => (
       <select {...wiring} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
-        {options.map(([option, title]) => <option key={option} value={option}>{title}</option>)}
+        {options.map(([option, title]) => (
+          <option key={option} value={option}>
+            {title}
+          </option>
+        ))}
       </select>
     )}
   </Field>
@@ -72,7 +117,10 @@ export function Choice<Value extends string>({ label, value, onChange, options }
   return (
     <div class="choice" role="radiogroup" aria-label={label}>
       {options.map(([option, title]) => (
-        <label key={option}><input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />{title}</label>
+        <label key={option}>
+          <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />
+          {title}
+        </label>
       ))}
     </div>
   );
@@ -81,21 +129,45 @@ export function Choice<Value extends string>({ label, value, onChange, options }
 export const Check = ({ label, hint, value, onChange }: Valued<boolean>): VNode => (
   <label class="check">
     <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
-    <span>{label}{hint && <small class="muted">{hint}</small>}</span>
+    <span>
+      {label}
+      {hint && <small class="muted">{hint}</small>}
+    </span>
   </label>
 );
 
-export const FileButton = ({ label, accept, busy, onPick }: { label: string; accept?: string; busy?: boolean; onPick: (file: File) => void }): VNode => (
+export const FileButton = ({
+  label,
+  accept,
+  busy,
+  onPick,
+}: {
+  label: string;
+  accept?: string;
+  busy?: boolean;
+  onPick: (file: File) => void;
+}): VNode => (
   <label class="button" aria-busy={busy}>
     {label}
-    <input class="unseen" type="file" accept={accept} disabled={busy} onChange={({ currentTarget: input }) => {
-      const file = input.files?.[0];
-      if (file) onPick(file);
-      input.value = '';
-    }} />
+    <input
+      class="unseen"
+      type="file"
+      accept={accept}
+      disabled={busy}
+      onChange={({ currentTarget: input }) => {
+        const file = input.files?.[0];
+        if (file) onPick(file);
+        input.value = '';
+      }}
+    />
   </label>
 );
 
 export const Chip = ({ title, onRemove }: { title: string; onRemove: () => void }): VNode => (
-  <span class="chip">{title}<button type="button" aria-label={`${say('Убрать', 'Remove')} ${title}`} onClick={onRemove}>×</button></span>
+  <span class="chip">
+    {title}
+    <button type="button" aria-label={`${say('Убрать', 'Remove')} ${title}`} onClick={onRemove}>
+      ×
+    </button>
+  </span>
 );

@@ -1,7 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 
-interface Props { title: string; actions?: ComponentChildren; children?: ComponentChildren }
+interface Props {
+  title: string;
+  actions?: ComponentChildren;
+  children?: ComponentChildren;
+}
 
 export function Screen({ title, note, actions, children }: Props & { note?: ComponentChildren }): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
@@ -14,7 +18,9 @@ export function Screen({ title, note, actions, children }: Props & { note?: Comp
     <>
       <div class="screen-head">
         <div>
-          <h1 ref={heading} tabIndex={-1}>{title}</h1>
+          <h1 ref={heading} tabIndex={-1}>
+            {title}
+          </h1>
           {note && <div class="row muted">{note}</div>}
         </div>
         {actions && <div class="row">{actions}</div>}
@@ -26,26 +32,57 @@ export function Screen({ title, note, actions, children }: Props & { note?: Comp
 
 export const Card = ({ title, actions, children }: Partial<Props>): VNode => (
   <section class="card">
-    {title && <div class="row spread"><h2>{title}</h2>{actions}</div>}
+    {title && (
+      <div class="row spread">
+        <h2>{title}</h2>
+        {actions}
+      </div>
+    )}
     {children}
   </section>
 );
 
-export const Tabs = ({ name, tabs, current }: { name: string; tabs: [href: string, title: string][]; current: string }): VNode => (
+export const Tabs = ({
+  name,
+  tabs,
+  current,
+}: {
+  name: string;
+  tabs: [href: string, title: string][];
+  current: string;
+}): VNode => (
   <nav class="tabs" aria-label={name}>
-    {tabs.map(([href, title]) => <a key={href} href={href} aria-current={href === current ? 'page' : undefined}>{title}</a>)}
+    {tabs.map(([href, title]) => (
+      <a key={href} href={href} aria-current={href === current ? 'page' : undefined}>
+        {title}
+      </a>
+    ))}
   </nav>
 );
 
 /** Pairs without a value are left out. */
 export const Facts = ({ facts }: { facts: [name: string, value: ComponentChildren][] }): VNode => (
   <dl class="facts">
-    {facts.filter(([, value]) => value === 0 || Boolean(value)).map(([name, value]) => <div key={name}><dt>{name}</dt><dd>{value}</dd></div>)}
+    {facts
+      .filter(([, value]) => value === 0 || Boolean(value))
+      .map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
   </dl>
 );
 
 export const Figures = ({ figures }: { figures: { name: string; value: string; note?: string }[] }): VNode => (
   <dl class="figures">
-    {figures.map(({ name, value, note }) => <div key={name}><dt>{name}</dt><dd>{value} {note && <small>{note}</small>}</dd></div>)}
+    {figures.map(({ name, value, note }) => (
+      <div key={name}>
+        <dt>{name}</dt>
+        <dd>
+          {value} {note && <small>{note}</small>}
+        </dd>
+      </div>
+    ))}
   </dl>
 );

@@ -19,14 +19,26 @@ export function Status({ of }: { of: string }): VNode {
 
 export function Time({ at }: { at: string | null | undefined }): VNode | null {
   const zone = useZone();
-  return at ? <time dateTime={at} title={zone}>{showTime(at, zone)}</time> : null;
+  return at ? (
+    <time dateTime={at} title={zone}>
+      {showTime(at, zone)}
+    </time>
+  ) : null;
 }
 
-export const PersonLink = ({ id, name }: { id: string; name?: string }): VNode => <a href={path`#/people/id/${id}`}>{name ?? id}</a>;
+export const PersonLink = ({ id, name }: { id: string; name?: string }): VNode => (
+  <a href={path`#/people/id/${id}`}>{name ?? id}</a>
+);
 
 export const ProgressBar = ({ stats }: { stats: Stats }): VNode => (
-  <div class="bar" role="progressbar" aria-label={say('Ход отправки', 'Progress')} aria-valuemax={stats.total}
-    aria-valuenow={stats.total - stats.pending} aria-valuetext={percent(stats.total - stats.pending, stats.total)}>
+  <div
+    class="bar"
+    role="progressbar"
+    aria-label={say('Ход отправки', 'Progress')}
+    aria-valuemax={stats.total}
+    aria-valuenow={stats.total - stats.pending}
+    aria-valuetext={percent(stats.total - stats.pending, stats.total)}
+  >
     {(['sent', 'unknown', 'failed', 'skipped'] as const).map((part) => (
       <span key={part} class={part} style={{ width: `${(100 * stats[part]) / Math.max(1, stats.total)}%` }} />
     ))}
@@ -34,5 +46,7 @@ export const ProgressBar = ({ stats }: { stats: Stats }): VNode => (
 );
 
 export const Share = ({ part, whole }: { part: number; whole: number }): VNode => (
-  <div class="bar" aria-hidden="true"><span class="sent" style={{ width: `${(100 * part) / Math.max(1, whole)}%` }} /></div>
+  <div class="bar" aria-hidden="true">
+    <span class="sent" style={{ width: `${(100 * part) / Math.max(1, whole)}%` }} />
+  </div>
 );

@@ -25,9 +25,25 @@ export function Paged<Item>({ route, empty, limit = 25, everyMs, children }: Pro
       <Loaded from={page}>{({ items }) => (items.length > 0 ? children(items) : <Empty>{empty}</Empty>)}</Loaded>
       {(cursors.length > 0 || next) && (
         <div class="row end">
-          <span class="muted">{say('Страница', 'Page')} {cursors.length + 1}</span>
-          <button type="button" disabled={cursors.length === 0} onClick={() => setTrail({ route, cursors: cursors.slice(0, -1) })}>{say('Назад', 'Previous')}</button>
-          <button type="button" aria-disabled={!next} onClick={() => { if (next) setTrail({ route, cursors: [...cursors, next] }); }}>{say('Дальше', 'Next')}</button>
+          <span class="muted">
+            {say('Страница', 'Page')} {cursors.length + 1}
+          </span>
+          <button
+            type="button"
+            disabled={cursors.length === 0}
+            onClick={() => setTrail({ route, cursors: cursors.slice(0, -1) })}
+          >
+            {say('Назад', 'Previous')}
+          </button>
+          <button
+            type="button"
+            aria-disabled={!next}
+            onClick={() => {
+              if (next) setTrail({ route, cursors: [...cursors, next] });
+            }}
+          >
+            {say('Дальше', 'Next')}
+          </button>
         </div>
       )}
     </>

@@ -8,7 +8,12 @@ import { say } from '../lib/words.js';
 import { Chip, TextField } from './fields.js';
 import { Problem } from './states.js';
 
-interface Props { label: string; value: string; onChange: (id: string) => void; role?: 'leader' }
+interface Props {
+  label: string;
+  value: string;
+  onChange: (id: string) => void;
+  role?: 'leader';
+}
 
 export const searchHint = say('Имя, адрес или id', 'Name, address or id');
 
@@ -16,16 +21,28 @@ export function PersonPicker({ label, value, onChange, role }: Props): VNode {
   const [typed, setTyped] = useState('');
   const q = typed.trim();
   const chosen = useGet<Subscriber>(value ? path`/subscribers/${value}` : null);
-  const found = useGet<Page<Subscriber>>(q || (role && !value) ? withQuery('/subscribers', { q, role, limit: 6 }) : null, { delayMs: 200 });
+  const found = useGet<Page<Subscriber>>(
+    q || (role && !value) ? withQuery('/subscribers', { q, role, limit: 6 }) : null,
+    { delayMs: 200 },
+  );
   return (
     <div class="stack tight">
       <TextField label={label} type="search" placeholder={searchHint} value={typed} onChange={setTyped} />
       <Problem error={found.error} />
       <div class="row" aria-live="polite">
-        {value && !found.data && <Chip title={chosen.data?.id === value ? nameOf(chosen.data) : value} onRemove={() => onChange('')} />}
+        {value && !found.data && (
+          <Chip title={chosen.data?.id === value ? nameOf(chosen.data) : value} onRemove={() => onChange('')} />
+        )}
         {found.data?.items.length === 0 && <small class="muted">{say('Никого не нашлось', 'Nobody found')}</small>}
         {found.data?.items.map((person) => (
-          <button key={person.id} type="button" onClick={() => { onChange(person.id); setTyped(''); }}>
+          <button
+            key={person.id}
+            type="button"
+            onClick={() => {
+              onChange(person.id);
+              setTyped('');
+            }}
+          >
             {nameOf(person)} <small class="muted">{person.email ?? person.telegramId}</small>
           </button>
         ))}

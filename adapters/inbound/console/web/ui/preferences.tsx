@@ -15,12 +15,18 @@ export function Preferences(): VNode {
   }, [theme]);
   return (
     <div class="row preferences">
-      <select aria-label={say('Тема', 'Theme')} value={theme} onChange={(event) => change({ theme: event.currentTarget.value })}>
+      <select
+        aria-label={say('Тема', 'Theme')}
+        value={theme}
+        onChange={(event) => change({ theme: event.currentTarget.value })}
+      >
         <option value="system">{say('Авто', 'Auto')}</option>
         <option value="light">{say('Светлая', 'Light')}</option>
         <option value="dark">{say('Тёмная', 'Dark')}</option>
       </select>
-      <button type="button" lang={say('en', 'ru')} onClick={switchLanguage}>{say('English', 'Русский')}</button>
+      <button type="button" lang={say('en', 'ru')} onClick={switchLanguage}>
+        {say('English', 'Русский')}
+      </button>
     </div>
   );
 }

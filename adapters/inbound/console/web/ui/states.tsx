@@ -8,13 +8,33 @@ export const Problem = ({ error, retry }: { error?: Error; retry?: () => void })
   error ? (
     <div class="notice bad row spread" role="alert">
       <span>{error.message}</span>
-      {retry && <button type="button" onClick={retry}>{say('Повторить', 'Try again')}</button>}
+      {retry && (
+        <button type="button" onClick={retry}>
+          {say('Повторить', 'Try again')}
+        </button>
+      )}
     </div>
   ) : null;
 
 /** A refresh that fails leaves the last answer on the screen, under the error. */
-export function Loaded<Data>({ from, children }: { from: Loading<Data>; children: (data: Data) => ComponentChildren }): VNode {
+export function Loaded<Data>({
+  from,
+  children,
+}: {
+  from: Loading<Data>;
+  children: (data: Data) => ComponentChildren;
+}): VNode {
   const { data, error, reload } = from;
-  if (data === undefined && !error) return <div class="empty loading" role="status">{say('Загрузка…', 'Loading…')}</div>;
-  return <><Problem error={error} retry={reload} />{data !== undefined && children(data)}</>;
+  if (data === undefined && !error)
+    return (
+      <div class="empty loading" role="status">
+        {say('Загрузка…', 'Loading…')}
+      </div>
+    );
+  return (
+    <>
+      <Problem error={error} retry={reload} />
+      {data !== undefined && children(data)}
+    </>
+  );
 }

@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import { path } from '../lib/api.js';
+import { label, titleOf } from '../lib/labels.js';
+import { wordReason } from '../lib/refusals.js';
+import { say } from '../lib/words.js';
+import { Card } from '../ui/layout.js';
+import { Status, Time } from '../ui/marks.js';
+import { Paged } from '../ui/paged.js';
+import { Table } from '../ui/table.js';
+
+interface Delivery {
+  job: string;
+  kind: string;
+  channel: string;
+  status: string;
+  reason: string | null;
+  sentAt: string | null;
+  possibleDuplicate: boolean;
+  summary: string | null;
+}
+
+function What({ job, kind, channel, summary }: Delivery): VNode {
+  const title = titleOf({ text: summary ?? '' });
+  return (
+    <>
+      {kind === 'broadcast' ? <a href={path`#/broadcasts/${job}`}>{title}</a> : title}
+      <small class="muted block">
+        {label(kind)} · {label(channel)}
+      </small>
+    </>
+  );
+}
+
+export const Deliveries = ({ id }: { id: string }): VNode => (
+  <Card title={say('Что отправлялось', 'What was sent')}>
+    <Paged<Delivery> route={path`/subscribers/${id}/deliveries`} empty={say('Пока ничего.', 'Nothing yet.')}>
+      {(deliveries) => (
+        <Table
+          rows={deliveries}
+          columns={[
+            [say('Сообщение', 'Message'), (delivery) => <What {...delivery} />],
+            [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
+            [say('Когда', 'When'), ({ sentAt }) => <Time at={sentAt} />],
+            [
+              say('Подробности', 'Details'),
+              ({ reason, possibleDuplicate }) =>
+                possibleDuplicate ? say('Возможен повтор', 'Possible duplicate') : reason && wordReason(reason),
+            ],
+          ]}
+        />
+      )}
+    </Paged>
+  </Card>
+);

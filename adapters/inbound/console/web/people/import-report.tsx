@@ -1,0 +1,81 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { number, say } from '../lib/words.js';
+import { Card, Figures } from '../ui/layout.js';
+import { Table } from '../ui/table.js';
+
+export interface Report {
+  created: number;
+  updated: number;
+  unchanged: number;
+  rejectedCount: number;
+  rejected: { line: number; reason: string }[];
+  withoutConsent: number;
+  keptWithdrawn: number;
+}
+
+const rowsAtOnce = 50;
+
+export function ImportReport({ report, dryRun }: { report: Report; dryRun: boolean }): VNode {
+  const { created, updated, unchanged, rejectedCount, rejected, withoutConsent, keptWithdrawn } = report;
+  const [shown, setShown] = useState(rowsAtOnce);
+  return (
+    <Card
+      title={
+        dryRun
+          ? say('Проверка: ничего не изменено', 'Checked: nothing was changed')
+          : say('Импорт завершён', 'Import finished')
+      }
+      actions={
+        !dryRun && (
+          <a class="button primary" href="#/compose">
+            {say('Написать им', 'Write to them')}
+          </a>
+        )
+      }
+    >
+      <Figures
+        figures={[
+          { name: say('Новых', 'New'), value: number(created) },
+          { name: say('Обновлено', 'Updated'), value: number(updated) },
+          { name: say('Без изменений', 'Unchanged'), value: number(unchanged) },
+          { name: say('Отклонено', 'Rejected'), value: number(rejectedCount) },
+        ]}
+      />
+      {withoutConsent > 0 && (
+        <p class="notice warn">
+          {say('Без согласия на маркетинг', 'Without marketing consent')}: {number(withoutConsent)}
+        </p>
+      )}
+      {keptWithdrawn > 0 && (
+        <p class="notice warn">
+          {say('Раньше отозвали согласие, и это осталось в силе', 'Had withdrawn their consent, which stands')}:{' '}
+          {number(keptWithdrawn)}
+        </p>
+      )}
+      {rejected.length > 0 && (
+        <Table
+          rows={rejected.slice(0, shown)}
+          columns={[
+            [say('Отклонённая строка', 'Rejected row'), ({ line }) => `${say('Строка', 'Line')} ${line}`],
+            [say('Причина', 'Reason'), ({ reason }) => reason],
+          ]}
+        />
+      )}
+      {shown < rejected.length ? (
+        <button type="button" onClick={() => setShown(shown + rowsAtOnce)}>
+          {say('Показать ещё', 'Show more')}
+        </button>
+      ) : (
+        rejectedCount > rejected.length && (
+          <p class="muted">
+            {say(
+              'Остальные покажет повторный импорт, когда вы исправите эти.',
+              'Fix these and import again to see the rest.',
+            )}
+          </p>
+        )
+      )}
+    </Card>
+  );
+}

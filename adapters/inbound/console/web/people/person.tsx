@@ -1,0 +1,96 @@
+import type { VNode } from 'preact';
+import { path, post } from '../lib/api.js';
+import { label, nameOf } from '../lib/labels.js';
+import type { Channel, Subscriber } from '../lib/types.js';
+import { useGet } from '../lib/use-load.js';
+import { say } from '../lib/words.js';
+import { ConfirmButton, Opener } from '../ui/buttons.js';
+import { Card, Facts, Screen } from '../ui/layout.js';
+import { PersonLink, Status, Time } from '../ui/marks.js';
+import { Loaded } from '../ui/states.js';
+import { Consent } from './consent.js';
+import { Deliveries } from './deliveries.js';
+import { EditPerson } from './edit-person.js';
+
+function Profile({ person }: { person: Subscriber }): VNode {
+  const { id, telegramId, email, leaderId, funnelStage, lastActiveAt, source, lists, fields, reachability, role } =
+    person;
+  const address = (channel: Channel, value: string | number | null): VNode | null =>
+    value === null ? null : (
+      <>
+        {value} {!reachability[channel] && <span class="badge bad">{say('недоступен', 'unreachable')}</span>}
+      </>
+    );
+  return (
+    <Card title={say('Профиль', 'Profile')}>
+      <Facts
+        facts={[
+          ['Id', id],
+          ['Telegram', address('telegram', telegramId)],
+          [label('email'), address('email', email)],
+          [label('leader'), leaderId && <PersonLink id={leaderId} />],
+          [
+            say('Структура', 'Structure'),
+            role === 'leader' && <a href={path`#/people?leaderId=${id}`}>{say('Участники', 'Members')}</a>,
+          ],
+          [say('Этап воронки', 'Funnel stage'), funnelStage],
+          [say('Последняя активность', 'Last active'), lastActiveAt && <Time at={lastActiveAt} />],
+          [say('Источник', 'Source'), source],
+          [say('Списки', 'Lists'), lists.join(', ')],
+          ...Object.entries(fields).map(([name, value]): [string, string] => [name, String(value)]),
+        ]}
+      />
+    </Card>
+  );
+}
+
+const Actions = ({ person }: { person: Subscriber }): VNode => (
+  <>
+    <Opener label={say('Изменить', 'Edit')}>{(close) => <EditPerson person={person} onClose={close} />}</Opener>
+    <ConfirmButton
+      label={say('Стереть', 'Erase')}
+      verb={say('Стереть навсегда', 'Erase for good')}
+      title={say('Стереть данные человека?', 'Erase this person?')}
+      danger
+      work={(key) => post(path`/subscribers/${person.id}/erase`, undefined, key)}
+    >
+      <p>
+        <strong>{nameOf(person)}</strong>
+      </p>
+      <p>
+        {say(
+          'Имя, адреса и поля будут уничтожены, и импорт их не вернёт. Останутся только id и счётчики в статистике.',
+          'Their name, addresses and fields are destroyed, and no import can bring them back. Only the id and the counts in statistics remain.',
+        )}
+      </p>
+    </ConfirmButton>
+  </>
+);
+
+export const PersonScreen = ({ id }: { id: string }): VNode => (
+  <Loaded from={useGet<Subscriber>(path`/subscribers/${id}`)}>
+    {(person) => {
+      const erased = person.status === 'erased';
+      return (
+        <Screen
+          title={nameOf(person)}
+          note={
+            <>
+              <Status of={person.status} />
+              {!erased && label(person.role)}
+            </>
+          }
+          actions={!erased && <Actions person={person} />}
+        >
+          {!erased && (
+            <div class="columns">
+              <Profile person={person} />
+              <Consent person={person} />
+            </div>
+          )}
+          <Deliveries id={id} />
+        </Screen>
+      );
+    }}
+  </Loaded>
+);

@@ -1,0 +1,87 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { withQuery } from '../lib/api.js';
+import { label, nameOf, optionsOf } from '../lib/labels.js';
+import { goTo } from '../lib/route.js';
+import type { Subscriber } from '../lib/types.js';
+import { say } from '../lib/words.js';
+import { Chip, SelectField, TextField } from '../ui/fields.js';
+import { Card } from '../ui/layout.js';
+import { PersonLink, Status } from '../ui/marks.js';
+import { Paged } from '../ui/paged.js';
+import { searchHint } from '../ui/person-picker.js';
+import { Table } from '../ui/table.js';
+
+export function Search({ list, leaderId }: { list?: string; leaderId?: string }): VNode {
+  const [typed, setTyped] = useState('');
+  const [q, setQ] = useState('');
+  const [status, setStatus] = useState('');
+  useEffect(() => {
+    const timer = setTimeout(() => setQ(typed.trim()), 250);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  const route = withQuery('/subscribers', { q, status, list, leaderId });
+  const scope = list
+    ? `${say('Список', 'List')}: ${list}`
+    : leaderId && `${say('Структура', 'Structure of')} ${leaderId}`;
+  return (
+    <Card>
+      <div class="filters">
+        <TextField
+          label={say('Найти человека', 'Find a person')}
+          type="search"
+          placeholder={searchHint}
+          value={typed}
+          onChange={setTyped}
+        />
+        <SelectField
+          label={say('Статус', 'Status')}
+          value={status}
+          onChange={setStatus}
+          options={[
+            ['', say('Любой', 'Any')],
+            ...optionsOf(['active', 'unconfirmed', 'unsubscribed', 'bounced', 'deleted']),
+          ]}
+        />
+      </div>
+      {scope && (
+        <div>
+          <Chip title={scope} onRemove={() => goTo('#/people')} />
+        </div>
+      )}
+      <Paged<Subscriber>
+        route={route}
+        empty={
+          route === '/subscribers'
+            ? say(
+                'Пока никого нет. Загрузите файл или пригласите людей в бота.',
+                'Nobody is here yet. Import a file, or invite people to the bot.',
+              )
+            : say('Никого не нашлось.', 'Nobody found.')
+        }
+      >
+        {(found) => (
+          <Table
+            rows={found}
+            columns={[
+              [
+                say('Имя', 'Name'),
+                (person) => (
+                  <>
+                    <PersonLink id={person.id} name={nameOf(person)} />{' '}
+                    {person.role === 'leader' && <span class="badge">{label('leader')}</span>}
+                  </>
+                ),
+              ],
+              [label('email'), ({ email }) => email],
+              ['Telegram', ({ telegramId }) => telegramId],
+              [say('Статус', 'Status'), (person) => <Status of={person.status} />],
+              [say('Списки', 'Lists'), ({ lists }) => lists.join(', ') || null],
+              [say('Этап', 'Stage'), ({ funnelStage }) => funnelStage, 'number'],
+            ]}
+          />
+        )}
+      </Paged>
+    </Card>
+  );
+}

@@ -1,0 +1,124 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { get, path, withQuery } from '../lib/api.js';
+import { titleOf } from '../lib/labels.js';
+import { dayMs, fromWallTime, showTime, toWallTime, useZone } from '../lib/time.js';
+import type { Broadcast, Page, Publication } from '../lib/types.js';
+import { useLoad } from '../lib/use-load.js';
+import { say } from '../lib/words.js';
+import { Card } from '../ui/layout.js';
+import { Empty, Loaded } from '../ui/states.js';
+
+interface Entry {
+  wall: string;
+  title: string;
+  href: string;
+  tone: string;
+}
+
+const limit = 200;
+
+/** A calendar date is held as its midnight in UTC. */
+const dateOf = (day: number): string => new Date(day).toISOString().slice(0, 10);
+
+async function loadEntries(fromDay: number, toDay: number, zone: string): Promise<{ entries: Entry[]; cut: boolean }> {
+  const [from, to] = [fromDay, toDay].map((day) => fromWallTime(`${dateOf(day)}T00:00`, zone));
+  const pages = await Promise.all([
+    get<Page<Broadcast>>(withQuery('/broadcasts', { status: 'scheduled', limit })),
+    get<Page<Publication>>(withQuery('/publications', { status: 'scheduled', kind: 'post', from, to, limit })),
+    get<Page<Publication>>(withQuery('/publications', { status: 'scheduled', kind: 'series', to, limit })),
+  ]);
+  const [broadcasts, posts, series] = pages;
+  const entries = [
+    ...broadcasts.items.map(({ id, content, sendAt, createdAt }) => ({
+      wall: toWallTime(sendAt ?? createdAt, zone),
+      title: titleOf(content),
+      href: path`#/broadcasts/${id}`,
+      tone: 'live',
+    })),
+    ...[...posts.items, ...series.items].flatMap(({ id, kind, content, sendAt, nextTimes }) =>
+      (kind === 'post' ? [sendAt] : nextTimes).map((at) => ({
+        wall: toWallTime(at, zone),
+        title: titleOf(content),
+        href: path`#/queue/post/${id}`,
+        tone: kind === 'post' ? 'good' : 'warn',
+      })),
+    ),
+  ];
+  const shown = entries.filter(({ wall }) => wall >= dateOf(fromDay) && wall < dateOf(toDay));
+  return {
+    entries: shown.sort((a, b) => a.wall.localeCompare(b.wall)),
+    cut: pages.some(({ nextCursor }) => nextCursor),
+  };
+}
+
+export function Calendar(): VNode {
+  const zone = useZone();
+  const [shift, setShift] = useState(0);
+  const today = Date.parse(toWallTime(Date.now(), zone).slice(0, 10));
+  const monday = today - ((new Date(today).getUTCDay() + 6) % 7) * dayMs;
+  const length = 28;
+  const from = monday + shift * length * dayMs;
+  const days = Array.from({ length }, (_, place) => from + place * dayMs);
+  const found = useLoad(String(from), () => loadEntries(from, from + length * dayMs, zone), { everyMs: 15_000 });
+  const name = (day: number, options: Intl.DateTimeFormatOptions): string => showTime(day, 'UTC', options);
+  return (
+    <Card
+      title={[from, from + (length - 1) * dayMs].map((day) => name(day, { dateStyle: 'long' })).join(' – ')}
+      actions={
+        <div class="row">
+          <button type="button" disabled={shift === 0} onClick={() => setShift(shift - 1)}>
+            {say('Раньше', 'Earlier')}
+          </button>
+          <button type="button" onClick={() => setShift(shift + 1)}>
+            {say('Позже', 'Later')}
+          </button>
+        </div>
+      }
+    >
+      <Loaded from={found}>
+        {({ entries, cut }) => (
+          <>
+            {entries.length === 0 && (
+              <Empty>{say('На эти недели ничего не запланировано.', 'Nothing is planned for these weeks.')}</Empty>
+            )}
+            <div class="calendar">
+              {days.slice(0, 7).map((day) => (
+                <div key={`name${day}`} class="muted">
+                  {name(day, { weekday: 'short' })}
+                </div>
+              ))}
+              {days.map((day) => (
+                <div key={day} class={`day ${day < today ? 'outside' : day === today ? 'today' : ''}`}>
+                  <span class="short muted">{name(day, { day: 'numeric', month: 'short' })}</span>
+                  <span class="long">{name(day, { weekday: 'long', day: 'numeric', month: 'long' })}</span>
+                  {entries
+                    .filter(({ wall }) => wall.startsWith(dateOf(day)))
+                    .map(({ wall, title, href, tone }) => (
+                      <a key={href + wall} class={tone} href={href} title={title}>
+                        {wall.slice(11)} {title}
+                      </a>
+                    ))}
+                </div>
+              ))}
+            </div>
+            {cut && (
+              <p class="notice warn">
+                {say(
+                  'Здесь поместилось не всё. Полные списки — в «Постах» и «Рассылках».',
+                  'Not everything fits here. Posts and Broadcasts list it all.',
+                )}
+              </p>
+            )}
+          </>
+        )}
+      </Loaded>
+      <div class="row">
+        <span class="badge live">{say('Рассылка', 'Broadcast')}</span>
+        <span class="badge good">{say('Пост', 'Post')}</span>
+        <span class="badge warn">{say('Серия: ближайшие пять', 'Series: the next five')}</span>
+        <small class="muted">{zone}</small>
+      </div>
+    </Card>
+  );
+}

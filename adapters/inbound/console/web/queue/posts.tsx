@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { path, withQuery } from '../lib/api.js';
+import { label, optionsOf, titleOf } from '../lib/labels.js';
+import type { Publication } from '../lib/types.js';
+import { say } from '../lib/words.js';
+import { SelectField } from '../ui/fields.js';
+import { Card } from '../ui/layout.js';
+import { Status, Time } from '../ui/marks.js';
+import { Paged } from '../ui/paged.js';
+import { Table } from '../ui/table.js';
+
+export const PostTable = ({ route }: { route: string }): VNode => (
+  <Paged<Publication> route={route} everyMs={5000} empty={say('Таких постов пока нет.', 'No such posts yet.')}>
+    {(posts) => (
+      <Table
+        rows={posts}
+        columns={[
+          [
+            say('Пост', 'Post'),
+            ({ id, content, kind, chatId }) => (
+              <>
+                <a href={path`#/queue/post/${id}`}>{titleOf(content)}</a>
+                <small class="muted block">
+                  {label(kind)} · {chatId}
+                </small>
+              </>
+            ),
+          ],
+          [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
+          [say('Когда', 'When'), ({ nextTimes, sendAt }) => <Time at={nextTimes[0] ?? sendAt} />],
+        ]}
+      />
+    )}
+  </Paged>
+);
+
+export function Posts(): VNode {
+  const [status, setStatus] = useState('');
+  return (
+    <Card>
+      <div class="filters">
+        <SelectField
+          label={say('Статус', 'Status')}
+          value={status}
+          onChange={setStatus}
+          options={[
+            ['', say('Любой', 'Any')],
+            ...optionsOf(['scheduled', 'paused', 'published', 'unknown', 'failed', 'cancelled']),
+          ]}
+        />
+      </div>
+      <PostTable route={withQuery('/publications', { status, order: status === 'scheduled' ? 'asc' : 'desc' })} />
+    </Card>
+  );
+}

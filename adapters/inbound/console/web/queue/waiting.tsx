@@ -1,0 +1,85 @@
+import type { VNode } from 'preact';
+import { get, path, request } from '../lib/api.js';
+import { label, titleOf } from '../lib/labels.js';
+import type { Channel, Content, Page, QueueItem } from '../lib/types.js';
+import { useGet } from '../lib/use-load.js';
+import { number, say } from '../lib/words.js';
+import { ActionButton } from '../ui/buttons.js';
+import { Card } from '../ui/layout.js';
+import { Time } from '../ui/marks.js';
+import { Paged } from '../ui/paged.js';
+import { Table } from '../ui/table.js';
+
+function Job({ id, kind }: QueueItem): VNode {
+  const [route, href] =
+    kind === 'broadcast'
+      ? [path`/broadcasts/${id}`, path`#/broadcasts/${id}`]
+      : kind === 'publication'
+        ? [path`/publications/${id}`, path`#/queue/post/${id}`]
+        : [];
+  const found = useGet<{ content: Content }>(route ?? null).data;
+  return href ? (
+    <>
+      <a href={href}>{found ? titleOf(found.content) : id}</a>
+      <small class="muted block">{label(kind)}</small>
+    </>
+  ) : (
+    <>{label(kind)}</>
+  );
+}
+
+/** Passes every other broadcast of the channel, on whichever page it is shown. */
+async function reorder({ id, channel }: QueueItem, place: 'first' | 'last'): Promise<void> {
+  const { items } = await get<Page<QueueItem>>(`/queue?channel=${channel}&limit=1000`);
+  const others = items.filter((item) => item.kind === 'broadcast' && item.id !== id).map(({ priority }) => priority);
+  await request('PATCH', path`/broadcasts/${id}`, {
+    priority: place === 'first' ? Math.max(0, ...others) + 1 : Math.min(0, ...others) - 1,
+  });
+}
+
+export const Waiting = ({ channel }: { channel: Channel }): VNode => (
+  <Card title={label(channel)}>
+    <Paged<QueueItem>
+      route={`/queue?channel=${channel}`}
+      limit={15}
+      everyMs={2000}
+      empty={say('Очередь пуста.', 'Nothing is waiting.')}
+    >
+      {(items) => (
+        <>
+          <Table
+            rows={items}
+            keyOf={({ id }) => id}
+            columns={[
+              [say('Что', 'What'), (item) => <Job {...item} />],
+              [
+                say('Начало', 'Starts'),
+                ({ dueAt }) => (Date.parse(dueAt) > Date.now() ? <Time at={dueAt} /> : say('Сейчас', 'Now')),
+              ],
+              [say('Закончится', 'Should end'), ({ estimatedFinishAt }) => <Time at={estimatedFinishAt} />],
+              [say('Осталось', 'Left'), ({ pending }) => number(pending), 'number'],
+              [say('Приоритет', 'Priority'), ({ kind, priority }) => kind === 'broadcast' && priority, 'number'],
+              [
+                say('Порядок', 'Order'),
+                (item) =>
+                  item.kind === 'broadcast' && (
+                    <>
+                      <ActionButton label={say('В начало', 'Put first')} work={() => reorder(item, 'first')} />
+                      <ActionButton label={say('В конец', 'Put last')} work={() => reorder(item, 'last')} />
+                    </>
+                  ),
+                'actions',
+              ],
+            ]}
+          />
+          <small class="muted">
+            {say(
+              'Посты и одиночные сообщения идут раньше рассылок. Рассылки с равным приоритетом идут по очереди; запланированная ждёт своего времени.',
+              'Posts and single messages go before broadcasts. Broadcasts of equal priority take turns, and a scheduled one waits for its time.',
+            )}
+          </small>
+        </>
+      )}
+    </Paged>
+  </Card>
+);
