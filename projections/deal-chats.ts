@@ -19,7 +19,7 @@ export interface ChatRow extends ChatSummary {
 export const chats: Collection<ChatRow> = {
   name: 'chats',
   fields: { memberIds: 'strings', activityKey: 'string', hasParked: 'boolean' },
-  indexes: [['memberIds', 'activityKey'], ['hasParked']],
+  indexes: [['memberIds', 'activityKey'], ['activityKey'], ['hasParked']],
 };
 
 /** A document request, from its parking or posting on. */
@@ -57,7 +57,7 @@ export const marks: Collection<MarkRow> = { name: 'chat_marks', fields: {}, inde
 export const withinDeal = (dealId: string, id: string): string => `${dealId}:${id}`;
 
 export const chatProjection = projection(chat, {
-  version: 'chats-1',
+  version: 'chats-2',
   collections: [chats, requests, marks, deadLetters],
   project: (event, source) => [
     upsert(chats, source.id, (row) => nextChatRow(row, event, source)),

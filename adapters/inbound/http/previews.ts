@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import type { App } from '../../../application/app.js';
+import { contentAnswer, contentInput } from '../../../application/content/content-schema.js';
+import { previewContent } from '../../../application/overview/content-preview.js';
+import { previewImport, previewRows } from '../../../application/overview/import-preview.js';
+import { categories } from '../../../domain/audience.js';
+import { ok } from '../../../domain/result.js';
+import { route, type Route } from './route.js';
+import { identifier } from './schemas.js';
+
+const maxSampleBytes = 1024 * 1024;
+
+export const previewRoutes = ({ app }: { app: App }): Route[] => [
+  route({
+    method: 'POST',
+    path: '/previews',
+    summary: 'Show Telegram content as one subscriber would get it, without tracking',
+    body: z.strictObject({
+      subscriberId: identifier,
+      content: contentInput,
+      category: z.enum(categories).default('marketing'),
+    }),
+    answer: z.object({
+      content: contentAnswer,
+      unsubscribeLabel: z.string().nullable().describe('Of the button that is added under the others'),
+    }),
+    async handle({ actor, body }) {
+      const copy = await previewContent(app, actor, body);
+      if (!copy.ok) return copy;
+      const { content, unsubscribeLabel = null } = copy.value;
+      return ok({ content, unsubscribeLabel });
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/subscribers/import/preview',
+    summary: "Show how an import would read a CSV file. The file's first 64 KB are enough, cut anywhere",
+    upload: { type: 'text/csv', maxBytes: maxSampleBytes },
+    answer: z.object({
+      columns: z.array(
+        z.object({
+          header: z.string(),
+          becomes: z.string().nullable().describe('A column such as telegram_id, or fields.NAME; null if untitled'),
+        }),
+      ),
+      rows: z.array(z.array(z.string())).describe(`The first ${previewRows} that can be read`),
+    }),
+    handle: ({ actor, upload }) => previewImport(app, actor, upload),
+  }),
+];
