@@ -1,4 +1,5 @@
-import { badRequest } from './refusal.js';
+import { Upload } from './multipart.js';
+import { badRequest, Refusal } from './refusal.js';
 import type { Attachment, FileType } from './types.js';
 
 const details: Record<FileType, object> = {
@@ -11,9 +12,18 @@ const details: Record<FileType, object> = {
   sticker: { type: 'regular', width: 512, height: 512, is_animated: false, is_video: false },
 };
 
+const maxPhotoBytes = 10 * 1024 * 1024;
+const maxFileBytes = 50 * 1024 * 1024;
+
+function checkSize(type: FileType, { size }: Upload): void {
+  if (size === 0) throw badRequest('file must be non-empty');
+  if (size > maxFileBytes) throw new Refusal(413, 'Request Entity Too Large');
+  if (type === 'photo' && size > maxPhotoBytes) throw badRequest(`file of size ${size} bytes is too big for a photo`);
+}
+
 export interface Files {
   mint(type: FileType): string;
-  /** The message fields for a file id of that type, or for a web address, which is never fetched. */
+  /** The message fields for a file id of that type, an upload, or a web address, which is never fetched. */
   attach(type: FileType, source: unknown): Attachment;
 }
 
@@ -28,6 +38,10 @@ export function files(): Files {
   }
 
   function resolve(type: FileType, source: unknown): string {
+    if (source instanceof Upload) {
+      checkSize(type, source);
+      return mint(type);
+    }
     if (typeof source !== 'string' || source === '') throw badRequest(`there is no ${type} in the request`);
     if (/^https?:\/\//i.test(source) && URL.canParse(source)) return mint(type);
     const [, actual = '', serial] = /^sandbox-([a-z]+)-([1-9]\d*)(-small)?$/.exec(source) ?? [];

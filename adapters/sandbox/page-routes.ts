@@ -56,7 +56,7 @@ export function chatPage(world: World, { leader, recipients, channel, links = []
   async function takeAction(request: IncomingMessage): Promise<void> {
     // A form on another site can post anything but JSON.
     if (!request.headers['content-type']?.startsWith('application/json')) throw forbidden('actions must be JSON');
-    const payload = decodePayload('', 'application/json', (await readBody(request)) ?? '');
+    const payload = decodePayload('', 'application/json', (await readBody(request)) ?? Buffer.alloc(0));
     const { userId, action } = parse(actionSchema, payload);
     if (!seats.some(({ id }) => id === userId)) throw forbidden('that person is not on the page');
     act(world, userId, action);

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { decodeMultipart, isMultipart } from './multipart.js';
 import { badRequest, unsupported } from './refusal.js';
 import type { Payload } from './types.js';
 
@@ -8,10 +9,10 @@ const integer = /^(chat_id|user_id|message_id|message_thread_id|offset|limit|tim
 const flag = /^(allow_|disable_|drop_|has_|protect_|show_|supports_)/;
 
 /** Merges the query string and the body. Like Telegram, it takes any parameter as a string too. */
-export function decodePayload(query: string, contentType: string, body: string): Payload {
+export function decodePayload(query: string, contentType: string, body: Buffer): Payload {
   const payload: Payload = {
     ...(query === '' ? {} : Object.fromEntries(new URLSearchParams(query))),
-    ...decodeBody(contentType, body),
+    ...(isMultipart(contentType) ? decodeMultipart(contentType, body) : decodeBody(contentType, body.toString())),
   };
   for (const [name, value] of Object.entries(payload)) {
     if (typeof value === 'string') payload[name] = decodeField(name, value);
@@ -22,7 +23,7 @@ export function decodePayload(query: string, contentType: string, body: string):
 function decodeBody(contentType: string, body: string): object {
   if (body === '') return {};
   if (contentType.startsWith('application/x-www-form-urlencoded')) return Object.fromEntries(new URLSearchParams(body));
-  if (!contentType.startsWith('application/json')) throw unsupported('uploads, or bodies other than JSON and forms');
+  if (!contentType.startsWith('application/json')) throw unsupported('bodies other than JSON and forms');
   const parsed = parseJson(body, 'request');
   if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) throw badRequest('JSON object expected');
   return parsed;

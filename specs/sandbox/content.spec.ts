@@ -20,12 +20,12 @@ describe('sandbox: requests', () => {
     assert.deepEqual({ text, entities }, { text: '42', entities: [{ type: 'bold', offset: 0, length: 2 }] });
   });
 
-  it('refuses broken JSON, wrong shapes, uploads and huge bodies', async () => {
+  it('refuses broken JSON, wrong shapes, other formats and huge bodies', async () => {
     const { sandbox, refused } = await start();
     const post = async (init: RequestInit) =>
       (await fetch(`${sandbox.url}/bot${sandbox.token}/sendPhoto`, { method: 'POST', ...init })).text();
     assert.match(await post({ body: '{', headers: { 'content-type': 'application/json' } }), /can't parse request/);
-    assert.match(await post({ body: new FormData() }), /does not support uploads/);
+    assert.match(await post({ body: 'plain text' }), /does not support bodies other than/);
     await refused('sendMessage', { ...hello, entities: [{ type: 'bold' }] }, /^400 .*"entities.0.offset"/);
     await refused('sendMessage', { ...hello, text: 'x'.repeat(2 ** 20) }, /^413/);
   });

@@ -67,10 +67,19 @@ function sendOne(world: World, payload: Payload, body: MessageBody, at: number):
   return stored.message;
 }
 
+/** `attach://name` stands for the file in that field of the form. */
+const sourceOf = (payload: Payload, source: unknown): unknown =>
+  typeof source === 'string' && source.startsWith('attach://') ? payload[source.slice('attach://'.length)] : source;
+
 const sendMedia =
   (type: MediaType): Method =>
   (world, payload, { at }) =>
-    sendOne(world, payload, { ...world.files.attach(type, payload[type]), ...captionOf(payload) }, at);
+    sendOne(
+      world,
+      payload,
+      { ...world.files.attach(type, sourceOf(payload, payload[type])), ...captionOf(payload) },
+      at,
+    );
 
 const sendMediaGroup: Method = (world, payload, { at }) => {
   refuseParseMode(payload);
@@ -84,7 +93,7 @@ const sendMediaGroup: Method = (world, payload, { at }) => {
   const media_group_id = world.nextId();
   const bodies = media.map((item) => ({
     media_group_id,
-    ...world.files.attach(item.type, item.media),
+    ...world.files.attach(item.type, sourceOf(payload, item.media)),
     ...captionOf(item),
   }));
   const chat = world.chats.find(payload.chat_id);
