@@ -41,7 +41,8 @@ const signatures: [RegExp, string][] = [
   [/^474946383[79]61/, 'image/gif'],
   [/^52494646.{8}57454250/, 'image/webp'],
   [/^.{8}66747970(69736f6d|6d70343[12])/, 'video/mp4'],
-  [/^494433/, 'audio/mpeg'],
+  [/^(494433|fff[23ab])/, 'audio/mpeg'],
+  [/^.{8}667479704d344120/, 'audio/mp4'],
   [/^255044462d/, 'application/pdf'],
 ];
 

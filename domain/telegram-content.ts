@@ -14,7 +14,20 @@ export interface Entity {
 export const mediaTypes = ['photo', 'video', 'animation', 'document', 'audio'] as const;
 export type MediaType = (typeof mediaTypes)[number];
 
-export type Media = { type: MediaType; fileId: string } | { type: MediaType; url: string };
+/** A file in our own store, which Telegram gets with the first message that holds it. */
+export interface UploadedMedia {
+  type: MediaType;
+  assetId: string;
+  /** What readers see a document or an audio file called. */
+  fileName?: string;
+}
+
+export type Media = { type: MediaType; fileId: string } | { type: MediaType; url: string } | UploadedMedia;
+
+export const isUploaded = (media: Media): media is UploadedMedia => 'assetId' in media;
+
+/** A `file_id` stands for the bytes, the type and the name together. */
+export const uploadKey = ({ type, assetId, fileName = '' }: UploadedMedia): string => `${type}/${assetId}/${fileName}`;
 
 export interface LinkButton {
   text: string;

@@ -27,6 +27,9 @@ export const contentRefusalCodes = [
   'album-too-large', // count, limit
   'album-mixed', // type
   'album-with-buttons',
+  'asset-not-found',
+  'asset-wrong-kind', // type, contentType
+  'asset-too-large', // size, limit
   'too-many-buttons', // count, limit
   'button-row-too-long', // count, limit
   'button-empty',

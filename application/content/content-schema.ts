@@ -38,15 +38,22 @@ const media = z
       .regex(/^[\w-]{1,512}$/, 'expected a Telegram file_id; an address goes in url')
       .optional(),
     url: z.string().optional(),
-    assetId: z.string().optional().describe('Refused: uploads are not supported'),
+    assetId: z.string().max(256).optional().describe('The id of a file from POST /assets'),
+    fileName: z
+      .string()
+      .regex(/^[^\p{Cc}\p{Cs}"/\\]{1,128}$/u, 'expected up to 128 characters, without quotation marks or slashes')
+      .optional()
+      .describe('With assetId: what readers see a document or an audio file called'),
   })
-  .transform(({ type, fileId, url, assetId }, context): Media => {
-    if (assetId !== undefined) {
-      return reject(context, 'assetId', 'Uploads are not supported: give fileId or url', 'uploads-not-supported');
-    }
-    if (fileId !== undefined && url === undefined) return { type, fileId };
-    if (url !== undefined && fileId === undefined) return { type, url };
-    return reject(context, 'fileId', 'expected exactly one of fileId and url');
+  .transform(({ type, fileId, url, assetId, fileName }, context): Media => {
+    if (fileName !== undefined && assetId === undefined)
+      return reject(context, 'fileName', 'expected only with assetId');
+    const sources: Media[] = [];
+    if (fileId !== undefined) sources.push({ type, fileId });
+    if (url !== undefined) sources.push({ type, url });
+    if (assetId !== undefined) sources.push({ type, assetId, ...(fileName !== undefined && { fileName }) });
+    const [only, another] = sources;
+    return only && !another ? only : reject(context, 'fileId', 'expected exactly one of fileId, url and assetId');
   });
 
 /** Content as a request gives it. Checks only its shape: `acceptContent` judges the rest. */
@@ -77,6 +84,7 @@ export const contentAnswer: z.ZodType<TelegramContent> = z.object({
       z.union([
         z.object({ type: z.enum(mediaTypes), fileId: z.string() }),
         z.object({ type: z.enum(mediaTypes), url: z.string() }),
+        z.object({ type: z.enum(mediaTypes), assetId: z.string(), fileName: z.string().optional() }),
       ]),
     )
     .optional(),

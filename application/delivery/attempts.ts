@@ -76,8 +76,12 @@ export async function attempt(run: Run, claim: Claim): Promise<void> {
     !run.signal.aborted &&
     isOpen(lane.condition, clock) &&
     lane.condition.episode === episode &&
+    !lane.channel.blocked?.(dispatch) &&
     clock.elapsed() - claim.checkedAt <= maxLagAtSendMs;
 
+  // Before the gate, or all who waited would leave at once.
+  const blocked = lane.channel.blocked?.(dispatch);
+  if (blocked) await blocked;
   const { address, weight, paid } = dispatch;
   const turn = await lane.gate.turn({ rank: job.rank, address, weight, budgets: lane.budgetsFor(paid), wanted });
   if (!lease.held()) throw new LeaseLost();

@@ -12,6 +12,7 @@ import type { ProgressEvent } from '../../domain/progress.js';
 import type { ErasureEvent } from '../../domain/subscriber-erasures.js';
 import type { InviteIssued } from '../../domain/subscriber-invite.js';
 import type { SubscriberEvent } from '../../domain/subscriber.js';
+import type { UploadEvent } from '../../domain/telegram-upload.js';
 import { projections } from '../../projections/all.js';
 import type { RestoreEvent } from '../installation.js';
 
@@ -92,6 +93,7 @@ const catalogue = new Map(
       RequestRefused: {},
     }),
     record: shapes<RecordPiece>({ RecordPieceKept: { text } }),
+    upload: shapes<UploadEvent>({ FileUploaded: { fileId: text } }),
     lane: shapes<LaneEvent>({ WaitImposed: { until: number } }),
     probe: shapes({ WritesRecovered: {} }),
   }),

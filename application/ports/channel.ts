@@ -31,6 +31,8 @@ export type Outcome =
 export interface Channel<Op extends Operation = Operation> {
   /** Ends within the channel's own timeout. */
   perform(dispatch: Dispatch<Op>): Promise<Outcome>;
+  /** Set while this dispatch could only wait inside `perform`, as for another's upload of its file. Never rejects. */
+  blocked?(dispatch: Dispatch<Op>): Promise<void> | undefined;
   /** A harmless call. Gives the cause when the provider cannot be used. */
   probe(signal?: AbortSignal): Promise<{ up: true } | { up: false; reason: string }>;
 }

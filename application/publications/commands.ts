@@ -8,6 +8,7 @@ import type { Repeat } from '../../domain/schedule.js';
 import { change as changeSeries, firstTime, series, type SeriesChanges } from '../../domain/series.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { resumeIfFailed } from '../amendments/report.js';
+import { acceptUploads } from '../content/accept-uploads.js';
 import { execute, load } from '../streams.js';
 import { type PostingApp, visible } from './access.js';
 import { calendar, checkRepeat } from './calendar.js';
@@ -49,6 +50,8 @@ export async function createPublication(
   const sendAt = request.sendAt ?? at;
   const vetted = rules.vet({ content, sendAt, expiresAt }, { sendAt, expiresAt }, at);
   if (!vetted.ok) return vetted;
+  const uploads = await acceptUploads(app, content);
+  if (!uploads.ok) return uploads;
   // A person's right is to one chat, whoever has its @username later.
   const chat = actor.kind === 'person' ? await findChat(app, actor, request.chatId) : ok({ id: request.chatId });
   if (!chat.ok) return chat;
@@ -99,6 +102,8 @@ async function postCommand(app: PostingApp, actor: Actor, id: string, rule: Post
 
 /** A post changes until sending begins, and again once it has failed. A series changes for its later occurrences. */
 export async function changePublication(app: PostingApp, actor: Actor, id: string, given: PublicationChanges): Answer {
+  const uploads = await acceptUploads(app, given.content ?? {});
+  if (!uploads.ok) return uploads;
   const changes = { ...given, sendAt: given.sendAt === null ? app.clock.now() : given.sendAt };
   if (!changes.repeat && !(await isSeries(app, id))) {
     return postCommand(app, actor, id, (state, seen) => rules.change(state, seen, changes));

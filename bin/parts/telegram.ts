@@ -6,6 +6,7 @@ import { createTelegramClient } from '../../adapters/outbound/telegram/client.js
 import { amendmentJob } from '../../application/amendments/job.js';
 import { locateBroadcastCopies } from '../../application/broadcasts/amend.js';
 import type { App } from '../../application/app.js';
+import { telegramFiles } from '../../application/assets/telegram-files.js';
 import { broadcastJob } from '../../application/broadcasts/job.js';
 import { telegramChatLimits } from '../../application/delivery/chat-limits.js';
 import { createLane } from '../../application/delivery/lane.js';
@@ -18,9 +19,10 @@ import type { Settings, TelegramSettings } from '../settings.js';
 
 export function telegramPart(app: App, settings: Settings, telegram: TelegramSettings, roles: readonly Role[]): Part {
   const { client, close } = createTelegramClient(telegram);
+  const files = telegramFiles(app, telegram.token.replace(/:.*/s, ''));
   const lane = createLane(app, {
     id: 'telegram',
-    channel: telegramChannel(client, { timeoutMs: telegram.timeoutMs }),
+    channel: telegramChannel(client, { timeoutMs: telegram.timeoutMs, files }),
     addressLimits: telegramChatLimits(),
     rate: telegram.rate,
     paidRate: telegram.paidRate,

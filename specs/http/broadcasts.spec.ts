@@ -75,10 +75,10 @@ describe('the broadcast routes', () => {
     ['media with no source', { content: { media: [{ type: 'photo' }] } }, 'content.media.0.fileId'],
     ['bad html', { content: { html: '<b>a' } }, 'content.html', 'html-invalid'],
     [
-      'an upload',
+      'an unknown upload',
       { content: { media: [{ type: 'photo', assetId: 'a' }] } },
       'content.media.0.assetId',
-      'uploads-not-supported',
+      'asset-not-found',
     ],
     ['too long a text', { content: { text: 'a'.repeat(4097) } }, 'content.text', 'text-too-long'],
   ] as const) {

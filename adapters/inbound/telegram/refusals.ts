@@ -36,6 +36,12 @@ const content: Record<ContentRefusalCode, Words> = {
     'An album holds photos and videos, or only documents, or only audio.',
   ],
   'album-with-buttons': ['Telegram не показывает кнопки под альбомом.', 'Telegram shows no buttons under an album.'],
+  'asset-not-found': ['Такого файла нет: загрузите его заново.', 'There is no such file: upload it again.'],
+  'asset-wrong-kind': ['Такой файл можно отправить только как документ.', 'This file can go only as a document.'],
+  'asset-too-large': [
+    'Фото слишком большое: отправьте его как документ.',
+    'The photo is too big: send it as a document.',
+  ],
   'too-many-buttons': [
     'Слишком много кнопок: <count>, а можно до <limit>.',
     'Too many buttons: <count>, and the limit is <limit>.',

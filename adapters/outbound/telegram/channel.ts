@@ -1,10 +1,13 @@
 import type { Telegram } from 'telegraf';
 import { z } from 'zod';
 import type { Channel, Outcome } from '../../../application/ports/channel.js';
+import type { TelegramFiles } from '../../../application/ports/telegram-files.js';
 import type { TelegramOperation } from '../../../application/ports/telegram-operation.js';
+import { isUploaded, type Media } from '../../../domain/telegram-content.js';
 import { amendingOutcome } from './amending.js';
 import { type Answer, call } from './call.js';
-import { requestsFor } from './requests.js';
+import { amendingRequests, type Attachments, sendRequest } from './requests.js';
+import { createUploads } from './uploads.js';
 
 const message = z.object({ message_id: z.number() });
 const sent = z.union([message.transform((one) => [one]), z.array(message)]);
@@ -16,18 +19,35 @@ function sendingOutcome(answer: Answer): Outcome {
   return { kind: 'delivered', messageIds: messages.map(({ message_id }) => message_id) };
 }
 
+const mediaOf = (operation: TelegramOperation): Media[] =>
+  (operation.type === 'telegram-send' && operation.content.media) || [];
+
+/** An upload gets this long on top of the timeout. */
+const uploadMs = (bytes: number): number => Math.floor(bytes / 500_000) * 1000;
+
 /** Telegram may hold a send through 8 s of flood wait, so keep `timeoutMs` well above that. */
 export function telegramChannel(
   client: Telegram,
-  { timeoutMs = 30_000 }: { timeoutMs?: number } = {},
+  { timeoutMs = 30_000, files }: { timeoutMs?: number; files?: TelegramFiles } = {},
 ): Channel<TelegramOperation> {
+  const uploads = files && createUploads(files);
+
   return {
     async perform(dispatch) {
       const { operation } = dispatch;
-      const answers = await Promise.all(requestsFor(dispatch).map((request) => call(client, request, timeoutMs)));
-      const [first] = answers;
-      return operation.type === 'telegram-send' && first ? sendingOutcome(first) : amendingOutcome(operation, answers);
+      if (operation.type !== 'telegram-send') {
+        const answers = amendingRequests(dispatch.address, operation).map((request) =>
+          call(client, request, timeoutMs),
+        );
+        return amendingOutcome(operation, await Promise.all(answers));
+      }
+      const send = (attachments?: Attachments, bytes = 0): Promise<Answer> =>
+        call(client, sendRequest({ ...dispatch, operation }, attachments), timeoutMs + uploadMs(bytes));
+      const media = mediaOf(operation);
+      return sendingOutcome(await (uploads && media.some(isUploaded) ? uploads.send(media, send) : send()));
     },
+
+    blocked: ({ operation }) => uploads?.underWay(mediaOf(operation)),
 
     async probe(signal) {
       const answer = await call(client, { method: 'getMe', payload: {} }, timeoutMs, signal);

@@ -27,14 +27,15 @@ const thisChatOnly =
   /need administrator rights|have no write access|not enough rights|user restricted receiving|chat_restricted|chat_write_forbidden|chat_send_\w+_forbidden|topic_closed|voice_messages_forbidden/i;
 const thisMessageOnly =
   /message to (edit|pin) not found|message can't be (edited|deleted)|no (text|caption) in the message to edit/i;
+const unknownFile = /wrong (remote )?file identifier|can't use file of type|type of file mismatch|file_reference_/i;
 const badContent = new RegExp(
   [
     '(message|text|caption|markup) is too long|(message|caption|entities|markup)_too_long',
     'text is empty|must be non-empty|must be encoded in utf-8',
     "can't parse|entity (begins|beginning|url)|entity_\\w+_invalid",
     'button_\\w+_invalid|keyboard button',
-    "wrong (remote )?file identifier|wrong http url|can't use file of type|type of file mismatch|file_reference_",
-    'failed to get http url content|wrong type of the web page content|webpage_(curl_failed|media_empty)',
+    unknownFile.source,
+    'wrong http url|file is too big|file of size .* too big|failed to get http url content|wrong type of the web page content|webpage_(curl_failed|media_empty)',
     'media_(empty|invalid)|photo_invalid_dimensions|image_process_failed',
     "message to copy not found|message can't be copied",
   ].join('|'),
@@ -55,6 +56,10 @@ export const isAlreadyDone = (error: unknown): boolean =>
   /^(bad request: )?message (is not modified|to delete not found)/i.test(
     botApiError.safeParse(error).data?.response.description ?? '',
   );
+
+/** A send that was refused for one of its `file_id`s. */
+export const isUnknownFile = (failure: Failure): boolean =>
+  failure.kind === 'content-refused' && (unknownFile.test(failure.reason) || /media_empty/i.test(failure.reason));
 
 /** What an error from `callApi` means for the message. */
 export function classify(error: unknown): Failure {

@@ -5,7 +5,12 @@ import type {
   TelegramOperation,
   TelegramSend,
 } from '../../../application/ports/telegram-operation.js';
-import { type Media, type MediaType, unsubscribeCallback } from '../../../domain/telegram-content.js';
+import {
+  type Media,
+  type MediaType,
+  type UploadedMedia,
+  unsubscribeCallback,
+} from '../../../domain/telegram-content.js';
 import { isFormatting } from '../../../domain/telegram-limits.js';
 
 export interface BotRequest {
@@ -21,20 +26,26 @@ const sendMethods: Record<MediaType, string> = {
   audio: 'sendAudio',
 };
 
-/** Always a string: given an object, telegraf would download the URL itself, from inside our network. */
-const fileOf = (media: Media): string => ('fileId' in media ? media.fileId : media.url);
+/** A `file_id`, or bytes as telegraf takes them. */
+type Attachment = string | { source: Buffer; filename: string };
+
+export type Attachments = ReadonlyMap<UploadedMedia, Attachment>;
+
+/** A URL is always a string: given an object, telegraf would download it itself, from inside our network. */
+function fileOf(media: Media, attachments?: Attachments): Attachment | undefined {
+  if ('assetId' in media) return attachments?.get(media);
+  return 'fileId' in media ? media.fileId : media.url;
+}
 
 export const chatIdOf = (address: string): number | string => (/^-?\d+$/.test(address) ? Number(address) : address);
 
 /** One request, except that each message of a deletion has its own: `deleteMessages` does not say what it left. */
-export function requestsFor({ address, operation, paid }: Dispatch<TelegramOperation>): BotRequest[] {
+export function amendingRequests(address: string, operation: Exclude<TelegramOperation, TelegramSend>): BotRequest[] {
   const inChat = ({ method, payload }: BotRequest): BotRequest => ({
     method,
     payload: { chat_id: chatIdOf(address), ...payload },
   });
   switch (operation.type) {
-    case 'telegram-send':
-      return [inChat(send(operation, paid))];
     case 'telegram-edit':
       return [inChat(edit(operation))];
     case 'telegram-delete':
@@ -45,6 +56,14 @@ export function requestsFor({ address, operation, paid }: Dispatch<TelegramOpera
         inChat({ method: 'pinChatMessage', payload: { message_id: operation.messageId, disable_notification: true } }),
       ];
   }
+}
+
+export function sendRequest(
+  { address, operation, paid }: Dispatch<TelegramSend>,
+  attachments?: Attachments,
+): BotRequest {
+  const { method, payload } = send(operation, paid, attachments);
+  return { method, payload: { chat_id: chatIdOf(address), ...payload } };
 }
 
 /** Formatting travels as entities and never as `parse_mode`, so no filled-in value can be read as markup. */
@@ -63,7 +82,7 @@ function partsOf(copy: TelegramCopy): Record<'text' | 'caption' | 'markup', BotR
   };
 }
 
-function send(operation: TelegramSend, paid: boolean): BotRequest {
+function send(operation: TelegramSend, paid: boolean, attachments?: Attachments): BotRequest {
   const { text, caption, markup } = partsOf(operation);
   const { content, silent, topicId } = operation;
   const { media = [] } = content;
@@ -74,14 +93,18 @@ function send(operation: TelegramSend, paid: boolean): BotRequest {
   };
   if (media.length > 1) {
     // Telegram shows a caption under the album when exactly one item has it.
-    const items = media.map((item, index) => ({ type: item.type, media: fileOf(item), ...(index === 0 && caption) }));
+    const items = media.map((item, index) => ({
+      type: item.type,
+      media: fileOf(item, attachments),
+      ...(index === 0 && caption),
+    }));
     return { method: 'sendMediaGroup', payload: { ...options, media: items } };
   }
   const [single] = media;
   return single
     ? {
         method: sendMethods[single.type],
-        payload: { ...options, ...markup, [single.type]: fileOf(single), ...caption },
+        payload: { ...options, ...markup, [single.type]: fileOf(single, attachments), ...caption },
       }
     : { method: 'sendMessage', payload: { ...options, ...markup, ...text } };
 }
