@@ -54,8 +54,9 @@ export async function sendTestMail(
 ): Promise<Result<TestResult[]>> {
   const preview = await previewMail(app, actor, request);
   if (!preview.ok) return preview;
+  const unsubscribeUrl = request.publicUrl && preview.value.operation.unsubscribeUrl;
   const send = async (to: string): Promise<TestResult> => {
-    const operation = { ...preview.value.operation, messageId: `test.${app.random.uuid()}` };
+    const operation = { ...preview.value.operation, messageId: `test.${app.random.uuid()}`, unsubscribeUrl };
     const outcome = await channel.perform({ ...preview.value, address: to, operation });
     return { to, accepted: outcome.kind === 'delivered', reason: 'reason' in outcome ? outcome.reason : null };
   };

@@ -35,7 +35,10 @@ export function hitRecorder(app: App): HitRecorder {
   const pending = new Set<Promise<void>>();
   return {
     async record(copy, rule) {
-      if (pending.size >= maxPending) return app.metrics.add(lost);
+      if (pending.size >= maxPending) {
+        app.metrics.add(lost);
+        return;
+      }
       const done = new AbortController();
       const recording = engage(app, copy, rule)
         .catch((error: unknown) => {

@@ -51,8 +51,9 @@ export function emailSettings(
     timeoutMs: env.SMTP_TIMEOUT_MS,
     resendAfterMs: env.POSTFIX_LOG ? logSettlesMs : undefined,
     rate: env.SMTP_RATE,
-    // While one mail's attempt or outcome is being recorded, its connection carries another.
-    maxInFlight: env.SMTP_MAX_IN_FLIGHT ?? 2 * connections,
+    // While some mails are being recorded, the connections carry others. A high rate needs 50 ms of them in hand.
+    maxInFlight:
+      env.SMTP_MAX_IN_FLIGHT ?? Math.min(Math.max(2 * connections, Math.ceil(env.SMTP_RATE / 20)), 6 * connections),
     secrets: relay.login ? [relay.login.pass] : [],
   };
 }

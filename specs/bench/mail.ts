@@ -50,7 +50,7 @@ async function runBarePool(port: number) {
   const feed = async () => {
     while (next < count) await pool.sendMail({ ...mail, to: addressOf(`bench-${++next}`) });
   };
-  await Promise.all(Array.from({ length: 2 * connections }, feed));
+  await Promise.all(Array.from({ length: 6 * connections }, feed));
   pool.close();
   process.disconnect();
 }

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import PostalMime from 'postal-mime';
 import { type SmtpChannel, smtpChannel } from '../../adapters/outbound/smtp/channel.js';
+import { compose } from '../../adapters/outbound/smtp/compose.js';
 import { parseRelay } from '../../adapters/outbound/smtp/relay.js';
 import { parseSettings } from '../../bin/settings.js';
 import { headerOf, type Script, type Stage, startScriptedSmtp, startSmtp } from '../support/smtp.js';
@@ -154,6 +157,7 @@ describe('the SMTP channel', () => {
 
   it('carries any text unchanged', async () => {
     const relay = closing(await startSmtp());
+    const plain = (part = '') => part.replaceAll('\r\n', '\n').trim();
     const from = { name: 'Отдел "А", продажи', address: 'sales@example.org' };
     for (const [subject, text] of [
       ['Привет 👋 '.repeat(20).trim(), `.\n..\nПривет\n${'я'.repeat(3000)}`],
@@ -168,12 +172,49 @@ describe('the SMTP channel', () => {
       });
       const mail = relay.mails.at(-1)!;
       assert.deepEqual(
-        [mail.subject, mail.text!.trim(), mail.html!.trim(), mail.from],
+        [mail.subject, plain(mail.text), plain(mail.html), mail.from],
         [subject, text, `<p>${text}</p>`, from],
       );
       assert.deepEqual([mail.sender, headerOf(mail, 'to')], ['bounces@example.org', 'a@xn--80a1acny.xn--p1ai']);
       assert.ok(mail.raw.split('\r\n').every((line) => line.length <= 998 && /^[\t\x20-\x7e]*$/.test(line)));
     }
+  });
+});
+
+describe('a composed mail', () => {
+  it('is short lines of ASCII, and reads back as it was written', async () => {
+    const bit = fc.constantFrom(
+      '=',
+      '=3D',
+      ' ',
+      '\t',
+      '\n',
+      '.',
+      '--=_part',
+      '=?',
+      '"',
+      '\\',
+      'я',
+      '👋',
+      'x'.repeat(37),
+      'ж'.repeat(20),
+    );
+    const words = fc.array(bit, { size: 'medium' }).map((bits) => `a${bits.join('')}z`);
+    await fc.assert(
+      fc.asyncProperty(words, words, async (text, html) => {
+        const subject = text.replace(/\s+/g, ' ').slice(0, 200).toWellFormed().trim();
+        const operation = { type: 'mail-send', messageId: 'id', subject, text, html } as const;
+        const raw = compose(
+          { address: 'a@example.org', weight: 1, paid: false, operation },
+          { name: '', address: 'n@example.org' },
+        );
+        const mail = await PostalMime.parse(raw);
+        const read = [mail.subject, mail.text, mail.html].map((part) => part!.replaceAll('\r', '').trimEnd());
+        assert.deepEqual(read, [subject, text, html]);
+        const body = raw.toString().split('MIME-Version')[1];
+        assert.ok(body.split('\r\n').every((line) => /^([\t -~]{0,75}[!-~])?$/.test(line)));
+      }),
+    );
   });
 });
 

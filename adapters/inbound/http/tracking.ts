@@ -47,7 +47,10 @@ export function trackingRoutes({ app, hits }: { app: App; hits: HitRecorder }): 
       produces: 'text/html',
       async serve({ request, response }) {
         const found = await readClick(paramOf(request, 'token'));
-        if (!found) return sendBadLink({ request, response });
+        if (!found) {
+          sendBadLink({ request, response });
+          return;
+        }
         const machine = byMachine(request);
         await hits.record(found.copy, (state, happening) => click(state, happening, found.link, machine));
         response.status(302).set({ Location: found.location, 'Referrer-Policy': 'no-referrer' }).end();

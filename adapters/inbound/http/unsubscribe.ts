@@ -70,9 +70,15 @@ export function unsubscribeRoutes({ app }: { app: App }): Route[] {
       produces: 'text/html',
       async serve(exchange) {
         const token = paramOf(exchange.request, 'token');
-        if (token === sampleToken) return sendPage(exchange, sample);
+        if (token === sampleToken) {
+          sendPage(exchange, sample);
+          return;
+        }
         const offer = await readOffer(app, token);
-        if (!offer) return sendBadLink(exchange);
+        if (!offer) {
+          sendBadLink(exchange);
+          return;
+        }
         sendPage(exchange, await act(offer, queryValueOf(exchange.request, 'scope')), offer.language);
       },
     });

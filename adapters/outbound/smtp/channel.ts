@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel } from '../../../application/ports/channel.js';
 import type { MailSend } from '../../../application/ports/mail-operation.js';
 import { classify, reasonOf } from './classify.js';
@@ -12,15 +13,20 @@ export interface SmtpChannel extends Channel<MailSend> {
 
 const minWaitMs = 1000;
 const maxWaitMs = 60_000;
+const groupMs = 10;
 
 export function smtpChannel(options: SmtpOptions): SmtpChannel {
   const pool = createPool(options);
   let throttledSince: number | undefined;
+  let group: Promise<void> | undefined;
 
   return {
     async perform(dispatch) {
       const envelope = { from: onTheWire(options.returnPath), to: onTheWire(dispatch.address) };
-      const fault = await pool.send(envelope, await compose(dispatch, options.from));
+      const fault = await pool.send(envelope, compose(dispatch, options.from));
+      // While the connections have work in hand, outcomes are told in groups, so that one write to the log serves many.
+      if (pool.backlog() > 0) group ??= sleep(groupMs).then(() => (group = undefined));
+      await group;
       const now = performance.now();
       // SMTP does not say how long to wait, so the wait grows with the time that the relay has been refusing.
       const retryAfterMs = Math.round(Math.min(Math.max((now - (throttledSince ?? now)) / 2, minWaitMs), maxWaitMs));

@@ -1,24 +1,59 @@
 import { domainToASCII } from 'node:url';
-import MailComposer from 'nodemailer/lib/mail-composer';
-import { encodeWord } from 'nodemailer/lib/mime-funcs';
+import { encodeWord, foldLines, quoteString } from 'nodemailer/lib/mime-funcs';
 import type { Dispatch } from '../../../application/ports/channel.js';
 import type { MailSend } from '../../../application/ports/mail-operation.js';
 import type { Mailbox } from '../../../domain/mail-content.js';
+
+/** Neither encoding of a body can produce `=_`, so no text can end its part early. */
+const boundary = '=_part';
 
 /** A domain such as почта.рф goes in its ASCII form, which every server takes. */
 export const onTheWire = (address: string): string =>
   address.replace(/(?<=@).*[^\x20-\x7e].*$/, (domain) => domainToASCII(domain) || domain);
 
-export function compose({ address, operation }: Dispatch<MailSend>, sender: Mailbox): Promise<Buffer> {
-  const { messageId, from = sender, replyTo, html, text, unsubscribeUrl } = operation;
-  // Left as it is, a value that looks like an encoded word would be decoded by the reader's program.
-  const subject = operation.subject.includes('=?') ? encodeWord(operation.subject, 'B', 52) : operation.subject;
-  const headers = unsubscribeUrl && {
-    // On one line: some providers do not sign or recognise it when it is folded.
-    'List-Unsubscribe': { prepared: true, value: `<${unsubscribeUrl}>` },
-    'List-Unsubscribe-Post': 'List-Unsubscribe=One-Click',
-  };
-  const id = `<${messageId}@${onTheWire(from.address).split('@')[1] ?? ''}>`;
-  const mail = { messageId: id, from, to: { name: '', address }, replyTo, subject, html, text, headers: headers || {} };
-  return new MailComposer({ ...mail, newline: '\r\n' }).compile().build();
+/** Left as it is, text that looks like an encoded word would be decoded by the reader's program. */
+const encoded = (text: string): string | undefined =>
+  /[^\x20-\x7e]|=\?/.test(text) ? encodeWord(text, 'B', 52) : undefined;
+
+const mailboxOf = ({ name, address }: Mailbox): string =>
+  name === '' ? onTheWire(address) : `${encoded(name) ?? quoteString(name)} <${onTheWire(address)}>`;
+
+function quotedPrintable(bytes: Buffer): string {
+  const hex = (byte: string): string => `=${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+  return bytes
+    .toString('latin1')
+    .replace(/[^\t\r\n -<>-~]|[\t ]$/gm, hex)
+    .replace(/^.{77,}/gm, (line) => line.match(/.{1,75}(?<!=|=.)/g)?.join('=\r\n') ?? line);
+}
+
+function part(type: 'plain' | 'html', text: string): string {
+  const bytes = Buffer.from(text.replace(/\r\n?|\n/g, '\r\n'));
+  const [encoding, body] =
+    bytes.length < text.length * 1.2
+      ? ['quoted-printable', quotedPrintable(bytes)]
+      : ['base64', bytes.toString('base64').replace(/.{76}(?=.)/g, '$&\r\n')];
+  return `Content-Type: text/${type}; charset=utf-8\r\nContent-Transfer-Encoding: ${encoding}\r\n\r\n${body}\r\n`;
+}
+
+/** A mail here has at most two parts and no attachments. nodemailer's composer, built on streams, costs more than sending it. */
+export function compose({ address, operation }: Dispatch<MailSend>, sender: Mailbox): Buffer {
+  const { messageId, from = sender, replyTo, subject, html, text, unsubscribeUrl } = operation;
+  const headers = [
+    foldLines(`From: ${mailboxOf(from)}`),
+    `To: ${onTheWire(address)}`,
+    ...(replyTo ? [foldLines(`Reply-To: ${mailboxOf(replyTo)}`)] : []),
+    foldLines(`Subject: ${encoded(subject) ?? subject}`),
+    `Date: ${new Date().toUTCString().replace('GMT', '+0000')}`,
+    `Message-ID: <${messageId}@${onTheWire(from.address).split('@')[1] ?? ''}>`,
+    ...(unsubscribeUrl
+      ? [`List-Unsubscribe: <${new URL(unsubscribeUrl).href}>`, 'List-Unsubscribe-Post: List-Unsubscribe=One-Click']
+      : []),
+    'MIME-Version: 1.0',
+  ];
+  const body =
+    html === undefined
+      ? part('plain', text)
+      : `Content-Type: multipart/alternative; boundary="${boundary}"\r\n\r\n` +
+        `--${boundary}\r\n${part('plain', text)}--${boundary}\r\n${part('html', html)}--${boundary}--\r\n`;
+  return Buffer.from(`${headers.join('\r\n')}\r\n${body}`);
 }

@@ -65,6 +65,13 @@ export function connect({ relay, timeoutMs }: SmtpOptions, signal?: AbortSignal)
     new Promise((resolve) => {
       // Its errors are the same before and after the final dot. It reads the message only once DATA is accepted.
       const body = streamOf(message);
+      body.once('resume', () => {
+        // The body and its final dot then share one write.
+        const socket = smtp._socket;
+        if (!socket) return;
+        socket.cork();
+        setImmediate(() => socket.uncork());
+      });
       // A relay that trickles its reply would never let the socket time out.
       const deadline = setTimeout(() => finish(new Error('Timeout')), 4 * timeoutMs);
       function finish(error: SmtpError | null): void {

@@ -3,6 +3,8 @@ import type { SmtpOptions } from './relay.js';
 
 export interface Pool {
   send: Connection['send'];
+  /** How many mails wait for a connection. */
+  backlog: () => number;
   close: () => void;
 }
 
@@ -15,7 +17,7 @@ const crowdedMs = 60_000;
  */
 export function createPool(options: SmtpOptions): Pool {
   const idle: Connection[] = [];
-  const waiting: (() => void)[] = [];
+  const waiting: ((outage?: Fault) => void)[] = [];
   let busy = 0;
   let sending = 0;
   let crowded = { limit: options.connections, until: 0 };
@@ -45,6 +47,8 @@ export function createPool(options: SmtpOptions): Pool {
     const opened = await connect(options);
     if ('send' in opened) return sendOn(opened, ...mail);
     const working = sending + idle.filter((connection) => connection.isOpen()).length;
+    // Those who wait would each sit out the same timeout in turn.
+    if (working === 0) for (const tell of waiting.splice(0)) tell(opened);
     if (working === 0 || !opened.reply?.startsWith('4')) return opened;
     crowded = { limit: working, until: performance.now() + crowdedMs };
     return 'crowded';
@@ -53,10 +57,11 @@ export function createPool(options: SmtpOptions): Pool {
   return {
     async send(...mail) {
       for (let tries = 1; ; tries++) {
-        await new Promise<void>((resolve) => {
+        const outage = await new Promise<Fault | undefined>((resolve) => {
           waiting.push(resolve);
           admit();
         });
+        if (outage) return outage;
         const result = await attempt(...mail).finally(() => {
           busy--;
           admit();
@@ -65,6 +70,7 @@ export function createPool(options: SmtpOptions): Pool {
         if (tries === options.connections) return { stage: 'connect', cause: 'The relay takes no more connections' };
       }
     },
+    backlog: () => waiting.length,
     close() {
       for (const connection of idle.splice(0)) connection.close();
     },

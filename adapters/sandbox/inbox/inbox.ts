@@ -42,11 +42,15 @@ export async function startInbox({ sendSample, summary }: InboxOptions): Promise
         .end(body);
     // Another site's page must neither read the inbox nor press its button.
     const { host = '', origin = `http://${host}` } = headers;
-    if (!/^(127\.0\.0\.1|localhost):\d+$/.test(host) || origin !== `http://${host}`) return answer(403, 'Forbidden');
+    if (!/^(127\.0\.0\.1|localhost):\d+$/.test(host) || origin !== `http://${host}`) {
+      answer(403, 'Forbidden');
+      return;
+    }
     const { pathname, searchParams } = new URL(url, origin);
     if (method === 'POST' && pathname === '/send') {
       await sendSample();
-      return answer(303, '', { Location: '/' });
+      answer(303, '', { Location: '/' });
+      return;
     }
     const letters = await Promise.all(
       kept.map(async (mail) => (mail.letter ??= await read(mail.number, mail.message))),
