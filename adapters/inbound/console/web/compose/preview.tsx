@@ -13,7 +13,7 @@ import { contentOf, type Draft, hasAudience, isWritten } from './draft.js';
 import { TestSend } from './test-send.js';
 import type { Save } from './use-save.js';
 
-type Shown = { mail: Mail } | { telegram: Content & { unsubscribeLabel: string | null } };
+type Shown = { mail: Mail } | { telegram: { content: Content; unsubscribeLabel: string | null } };
 
 interface Preview {
   shown: Loading<Shown>;
@@ -75,13 +75,7 @@ export const PreviewCard = ({
       </div>
     ) : (
       <Loaded from={shown}>
-        {(found) =>
-          'mail' in found ? (
-            <EmailMessage {...found.mail} />
-          ) : (
-            <TelegramMessage content={found.telegram} unsubscribeLabel={found.telegram.unsubscribeLabel} />
-          )
-        }
+        {(found) => ('mail' in found ? <EmailMessage {...found.mail} /> : <TelegramMessage {...found.telegram} />)}
       </Loaded>
     )}
     <PersonPicker label={say('Глазами подписчика', 'As seen by')} value={subscriberId} onChange={choose} />
