@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { storeAsset } from '../../application/assets/assets.js';
 import { acceptContent } from '../../application/content/accept-content.js';
 import { saveSubscriber } from '../../application/subscribers/commands.js';
 import { operator } from '../../domain/actor.js';
@@ -9,6 +11,8 @@ import { startApp } from '../support/app.js';
 
 const files = (...types: MediaType[]) => types.map((type) => ({ type, fileId: 'f' }));
 const photos = (count: number) => files(...Array(count).fill('photo'));
+const bigJpeg = Buffer.alloc(10_000_001, 'ffd8ff', 'hex');
+const assetId = createHash('sha256').update(bigJpeg).digest('hex');
 const button = { text: 'Open', url: 'https://example.org' };
 const rows = (count: number, width: number) => Array(count).fill(Array(width).fill(button));
 const linked = (url: string) => ({ text: 'a', buttons: [[{ text: 'b', url }]] });
@@ -21,6 +25,7 @@ const accepted: Record<string, TelegramContent> = {
   '4096 code points, though they are twice as many UTF-16 units': { text: '😀'.repeat(4096) },
   'a caption of 1024': { text: 'я'.repeat(1024), media: photos(1) },
   'media without a caption': { media: files('animation') },
+  'any uploaded file as a document': { media: [{ type: 'document', assetId }] },
   'ten photos and videos': { media: [...photos(9), ...files('video')] },
   '99 buttons': { text: 'a', buttons: [...rows(12, 8), ...rows(1, 3)] },
   '100 entities': styled({}, 100),
@@ -35,6 +40,14 @@ const accepted: Record<string, TelegramContent> = {
 };
 
 const refused: [string, TelegramContent, string, string][] = [
+  [
+    'a file that was never uploaded',
+    { media: [{ type: 'photo', assetId: 'a' }] },
+    'asset-not-found',
+    'media.0.assetId',
+  ],
+  ['a picture as a video', { media: [{ type: 'video', assetId }] }, 'asset-wrong-kind', 'media.0.assetId'],
+  ['too big a photo', { media: [{ type: 'photo', assetId }] }, 'asset-too-large', 'media.0.assetId'],
   ['nothing', {}, 'content-empty', 'text'],
   ['only spaces', { text: ' \n\u200b' }, 'content-empty', 'text'],
   ['4097 characters', { text: 'a'.repeat(4097) }, 'text-too-long', 'text'],
@@ -88,6 +101,7 @@ describe('accepting content', () => {
   before(async () => {
     node = await startApp();
     await saveSubscriber(node.app, operator, { id: 'u-1', fields: { city: 'Казань', 'Номер договора': 7 } });
+    await storeAsset(node.app, operator, bigJpeg);
     await node.app.readModels.catchUp();
   });
   after(() => node.stop());

@@ -84,7 +84,7 @@ describe('the routes behind the console', () => {
 
     const { items } = await ok('GET', `/broadcasts/${id}/progress`);
     assert.equal(
-      items.reduce((sum: number, { sent }: any) => sum + sent, 0),
+      items.reduce((sum: number, { sent }: { sent: number }) => sum + sent, 0),
       3,
     );
     assert.match(await ok('GET', `/broadcasts/${id}/recipients/export`), /u-6/);
@@ -162,7 +162,10 @@ describe('the routes behind the console', () => {
     for (const limit of [1, 2, 3, 100]) {
       const items = [];
       for (let cursor: string | null = ''; cursor !== null;) {
-        const page: any = await ok('GET', `/subscribers/u-1/deliveries?limit=${limit}${cursor}`);
+        const page: { items: Record<string, unknown>[]; nextCursor: string | null } = await ok(
+          'GET',
+          `/subscribers/u-1/deliveries?limit=${limit}${cursor}`,
+        );
         assert.ok(page.items.length <= limit);
         items.push(...page.items);
         cursor = page.nextCursor && `&cursor=${page.nextCursor}`;

@@ -42,7 +42,7 @@ describe('uploaded media', () => {
   const uploads = () =>
     sandbox.calls.flatMap(({ payload }) => Object.values(payload).filter((value) => value instanceof Upload));
   const uploaded = () => uploads().map(({ sha256 }) => sha256);
-  const photosIn = (chatId: number) => sandbox.chat(chatId).map((message: any) => message.photo.at(-1).file_id);
+  const photosIn = (chatId: number) => sandbox.chat(chatId).map(({ photo }) => photo!.at(-1)!.file_id);
 
   async function broadcast(content: object, more = {}, status = 'done') {
     const { id } = await service.ok('POST', '/broadcasts', { audience: { leaderId: 'lead' }, content, ...more });
