@@ -2,7 +2,7 @@ import type { Condition, Filter, Row, Scalar } from './collection.js';
 
 /** What a store's `find` would decide, for a row already in hand. */
 export function matches(row: Row, where: Filter): boolean {
-  const fields: Record<string, unknown> = { ...row };
+  const fields = row as unknown as Record<string, unknown>;
   return where.every((condition) => {
     const value = fields[condition.field] as Scalar | string[] | null | undefined;
     return holds(condition, Array.isArray(value) ? value : value === null || value === undefined ? [] : [value]);
