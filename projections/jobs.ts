@@ -63,6 +63,15 @@ export const putJob = (id: string, terms: JobTerms): Change =>
 export const changeJob = (id: string, changes: (job: JobRow) => Partial<JobRow>): Change =>
   upsert(jobs, id, (job) => job && queued({ ...job, ...changes(job) }));
 
+/** One cheap question for an idle sender. */
+export async function anyDue(documents: Documents, lane: string, now: number): Promise<boolean> {
+  const where = [
+    { field: 'queue', in: ranks.map((rank) => `${lane}/${rank}`) },
+    { field: 'dueKey', lt: sortable(now + 1) },
+  ];
+  return (await documents.count(jobs, where)) > 0;
+}
+
 const duePageSize = 200;
 
 /** The longest overdue first, and of each sequence only its first. */

@@ -25,7 +25,14 @@ interface Request {
 
 const retryMs = 500;
 
-export function chunkWriter(app: App, lease: Lease, id: string, initial: Loaded<Chunk>): ChunkWriter {
+/** `abandon` settles an attempt that an earlier sender recorded, in an append that landed only after `initial` was read. */
+export function chunkWriter(
+  app: App,
+  lease: Lease,
+  id: string,
+  initial: Loaded<Chunk>,
+  abandon: (target: string) => ChunkRule,
+): ChunkWriter {
   let loaded = initial;
   let requests: Request[] = [];
   let writing = false;
@@ -46,16 +53,18 @@ export function chunkWriter(app: App, lease: Lease, id: string, initial: Loaded<
 
   // A conflict means that someone else's append landed, so the loop cannot spin.
   async function write(batch: Request[]): Promise<DeliveryEvent[][]> {
-    for (;;) {
+    const { targets: known } = loaded.state;
+    for (let strays: ChunkRule[] = []; ;) {
       let { state } = loaded;
-      const decided = batch.map(({ rule }) => {
+      const all = [...strays, ...batch.map(({ rule }) => rule)].map((rule) => {
         const decision = rule(state);
         if (!decision.ok) throw new Error(decision.refusal.message);
         state = decision.value.reduce(delivery.evolve, state);
         return decision.value;
       });
+      const decided = all.slice(strays.length);
       // The same ids on every try, so that an append which timed out and landed is not written twice.
-      const events = decided.flat().map((event) => ({ id: app.random.uuid(), event }));
+      const events = all.flat().map((event) => ({ id: app.random.uuid(), event }));
       if (events.length === 0) return decided;
       const appended = await persistently(() => app.log.append(streamOf(delivery, id), loaded.revision, events));
       if (!appended.conflict) {
@@ -63,6 +72,9 @@ export function chunkWriter(app: App, lease: Lease, id: string, initial: Loaded<
         return decided;
       }
       loaded = await persistently(() => load(app, delivery, id, loaded));
+      strays = loaded.state.targets
+        .filter(({ state }, place) => state === 'sending' && known[place]?.state !== 'sending')
+        .map((target) => abandon(target.id));
     }
   }
 

@@ -17,7 +17,9 @@ const maxLeadMs = 250;
 const batchMs = 10;
 const maxBatch = 64;
 const busyPollMs = 50;
-const idlePollMs = 1000;
+const maxSleepMs = 1000;
+/** A new run and the end of an outage both wake the dispatcher, so this is only a backstop. */
+const idlePollMs = 30_000;
 
 /** Enough for a round trip of a second and a half. */
 const neededInFlight = (rate: number): number => Math.min(Math.ceil(rate * 1.5) + 2, 512);
@@ -56,6 +58,12 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     }
   }
 
+  function restMs(): number {
+    const { outage, waitUntil } = lane.condition;
+    if (outage || ![...traffic.runs.values()].some(({ job }) => job.paid === paid)) return idlePollMs;
+    return Math.min(Math.max(waitUntil - clock.now(), busyPollMs), maxSleepMs);
+  }
+
   while (!lease.signal.aborted) {
     const now = clock.elapsed();
     const intervalMs = windowMs / budget.rate(now);
@@ -63,7 +71,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     const slackMs = now + leadMs - budget.freeAt(now, 1) - lane.gate.backlog(budget) * intervalMs;
     const earlyMs = Math.floor(batchMs / intervalMs) * intervalMs - slackMs;
     if (earlyMs > 0) {
-      await clock.sleep(Math.min(earlyMs, idlePollMs), lease.signal);
+      await clock.sleep(Math.min(earlyMs, maxSleepMs), lease.signal);
       continue;
     }
     const cap = lane.condition.cautious ? 1 : lane.maxInFlight;
@@ -71,7 +79,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
       cap === undefined ? neededInFlight(paid ? lane.paidRate : lane.rate) - ownInFlight : cap - traffic.inFlight;
     const run = room > 0 && isOpen(lane.condition, clock) ? nextRun(traffic.runs, paid) : undefined;
     if (!run) {
-      await work.wait(traffic.runs.size > 0 ? busyPollMs : idlePollMs, lease.signal);
+      await work.wait(restMs(), lease.signal);
       continue;
     }
     traffic.runs.delete(run.job.id);

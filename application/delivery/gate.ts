@@ -26,6 +26,8 @@ export interface Gate {
   backlog: (budget: Budget) => number;
   /** How long a job's message to this address would have to wait for the address alone. */
   addressBusyMs: (address: string, weight: number) => number;
+  /** The `clock.elapsed()` of the latest turn. */
+  lastTurnAt: () => number;
 }
 
 interface Waiting extends Ticket {
@@ -43,6 +45,7 @@ export function createGate(clock: Clock, limits: AddressLimits): Gate {
   const arrival = createWakeup(clock);
   let waiting: Waiting[] = [];
   let admitting = false;
+  let lastTurnAt = -Infinity;
 
   /** Lets the ticket through, or gives the time to look at it again. */
   function admit(ticket: Waiting, now: number, exhausted: Set<Budget>): number | undefined {
@@ -60,6 +63,7 @@ export function createGate(clock: Clock, limits: AddressLimits): Gate {
     const stamp: Stamp = { at: now };
     for (const budget of budgets) budget.take(stamp, weight);
     limits.take(address, weight, now);
+    lastTurnAt = now;
     ticket.resolve({
       answered() {
         stamp.roundTripMs = clock.elapsed() - now;
@@ -104,6 +108,7 @@ export function createGate(clock: Clock, limits: AddressLimits): Gate {
         if (admitting) arrival.wake();
         else void admitAll();
       }),
+    lastTurnAt: () => lastTurnAt,
     backlog: (budget) =>
       waiting.reduce((sum, ticket) => sum + (isJob(ticket) && ticket.budgets.includes(budget) ? ticket.weight : 0), 0),
     addressBusyMs: (address, weight) =>

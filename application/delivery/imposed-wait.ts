@@ -1,12 +1,13 @@
 import { streamOf } from '../../domain/aggregate.js';
 import { laneCategory, type LaneEvent } from '../../domain/lane.js';
 import type { App } from '../app.js';
+import { maxClockSkewMs } from '../ports/clock.js';
 import { noStream } from '../ports/event-log.js';
 import { asError } from '../ports/observability.js';
 import type { Lease } from '../runtime/lease.js';
 
 export interface ImposedWait {
-  /** What the provider last asked of any process, as `clock.now()`. */
+  /** What the provider last asked of any process, as `clock.now()`, allowing for that one's clock being behind. */
   until: number;
   /** Keeps a wait across restarts. If that fails, the cost is one more refusal. */
   record: (until: number) => Promise<void>;
@@ -28,7 +29,7 @@ export async function loadImposedWait(app: App, lease: Lease, lane: string): Pro
   }
 
   return {
-    until: recorded,
+    until: recorded + maxClockSkewMs,
     record(until) {
       latest = Math.max(latest, until);
       writing = writing.then(writeLatest).catch((error: unknown) => {

@@ -2,6 +2,7 @@ import { skip } from '../../domain/delivery.js';
 import type { Target } from '../../domain/target.js';
 import { type JobRow, jobs } from '../../projections/jobs.js';
 import type { App } from '../app.js';
+import { maxClockSkewMs } from '../ports/clock.js';
 import { asError } from '../ports/observability.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import { type Lease, LeaseLost } from '../runtime/lease.js';
@@ -105,6 +106,13 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     await Promise.all(run.watch.takeGone(tokenProven).map(async (gone) => kind.gone?.(run.job, gone)));
   }
 
+  /** The waits in a chunk that was just read may have been set by a process whose clock is behind. */
+  function allowForSkew(writer: ChunkWriter): void {
+    for (const { id, state, refusals, notBefore = 0 } of writer.chunk().targets) {
+      if (state === 'waiting' && refusals) run.postpone([id], notBefore + maxClockSkewMs - clock.now());
+    }
+  }
+
   async function send(open: OpenChunks): Promise<void> {
     let { cursor } = run.job;
     sendable = open;
@@ -113,7 +121,9 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
       open.tidy();
       const now = clock.now();
       const ready = open.writers().flatMap((writer) => writer.chunk().targets.filter((target) => isDue(target, now)));
-      if (ready.length < app.tuning.chunkSize && (await open.loadNext())) {
+      const loaded = ready.length < app.tuning.chunkSize && (await open.loadNext());
+      if (loaded) {
+        allowForSkew(loaded);
         drive.work.wake();
         continue;
       }

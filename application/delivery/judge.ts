@@ -73,6 +73,7 @@ export function createJudge(app: App, lane: Lane, recordWait: (until: number) =>
   function wentDown(reason: string): void {
     if (condition.outage) return;
     beginOutage(condition, clock, reason);
+    lane.wentDown.wake();
     logger.error({ lane: lane.id, reason }, 'lane is down');
   }
 

@@ -1,5 +1,6 @@
 import type { App } from '../app.js';
 import type { Channel } from '../ports/channel.js';
+import { createWakeup, type Wakeup } from '../runtime/wakeup.js';
 import { type Budget, createBudget } from './budget.js';
 import type { AddressLimits } from './chat-limits.js';
 import { createGate, type Gate } from './gate.js';
@@ -34,6 +35,8 @@ export interface Lane extends LaneSettings {
   /** What a job's message draws on; its own tier's budget is the first. */
   budgetsFor: (paid: boolean) => readonly [Budget, ...Budget[]];
   condition: LaneCondition;
+  /** Woken when an attempt finds the provider out. */
+  wentDown: Wakeup;
   /** Set by the sender while this process holds the lane's lease. */
   driving: { held: () => boolean; repliesElsewhere: boolean } | undefined;
 }
@@ -85,6 +88,7 @@ export function createLane(app: App, settings: LaneSettings): Lane {
     gate: createGate(clock, settings.addressLimits),
     budgetsFor: (isPaid) => [isPaid ? paid : free, total],
     condition: freshCondition(),
+    wentDown: createWakeup(clock),
     driving: undefined,
   };
   return lane;

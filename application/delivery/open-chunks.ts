@@ -8,14 +8,14 @@ import type { App } from '../app.js';
 import { noStream } from '../ports/event-log.js';
 import { type Lease, LeaseLost } from '../runtime/lease.js';
 import { load } from '../streams.js';
-import { chunkWriter, type ChunkWriter } from './chunk-writer.js';
+import { type ChunkRule, chunkWriter, type ChunkWriter } from './chunk-writer.js';
 import type { Plan } from './job-kind.js';
 
 /** A job's chunks that still have someone pending. Only those with work at hand are held in memory. */
 export interface OpenChunks {
   writers: () => ChunkWriter[];
-  /** Brings in one chunk whose time has come. False when there is none. */
-  loadNext: () => Promise<boolean>;
+  /** Brings in one chunk whose time has come. Undefined when there is none. */
+  loadNext: () => Promise<ChunkWriter | undefined>;
   /** Records the next chunk. False when someone else has, so that this view is out of date. */
   add: (plan: Plan) => Promise<boolean>;
   /** Lets go of the chunks that are settled, or have nothing to do for a while. */
@@ -26,6 +26,8 @@ export interface OpenChunks {
 const pageSize = 1000;
 const worthKeepingMs = 5000;
 
+const foundOpen = { kind: 'in-doubt', reason: 'The sender stopped during the attempt', outage: false } as const;
+
 const isPending = ({ state }: Target): boolean => state === 'waiting' || state === 'sending';
 
 /** The read models must be caught up, and nothing of this job may be in flight in this process. */
@@ -34,6 +36,10 @@ export async function findOpenChunks(app: App, lease: Lease, job: JobRow): Promi
   /** When each of the others is next due. */
   const parked = new Map<number, number>();
   let nextNumber = job.chunks;
+  const abandon =
+    (target: string): ChunkRule =>
+    (chunk) =>
+      settle(chunk, target, foundOpen, job, app.clock.now());
 
   const where = [
     { field: 'job', eq: job.id },
@@ -50,24 +56,21 @@ export async function findOpenChunks(app: App, lease: Lease, job: JobRow): Promi
     after = rows[pageSize - 1]?.number;
   }
 
-  async function loadNext(): Promise<boolean> {
+  async function loadNext(): Promise<ChunkWriter | undefined> {
     const now = app.clock.now();
     for (const [number, dueAt] of parked) {
       if (dueAt > now) continue;
       const id = chunkId(job.id, number);
-      const writer = chunkWriter(app, lease, id, await load(app, delivery, id));
-      const verdict = { kind: 'in-doubt', reason: 'The sender stopped during the attempt', outage: false } as const;
+      const writer = chunkWriter(app, lease, id, await load(app, delivery, id), abandon);
       const interrupted = writer.chunk().targets.filter(({ state }) => state === 'sending');
-      await Promise.all(
-        interrupted.map((target) => writer.record((chunk) => settle(chunk, target.id, verdict, job, now))),
-      );
+      await Promise.all(interrupted.map((target) => writer.record(abandon(target.id))));
       if (interrupted.length > 0)
         app.logger.warn({ job: job.id, count: interrupted.length }, 'attempts found in doubt');
       parked.delete(number);
       loaded.set(number, writer);
-      return true;
+      return writer;
     }
-    return false;
+    return undefined;
   }
 
   async function add({ targets, cursor }: Plan): Promise<boolean> {
@@ -77,7 +80,7 @@ export async function findOpenChunks(app: App, lease: Lease, job: JobRow): Promi
     const appended = await app.log.append(streamOf(delivery, id), noStream, [{ id: app.random.uuid(), event }]);
     if (appended.conflict) return false;
     const state = delivery.evolve(delivery.initial, event);
-    loaded.set(nextNumber++, chunkWriter(app, lease, id, { state, revision: appended.revision }));
+    loaded.set(nextNumber++, chunkWriter(app, lease, id, { state, revision: appended.revision }, abandon));
     return true;
   }
 

@@ -1,8 +1,9 @@
-import { dueJobs, type JobRow, ranks } from '../../projections/jobs.js';
+import { anyDue, dueJobs, type JobRow, ranks } from '../../projections/jobs.js';
 import type { App } from '../app.js';
 import { type Lease, whileLeased } from '../runtime/lease.js';
 import { createWakeup } from '../runtime/wakeup.js';
 import { repeat } from '../runtime/workers.js';
+import { windowMs } from './budget.js';
 import { dispatch, type Traffic } from './dispatcher.js';
 import { loadImposedWait } from './imposed-wait.js';
 import type { JobKind } from './job-kind.js';
@@ -17,6 +18,8 @@ import { repliesElsewhere } from './reserved-share.js';
 export type JobKinds = Readonly<Record<string, JobKind>>;
 
 const scheduleEveryMs = 200;
+const idleReportMs = 1000;
+const idleProbeWatchMs = 60_000;
 /** Of each rank. Jobs beyond it start as the longest overdue ones end. */
 const maxRuns = 2000;
 
@@ -33,6 +36,7 @@ async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease): P
   const driving = { held: lease.held, repliesElsewhere: await repliesElsewhere(app, lane.id) };
   const drive: Drive = { app, lane, lease, judge: createJudge(app, lane, wait.record), work: createWakeup(app.clock) };
   const traffic: Traffic = { runs: new Map(), inFlight: 0 };
+  let reportedAt = -Infinity;
 
   lane.driving = driving;
   app.logger.info({ lane: lane.id }, 'driving the lane');
@@ -41,14 +45,19 @@ async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease): P
     dispatch(drive, traffic, true),
     watchProvider(drive),
     repeat(app, 'scheduler', scheduleEveryMs, lease.signal, async () => {
+      const idle = traffic.runs.size === 0 && !(await anyDue(app.documents, lane.id, app.clock.now()));
+      if (idle && app.clock.elapsed() - reportedAt < idleReportMs) return;
+      reportedAt = app.clock.elapsed();
       report(drive, traffic);
       driving.repliesElsewhere = await repliesElsewhere(app, lane.id);
-      await schedule(drive, traffic, kinds);
+      if (!idle) await schedule(drive, traffic, kinds);
     }),
   ]);
   await Promise.all([...traffic.runs.values()].map(({ ended }) => ended));
   lane.driving = undefined;
   report(drive, traffic);
+  // The next driver starts with empty budgets, so the lease is kept until the last message has left the sliding second.
+  await app.clock.sleep(Math.max(0, lane.gate.lastTurnAt() + windowMs - app.clock.elapsed()));
 }
 
 /** Keeps one run for each job that is due, and ends those whose job has changed under them. */
@@ -79,9 +88,10 @@ async function schedule(drive: Drive, { runs }: Traffic, kinds: JobKinds): Promi
 async function watchProvider({ app, lane, lease, work }: Drive): Promise<void> {
   const { condition } = lane;
   let probed = false;
-  await repeat(app, 'probe', scheduleEveryMs, lease.signal, async () => {
+  await repeat(app, 'probe', 0, lease.signal, async () => {
     const { outage, episode } = condition;
-    if (outage ? outage.probeAt > app.clock.elapsed() : probed) return;
+    const restMs = outage ? outage.probeAt - app.clock.elapsed() : probed ? idleProbeWatchMs : 0;
+    if (restMs > 0) return lane.wentDown.wait(restMs, lease.signal);
     probed = true;
     const probe = await lane.channel.probe(lease.signal);
     if (condition.episode !== episode || lease.signal.aborted) return;

@@ -1,3 +1,6 @@
+/** The wall clocks of any two processes are taken to differ by no more than this. */
+export const maxClockSkewMs = 1000;
+
 export interface Clock {
   /** Milliseconds since the epoch. */
   now(): number;

@@ -8,10 +8,13 @@ export interface Wakeup {
 
 export function createWakeup(clock: Clock): Wakeup {
   const sleepers = new Set<() => void>();
+  /** An alarm that did not ring serves again, since making one costs more than all the rest of a wait. */
+  let spare: AbortController | undefined;
   return {
     async wait(ms, signal) {
       if (signal?.aborted) return clock.sleep(0);
-      const alarm = new AbortController();
+      const alarm = spare ?? new AbortController();
+      spare = undefined;
       // With a reason given, no exception object is built.
       const ring = (): void => alarm.abort('woken');
       sleepers.add(ring);
@@ -19,6 +22,7 @@ export function createWakeup(clock: Clock): Wakeup {
       await clock.sleep(ms, alarm.signal);
       signal?.removeEventListener('abort', ring);
       sleepers.delete(ring);
+      if (!alarm.signal.aborted) spare = alarm;
     },
     wake() {
       for (const ring of sleepers) ring();
