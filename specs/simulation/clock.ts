@@ -7,9 +7,16 @@ interface Timer {
 
 export const epoch = Date.parse('2027-01-11T09:00:00Z');
 
-/** Time moves only when everything is asleep, so minutes pass in milliseconds and a run repeats exactly. */
-export function simulatedTime() {
+/** A tick that a microtask asks for runs once all microtasks have, without a turn of the event loop. */
+const afterMicrotasks = (next: () => void) => void Promise.resolve(next).then(process.nextTick);
+
+/**
+ * Time moves only when everything is asleep, so minutes pass in milliseconds and a run repeats exactly. `sealed` is
+ * quicker, and is for a story that waits for nothing real, since the event loop does not turn until it ends.
+ */
+export function simulatedTime({ sealed = false, maxTimers = Infinity } = {}) {
   let elapsed = 0;
+  let fired = 0;
   // Latest first, so that the next one is taken from the end; among equals, the one set first fires first.
   const timers: Timer[] = [];
 
@@ -42,20 +49,25 @@ export function simulatedTime() {
   };
 
   /** Lets time pass until `task` settles. */
-  async function run<T>(task: Promise<T>, limitMs = 3_600_000): Promise<T> {
+  function run<T>(task: Promise<T>, limitMs = 3_600_000): Promise<T> {
     const deadline = elapsed + limitMs;
+    const whenIdle = sealed ? afterMicrotasks : setImmediate;
     let settled = false;
     const done = () => void (settled = true);
     task.then(done, done);
-    for (;;) {
-      await new Promise(setImmediate);
-      if (settled) return task;
-      let timer = timers.pop();
-      while (timer && !timer.fire) timer = timers.pop();
-      if (!timer || timer.at > deadline) throw new Error(`Still waiting after ${limitMs} simulated ms`);
-      elapsed = timer.at;
-      timer.fire!();
-    }
+    return new Promise((resolve, reject) => {
+      function advance() {
+        if (settled) return resolve(task);
+        let timer = timers.pop();
+        while (timer && !timer.fire) timer = timers.pop();
+        if (!timer || timer.at > deadline) return reject(new Error(`Still waiting after ${limitMs} simulated ms`));
+        if (++fired > maxTimers) return reject(new Error('no progress: something spins'));
+        elapsed = timer.at;
+        timer.fire!();
+        whenIdle(advance);
+      }
+      whenIdle(advance);
+    });
   }
 
   return { clock, run };

@@ -10,6 +10,10 @@ import { sortable } from '../../projections/page.js';
 
 const asStored = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
+/** UTF-8 sorts by code point, and JavaScript's strings do not. */
+const compare = (a: string | number, b: string | number) =>
+  typeof a === 'number' ? a - Number(b) : Buffer.compare(Buffer.from(a), Buffer.from(String(b)));
+
 export function memoryLog(clock: Clock): EventLog {
   const all: RecordedEvent[] = [];
   const streams = new Map<string, RecordedEvent[]>();
@@ -65,8 +69,13 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
   const table = ({ name }: Collection) => tables.get(name) ?? tables.set(name, new Map()).get(name)!;
   const some = (collection: Collection, ids: readonly string[]) =>
     ids.flatMap((id) => (table(collection).has(id) ? [[id, table(collection).get(id)!] as const] : []));
-  const matching = (collection: Collection, where: Filter) =>
-    [...table(collection).values()].map(({ row }) => row).filter((row) => matches(row, where));
+  function matching(collection: Collection, where: Filter) {
+    const undeclared = where.find(({ field }) => field !== 'id' && !(field in collection.fields));
+    if (undeclared) throw new Error(`${collection.name} declares no field "${undeclared.field}"`);
+    const rows: Row[] = [];
+    for (const { row } of table(collection).values()) if (matches(row, where)) rows.push(row);
+    return rows;
+  }
   return {
     get: async (collection, id) => table(collection).get(id)?.row,
     getMany: async (collection, ids) => new Map(some(collection, ids).map(([id, { row }]) => [id, row])),
@@ -74,12 +83,13 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
     count: async (collection, where) => matching(collection, where).length,
     async find(collection, { where, orderBy: field, descending, after, limit }) {
       const beyond = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
-      const rows = matching(collection, [...where, ...beyond]).sort((a, b) => (a[field] < b[field] ? -1 : 1));
+      const rows = matching(collection, [...where, ...beyond]).sort((a, b) => compare(a[field], b[field]));
       return (descending ? rows.reverse() : rows).slice(0, limit);
     },
     checkpoint: async () => checkpoint,
     async write({ from, to, puts }) {
-      if (checkpoint?.epoch !== from.epoch || checkpoint.position !== from.position) return false;
+      const { source, epoch, position } = from;
+      if (checkpoint?.epoch !== epoch || checkpoint.source !== source || checkpoint.position !== position) return false;
       for (const { collection, row, version } of puts) {
         if ((table(collection).get(row.id)?.version ?? '') < version)
           table(collection).set(row.id, asStored({ row, version }));

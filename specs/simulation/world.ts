@@ -73,21 +73,23 @@ function createWorld(clock: ReturnType<typeof simulatedTime>['clock'], chunkSize
     const through = <Port extends object>(port: Port, isDown = () => false): Port =>
       new Proxy(port, {
         get: (target, method: string) =>
-          method === 'subscribe'
-            ? async function* (...args: unknown[]) {
-                for await (const batch of target[method](...args)) yield await awake().then(() => batch);
-              }
-            : async (...args: unknown[]) => {
-                if (method === 'append' || method === 'write') await clock.sleep(2);
-                const answer = isDown() ? undefined : { value: await target[method](...args) };
-                await awake();
-                if (!answer) throw new StoreUnavailable('The store', 'it is down');
-                if (method === 'append' && faults.lostAppendReplies > 0) {
-                  faults.lostAppendReplies--;
-                  throw new StoreUnavailable('The event log', 'the append timed out');
+          !(method in target)
+            ? undefined
+            : method === 'subscribe'
+              ? async function* (...args: unknown[]) {
+                  for await (const batch of target[method](...args)) yield await awake().then(() => batch);
                 }
-                return answer.value;
-              },
+              : async (...args: unknown[]) => {
+                  if (method === 'append' || method === 'write') await clock.sleep(2);
+                  const answer = isDown() ? undefined : { value: await target[method](...args) };
+                  await awake();
+                  if (!answer) throw new StoreUnavailable('The store', 'it is down');
+                  if (method === 'append' && faults.lostAppendReplies > 0) {
+                    faults.lostAppendReplies--;
+                    throw new StoreUnavailable('The event log', 'the append timed out');
+                  }
+                  return answer.value;
+                },
       });
     const ports = {
       log: through(stores.log, () => faults.logDown),

@@ -1,0 +1,215 @@
+import assert from 'node:assert/strict';
+import { getBroadcast } from '../../application/broadcasts/queries.js';
+import { getMessage } from '../../application/messages/queries.js';
+import { operator } from '../../domain/actor.js';
+import { correctionJob, recallJob } from '../../domain/amendment.js';
+import type { DeliveryEvent } from '../../domain/delivery.js';
+import { theChat } from '../../domain/publication.js';
+import type { Target } from '../../domain/target.js';
+import { ledger, ledgerId } from '../../projections/ledger.js';
+import { publications } from '../../projections/publications.js';
+import { getPublication } from '../../application/publications/queries.js';
+import { wasInterrupted } from './check-lanes.js';
+import { maxClockErrorMs } from './history.js';
+import type { Arrival, Copy } from './outside.js';
+import type { Person, Standing } from './people.js';
+import type { Stage } from './stage.js';
+import type { Work } from './work.js';
+import { value } from './world.js';
+
+// The figures of docs/guarantees.md, written out so that a change to the engine's own does not move them.
+const maxStaleMs = 3000;
+const maxCopies = 8;
+
+const isSend = ({ type }: Arrival) => type.endsWith('-send');
+const hasAnswer = (arrivals: Arrival[], ...answers: Arrival['answer'][]) =>
+  arrivals.some(({ answer }) => answers.includes(answer));
+
+/** Holds what the service says of one piece of work against what the providers received. */
+export async function checkWork(stage: Stage, work: Work, people: Person[], accepted: boolean) {
+  const arrivals = stage.outside.arrivals.filter(({ job }) => job === work.id);
+  const sends = arrivals.filter(isSend);
+  if (!accepted) return assert.equal(sends.length, 0, 'something that was refused went out');
+
+  for (const { type, leftAt, version } of arrivals) {
+    const mayBe = (holds: Parameters<Work['orders']['may']>[0]) => work.orders.may(holds, leftAt - maxStaleMs, leftAt);
+    if (type === 'telegram-delete')
+      assert.ok(
+        mayBe(({ recalled }) => recalled),
+        'deleted without a recall',
+      );
+    if (!type.endsWith('-send') || work.step.do === 'series') continue;
+    assert.ok(leftAt >= work.dueAt - maxClockErrorMs - 1, 'sent before its time');
+    assert.ok(
+      mayBe(({ paused, cancelled }) => !paused && !cancelled),
+      'sent while paused or cancelled',
+    );
+    assert.ok(
+      mayBe((orders) => orders.version <= version),
+      'sent in a version that had been corrected',
+    );
+  }
+  if (work.step.do === 'post' || work.step.do === 'series') return checkPosts(stage, work, sends);
+  return checkRecipients(stage, work, people, sends);
+}
+
+async function checkRecipients(stage: Stage, work: Work, people: Person[], sends: Arrival[]) {
+  const { app, outside } = stage;
+  const { id, step, lane } = work;
+  const rows = await app.documents.find(ledger, { where: [{ field: 'job', eq: id }], orderBy: 'order', limit: 1000 });
+  const { cancelled } = work.orders.now();
+  const scoped = step.do === 'broadcast' && step.audience !== 'everyone';
+  const qualifies = ({ present, inside, consents }: Standing) => present && consents && (inside || !scoped);
+  const cutOff = step.do === 'broadcast' ? earliestCutOff(stage, id) : work.askedAt;
+
+  if (step.do === 'broadcast') {
+    const { status, stats } = value(await getBroadcast(app, operator, id));
+    const count = (wanted: string) => rows.filter((row) => row.status === wanted).length;
+    assert.equal(status, cancelled && status !== 'done' ? 'cancelled' : 'done', 'a broadcast did not end');
+    assert.equal(stats.total, stats.sent + stats.failed + stats.skipped + stats.unknown, 'the counts do not add up');
+    const told = [stats.sent, stats.failed, stats.unknown, stats.pending, cancelled ? count('skipped') : stats.skipped];
+    assert.deepEqual(
+      told,
+      ['sent', 'failed', 'unknown', 'pending', 'skipped'].map(count),
+      'the counts are not the ledger',
+    );
+  } else {
+    assert.notEqual(value(await getMessage(app, operator, id)).status, 'pending', 'a message did not end');
+  }
+
+  for (const person of people) {
+    const address = person.addresses[lane];
+    const theirs = sends.filter((send) => send.address === address);
+    const target = rows.find((row) => row.target.id === person.id)?.target;
+    const meant = (work.to ?? person) === person;
+    for (const { leftAt } of theirs) {
+      const allowed = meant && person.standing.may(qualifies, leftAt - maxStaleMs, leftAt);
+      assert.ok(allowed, 'sent outside the scope or against consent');
+    }
+    const gone = hasAnswer(
+      outside.arrivals.filter((arrival) => arrival.address === address),
+      'gone',
+      'unknown-chat',
+    );
+    const owedFrom = (from: number) =>
+      meant && !cancelled && !gone && person.standing.surely(qualifies, from, Infinity);
+    if (!target) {
+      assert.equal(theirs.length, 0, 'sent without a ledger row');
+      assert.ok(!owedFrom(cutOff), 'someone eligible was left out');
+      continue;
+    }
+    const copies = outside.copies.filter((copy) => copy.job === id && copy.address === address);
+    if (target.state === 'skipped' && !target.resolution)
+      assert.ok(!owedFrom(work.askedAt), 'someone eligible was skipped');
+    checkTarget(stage, work, target, theirs, copies);
+    await checkAmended(stage, work, id, target, copies);
+  }
+}
+
+/** The cut-off comes after everyone found in the first pass has been tried. */
+function earliestCutOff({ events }: Stage, job: string) {
+  const tried = new Set<string>();
+  let earliest = -Infinity;
+  for (const { stream, event, at } of events) {
+    if (stream === `broadcast-${job}` && event.type === 'BroadcastStarted') earliest = at;
+    if (!stream.startsWith(`delivery-${job}-`)) continue;
+    const told = event as DeliveryEvent;
+    if (told.type === 'TargetsPlanned' && (told.cursor?.includes('cutOffAt') ?? true)) break;
+    if (told.type !== 'AttemptsStarted' || told.targets.every((target) => tried.has(target))) continue;
+    for (const target of told.targets) tried.add(target);
+    earliest = at;
+  }
+  return earliest;
+}
+
+function checkRepeats(stage: Stage, work: Work, sends: Arrival[], flagged: boolean) {
+  const received = sends.filter((send) => send.received);
+  assert.ok(received.length <= 1 || flagged, 'a silent repeat');
+  const hold = work.step.onUnknown === 'hold';
+  assert.ok(
+    received.length <= (hold ? 1 : maxCopies) * (1 + work.resends),
+    hold ? 'hold repeated' : 'too many repeats',
+  );
+  const certain = received.filter((send) => send.answer === 'delivered' && !wasInterrupted(stage, send));
+  assert.ok(
+    received.every(({ leftAt }) => certain.every((send) => leftAt <= send.leftAt)),
+    'a needless repeat',
+  );
+}
+
+function checkTarget(stage: Stage, work: Work, target: Target, sends: Arrival[], copies: Copy[]) {
+  const { state, resolution, messageIds = [], reason, mayHaveIt } = target;
+  checkRepeats(stage, work, sends, target.possibleDuplicate === true);
+  assert.ok(state !== 'waiting' && state !== 'sending', 'someone is pending for ever');
+  if (state === 'sent') {
+    assert.ok(resolution === 'sent' || copies.some(({ id }) => messageIds.includes(id)), 'sent, and not received');
+    return;
+  }
+  assert.ok(reason, 'not sent, for no stated reason');
+  assert.ok(copies.length === 0 || mayHaveIt, 'received, and the ledger denies it');
+  if (state === 'skipped' && resolution !== 'discard') assert.equal(copies.length, 0, 'skipped, and received');
+  if (state === 'failed') {
+    const refused = hasAnswer(
+      sends,
+      'gone',
+      'unknown-chat',
+      'rejected',
+      'unexplained',
+      'slow-down',
+      'slow-down-for-one',
+    );
+    assert.ok(refused, 'failed, and never refused');
+  }
+  if (state === 'unknown') {
+    assert.ok(hasAnswer(sends, 'reply-lost', 'request-lost') || stage.mishaps.length > 0, 'unknown without a doubt');
+  }
+}
+
+/** The copy whose id is known is recalled or corrected, or the amendment's ledger says why not. */
+async function checkAmended({ app, outside }: Stage, work: Work, job: string, target: Target, copies: Copy[]) {
+  const { recalled, version } = work.orders.now();
+  const copy = copies.find(({ id }) => target.messageIds?.includes(id));
+  if (!copy || (recalled ? copy.deleted : copy.version >= version)) return;
+  const amendment = recalled ? recallJob(job) : correctionJob(job, version);
+  const row = await app.documents.get(ledger, ledgerId(amendment, target.id));
+  const excused = (row?.status === 'failed' || row?.status === 'unknown') && row.target.reason;
+  const overtaken = outside.arrivals.some(
+    ({ type, address, stalled }) => stalled && type === 'telegram-edit' && address === copy.address,
+  );
+  assert.ok(excused || (overtaken && !recalled), `a copy was not ${recalled ? 'recalled' : 'corrected'}`);
+}
+
+async function checkPosts(stage: Stage, work: Work, sends: Arrival[]) {
+  const { app, outside } = stage;
+  const { id, step } = work;
+  const copies = outside.copies.filter(({ job }) => job === id);
+  const where = [step.do === 'series' ? { field: 'seriesId', eq: id } : { field: 'id', eq: id }];
+  const rows = await app.documents.find(publications, { where, orderBy: 'timeKey', limit: 100 });
+  let explained = 0;
+
+  for (const { id: postId, target } of rows) {
+    const post = value(await getPublication(app, operator, postId));
+    assert.ok(post.kind === 'post');
+    const { status, reason, messageIds, possibleDuplicate } = post;
+    assert.ok(status !== 'scheduled' && status !== 'publishing', 'a post did not end');
+    assert.notEqual(post.pinning?.status, 'pending', 'a pin did not end');
+    assert.ok(
+      messageIds.every((known) => copies.some((copy) => copy.id === known)),
+      'published, and not received',
+    );
+    assert.ok(status === 'published' || reason || status === 'cancelled', 'not published, for no stated reason');
+    const resolved = (status === 'published' && messageIds.length === 0) || reason?.startsWith('In doubt');
+    const doubted = status === 'unknown' || resolved || post.earlierDoubts > 0;
+    explained += possibleDuplicate ? Infinity : doubted || status === 'published' ? 1 : 0;
+    if (step.do === 'series') continue;
+    if (status === 'cancelled' && !reason) assert.ok(work.orders.now().cancelled, 'cancelled by nobody');
+    checkRepeats(stage, work, sends, possibleDuplicate);
+    await checkAmended(stage, work, post.job, { ...target, id: theChat, messageIds }, copies);
+  }
+  assert.ok(copies.length <= explained, 'a post is out that the service does not own to');
+  if (step.do === 'post') assert.equal(rows.length, 1, 'a post was lost');
+  const instants = rows.map(({ post }) => post.sendAt);
+  const due = stage.events.filter(({ stream, event }) => stream === `series-${id}` && event.type === 'OccurrenceDue');
+  if (step.do === 'series') assert.equal(new Set(instants).size, due.length, 'an occurrence was lost or made twice');
+  if (step.do === 'series' && step.onUnknown === 'hold') assert.ok(copies.length <= rows.length, 'hold repeated');
+}

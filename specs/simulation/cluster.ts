@@ -1,0 +1,130 @@
+import { amendmentJob } from '../../application/amendments/job.js';
+import { type App, createApp } from '../../application/app.js';
+import { locateBroadcastCopies } from '../../application/broadcasts/amend.js';
+import { broadcastJob } from '../../application/broadcasts/job.js';
+import { type Desk, openDesk } from '../../application/deals/desk.js';
+import { runParkedRechecks } from '../../application/deals/parked.js';
+import { noAddressLimits, telegramChatLimits } from '../../application/delivery/chat-limits.js';
+import { createLane, type Lane } from '../../application/delivery/lane.js';
+import { runSender } from '../../application/delivery/sender.js';
+import { messageJob } from '../../application/messages/job.js';
+import { runProjector } from '../../application/projector.js';
+import { publicationJobs } from '../../application/publications/jobs.js';
+import { runTimekeeper } from '../../application/publications/timekeeper.js';
+import { runErasures } from '../../application/subscribers/erasure.js';
+import { faultyPorts } from './faulty-ports.js';
+import type { History } from './history.js';
+import type { LaneId } from './outside.js';
+import type { Stage } from './stage.js';
+
+type Role = 'sender' | 'projector';
+
+const layouts: Record<History['nodes'], Role[][]> = {
+  one: [['sender', 'projector']],
+  two: [
+    ['sender', 'projector'],
+    ['sender', 'projector'],
+  ],
+  split: [['sender'], ['projector'], ['sender']],
+};
+
+export const outlets = { mail: true, publicUrl: 'https://vestnik.example' };
+export const paidRateOf = ({ rate }: History) => rate * 2;
+const parkLimitMs = 3000;
+const restartMs = 300;
+const clientRetryMs = 400;
+
+/** A worker with nothing to do only costs time, so a history gets those that its steps can occupy. */
+function needsOf({ steps }: History) {
+  const needs = new Set<LaneId | 'timekeeper' | 'erasures' | 'parking'>();
+  for (const [, step] of steps) {
+    if ('channel' in step) needs.add(step.channel);
+    if (step.do === 'post' || step.do === 'series') needs.add('telegram').add('timekeeper');
+    if (step.do === 'person' && step.change === 'erase') needs.add('erasures');
+    if (step.do === 'crm') needs.add('parking');
+  }
+  return needs;
+}
+
+const kindsOf = (app: App) => ({
+  broadcast: broadcastJob(app, outlets),
+  message: messageJob(app),
+  'broadcast-amendment': amendmentJob(app, locateBroadcastCopies(app)),
+  ...publicationJobs(app),
+});
+
+/** The nodes, wired as bin/parts wires them. One that ends is replaced, as a supervisor would. */
+export function startCluster(stage: Stage) {
+  const { clock, history, reached } = stage;
+  const needs = needsOf(history);
+  let started = 0;
+  let asked = 0;
+
+  function startNode(roles: Role[], place: number) {
+    const number = started++;
+    const lanes: Lane[] = [];
+    let end = () => {};
+    const ended = new Promise<undefined>((resolve) => (end = () => resolve(undefined)));
+    void ended.then(() => clock.sleep(restartMs)).then(() => (nodes[place] = startNode(roles, place)));
+    const process = faultyPorts(stage, number, {
+      crash: end,
+      wake: () => lanes.some(({ driving }) => driving?.held() === false) && reached.add('fault: frozen holder woke'),
+    });
+    if (process.clockErrorMs !== 0) reached.add('fault: clock skew');
+    const app = createApp(process.ports, stage.tuning);
+    const desk = openDesk(app);
+    const [working, projecting] = [new AbortController(), new AbortController()];
+    const workers: Promise<void>[] = [];
+
+    if (roles.includes('sender')) {
+      for (const id of ['telegram', 'email'] as const) {
+        if (!needs.has(id)) continue;
+        const lane = createLane(app, {
+          id,
+          channel: process.channelOf(id),
+          addressLimits: id === 'telegram' ? telegramChatLimits() : noAddressLimits,
+          rate: history.rate,
+          paidRate: id === 'telegram' ? paidRateOf(history) : history.rate,
+          maxInFlight: history.maxInFlight ?? undefined,
+          reservedShare: 0,
+        });
+        lanes.push(lane);
+        workers.push(runSender(app, lane, kindsOf(app), working.signal));
+      }
+      if (needs.has('timekeeper')) workers.push(runTimekeeper(app, working.signal));
+      if (needs.has('parking')) workers.push(runParkedRechecks(desk, parkLimitMs, working.signal));
+    }
+    if (roles.includes('projector') && needs.has('erasures')) workers.push(runErasures(app, working.signal));
+    const projector = roles.includes('projector') && runProjector(app, projecting.signal);
+
+    async function stop() {
+      working.abort();
+      await Promise.all(workers);
+      projecting.abort();
+      await projector;
+      end();
+    }
+    const stopping = () => working.signal.aborted;
+    return { ...process, number, desk, ended, stop, stopping, drives: () => lanes.some(({ driving }) => driving) };
+  }
+
+  const nodes = layouts[history.nodes].map(startNode);
+
+  /** Like a client behind a balancer, it repeats a request until some node answers it. */
+  async function ask<Answer extends object>(request: (app: App, desk: Desk) => Promise<Answer>): Promise<Answer> {
+    for (;;) {
+      const { desk, ended, isStalled, stopping } = nodes[asked++ % nodes.length];
+      const answer =
+        !isStalled() && !stopping() && (await Promise.race([request(desk.app, desk).catch(stage.unexpected), ended]));
+      if (answer) return answer;
+      await clock.sleep(clientRetryMs);
+    }
+  }
+
+  /** Mostly the one that drives a lane. */
+  const pick = (which: number) => (which < 5 && nodes.find(({ drives }) => drives())) || nodes[which % nodes.length];
+
+  return { ask, pick, isWhole: () => nodes.every(({ isStalled, stopping }) => !isStalled() && !stopping()) };
+}
+
+export type Cluster = ReturnType<typeof startCluster>;

@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { historyAt } from './batch.js';
+import { histories } from './history.js';
+import { live } from './live.js';
+import { plantedBugs } from './planted.js';
+import { required } from './reach.js';
+import { applyEdit, describeFailure, root, runHistories } from './run.js';
+import { traceOf } from './trace.js';
+
+describe('the simulation', () => {
+  it('keeps the guarantee through 4,000 histories, which reach every action, fault and outcome', async function () {
+    this.timeout(20 * 60_000);
+    const { clean, reach, failure } = await runHistories({ seed: 1, histories: 4000, workers: 2 });
+    assert.equal(failure, undefined, failure && describeFailure(failure));
+    assert.equal(clean, 4000);
+    assert.deepEqual(
+      required.filter((name) => !reach[name]),
+      [],
+      'never reached',
+    );
+  });
+
+  it('plays a history the same way every time', async () => {
+    for (const history of fc.sample(histories, { seed: 2, numRuns: 15, unbiased: true })) {
+      const traces: string[] = [];
+      for (const _ of [1, 2]) await live(history, (stage) => traces.push(traceOf(stage)));
+      assert.equal(traces[0], traces[1]);
+    }
+  });
+
+  it('catches a planted bug, and finds the shrunk history again from its seed and path', async function () {
+    this.timeout(5 * 60_000);
+    const { edits, caughtAs } = plantedBugs.find(({ name }) => name === 'do not flag a repeat')!;
+    const { failure } = await runHistories({ seed: 1, histories: 500, edits });
+    assert.match(failure?.message ?? 'nothing failed', caughtAs);
+    assert.deepEqual(historyAt(failure!.seed, failure!.path), failure!.history);
+  });
+
+  it('can still plant each of its bugs', () => {
+    for (const edit of plantedBugs.flatMap(({ edits }) => edits)) {
+      const source = readFileSync(join(root, edit.file), 'utf8');
+      assert.notEqual(applyEdit(source, edit), source);
+    }
+  });
+});

@@ -1,0 +1,188 @@
+import fc from 'fast-check';
+
+/** Each node's wall clock is off by up to this much, either way. */
+export const maxClockErrorMs = 500;
+
+export const answers = [
+  'gone',
+  'unknown-chat',
+  'rejected',
+  'unexplained',
+  'moved',
+  'slow-down',
+  'slow-down-for-one',
+  'not-sent',
+  'content-refused',
+  'reply-lost',
+  'request-lost',
+] as const;
+export type Answer = (typeof answers)[number];
+
+export const portCalls = [
+  'log.append',
+  'log.read',
+  'log.last',
+  'log.head',
+  'log.truncate',
+  'documents.get',
+  'documents.getMany',
+  'documents.getVersioned',
+  'documents.find',
+  'documents.count',
+  'documents.checkpoint',
+  'documents.write',
+  'leases.acquire',
+  'leases.release',
+  'drafts.get',
+  'drafts.delete',
+  'channel.perform',
+  'channel.probe',
+] as const;
+export type PortCall = (typeof portCalls)[number];
+
+const one = <const T>(...values: T[]) => fc.constantFrom(...values);
+const step = <const Name extends string, Fields extends object>(
+  name: Name,
+  fields: { [Key in keyof Fields]: fc.Arbitrary<Fields[Key]> },
+) => fc.record({ do: fc.constant(name), ...fields }, { noNullPrototype: true }) as fc.Arbitrary<{ do: Name } & Fields>;
+const weighted = <T>(weight: number, arbitrary: fc.Arbitrary<T>) => ({ weight, arbitrary });
+
+/** Which person, job or node, among those there are by then. */
+const which = fc.nat(7);
+const onUnknown = one('resend', 'hold');
+const delayMs = one(0, 0, 0, 1500);
+/** The last ones end about when a standby takes over. */
+const spanMs = fc.oneof(
+  one(300, 1200),
+  one(1200, 3500),
+  fc.integer({ min: 72, max: 90 }).map((tenths) => tenths * 100),
+);
+
+const broadcast = (channel: fc.Arbitrary<'telegram' | 'email'>) =>
+  step('broadcast', {
+    channel,
+    audience: one('leader', 'lists', 'everyone'),
+    onUnknown,
+    delayMs,
+    extra: one('none', 'none', 'paid', 'album'),
+  });
+const message = (channel: fc.Arbitrary<'telegram' | 'email'>) =>
+  step('message', { channel, which, onUnknown, delayMs });
+const post = step('post', { chat: fc.nat(1), onUnknown, delayMs, pin: fc.boolean(), expires: one(false, false, true) });
+const series = step('series', { chat: fc.nat(1), onUnknown, missed: fc.nat(2) });
+const crm = step('crm', {
+  events: fc.array(fc.tuple(one('request', 'request', 'request', 'create', 'members'), fc.nat(5)), {
+    minLength: 1,
+    maxLength: 4,
+  }),
+});
+
+export const commands = [
+  'pause',
+  'resume',
+  'cancel',
+  'reprioritise',
+  'recall',
+  'correct',
+  'retry',
+  'resolve-sent',
+  'resolve-resend',
+  'resolve-discard',
+] as const;
+const command = step('command', { command: one(...commands, 'correct', 'resume'), which });
+
+const followUp = step('command', {
+  command: one('retry', 'resolve-resend', 'resolve-sent', 'resolve-discard'),
+  which,
+});
+
+export const changes = ['join', 'move', 'unsubscribe', 'resubscribe', 'leave', 'erase'] as const;
+const person = step('person', { change: one(...changes, 'move'), which });
+
+/** Befalls whichever node makes that call, after `skip` more of them. */
+const trapAt = (at: fc.Arbitrary<PortCall | 'any'>) =>
+  step('trap', {
+    at,
+    skip: fc.oneof(fc.nat(1), fc.nat(4), fc.nat(20)),
+    effect: one('crash', 'freeze', 'fail'),
+    when: one('before', 'after', 'midway'),
+    ms: spanMs,
+  });
+
+const trap = trapAt(fc.oneof(one('log.append', 'channel.perform', 'documents.write'), one('any', ...portCalls)));
+
+const fault = fc.oneof(
+  weighted(6, trap),
+  weighted(1, step('crash', { which })),
+  weighted(2, step('restart', { which })),
+  weighted(1, step('freeze', { which, ms: spanMs })),
+  weighted(2, step('outage', { store: one('log', 'documents'), only: fc.option(which, { freq: 2 }), ms: spanMs })),
+  weighted(2, step('lag', { ms: one(200, 900, 4000) })),
+  weighted(1, step('rebuild', {})),
+  weighted(
+    3,
+    step('spell', {
+      answer: one(...answers, 'slow-down', 'reply-lost'),
+      only: fc.option(which, { freq: 2 }),
+      probeFails: fc.boolean(),
+      ms: one(500, 2500, 6000),
+    }),
+  ),
+);
+
+const sendingBy = (channel: fc.Arbitrary<'telegram' | 'email'>) =>
+  fc.oneof(weighted(4, broadcast(channel)), weighted(1, message(channel)));
+const posting = fc.oneof(weighted(3, post), weighted(1, series));
+const anything = fc.oneof(weighted(3, sendingBy(one('telegram', 'email'))), weighted(2, posting), weighted(1, crm));
+
+type ValueOf<Arbitrary> = Arbitrary extends fc.Arbitrary<infer Value> ? Value : never;
+export type Step = ValueOf<typeof anything | typeof command | typeof person | typeof fault>;
+export type StepOf<Name> = Extract<Step, { do: Name }>;
+
+/** Most histories keep to one kind of work, so that their few steps meet each other. */
+function story(work: fc.Arbitrary<Step>, weights: { work: number; commands: number; people: number }) {
+  const any = fc.oneof(
+    weighted(weights.work, work),
+    weighted(weights.commands, command),
+    weighted(weights.people, person),
+    weighted(4, fault),
+  );
+  const pauseMs = fc.oneof(weighted(3, fc.nat(30)), weighted(6, fc.nat(500)), weighted(1, fc.nat(4000)));
+  return fc
+    .tuple(work, fc.array(fc.tuple(pauseMs, any), { maxLength: 12, size: 'max' }))
+    .map(([first, rest]): [afterMs: number, step: Step][] => [[0, first], ...rest]);
+}
+
+export const histories = fc.record(
+  {
+    people: fc.integer({ min: 1, max: 8 }),
+    chunkSize: fc.integer({ min: 1, max: 4 }),
+    nodes: one('one', 'two', 'two', 'split'),
+    clockErrorsMs: fc.array(one(0, -maxClockErrorMs, maxClockErrorMs, 130), { minLength: 3, maxLength: 3 }),
+    rate: one(30, 10, 3),
+    maxInFlight: one(null, null, 1, 2),
+    storeMs: one(0, 0, 4),
+    roundTripMs: one(100, 20, 700),
+    /** What the providers say to their first requests, in turn; null lets one through. */
+    answers: fc.array(fc.option(one(...answers, 'reply-lost'), { freq: 2 }), { maxLength: 6 }),
+    /** Set before the first step, since the sending is often over by the second. */
+    firstTrap: fc.option(
+      trapAt(one('log.append', 'channel.perform', 'channel.perform', 'documents.write', 'channel.probe')),
+      { freq: 2 },
+    ),
+    steps: fc.oneof(
+      weighted(9, story(sendingBy(one('telegram')), { work: 1, commands: 4, people: 3 })),
+      weighted(3, story(sendingBy(one('email')), { work: 1, commands: 3, people: 3 })),
+      weighted(4, story(posting, { work: 2, commands: 5, people: 0 })),
+      weighted(2, story(crm, { work: 6, commands: 0, people: 0 })),
+      weighted(2, story(anything, { work: 5, commands: 3, people: 2 })),
+    ),
+    /** Once all has ended, the operator deals with those who failed or are in doubt, and then perhaps amends. */
+    sequel: fc.array(fc.tuple(fc.nat(200), fc.oneof(weighted(4, followUp), weighted(1, command), weighted(1, trap))), {
+      maxLength: 3,
+    }),
+  },
+  { noNullPrototype: true },
+);
+
+export type History = ValueOf<typeof histories>;

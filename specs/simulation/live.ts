@@ -1,0 +1,170 @@
+import assert from 'node:assert/strict';
+import { setMaxListeners } from 'node:events';
+import { resumeIfFailed } from '../../application/amendments/report.js';
+import { getBroadcast } from '../../application/broadcasts/queries.js';
+import { resetReadModels } from '../../application/projector.js';
+import { getPublication } from '../../application/publications/queries.js';
+import { operator } from '../../domain/actor.js';
+import { chats } from '../../projections/deal-chats.js';
+import { jobs } from '../../projections/jobs.js';
+import { checkLanes } from './check-lanes.js';
+import { checkReadModels } from './check-read-models.js';
+import { checkWork } from './check-work.js';
+import { simulatedTime } from './clock.js';
+import { type Cluster, startCluster } from './cluster.js';
+import { checkDeals, deliverCrmEvents } from './deals.js';
+import type { History, Step } from './history.js';
+import { groupOf } from './outside.js';
+import { castOf } from './people.js';
+import { noteOutcomes } from './reach.js';
+import { setStage, type Stage } from './stage.js';
+import { command, create, newWork, type Work } from './work.js';
+
+/** The faults go on this long after the last step, so that a trap that it sets can spring. */
+const aftermathMs = 800;
+const progressLimitMs = 200_000;
+
+/** Plays one history and judges it. Throws at the first broken promise; else gives what it reached. */
+export async function live(history: History, inspect?: (stage: Stage) => void): Promise<Set<string>> {
+  setMaxListeners(0);
+  const time = simulatedTime({ sealed: true, maxTimers: 100_000 });
+  const stage = setStage(time.clock, history);
+  process.on('unhandledRejection', stage.unexpected);
+  try {
+    await time.run(play(stage), 2 * progressLimitMs);
+  } finally {
+    await new Promise(setImmediate);
+    process.off('unhandledRejection', stage.unexpected);
+    inspect?.(stage);
+    assert.equal(stage.errors[0], undefined, `an unexpected exception: ${stage.errors[0]}`);
+  }
+  return stage.reached;
+}
+
+async function play(stage: Stage) {
+  const { clock, history, faults, outside, reached } = stage;
+  const cast = castOf(stage);
+  const needsPeople = history.steps.some(([, step]) => 'channel' in step || step.do === 'person');
+  for (let count = needsPeople ? history.people : 0; count > 0; count--) {
+    const { person, save } = cast.add();
+    assert.ok(await person.standing.change({ present: true }, () => save(stage.app)));
+    await clock.sleep(1);
+  }
+  const cluster = startCluster(stage);
+  const works: Work[] = [];
+  const accepted: Work[] = [];
+  /** Requests about one person or one job are made in turn; all others overlap. */
+  const lines = new Map<unknown, Promise<unknown>>();
+  const inTurn = (subject: unknown, request: () => Promise<unknown>) =>
+    void lines.set(subject, (lines.get(subject) ?? Promise.resolve()).then(request).catch(stage.unexpected));
+
+  function take(step: Step) {
+    switch (step.do) {
+      case 'person':
+        return inTurn(...cast.change(cluster, step));
+      case 'crm':
+        return inTurn(step, () => deliverCrmEvents(stage, cluster, step));
+      case 'command': {
+        const work = works[step.which % works.length];
+        return work && inTurn(work, async () => accepted.includes(work) && command(stage, cluster, work, step.command));
+      }
+      case 'trap':
+        return faults.traps.push({ ...step });
+      case 'crash':
+        reached.add('fault: crash between calls');
+        return cluster.pick(step.which).crash();
+      case 'restart':
+        reached.add('fault: clean restart');
+        return void cluster.pick(step.which).stop();
+      case 'freeze':
+        return cluster.pick(step.which).freeze(step.ms);
+      case 'outage': {
+        const node = step.only === null ? undefined : cluster.pick(step.only).number;
+        return faults.outages.push({ store: step.store, node, until: clock.elapsed() + step.ms });
+      }
+      case 'lag':
+        return (faults.lagUntil = clock.elapsed() + step.ms);
+      case 'rebuild':
+        reached.add('fault: read models dropped');
+        return inTurn(step, () => resetReadModels(stage.app));
+      case 'spell': {
+        const { answer, only, probeFails, ms } = step;
+        const victim = only === null ? undefined : cast.people[only % cast.people.length];
+        const addresses =
+          only === null ? undefined : [...Object.values(victim?.addresses ?? {}), String(groupOf(only % 2))];
+        return outside.troubles.spells.push({ answer, addresses, probeFails, until: clock.elapsed() + ms });
+      }
+      default: {
+        const work = newWork(stage, `j${works.length}`, step, cast.people);
+        works.push(work);
+        return inTurn(work, async () => (await create(stage, cluster, work)) && accepted.push(work));
+      }
+    }
+  }
+
+  async function calmDown() {
+    faults.traps.length = outside.troubles.script.length = 0;
+    await Promise.all(lines.values());
+    await finish(stage, cluster, accepted);
+  }
+
+  if (history.firstTrap) take(history.firstTrap);
+  for (const [afterMs, step] of history.steps) {
+    await clock.sleep(afterMs);
+    take(step);
+  }
+  await clock.sleep(works.some(({ step }) => step.do === 'series') ? 2500 : aftermathMs);
+  await calmDown();
+  for (const [afterMs, step] of history.sequel) {
+    await clock.sleep(afterMs);
+    take(step);
+  }
+  if (faults.traps.length > 0) await clock.sleep(aftermathMs);
+  if (history.sequel.length > 0) await calmDown();
+
+  checkLanes(stage);
+  for (const work of works) await checkWork(stage, work, cast.people, accepted.includes(work));
+  await checkDeals(stage);
+  await checkReadModels(stage);
+  noteOutcomes(stage);
+}
+
+/** Progress: the operator ends the series and resumes whatever is held, and then everything must end by itself. */
+async function finish(stage: Stage, cluster: Cluster, works: Work[]) {
+  const { app, clock, stores, faults } = stage;
+  const deadline = clock.elapsed() + progressLimitMs;
+  for (const work of works) if (work.step.do === 'series') await command(stage, cluster, work, 'cancel');
+
+  async function isQuiet() {
+    const now = clock.elapsed();
+    if (!cluster.isWhole() || faults.outages.some(({ until }) => until > now)) return false;
+    if (stage.mishaps.some(({ to }) => to !== Infinity && to + 100 > now)) return false;
+    if (stage.outside.arrivals.some(({ at }) => at + stage.history.roundTripMs > now)) return false;
+    if ((await stores.documents.checkpoint())?.position !== (await stores.log.head())) return false;
+    if ((await stores.documents.count(chats, [{ field: 'hasParked', eq: true }])) > 0) return false;
+    return (await stores.documents.count(jobs, [{ field: 'queue', gte: '' }])) === 0;
+  }
+
+  async function resumeHeld(work: Work) {
+    const { id, step } = work;
+    const held = (await stores.documents.get(jobs, id))?.control === 'hold';
+    if (held) await command(stage, cluster, work, step.do === 'message' ? 'retry' : 'resume');
+    const { recalled, version } = work.orders.now();
+    if (held || (!recalled && version === 1)) return held;
+    const all = await stores.documents.find(jobs, { where: [], orderBy: 'id', limit: 1000 });
+    if (!all.some(({ control }) => control === 'hold')) return false;
+    const view = await (step.do === 'post' ? getPublication : getBroadcast)(app, operator, id);
+    assert.ok(view.ok);
+    return resumeIfFailed(app, 'job' in view.value ? view.value.job : id, view.value as never);
+  }
+
+  for (;;) {
+    assert.ok(clock.elapsed() < deadline, 'no progress: a job never ends');
+    if (await isQuiet()) {
+      let resumed = false;
+      for (const work of works) resumed = Boolean(await resumeHeld(work)) || resumed;
+      if (!resumed && (await isQuiet())) return;
+    }
+    await clock.sleep(200);
+  }
+}

@@ -1,0 +1,116 @@
+import type { Dispatch, Outcome } from '../../application/ports/channel.js';
+import type { Clock } from '../../application/ports/clock.js';
+import type { Answer, History } from './history.js';
+
+export type LaneId = 'telegram' | 'email';
+
+/** One request, as its provider saw it. */
+export interface Arrival {
+  lane: LaneId;
+  type: Dispatch['operation']['type'];
+  address: string;
+  /** Read from the text, or from the message that it amends. */
+  job: string;
+  version: number;
+  weight: number;
+  paid: boolean;
+  at: number;
+  answer: Answer | 'delivered';
+  /** It took effect, whatever the sender was told. */
+  received: boolean;
+  node: number;
+  leftAt: number;
+  /** When the node had the answer. */
+  heardAt: number;
+  /** The node froze between its last check and the socket. */
+  stalled: boolean;
+}
+
+/** What lies in someone's chat or mailbox. */
+export interface Copy {
+  id: number;
+  address: string;
+  job: string;
+  version: number;
+  deleted: boolean;
+}
+
+export const retryAfterMs = 1000;
+export const textOf = (job: string, version: number) => `${job} version ${version}`;
+export const groupOf = (chat: number) => -100 - chat;
+const supergroupOf = (address: string) => String(Number(address) - 1000);
+
+const outcomes: Record<Exclude<Answer, 'moved'>, Outcome> = {
+  gone: { kind: 'gone', reason: 'Blocked', doubtful: false },
+  'unknown-chat': { kind: 'gone', reason: 'No such chat', doubtful: true },
+  rejected: { kind: 'rejected', reason: 'Too long', explained: true },
+  unexplained: { kind: 'rejected', reason: 'Bad Request', explained: false },
+  'slow-down': { kind: 'slow-down', reason: 'Too Many Requests', retryAfterMs },
+  'slow-down-for-one': { kind: 'slow-down', reason: 'Mailbox busy', retryAfterMs, recipientOnly: true },
+  'not-sent': { kind: 'not-sent', reason: 'Connection refused' },
+  'content-refused': { kind: 'content-refused', reason: 'Wrong file identifier' },
+  'reply-lost': { kind: 'in-doubt', reason: 'Timed out' },
+  'request-lost': { kind: 'in-doubt', reason: 'Bad Gateway' },
+};
+
+interface Spell {
+  answer: Answer;
+  /** Everyone, when undefined. */
+  addresses?: string[];
+  probeFails: boolean;
+  until: number;
+}
+
+/** Telegram and the mail relay. They keep the truth about who got what. */
+export function simulatedOutside(clock: Clock, history: History) {
+  const arrivals: Arrival[] = [];
+  const copies: Copy[] = [];
+  const troubles = { script: [...history.answers], spells: [] as Spell[] };
+  const spells = () => troubles.spells.filter(({ until }) => until > clock.elapsed());
+
+  function answerTo({ address, operation }: Dispatch): Arrival['answer'] {
+    const answer = spells().find(({ addresses }) => addresses?.includes(address) ?? true)?.answer;
+    const chosen = answer ?? troubles.script.shift() ?? 'delivered';
+    const mayMove = operation.type === 'telegram-send' && Number(address) < 0 && Number(address) > -1000;
+    return chosen === 'moved' && !mayMove ? 'delivered' : chosen;
+  }
+
+  function receive(lane: LaneId, dispatch: Dispatch, sender: Pick<Arrival, 'node' | 'leftAt' | 'stalled'>) {
+    const { address, operation, weight, paid } = dispatch;
+    const { type } = operation;
+    const text = 'subject' in operation ? operation.subject : 'content' in operation ? operation.content.text : '';
+    const [named = '', , number = '0'] = (text ?? '').split(' ');
+    const version = Number(number);
+    const ids =
+      'messageIds' in operation ? operation.messageIds : [Number('messageId' in operation && operation.messageId)];
+    const isSend = type === 'telegram-send' || type === 'mail-send';
+    const amended = isSend ? undefined : copies.find((copy) => copy.id === ids[0] && copy.address === address);
+    const answer = answerTo(dispatch);
+    const received = answer === 'delivered' || answer === 'reply-lost';
+    const job = isSend ? named : !named || named === amended?.job ? (amended?.job ?? '') : '';
+    const facts = { lane, type, address, job, version, weight, paid, answer, received };
+    const arrival: Arrival = { ...facts, ...sender, at: clock.elapsed(), heardAt: Infinity };
+    arrivals.push(arrival);
+
+    const id = arrivals.length;
+    if (received && isSend) copies.push({ id, address, job, version, deleted: false });
+    if (received && amended && type === 'telegram-edit') amended.version = version;
+    if (received && amended && type === 'telegram-delete') amended.deleted = true;
+    const outcome: Outcome =
+      answer === 'delivered'
+        ? { kind: 'delivered', messageIds: isSend ? [id] : [] }
+        : answer === 'moved'
+          ? { kind: 'moved', address: supergroupOf(address) }
+          : outcomes[answer];
+    return { arrival, outcome };
+  }
+
+  const probe = () =>
+    spells().some(({ probeFails, addresses }) => probeFails && !addresses)
+      ? ({ up: false, reason: 'Connection refused' } as const)
+      : ({ up: true } as const);
+
+  return { arrivals, copies, troubles, receive, probe };
+}
+
+export type Outside = ReturnType<typeof simulatedOutside>;

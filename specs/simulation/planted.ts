@@ -1,0 +1,113 @@
+import type { Edit } from './run.js';
+
+interface PlantedBug {
+  name: string;
+  edits: Edit[];
+  /** The check that must catch it: a failure for another reason would prove nothing. */
+  caughtAs: RegExp;
+}
+
+const edit = (file: string, find: string, replace: string): Edit => ({ file, find, replace });
+const attempts = 'application/delivery/attempts.ts';
+const plan = 'application/broadcasts/plan.ts';
+
+export const plantedBugs: PlantedBug[] = [
+  {
+    name: 'send before recording',
+    edits: [
+      edit(
+        attempts,
+        'const [[started]] = await Promise.all([starting, ...settled]);',
+        `void run.track(Promise.all([starting, ...settled]).then(() => undefined));
+        run.postpone([...going.keys()], 50);
+        const started = { type: 'AttemptsStarted', targets: [...going.keys()] };`,
+      ),
+    ],
+    caughtAs: /silent repeat|hold repeated|ledger denies it|does not own to/,
+  },
+  {
+    name: 'ignore the lease',
+    edits: [edit('application/runtime/lease.ts', '(await leases.acquire(name, holder, leaseMs, note()))', 'true')],
+    caughtAs: /rate limit|repeat|imposed wait|unknown without a doubt/,
+  },
+  {
+    name: 'page by offset',
+    edits: [
+      edit(
+        plan,
+        "await app.documents.find(subscribers, { where, orderBy: 'joinKey', after: cursor.after, limit });",
+        `(await app.documents.find(subscribers, { where, orderBy: 'joinKey', limit: 1000 }))
+          .slice('lists' in broadcast.audience ? 0 : await app.documents.count(ledger, [{ field: 'job', eq: id }]))
+          .filter((person) => person.joinKey > (cursor.after ?? ''))
+          .slice(0, limit);`,
+      ),
+    ],
+    caughtAs: /left out/,
+  },
+  {
+    name: 'no sweep after the cut-off',
+    edits: [edit(plan, 'cursor = { cutOffAt: app.clock.now(), scope: 0 };', 'return { targets: [], cursor: null };')],
+    caughtAs: /left out/,
+  },
+  {
+    name: 'check consent only when planning',
+    edits: [
+      edit('application/broadcasts/job.ts', 'passes: fits([reachableBy(channel, category)])', 'passes: () => true'),
+    ],
+    caughtAs: /against consent/,
+  },
+  {
+    name: 'trust read models that lag',
+    edits: [edit(attempts, 'await app.readModels.recent(maxLagMs / 2)', 'app.clock.elapsed()')],
+    caughtAs: /against consent|paused or cancelled|had been corrected/,
+  },
+  {
+    name: 'do not flag a repeat',
+    edits: [edit('domain/target.ts', 'possibleDuplicate: target.mayHaveIt', 'possibleDuplicate: undefined')],
+    caughtAs: /silent repeat/,
+  },
+  {
+    name: 'resend under hold',
+    edits: [edit('domain/attempt.ts', "policy.onUnknown === 'hold' || ", '')],
+    caughtAs: /hold repeated/,
+  },
+  {
+    name: 'take a timeout for a delivery',
+    edits: [
+      edit(
+        'application/delivery/judge.ts',
+        'return inDoubt(tried, outcome);',
+        "return { kind: 'delivered', messageIds: [] };",
+      ),
+    ],
+    caughtAs: /sent, and not received/,
+  },
+  {
+    name: 'forget an imposed wait on restart',
+    edits: [edit('application/delivery/judge.ts', 'await recordWait(condition.waitUntil);', '')],
+    caughtAs: /imposed wait/,
+  },
+  {
+    name: 'leave interrupted attempts open',
+    edits: [
+      edit('application/delivery/open-chunks.ts', "filter(({ state }) => state === 'sending')", 'filter(() => false)'),
+    ],
+    caughtAs: /no progress/,
+  },
+  {
+    name: 'fold a redelivered event again',
+    edits: [edit('application/projector.ts', 'before && position <= before.version', 'false')],
+    caughtAs: /counts|rebuilt read models|no progress/,
+  },
+  {
+    name: 'take a repeated CRM event for a new one',
+    edits: [
+      edit(
+        'application/deals/intake.ts',
+        'await loadChat(app, index, dealId, keys)',
+        'await loadChat(app, index, dealId, [])',
+      ),
+    ],
+    caughtAs: /two cards/,
+  },
+];

@@ -1,0 +1,79 @@
+import type { DeliveryEvent } from '../../domain/delivery.js';
+import { answers, changes, commands, portCalls } from './history.js';
+import type { Stage } from './stage.js';
+
+const named = (group: string, names: readonly string[]) => names.map((name) => `${group}: ${name}`);
+
+const byEvent: Record<string, string> = {
+  RecipientDelivered: 'sent',
+  RecipientFailed: 'failed',
+  RecipientsSkipped: 'skipped',
+  RecipientUnknown: 'unknown',
+  AttemptRefused: 'singled out',
+  AttemptInDoubt: 'resend after a doubt',
+  WaitImposed: 'lane waited',
+  BroadcastFailed: 'broadcast stopped',
+  BroadcastReopened: 'broadcast reopened',
+  PublicationPublished: 'post published',
+  PublicationInDoubt: 'post in doubt',
+  PublicationFailed: 'post failed',
+  PublicationPinned: 'post pinned',
+  OccurrenceCreated: 'occurrence made',
+  OccurrenceSkipped: 'occurrence skipped',
+  DocumentCardPosted: 'card posted',
+  ParkedRequestDeadLettered: 'dead letter',
+};
+
+/** What a run must reach, or its silence proves little. */
+export const required = [
+  ...named('action', ['broadcast', 'campaign', 'message', 'post', 'series', 'CRM event', ...commands, ...changes]),
+  ...named('fault', [
+    'crash at a port call',
+    'freeze at a port call',
+    'fail at a port call',
+    'crash between calls',
+    'clean restart',
+    'frozen holder woke',
+    'append landed and timed out',
+    'append landed late',
+    'clock skew',
+    'lagging projections',
+    'batch half written',
+    'batch redelivered',
+    'read models dropped',
+    'outage of the log',
+    'outage of the documents',
+  ]),
+  ...named('provider', ['delivered', ...answers]),
+  ...named('outcome', [
+    ...Object.values(byEvent),
+    'attempt found open',
+    'attempt taken back',
+    'doubt put down to an outage',
+    'second copy received',
+    'copy edited',
+    'copy deleted',
+  ]),
+  ...named('CRM event', ['applied', 'parked', 'skipped-duplicate']),
+];
+
+/** Reported too. Some calls are so rare that only a long run traps them. */
+export const alsoCounted = named('trapped call', portCalls);
+
+export function noteOutcomes({ events, outside, reached }: Stage) {
+  const note = (outcome: string) => reached.add(`outcome: ${outcome}`);
+  for (const { event } of events) {
+    const told = event as DeliveryEvent;
+    if (byEvent[event.type]) note(byEvent[event.type]);
+    if ('reason' in told && told.reason?.startsWith('The sender stopped')) note('attempt found open');
+    if (told.type === 'AttemptReleased' && !told.reachedProvider && !told.reason) note('attempt taken back');
+    if (told.type === 'AttemptInDoubt' && told.forgiven) note('doubt put down to an outage');
+  }
+  for (const { answer, type, received } of outside.arrivals) {
+    reached.add(`provider: ${answer}`);
+    if (received && type === 'telegram-edit') note('copy edited');
+    if (received && type === 'telegram-delete') note('copy deleted');
+  }
+  const toPeople = outside.copies.filter(({ address }) => !address.startsWith('-'));
+  if (new Set(toPeople.map(({ job, address }) => job + address)).size < toPeople.length) note('second copy received');
+}

@@ -1,0 +1,69 @@
+import { createApp, defaultTuning, type Ports } from '../../application/app.js';
+import type { Clock } from '../../application/ports/clock.js';
+import type { EventLog, RecordedEvent } from '../../application/ports/event-log.js';
+import { StoreUnavailable } from '../../application/ports/store-unavailable.js';
+import type { History, StepOf } from './history.js';
+import { simulatedOutside } from './outside.js';
+import { memoryDocuments, memoryDrafts, memoryLeases, memoryLog } from './stores.js';
+
+/** A time in which a node could not count on doing or recording anything. */
+export interface Mishap {
+  node: number;
+  from: number;
+  to: number;
+}
+
+/** All that outlives a node: the stores, the providers, the faults that lie in wait, and the record of what happened. */
+export function setStage(clock: Clock, history: History) {
+  const events: (Pick<RecordedEvent, 'stream' | 'event'> & { at: number })[] = [];
+  const stored = memoryLog(clock);
+  const log: EventLog = {
+    ...stored,
+    async append(stream, revision, added) {
+      const appended = await stored.append(stream, revision, added);
+      if (!appended.conflict && Number(appended.position) > events.length) {
+        for (const { event } of added) events.push({ stream, event, at: clock.elapsed() });
+      }
+      return appended;
+    },
+  };
+  const stores = { log, documents: memoryDocuments(), leases: memoryLeases(clock), drafts: memoryDrafts(clock) };
+
+  const reached = new Set<string>();
+  /** Exceptions that no fault explains. */
+  const errors: string[] = [];
+  let drawn = 0;
+  const quiet = () => {};
+  const unexpected = (error: unknown) => {
+    if (error instanceof Error && !(error instanceof StoreUnavailable)) errors.push(error.stack!);
+  };
+  const shared: Pick<Ports, 'random' | 'logger' | 'metrics'> = {
+    random: { uuid: () => `id${String(++drawn).padStart(8, '0')}`, token: () => `token${++drawn}` },
+    logger: { debug: quiet, info: quiet, warn: quiet, error: ({ error }: { error?: unknown }) => unexpected(error) },
+    metrics: { add: quiet, set: quiet, observe: quiet, render: async () => '' },
+  };
+  const tuning = { ...defaultTuning, chunkSize: history.chunkSize };
+
+  return {
+    clock,
+    history,
+    stores,
+    events,
+    shared,
+    tuning,
+    /** For setting the scene and looking on: no fault touches it. */
+    app: createApp({ ...stores, clock, ...shared }, tuning),
+    outside: simulatedOutside(clock, history),
+    faults: {
+      traps: [] as StepOf<'trap'>[],
+      outages: [] as { store: 'log' | 'documents'; node: number | undefined; until: number }[],
+      lagUntil: 0,
+    },
+    mishaps: [] as Mishap[],
+    reached,
+    errors,
+    unexpected,
+  };
+}
+
+export type Stage = ReturnType<typeof setStage>;

@@ -1,0 +1,175 @@
+import assert from 'node:assert/strict';
+import type { App } from '../../application/app.js';
+import { correctBroadcast, recallBroadcast } from '../../application/broadcasts/amend.js';
+import * as broadcasts from '../../application/broadcasts/commands.js';
+import { resolveRecipient, retryFailedRecipients } from '../../application/broadcasts/recipients.js';
+import * as messages from '../../application/messages/commands.js';
+import * as posts from '../../application/publications/commands.js';
+import { pauseSeries, resumeSeries } from '../../application/publications/series.js';
+import { operator } from '../../domain/actor.js';
+import type { Result } from '../../domain/result.js';
+import { ledger } from '../../projections/ledger.js';
+import { type Cluster, outlets } from './cluster.js';
+import type { StepOf } from './history.js';
+import { groupOf, type LaneId, textOf } from './outside.js';
+import type { Person } from './people.js';
+import type { Stage } from './stage.js';
+import { timeline, type Timeline } from './timeline.js';
+
+type Command = StepOf<'command'>['command'];
+type Request = (app: App) => Promise<Result<unknown>>;
+
+export interface Orders {
+  paused: boolean;
+  cancelled: boolean;
+  recalled: boolean;
+  version: number;
+}
+
+/** Something that the operator asked to have sent. */
+export interface Work {
+  id: string;
+  step: StepOf<'broadcast' | 'message' | 'post' | 'series'>;
+  lane: LaneId;
+  /** A single message's recipient. */
+  to?: Person;
+  askedAt: number;
+  /** As `clock.elapsed()`; -Infinity for "at once". */
+  dueAt: number;
+  orders: Timeline<Orders>;
+  /** How often the operator may have asked for a recipient in doubt to be sent it again. */
+  resends: number;
+}
+
+export const expiryMs = 2500;
+const album = [1, 2].map((number) => ({ type: 'photo' as const, fileId: `photo${number}` }));
+const audiences = { leader: { leaderId: 'lead' }, lists: { lists: ['a', 'b'] }, everyone: { everyone: true } } as const;
+
+export function newWork({ clock }: Stage, id: string, step: Work['step'], people: Person[]): Work {
+  const delayMs = 'delayMs' in step ? step.delayMs : 0;
+  return {
+    id,
+    step,
+    lane: 'channel' in step ? step.channel : 'telegram',
+    to: step.do === 'message' ? people[step.which % people.length] : undefined,
+    askedAt: clock.elapsed(),
+    dueAt: delayMs > 0 ? clock.elapsed() + delayMs : -Infinity,
+    orders: timeline<Orders>(clock, { paused: false, cancelled: false, recalled: false, version: 1 }),
+    resends: 0,
+  };
+}
+
+function creation({ id, step, lane, to }: Work, now: number): Request {
+  const text = textOf(id, 1);
+  const content = lane === 'email' ? { subject: text, text } : { text };
+  const { onUnknown } = step;
+  if (step.do === 'series') {
+    // Begun in the past, so that one occurrence is due now and the next in two seconds.
+    const timing = { sendAt: now - 58_000 - step.missed * 60_000, repeat: { everyMinutes: 1 } };
+    return (app) =>
+      posts.createPublication(app, operator, id, { chatId: groupOf(step.chat), content, onUnknown, ...timing });
+  }
+  const common = { content, onUnknown, sendAt: step.delayMs > 0 ? now + step.delayMs : null };
+  if (step.do === 'post') {
+    const expiresAt = step.expires ? now + expiryMs : null;
+    const request = { ...common, chatId: groupOf(step.chat), pin: step.pin, expiresAt };
+    return (app) => posts.createPublication(app, operator, id, request);
+  }
+  if (step.do === 'message') {
+    const request = { ...common, channel: lane, subscriberId: to!.id, category: 'marketing' };
+    return (app) => messages.sendMessage(app, operator, id, request as messages.MessageRequest);
+  }
+  const extra =
+    lane === 'telegram' && { none: {}, paid: { paid: true }, album: { content: { text, media: album } } }[step.extra];
+  const request = { ...common, ...extra, channel: lane, audience: audiences[step.audience] };
+  return (app) => broadcasts.createBroadcast(app, operator, id, request as broadcasts.BroadcastRequest, outlets);
+}
+
+/** False when it was refused, as a message to someone who has been erased is. */
+export async function create({ clock, reached }: Stage, { ask }: Cluster, work: Work) {
+  const answer = await ask(creation(work, clock.now()));
+  const excusable = ['subscriber-not-found', 'expires-too-early'];
+  assert.ok(answer.ok || excusable.includes(answer.refusal.code), answer.ok ? '' : answer.refusal.message);
+  if (answer.ok)
+    reached.add(`action: ${work.step.do === 'broadcast' && work.lane === 'email' ? 'campaign' : work.step.do}`);
+  return answer.ok;
+}
+
+async function requestsOn(
+  { app: onlooker }: Stage,
+  work: Work,
+  version: number,
+): Promise<Partial<Record<Command, Request>>> {
+  const { id } = work;
+  const content = { text: textOf(id, version) };
+  const on =
+    <Rest extends unknown[]>(
+      useCase: (app: App, actor: typeof operator, id: string, ...rest: Rest) => ReturnType<Request>,
+      ...rest: Rest
+    ): Request =>
+    (app) =>
+      useCase(app, operator, id, ...rest);
+  switch (work.step.do) {
+    case 'broadcast': {
+      const where = [
+        { field: 'job', eq: id },
+        { field: 'status', eq: 'unknown' },
+      ];
+      const [doubted] = await onlooker.documents.find(ledger, { where, orderBy: 'order', limit: 1 });
+      return {
+        pause: on(broadcasts.pauseBroadcast),
+        resume: on(broadcasts.resumeBroadcast),
+        cancel: on(broadcasts.cancelBroadcast),
+        reprioritise: on(broadcasts.changeBroadcast, { priority: version + Math.floor(work.askedAt % 3) }),
+        recall: on(recallBroadcast),
+        correct: on(correctBroadcast, content),
+        retry: on(retryFailedRecipients),
+        'resolve-sent': doubted && on(resolveRecipient, doubted.target.id, 'sent'),
+        'resolve-resend': doubted && on(resolveRecipient, doubted.target.id, 'resend'),
+        'resolve-discard': doubted && on(resolveRecipient, doubted.target.id, 'discard'),
+      };
+    }
+    case 'message':
+      return {
+        cancel: on(messages.cancelMessage),
+        retry: on(messages.retryMessage),
+        'resolve-sent': on(messages.resolveMessage, 'sent'),
+        'resolve-resend': on(messages.resolveMessage, 'resend'),
+        'resolve-discard': on(messages.resolveMessage, 'discard'),
+      };
+    case 'post':
+      return {
+        cancel: on(posts.cancelPublication),
+        recall: on(posts.recallPublication),
+        correct: on(posts.correctPublication, content),
+        retry: on(posts.retryPublication),
+        'resolve-sent': on(posts.resolvePublication, 'published'),
+        'resolve-resend': on(posts.resolvePublication, 'resend'),
+        'resolve-discard': on(posts.resolvePublication, 'discard'),
+      };
+    case 'series':
+      return { pause: on(pauseSeries), resume: on(resumeSeries), cancel: on(posts.cancelPublication) };
+  }
+}
+
+export async function command(stage: Stage, { ask }: Cluster, work: Work, name: Command) {
+  const version = work.orders.now().version + 1;
+  const request = (await requestsOn(stage, work, version))[name];
+  if (!request) return;
+  const changes: Partial<Record<Command, Partial<Orders>>> = {
+    pause: { paused: true },
+    resume: { paused: false },
+    cancel: { cancelled: true },
+    recall: { cancelled: true, recalled: true },
+    correct: { version },
+  };
+  await work.orders.change(changes[name] ?? {}, async () => {
+    const { ok } = await ask((app) => {
+      if (name === 'resolve-resend') work.resends++;
+      return request(app);
+    });
+    if (ok) stage.reached.add(`action: ${name}`);
+    // The repeat of a resume that took effect is refused if the work has ended meanwhile.
+    return { ok: ok || name === 'resume' };
+  });
+}
