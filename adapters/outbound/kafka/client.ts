@@ -5,6 +5,7 @@ import kafkajs, { type ISocketFactory, type Kafka, type KafkaConfig } from 'kafk
 import snappy from 'kafkajs-snappy';
 import lz4 from 'lz4js';
 import type { Logger } from '../../../application/ports/observability.js';
+import { quietIdleConnections } from './idle-timer.js';
 
 export type KafkaConnection = Pick<KafkaConfig, 'ssl' | 'sasl'> & { brokers: string[]; clientId: string };
 
@@ -36,6 +37,7 @@ export function createKafka(connection: KafkaConnection, logger: Logger, cut?: A
   CompressionCodecs[CompressionTypes.Snappy] = snappy;
   CompressionCodecs[CompressionTypes.LZ4] = decoder((bytes) => lz4.decompress(bytes));
   CompressionCodecs[CompressionTypes.ZSTD] = decoder((bytes) => unzstd(bytes));
+  quietIdleConnections();
   return new kafkajs.Kafka({
     ...connection,
     ...(cut && { socketFactory: socketsUntil(cut) }),

@@ -22,7 +22,7 @@ const stubOf = ({ headers }: RawRecord): RawRecord => ({
   ],
 });
 
-/** Connects for each call: dead letters are rare, and an idle kafkajs connection keeps a timer spinning. */
+/** Connects for each call: dead letters are rare. */
 export function kafkaDeadLetterTopics(kafka: Kafka): DeadLetterTopics {
   async function publish(topic: string, records: readonly RawRecord[]): Promise<void> {
     const producer = kafka.producer({ createPartitioner: partitioner, allowAutoTopicCreation: false });
