@@ -39,7 +39,8 @@ export function consumeTopic(desk: Desk, kafka: Kafka, subscription: Subscriptio
   function observe(consumer: Consumer): void {
     consumer.on('consumer.group_join', ({ payload }) => {
       const partitions = payload.memberAssignment[topic] ?? [];
-      for (const partition of waitingSince.keys()) if (!partitions.includes(partition)) waitingSince.delete(partition);
+      // What waited may have been committed meanwhile. The next fetch tells of whatever was not.
+      waitingSince.clear();
       trouble = undefined;
       metrics.set(consumerUpMetric, 1, { topic });
       logger.info({ topic, group, partitions: partitions.join() }, 'consumer joined its group');
