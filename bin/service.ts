@@ -41,9 +41,9 @@ export async function startService(
   const { app, close } = await openApp(settings);
   try {
     await refuseNewerData(app);
-    const parts = await partsOf(app, settings, roles);
     const apiToken = async (): Promise<string> => settings.apiToken ?? generatedApiToken(app);
     const authentication = operatorToken(app, apiToken);
+    const parts = [...(await partsOf(app, settings, roles)), await crmPart(app, settings, roles, authentication)];
     if (roles.includes('api')) parts.push(consolePart({ app, authentication, apiToken, links }, settings));
     const server = await listen({ app, host: settings.host, port: settings.port, authentication }, parts);
     const stopping = new AbortController();
@@ -74,7 +74,7 @@ async function partsOf(app: App, settings: Settings, roles: readonly Role[]): Pr
   }
   if (settings.telegram) parts.push(telegramPart(app, settings, settings.telegram, roles));
   else app.logger.warn({ channel: 'telegram' }, 'Telegram is off: TELEGRAM_BOT_TOKEN is not set');
-  for (const part of [emailPart, bouncePart, crmPart]) parts.push(await part(app, settings, roles));
+  for (const part of [emailPart, bouncePart]) parts.push(await part(app, settings, roles));
   return parts;
 }
 

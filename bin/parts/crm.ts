@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { dealChatRoutes } from '../../adapters/inbound/http/deal-chats.js';
 import { dealEventRoutes } from '../../adapters/inbound/http/deal-events.js';
 import { operatorOrMember } from '../../adapters/inbound/http/deal-readers.js';
+import type { Authentication } from '../../adapters/inbound/http/route.js';
 import { consumeTopic } from '../../adapters/inbound/kafka/consumer.js';
 import type { KafkaConnection } from '../../adapters/outbound/kafka/client.js';
-import { generatedApiToken } from '../../application/api-token.js';
 import type { App } from '../../application/app.js';
 import { createChatWatch } from '../../application/deals/chat-watch.js';
 import { runDeadLetterCopier } from '../../application/deals/dead-letter-copier.js';
@@ -12,6 +12,7 @@ import { type Desk, openDesk } from '../../application/deals/desk.js';
 import { startCounters } from '../../application/deals/metrics.js';
 import { runBacklogGauges, runParkedRechecks } from '../../application/deals/parked.js';
 import type { Worker } from '../../application/runtime/workers.js';
+import type { Actor } from '../../domain/actor.js';
 import { crmEventKinds } from '../../domain/dead-letter.js';
 import type { Part, Role } from '../part.js';
 import type { Settings } from '../settings.js';
@@ -20,7 +21,12 @@ import type { CrmSettings } from '../settings/crm.js';
 /** How long a stopping process lets the broker take its last commits. */
 const leaveGroupMs = 4000;
 
-export async function crmPart(app: App, { crm, apiToken }: Settings, roles: readonly Role[]): Promise<Part> {
+export async function crmPart(
+  app: App,
+  { crm }: Settings,
+  roles: readonly Role[],
+  operator: Authentication<Actor>,
+): Promise<Part> {
   if (!roles.includes('api') && !roles.includes('crm')) return {};
   const tracing =
     crm.tracing &&
@@ -32,7 +38,7 @@ export async function crmPart(app: App, { crm, apiToken }: Settings, roles: read
 
   if (roles.includes('api')) {
     const watch = createChatWatch(app);
-    const authentication = operatorOrMember(app, async () => apiToken ?? generatedApiToken(app));
+    const authentication = operatorOrMember(app, operator);
     const { corsOrigins, maxStreams, tokenLifeMs } = crm;
     workers.push(watch.run);
     part.routes = [

@@ -145,13 +145,14 @@ export async function startDeals({ env, dir, roles = allRoles, wrap = (ports) =>
       }),
   });
   const { app } = node;
-  const part = await crmPart(app, parseSettings({ VESTNIK_API_TOKEN: apiToken, ...env }), roles);
+  const authentication = operatorToken(app, async () => apiToken);
+  const part = await crmPart(app, parseSettings({ ...env }), roles, authentication);
   const server = await startHttpServer({
     app,
     host: '127.0.0.1',
     port: 0,
     routes: part.routes ?? [],
-    authentication: operatorToken(app, async () => apiToken),
+    authentication,
     health: () => checkHealth(app, { lanes: [], troubles: part.troubles ?? {} }),
   });
   const stopping = new AbortController();

@@ -147,6 +147,14 @@ describe('a member token', () => {
     assert.ok(!JSON.stringify(deals.lines).includes(token));
   });
 
+  it("leaves one count of wrong operator's tokens for all routes", async () => {
+    const deals = await start();
+    const status = async (path, token) =>
+      (await fetch(`${deals.url}/api/v1${path}`, { headers: { authorization: `Bearer ${token}` } })).status;
+    for (let wrong = 0; wrong < 20; wrong++) assert.equal(await status('/crm/parked', `wrong-${wrong}`), 401);
+    assert.equal(await status(`/chats?as=${anna}`, 'another'), 429);
+  });
+
   it('locks nobody out by expiring', async () => {
     const deals = await start();
     const tokens = await Promise.all(range(25).map((n) => tokenOf(deals, `user-${n}`)));

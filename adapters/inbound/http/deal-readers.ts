@@ -1,11 +1,10 @@
 import type { App } from '../../../application/app.js';
 import { holderOf, looksLikeMemberToken, type Reader } from '../../../application/deals/member-tokens.js';
-import { operatorToken } from './operator-token.js';
+import type { Actor } from '../../../domain/actor.js';
 import type { Authentication } from './route.js';
 
 /** Only a member token may travel in the query, where proxies log it: the operator's never expires. */
-export function operatorOrMember(app: App, apiToken: () => Promise<string>): Authentication<Reader> {
-  const operator = operatorToken(app, apiToken);
+export function operatorOrMember(app: App, operator: Authentication<Actor>): Authentication<Reader> {
   return {
     async identify(credentials) {
       const { header, query } = credentials;
