@@ -50,6 +50,8 @@ export interface MarkRow {
   id: string;
   /** The chats in which it counts as handled. */
   dealIds: string[];
+  /** By dead letters. */
+  timesFreed: number;
 }
 
 export const marks: Collection<MarkRow> = { name: 'chat_marks', fields: {}, indexes: [] };
@@ -57,7 +59,7 @@ export const marks: Collection<MarkRow> = { name: 'chat_marks', fields: {}, inde
 export const withinDeal = (dealId: string, id: string): string => `${dealId}:${id}`;
 
 export const chatProjection = projection(chat, {
-  version: 'chats-2',
+  version: 'chats-3',
   collections: [chats, requests, marks, deadLetters],
   project: (event, source) => [
     upsert(chats, source.id, (row) => nextChatRow(row, event, source)),
@@ -84,7 +86,8 @@ function markChanges(dealId: string, event: ChatEvent): Change[] {
   return [
     upsert(marks, mark.key, (row) => {
       const others = row?.dealIds.filter((id) => id !== dealId) ?? [];
-      return { id: mark.key, dealIds: mark.handled ? [...others, dealId] : others };
+      const timesFreed = (row?.timesFreed ?? 0) + Number(!mark.handled);
+      return { id: mark.key, dealIds: mark.handled ? [...others, dealId] : others, timesFreed };
     }),
   ];
 }
@@ -128,7 +131,7 @@ function requestChanges({ id: dealId, revision }: Source, event: ChatEvent): Cha
         })),
       );
     case 'ParkedRequestDeadLettered':
-      return [unpark(event.messageId, { status: 'DeadLettered' }), putLetter(event.letterId, event.letter)];
+      return [unpark(event.messageId, { status: 'DeadLettered' }), putLetter(event.letterId, event.letter, revision)];
     case 'ClosedRequestDropped':
       return [unpark(event.messageId, {})];
     case 'ChatMembersSet':

@@ -17,9 +17,10 @@ export const deadLetters: Collection<DeadLetterRow> = {
   indexes: [['createdKey'], ['status', 'createdKey'], ['copied', 'createdKey']],
 };
 
-export const putLetter = (id: string, letter: Letter): Change =>
+/** Requests of one chat expire at the same instant, and their `revision` keeps them in the order in which they came. */
+export const putLetter = (id: string, letter: Letter, revision = 0): Change =>
   upsert(deadLetters, id, (): DeadLetterRow => {
-    return { ...letter, id, createdKey: sortable(letter.at) + id, status: 'open', copied: false };
+    return { ...letter, id, createdKey: sortable(letter.at) + sortable(revision) + id, status: 'open', copied: false };
   });
 
 export const deadLetterProjection = projection(deadLetter, {

@@ -9,6 +9,7 @@ import type { Span } from '../ports/tracer.js';
 import { execute, load, type Loaded } from '../streams.js';
 import { operatorOnly } from '../subscribers/access.js';
 import { type ChatIndex, loadChat, readIndex } from './chat-index.js';
+import { claimForDeal } from './claims.js';
 import { type CrmEvent, type CrmRecord, type Reading, readRecord } from './crm-event.js';
 import type { Desk } from './desk.js';
 import { fingerprint, keep } from './kept-records.js';
@@ -87,7 +88,8 @@ function announce(
     }
     span.end(receipt.ok ? undefined : receipt.refusal.code);
     if (receipt.ok && receipt.value === 'skipped-duplicate') logger.info(ids, 'skipped-duplicate');
-    if (receipt.ok && reading.contractVersion !== 1) {
+    // Another version may be why it is invalid. An unreadable record has none.
+    if (reading.contractVersion !== 1 && (receipt.ok || !Number.isNaN(reading.contractVersion))) {
       metrics.add(mismatchMetric);
       logger.warn({ ...ids, topic, contractVersion: reading.contractVersion }, 'contract-mismatch');
     }
@@ -124,13 +126,21 @@ async function handleDeal(desk: Desk, index: ChatIndex, dealId: string, line: Va
   const keys = line.map(({ key }) => key);
   let loaded: Loaded<Chat> | undefined;
   let failure: Error | undefined;
-  for (const arrival of line) {
-    const { key, event, span, finish } = arrival;
+  // All at once, so that they share a commit.
+  const claims = await Promise.all(
+    line.map(({ key, span }) =>
+      within(span.child('claim', { dealId }), (claiming) =>
+        claimForDeal(traced(desk.app, claiming), key, dealId, index.marks.get(key)),
+      ).catch(asError),
+    ),
+  );
+  for (const [place, arrival] of line.entries()) {
+    const { event, span, finish } = arrival;
     const handle = async (handling: Span): Promise<Outcome> => {
       const app = traced(desk.app, handling);
-      const holders = index.marks.get(key)?.dealIds ?? [];
-      const owners = holders.length > 0 ? holders : [desk.firstDealOf(key, dealId)];
-      if (!owners.includes(dealId)) return 'skipped-duplicate';
+      const claimed = claims[place];
+      if (claimed instanceof Error) throw claimed;
+      if (!claimed) return 'skipped-duplicate';
       const applied = await apply(app, arrival, loaded ?? (await loadChat(app, index, dealId, keys)));
       loaded = applied;
       return applied.outcome;

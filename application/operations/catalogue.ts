@@ -2,16 +2,28 @@ import { z } from 'zod';
 import type { AddressEvent } from '../../domain/address.js';
 import { type DomainEvent, parseStream } from '../../domain/aggregate.js';
 import type { AmendmentEvent } from '../../domain/amendment.js';
+import type { AssetEvent } from '../../domain/asset.js';
 import type { BroadcastEvent } from '../../domain/broadcast.js';
-import type { RecordPiece } from '../../domain/dead-letter.js';
+import type { DealClaimEvent } from '../../domain/chat-claim.js';
+import type { ChatEvent } from '../../domain/chat.js';
+import type { DeadLetterEvent, RecordPiece } from '../../domain/dead-letter.js';
 import type { DeliveryEvent } from '../../domain/delivery.js';
 import type { RequestEvent } from '../../domain/idempotency.js';
 import type { InstallationEvent } from '../../domain/installation.js';
 import type { LaneEvent } from '../../domain/lane.js';
+import type { ListEvent } from '../../domain/list.js';
+import type { EngagementEvent } from '../../domain/mail-engagement.js';
+import type { LinkEvent } from '../../domain/mail-link.js';
+import type { TemplateEvent } from '../../domain/mail-template.js';
+import type { MessageEvent } from '../../domain/message.js';
 import type { ProgressEvent } from '../../domain/progress.js';
+import type { PublicationEvent } from '../../domain/publication.js';
+import type { SeriesEvent } from '../../domain/series.js';
+import type { SourcePolicySet } from '../../domain/source-policy.js';
 import type { ErasureEvent } from '../../domain/subscriber-erasures.js';
 import type { InviteIssued } from '../../domain/subscriber-invite.js';
 import type { SubscriberEvent } from '../../domain/subscriber.js';
+import type { ChatEvent as TelegramChatEvent } from '../../domain/telegram-chat.js';
 import type { UploadEvent } from '../../domain/telegram-upload.js';
 import { projections } from '../../projections/all.js';
 import type { RestoreEvent } from '../installation.js';
@@ -28,6 +40,21 @@ const record = z.object({});
 const [at, target, reason, targets] = [number, text, text, z.array(text)];
 const from = z.enum(['waiting', 'sending']);
 const creation = { spec: z.object({ channel: text, audience: record, content: record }), estimate: number, at };
+const [job, flag] = [text, z.boolean()];
+const post = { job, spec: record, sendAt: number, at };
+const payload = z.object({ dealId: text, documentId: text, documentType: text, title: text, dueAt: number.nullable() });
+const card = z.object({
+  seq: number,
+  cardType: text,
+  actionStatus: text,
+  sourceEventId: text,
+  addresseeId: text.nullable(),
+  payload,
+  createdAt: number,
+});
+const origin = z.object({ kind: text, topic: text });
+const keptRecord = z.union([z.object({ origin, packed: text }), z.object({ origin, recordId: text, pieces: number })]);
+const letter = z.object({ code: text, reason, record: keptRecord, at });
 
 /** Every category of stream that Vestnik writes. One that a projection reads counts as ours even if it is not here. */
 const catalogue = new Map(
@@ -92,6 +119,77 @@ const catalogue = new Map(
       RequestCompleted: {},
       RequestRefused: {},
     }),
+    chat: shapes<ChatEvent>({
+      ChatMembersSet: {
+        key: text,
+        membership: z.object({ members: z.array(z.object({ userId: text })), asOf: number }),
+        at,
+      },
+      OutdatedMembersIgnored: { key: text },
+      DocumentCardPosted: { key: text, card, wasParked: flag },
+      DocumentCardsClosed: { documentId: text, messageIds: z.array(text), status: z.enum(['Completed', 'Cancelled']) },
+      RequestParked: { key: text, request: z.object({ messageId: text, payload }), record: keptRecord, at },
+      ParkedRequestDeadLettered: { key: text, messageId: text, letterId: text, letter },
+      ClosedRequestDropped: { messageId: text },
+    }),
+    claim: shapes<DealClaimEvent>({ KeyClaimed: { dealId: text, turn: number } }),
+    deadletter: shapes<DeadLetterEvent>({
+      DeadLetterRecorded: { letter },
+      DeadLetterCopied: {},
+      DeadLetterReplayed: {},
+      DeadLetterDiscarded: {},
+    }),
+    publication: shapes<PublicationEvent>({
+      PublicationScheduled: post,
+      OccurrenceSkipped: { ...post, reason },
+      PublicationChanged: { job, changes: record, at },
+      PublicationClaimed: { attempt: number, address: text, at },
+      PublicationPublished: { job, messageIds: z.array(number), at },
+      PublicationFailed: { job, reason, at },
+      PublicationInDoubt: { job, reason, at },
+      PublicationCancelled: { job, at },
+      PublicationRetried: { job, sendAt: number, at },
+      PublicationPinned: { job },
+      PinFailed: { job, reason, at },
+      PublicationRecalled: { job, at },
+      PublicationCorrected: { job, content: record, version: number, at },
+      NoticeGiven: { number },
+    }),
+    series: shapes<SeriesEvent>({
+      SeriesStarted: { spec: record, repeat: record, nextAt: number, at },
+      SeriesChanged: { changes: record, at },
+      SeriesPaused: {},
+      SeriesResumed: { nextAt: number },
+      SeriesEnded: {},
+      OccurrenceDue: { instant: number, skipped: flag },
+      OccurrenceCreated: {},
+    }),
+    telegramchat: shapes<TelegramChatEvent>({
+      ChatNoted: { facts: z.object({ id: number }) },
+      ChatMoved: { to: number },
+    }),
+    message: shapes<MessageEvent>({
+      MessageAccepted: { spec: z.object({ channel: text, subscriberId: text, content: record }), at },
+      MessageStopped: { cause: text },
+      MessageResumed: {},
+      MessageCancelled: {},
+    }),
+    engagement: shapes<EngagementEvent>({
+      CopyOpened: { job, target, at },
+      LinkClicked: { job, target, link: text, at },
+      CopyBounced: { job, target, class: text, at },
+      CopyComplainedOf: { job, target, at },
+      RecipientUnsubscribed: { job, target, at },
+    }),
+    list: shapes<ListEvent>({
+      ListCreated: { title: text, at },
+      ListChanged: { changes: record },
+      ListTitleClaimed: { key: text },
+    }),
+    policy: shapes<SourcePolicySet>({ SourcePolicySet: { allowed: z.array(text).nullable() } }),
+    template: shapes<TemplateEvent>({ TemplateSaved: { name: text, content: record, at }, TemplateDeleted: {} }),
+    link: shapes<LinkEvent>({ LinkStored: { url: text } }),
+    asset: shapes<AssetEvent>({ AssetPieceStored: { base64: text }, AssetStored: { contentType: text, size: number } }),
     record: shapes<RecordPiece>({ RecordPieceKept: { text } }),
     upload: shapes<UploadEvent>({ FileUploaded: { fileId: text } }),
     lane: shapes<LaneEvent>({ WaitImposed: { until: number } }),

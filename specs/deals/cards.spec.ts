@@ -83,6 +83,13 @@ describe('cards in a deal chat', () => {
     assert.equal(deals.logged('contract-mismatch', { dealId, contractVersion: 2 }).length, 1);
   });
 
+  it('logs another ContractVersion of an event that it cannot read too', async () => {
+    const dealId = randomUUID();
+    const event = requested(dealId, { ContractVersion: 2, Title: { Ru: 'Паспорт' } });
+    assert.equal((await deals.post('document-requested', event)).status, 422);
+    assert.equal(deals.logged('contract-mismatch', { dealId, contractVersion: 2 }).length, 1);
+  });
+
   it('logs ids, and neither text nor names', async () => {
     const dealId = randomUUID();
     await deals.create(members(dealId, [], { Participants: [{ UserId: anna, Role: 'Client', Name: 'Иванова' }] }));

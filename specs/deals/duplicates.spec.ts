@@ -6,6 +6,7 @@ import { receiveAll } from '../../application/deals/intake.js';
 import { resetReadModels } from '../../application/projector.js';
 import { chats } from '../../projections/deal-chats.js';
 import { tempDir } from '../support/app.js';
+import { until } from '../support/until.js';
 import { anna, dealsForEachTest, members, range, requested } from './fixture.js';
 
 const recordOf = (event) => ({
@@ -52,6 +53,38 @@ describe('a MessageId that was handled', () => {
     assert.deepEqual(await coldly(deals.app, [event, moved]), ['applied', 'skipped-duplicate']);
     await deals.app.readModels.catchUp();
     assert.deepEqual(await coldly(deals.app, [moved]), ['skipped-duplicate']);
+  });
+
+  it('makes one card when two processes get it at once, each for another deal', async () => {
+    const one = await start();
+    const two = await start({ dir: one.dir });
+    const [first, second] = [await one.newDeal(), await one.newDeal()];
+    for (const event of range(10).map(() => requested(first))) {
+      const outcomes = await Promise.all([one.request(event), two.request({ ...event, DealId: second })]);
+      assert.deepEqual(outcomes.sort(), ['applied', 'skipped-duplicate']);
+    }
+    assert.equal((await one.feed(first)).length + (await one.feed(second)).length, 10);
+  });
+
+  it('is free for another deal once it is a dead letter, even before the read models know', async () => {
+    const deals = await start({ env: { VESTNIK_PARK_LIMIT_SECONDS: '0.1' } });
+    const { app } = deals;
+    const [event, DealId] = [requested(randomUUID()), await deals.newDeal()];
+    await deals.request(event);
+    const { id } = await until(async () => (await deals.letters())[0]);
+    const held = async (_, [key]) => new Map([[key, { id: key, dealIds: [event.DealId], timesFreed: 0 }]]);
+    const behind = { ...app.documents, getMany: held };
+    assert.deepEqual(await coldly({ ...app, documents: behind }, [{ ...event, DealId }]), ['applied']);
+    assert.equal((await deals.ok('POST', `/crm/dead-letters/${id}/replay`)).outcome, 'skipped-duplicate');
+  });
+
+  it('is not one whose card a failure kept out of the chat', async () => {
+    const { app, newDeal } = await start();
+    const events = [requested(await newDeal())];
+    const append = (stream, ...rest) =>
+      stream.startsWith('chat-') ? Promise.reject(new Error('down')) : app.log.append(stream, ...rest);
+    assert.ok((await coldly({ ...app, log: { ...app.log, append } }, events))[0] instanceof Error);
+    assert.deepEqual(await coldly(app, events), ['applied']);
   });
 
   it('is a duplicate when a batch of rows was written only in part', async () => {
@@ -101,7 +134,11 @@ describe('a MessageId that was handled', () => {
     const deals = await start();
     const { app } = deals;
     const events = [requested(await deals.newDeal())];
-    const append = (...args) => app.log.append(...args).then(() => Promise.reject(new Error('timed out')));
+    const append = async (stream, ...rest) => {
+      const appended = await app.log.append(stream, ...rest);
+      if (stream.startsWith('chat-')) throw new Error('timed out');
+      return appended;
+    };
     assert.ok((await coldly({ ...app, log: { ...app.log, append } }, events))[0] instanceof Error);
     assert.deepEqual(await coldly(app, events), ['skipped-duplicate']);
   });

@@ -78,6 +78,19 @@ describe('a request for a deal without a chat', () => {
     assert.deepEqual(await deals.letters('?status=open'), []);
   });
 
+  it('keeps its place among those that expired with it, so that a replay of all keeps their order', async () => {
+    const api = await start({ roles: ['api'] });
+    const [dealId, DocumentId] = [randomUUID(), randomUUID()];
+    const events = range(12).map(() => requested(dealId, { DocumentId }));
+    for (const event of events) await api.request(event);
+    const deals = await start({ dir: api.dir, env: briefly });
+    await until(async () => (await deals.letters()).length === events.length);
+    assert.deepEqual(
+      (await deals.letters()).map(({ messageId }) => messageId),
+      events.map(({ MessageId }) => MessageId),
+    );
+  });
+
   it('is dropped at the limit if it was closed, and does not come back', async () => {
     const api = await start({ roles: ['api'] });
     const event = requested(randomUUID());

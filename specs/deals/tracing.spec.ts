@@ -38,6 +38,7 @@ describe('tracing a document request', () => {
     assert.deepEqual(Object.fromEntries(spans.map(({ name, parentSpanId }) => [name, names.get(parentSpanId)])), {
       [receive]: 'producer',
       'read-models read': receive,
+      claim: receive,
       'handle document-requested': receive,
       'event-log read': 'handle document-requested',
       'event-log append': 'handle document-requested',
