@@ -1,7 +1,7 @@
 import { compile } from 'html-to-text';
 import { Parser } from 'htmlparser2';
 import { urlTemplate } from '../../domain/template-text.js';
-import { escapeHtml, misplaced, type Piece, textPieces, urlSlot } from './pieces.js';
+import { BadTemplate, escapeHtml, misplaced, type Piece, textPieces, urlSlot } from './pieces.js';
 
 /** A stretch of the source that is not ordinary text, and what takes its place. */
 interface Span {
@@ -13,6 +13,8 @@ interface Span {
 const urlAttributes = /^(xlink:href|href|src|background|poster|action|formaction|cite|data)$/;
 const codeAttributes = /^(on.*|style|srcdoc|srcset|ping|content)$/;
 const linkElements = /^(a|area|v:.*)$/;
+/** Deriving the text recurses. Browsers stop nesting at about this depth too. */
+const maxDepth = 500;
 
 function decodeEntities(html: string): string {
   let text = '';
@@ -47,11 +49,14 @@ type IsLogo = (url: string) => boolean;
 function spansOf(html: string, isLogo: IsLogo, nested: boolean): Span[] {
   const spans: Span[] = [];
   let element = '';
+  let depth = 0;
   let inCode = false;
   let endMarked = nested;
   const parser: Parser = new Parser({
     onopentagname(name) {
       if (name.includes('{{')) throw misplaced(name, 'in the name of a tag');
+      if (++depth > maxDepth)
+        throw new BadTemplate('html-invalid', `Elements nest more than ${maxDepth} deep; close their tags`);
       element = name;
       inCode = name === 'style' || name === 'script';
     },
@@ -63,6 +68,7 @@ function spansOf(html: string, isLogo: IsLogo, nested: boolean): Span[] {
       if (inCode && text.includes('{{')) throw misplaced(text, `in a ${element} element`);
     },
     onclosetag(name, implied) {
+      depth--;
       inCode = false;
       if (implied || endMarked || (name !== 'body' && name !== 'html')) return;
       endMarked = true;
