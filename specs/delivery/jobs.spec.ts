@@ -130,8 +130,10 @@ describe('a broadcast being sent', () => {
 
   it('fails with the cause of an unexpected exception, and blocks no other', () =>
     simulate(async (world) => {
-      const prepare = (kind) => (job, targets) =>
-        job.priority > 0 ? Promise.reject(new Error('boom')) : kind.prepare(job, targets);
+      const prepare =
+        (kind) =>
+        (job, ...rest) =>
+          job.priority > 0 ? Promise.reject(new Error('boom')) : kind.prepare(job, ...rest);
       world.startNode({ wrapKind: (kind) => ({ ...kind, prepare: prepare(kind) }) });
       await world.addPeople(10);
       const [broken, sound] = [await world.broadcast({ priority: 1 }), await world.broadcast()];

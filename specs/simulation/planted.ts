@@ -17,10 +17,14 @@ export const plantedBugs: PlantedBug[] = [
     edits: [
       edit(
         attempts,
-        'const [[started]] = await Promise.all([starting, ...settled]);',
-        `void run.track(Promise.all([starting, ...settled]).then(() => undefined));
-        run.postpone([...going.keys()], 50);
-        const started = { type: 'AttemptsStarted', targets: [...going.keys()] };`,
+        'writer.record((chunk) => startAttempts(chunk, [...going.keys()], contentVersion, app.clock.now()));',
+        "[{ type: 'AttemptsStarted', targets: [...going.keys()] }]; run.postpone([...going.keys()], 5000);",
+      ),
+      edit(
+        attempts,
+        'writer.record((chunk) => settle(chunk, target, verdict, job, clock.now()));',
+        `writer.record((chunk) => startAttempts(chunk, [target], claim.contentVersion, clock.now()))
+          .then(() => writer.record((chunk) => settle(chunk, target, verdict, job, clock.now())));`,
       ),
     ],
     caughtAs: /silent repeat|hold repeated|ledger denies it|does not own to/,

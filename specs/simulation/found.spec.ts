@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import type { History } from './history.js';
+import { live } from './live.js';
+
+const plain: History = {
+  people: 1,
+  chunkSize: 1,
+  nodes: 'one',
+  clockErrorsMs: [0, 0, 0],
+  rate: 30,
+  maxInFlight: null,
+  storeMs: 0,
+  roundTripMs: 100,
+  answers: [],
+  firstTrap: null,
+  steps: [],
+  sequel: [],
+};
+
+const broadcast = {
+  do: 'broadcast',
+  channel: 'telegram',
+  audience: 'leader',
+  onUnknown: 'resend',
+  delayMs: 0,
+  extra: 'none',
+} as const;
+const restart = { do: 'restart', which: 0 } as const;
+
+/** Shrunk histories that once broke a promise, and what each must still reach. */
+const found: [promise: string, reaches: string, history: Partial<History>][] = [
+  [
+    "keeps the lane's wait when the next driver's clock is ahead",
+    'outcome: lane waited',
+    {
+      clockErrorsMs: [-500, 500, 0],
+      roundTripMs: 700,
+      answers: ['slow-down'],
+      steps: [
+        [0, broadcast],
+        [400, restart],
+      ],
+    },
+  ],
+  [
+    "keeps one recipient's wait when the next driver's clock is ahead",
+    'outcome: singled out',
+    {
+      clockErrorsMs: [-500, 500, 0],
+      roundTripMs: 700,
+      answers: ['slow-down-for-one'],
+      steps: [
+        [0, broadcast],
+        [209, restart],
+      ],
+    },
+  ],
+  [
+    'keeps the rate limit when the lane changes hands',
+    'fault: clean restart',
+    {
+      people: 2,
+      chunkSize: 3,
+      nodes: 'two',
+      rate: 3,
+      steps: [
+        [201, { ...broadcast, extra: 'album' }],
+        [520, restart],
+      ],
+    },
+  ],
+  [
+    "keeps one chat's limit when the lane changes hands",
+    'fault: clean restart',
+    {
+      nodes: 'two',
+      steps: [
+        [0, broadcast],
+        [0, broadcast],
+        [400, restart],
+      ],
+    },
+  ],
+];
+
+describe('faults that the simulation found', () => {
+  for (const [promise, reaches, history] of found) {
+    it(promise, async () => assert.ok((await live({ ...plain, ...history })).has(reaches)));
+  }
+});
