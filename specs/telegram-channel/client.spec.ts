@@ -55,6 +55,18 @@ describe('the Telegram client', () => {
     });
   }
 
+  for (const [framing, headers] of Object.entries({ length: { 'content-length': 99 }, chunks: {} })) {
+    it(`does not wait for its timeout when a reply framed by ${framing} is cut off`, async () => {
+      const server = httpServer((_, response) => {
+        response.writeHead(200, headers).write('{"ok":', () => response.destroy());
+      });
+      const { send } = await connect(server, 'http://HOST', { timeoutMs: 10_000 });
+      const outcome = await send();
+      assert.equal(outcome.kind, 'in-doubt');
+      assert.doesNotMatch(outcome.reason, /did not answer/);
+    });
+  }
+
   for (const [fault, serve, connectTimeoutMs] of [
     ['is not TLS', (socket: Socket) => socket.resume().end('HTTP/1.1 400 Bad Request\r\n\r\n')],
     ['hangs up', (socket: Socket) => socket.resume().end()],

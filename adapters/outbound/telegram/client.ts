@@ -1,4 +1,4 @@
-import { Agent as HttpAgent } from 'node:http';
+import { type ClientRequest, Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { Socket } from 'node:net';
 import { Telegram } from 'telegraf';
@@ -31,6 +31,7 @@ export function createTelegramClient(options: ClientOptions): TelegramClient {
   const secure = root.protocol === 'https:';
   const agent = new (secure ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: idleSocketMs });
   watchConnecting(agent, secure ? 'secureConnect' : 'connect', connectTimeoutMs);
+  endCutReplies(agent);
   const client = new Telegram(token, { apiRoot: root.href, webhookReply: false });
   // The constructor discards an agent for an http:// root.
   client.options.agent = agent;
@@ -56,5 +57,18 @@ function watchConnecting(agent: HttpAgent, connected: 'connect' | 'secureConnect
       socket.off('error', mark);
     };
     return socket.on('error', mark).once(connected, disarm).once('close', disarm);
+  };
+}
+
+/**
+ * telegraf's fetch waits for a body's end, which never comes once the connection has closed midway. Ending it there
+ * makes the reply unreadable at once, instead of holding an attempt or the poll until its timeout.
+ */
+function endCutReplies(agent: HttpAgent): void {
+  const pool = agent as unknown as { addRequest: (request: ClientRequest, ...options: unknown[]) => void };
+  const add = pool.addRequest.bind(agent);
+  pool.addRequest = (request, ...options) => {
+    request.once('response', (reply) => reply.once('close', () => reply.readableEnded || reply.emit('end')));
+    add(request, ...options);
   };
 }
