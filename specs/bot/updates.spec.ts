@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
 import type { Update } from '../../adapters/sandbox/sandbox.js';
 import { StoreUnavailable } from '../../application/ports/store-unavailable.js';
 import { findByTelegram } from '../../application/subscribers/telegram-people.js';
@@ -117,6 +118,38 @@ describe('updates', () => {
       partner.user.send('/stop');
       for (let count = 0; count < 40; count++) partner.user.send('/menu');
       await until(async () => (await findByTelegram(service.app, 101))?.consent.marketing === false);
+    }),
+
+    'that are taps need no message under them': withRig(async ({ sandbox, start }) => {
+      const service = await start(forwarded);
+      const { leader } = await structure(service, 100);
+      const update = leader.user.tap('bc:seg:all');
+      const callback_query = { ...update.callback_query, message: undefined };
+      assert.equal(await forward(service, { ...update, callback_query } as Update), true);
+      await leader.sees(/В сегменте: 1 чел/);
+    }),
+
+    'by polling come once from a server that keeps the confirmed ones': withRig(async ({ start }) => {
+      const tap = (id: number) => ({ update_id: id, callback_query: { id: `query-${id}`, from: { id: 1 } } });
+      const kept = [tap(1), tap(2)];
+      const answered: string[] = [];
+      let polls = 0;
+      const relay = createServer(async (incoming, reply) => {
+        const { offset = 0, callback_query_id: query } = (await json(incoming)) as Record<string, never>;
+        if (query) answered.push(query);
+        const isPoll = incoming.url!.endsWith('/getUpdates') && ++polls;
+        const result = isPoll ? kept.filter(({ update_id }) => update_id >= offset) : true;
+        reply.end(JSON.stringify({ ok: true, result }));
+      }).unref();
+      await once(relay.listen(0, '127.0.0.1'), 'listening');
+      await start({ TELEGRAM_API_ROOT: `http://127.0.0.1:${(relay.address() as AddressInfo).port}` });
+      for (const count of [2, 3]) {
+        await until(() => answered.length >= count);
+        const settled = polls + 10;
+        await until(() => polls >= settled);
+        if (count === 2) kept.push(tap(3));
+      }
+      assert.deepEqual(answered.sort(), ['query-1', 'query-2', 'query-3']);
     }),
 
     'from groups drive nothing': withRig(async ({ sandbox, start }) => {

@@ -26,6 +26,17 @@ export async function poll(bot: Bot, inbox: Inbox, report: Report, signal: Abort
   /** The last batch, which Telegram gives again until it is confirmed. */
   let taken: number[] = [];
   let failures = 0;
+  /** The first update ever confirmed, and the offset that confirmed the latest. */
+  let confirmed: { first: number; offset: number } | undefined;
+  /** A stand-in for Telegram, such as a relay, may keep confirmed updates and only filter by the offset. */
+  let keepsConfirmed = false;
+
+  function nextOffset(): number | undefined {
+    const last = taken.at(-1);
+    if (last !== undefined) return taken.find((id) => running.has(id)) ?? last + 1;
+    // After an empty batch no offset is sent: following an idle week, ids start again from a random number.
+    return keepsConfirmed ? confirmed?.offset : undefined;
+  }
 
   async function handle(update: { update_id: number }): Promise<void> {
     const incoming = readUpdate(update);
@@ -34,14 +45,18 @@ export async function poll(bot: Bot, inbox: Inbox, report: Report, signal: Abort
   }
 
   async function pollOnce(): Promise<void> {
-    // After an empty batch no offset is sent: following an idle week, ids start again from a random number.
-    const last = taken.at(-1);
-    const offset = taken.find((id) => running.has(id)) ?? (last === undefined ? undefined : last + 1);
+    const offset = nextOffset();
     // After a failure the poll is short, so that recovery shows in health at once.
     const request = { offset, timeout: failures > 0 ? 0 : longPollSeconds, allowed_updates: allowedUpdates };
     const asked = clock.elapsed();
     const answer = await bot.call('getUpdates', request, { signal, timeoutMs: (longPollSeconds + 10) * 1000 });
     const batch = batchSchema.parse(answer);
+    const [oldest = Infinity] = taken;
+    if (offset !== undefined && offset > oldest) confirmed = { first: confirmed?.first ?? oldest, offset };
+    if (offset === undefined && confirmed && batch[0]?.update_id === confirmed.first) {
+      keepsConfirmed = true;
+      return;
+    }
     for (const update of batch) {
       const id = update.update_id;
       if (taken.includes(id) || running.has(id)) continue;

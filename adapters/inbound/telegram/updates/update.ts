@@ -112,7 +112,9 @@ export function readUpdate(raw: unknown): Result<Incoming | undefined> {
     return refuse('invalid', 'invalid-update', `Not a Telegram update: ${field} ${issue?.message ?? ''}`, { field });
   }
   const { update_id: id, message, edited_message: edited, callback_query: query, my_chat_member: member } = parsed.data;
-  const { from, chat } = message ?? edited ?? member ?? { from: query?.from, chat: query?.message?.chat };
+  // A tap may come without its message. It is then answered, like any other, in the person's own chat.
+  const tapped = query && { from: query.from, chat: query.message?.chat ?? { type: 'private' } };
+  const { from, chat } = message ?? edited ?? member ?? tapped ?? {};
   const news = newsOf(parsed.data);
   // An anonymous administrator acts under a bot's name.
   if (!from || (from.is_bot && !news)) return ok(undefined);
