@@ -10,16 +10,14 @@ import { resumeIfFailed } from '../amendments/report.js';
 import type { App } from '../app.js';
 import { acceptContent } from '../content/accept-content.js';
 import { command, loadBroadcast } from './commands.js';
-import type { BroadcastView } from './queries.js';
+import { type BroadcastView, getBroadcast } from './queries.js';
 import { refusedOncePersonalised, renderFor } from './render.js';
 
 type Answer = Promise<Result<BroadcastView>>;
 
 /** Stops what is unsent, and deletes every copy whose id is known. */
 export async function recallBroadcast(app: App, actor: Actor, id: string): Answer {
-  const recalled = await command(app, actor, id, recall);
-  if (recalled.ok) await resumeIfFailed(app, id, recalled.value);
-  return recalled;
+  return withResumed(app, actor, id, await command(app, actor, id, recall));
 }
 
 /** Edits the sent copies; the unsent get the new version. */
@@ -33,9 +31,11 @@ export async function correctBroadcast(app: App, actor: Actor, id: string, corre
   await app.readModels.catchUp();
   const accepted = await acceptContent(app, content.value);
   if (!accepted.ok) return accepted;
-  const view = await command(app, actor, id, (state, at) => correct(state, content.value, at));
-  if (view.ok) await resumeIfFailed(app, id, view.value);
-  return view;
+  return withResumed(app, actor, id, await command(app, actor, id, (state, at) => correct(state, content.value, at)));
+}
+
+async function withResumed(app: App, actor: Actor, id: string, amended: Result<BroadcastView>): Answer {
+  return amended.ok && (await resumeIfFailed(app, id, amended.value)) ? getBroadcast(app, actor, id) : amended;
 }
 
 export const locateBroadcastCopies =

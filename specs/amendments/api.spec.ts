@@ -54,6 +54,24 @@ describe('recall and correction over the API and the sandbox', () => {
     assert.equal((await service.api('POST', `${path}/correct`, { content: { text: 'x' } })).status, 409);
   });
 
+  for (const [action, key, method, body] of [
+    ['recall', 'recall', 'deleteMessage', undefined],
+    ['correct', 'correction', 'editMessageText', { content: { text: 'Better' } }],
+  ] as const) {
+    it(`answers a repeated request to ${action} a broadcast with the copies that it tries again`, async () => {
+      const { id } = await service.ok('POST', '/broadcasts', {
+        audience: { leaderId: 'lead' },
+        content: { text: 'Hi' },
+      });
+      await service.reaches(id, 'done');
+      const fault = { kind: 'error', code: 400, description: 'Bad Request: not enough rights' } as const;
+      service.sandbox.inject({ method, chatId: chatOf('u-1'), fault });
+      assert.equal((await amend(`/broadcasts/${id}`, body?.content)).failed, 1);
+      assert.equal((await service.ok('POST', `/broadcasts/${id}/${action}`, body))[key].failed, 0);
+      await answerOf(service, `/broadcasts/${id}`, (answer) => answer[key].done === 4);
+    });
+  }
+
   it("keeps the parts of a post that a correction omits, and counts 'not modified' as done", async () => {
     const { path, shown } = await published({ text: 'News', buttons }, { linkPreview: false });
     assert.equal((await amend(path, { text: 'News' })).done, 1);
