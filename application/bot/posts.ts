@@ -3,7 +3,7 @@ import { ok, refuse, type Result } from '../../domain/result.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { subscribers } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
-import type { Preview } from '../broadcasts/preview.js';
+import { type Preview, sendPreview } from '../broadcasts/preview.js';
 import type { Lane } from '../delivery/lane.js';
 import { mayPostTo, type PostingApp } from '../publications/access.js';
 import type { DueNotice } from '../publications/notices.js';
@@ -44,11 +44,5 @@ export async function previewPost(
   const reader = await findReader(app, actor.kind === 'person' ? actor.id : null);
   if (!reader) return refuse('forbidden', 'not-joined', 'Press /start first');
   const to = { address: String(reader.telegramId), weight: Math.max(1, content.media?.length ?? 0) };
-  if (!(await lane.turn({ ...to, rank: 'reply' }))) {
-    return ok({ delivered: false, reason: 'The bot is too busy', contentRefused: false });
-  }
-  const outcome = await lane.channel.perform({ ...to, operation: { type: 'telegram-send', content }, paid: false });
-  if (outcome.kind === 'delivered') return ok({ delivered: true });
-  const reason = 'reason' in outcome ? outcome.reason : 'The chat has moved';
-  return ok({ delivered: false, reason, contentRefused: outcome.kind === 'content-refused' });
+  return ok(await sendPreview(app, lane, { ...to, operation: { type: 'telegram-send', content }, paid: false }));
 }
