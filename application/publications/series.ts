@@ -16,6 +16,8 @@ import { type SeriesView, seriesView } from './views.js';
 type Rule = (state: Series, at: number) => Decision<SeriesEvent>;
 type Answer = Promise<Result<SeriesView>>;
 
+const missedAfterMs = 1000;
+
 /** Reads only what came after the series' row. */
 export async function loadSeries(app: App, id: string): Promise<Loaded<Series | undefined>> {
   const row = await app.documents.get(seriesRows, id);
@@ -60,6 +62,9 @@ export async function advanceSeries(app: App, id: string): Promise<void> {
     const { lastTriedAt } = loaded.state;
     const previous = lastTriedAt === null ? undefined : await decide(app, occurrenceId(id, lastTriedAt));
     const open = previous?.ok === true && previous.value.state.status === 'scheduled';
+    const late = app.clock.now() - (loaded.state.nextAt ?? Infinity) > missedAfterMs;
+    // After downtime, an open attempt is one that a crash left. The sender is about to find it in doubt.
+    if (open && late && previous.value.seen.target.state === 'sending') return;
     const occur = (state: Series | undefined): Decision<SeriesEvent> =>
       state?.lastTriedAt === lastTriedAt ? rules.occur(state, calendar, open, app.clock.now()) : emit();
     const executed = await execute(app, series, id, occur, loaded);

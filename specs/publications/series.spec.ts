@@ -73,6 +73,20 @@ describe('a series', () => {
       assert.deepEqual(summary(await occurrences(id)), ['0 unknown', '1 published']);
     }));
 
+  it('sends the latest missed occurrence after a crash in the middle of sending an earlier one', () =>
+    simulatePosts(async ({ app, startNode, post, clock, provider, occurrences, until }) => {
+      provider.roundTripMs = 4000;
+      const node = startNode();
+      const id = await post('Tick', everyMinute);
+      await until(() => provider.requests.length > 0);
+      node.crash();
+      await clock.sleep(5.2 * minute);
+      await advanceSeries(app, id);
+      startNode();
+      await clock.sleep(20_000);
+      assert.deepEqual(summary(await occurrences(id)), ['0 unknown', '5 published']);
+    }));
+
   it('can be paused, changed, resumed without making up for the pause, and ended', () =>
     simulatePosts(async ({ app, startNode, post, clock, shown }) => {
       startNode();
