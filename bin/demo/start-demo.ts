@@ -60,11 +60,14 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
     onStop(scene.close);
     scenes.push(scene);
   }
-  const sandbox = await startSandbox({ latencyMs: 60, page: pageOf(scenes) });
+  // Links name the port, so it is chosen before the service starts. Any will do when its own is busy.
+  const port = await claimable(wantedPort).catch(() => claimable(0));
+  const sceneLinks = scenes.map(({ link }) => link);
+  // The console signs in with the token after the #, which a browser never sends.
+  const consoleLink = { title: 'Console', url: `http://127.0.0.1:${port}/#token=${encodeURIComponent(apiToken)}` };
+  const sandbox = await startSandbox({ latencyMs: 60, page: pageOf([consoleLink, ...sceneLinks]) });
   onStop(() => sandbox.close());
 
-  // Links in messages name the port, so it is chosen before the service starts. Any will do when its own is busy.
-  const port = await claimable(wantedPort).catch(() => claimable(0));
   const settings = parseSettings({
     ...kept,
     ...scenes.reduce<Environment>((all, scene) => ({ ...all, ...scene.environment }), {}),
@@ -76,7 +79,7 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
     TELEGRAM_API_ROOT: sandbox.url,
     ADMIN_TELEGRAM_IDS: String(sampleLeader.telegramId),
   });
-  const service = await startService(settings, roles);
+  const service = await startService(settings, roles, [{ title: 'Telegram chats', url: sandbox.url }, ...sceneLinks]);
   onStop(service.stop);
 
   const csv = Readable.from([Buffer.from(sampleCsv(Date.now()))]);
@@ -87,13 +90,13 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
   return sandbox.url;
 }
 
-const pageOf = (scenes: Scene[]): PageOptions => ({
+const pageOf = (links: Scene['link'][]): PageOptions => ({
   leader: { id: sampleLeader.telegramId, name: sampleLeader.name, note: 'Leader: this is you' },
   recipients: sampleMembers
     .slice(0, 4)
     .map((person) => ({ id: person.telegramId, name: person.name, note: describeSample(person) })),
   channel: { id: sampleChannel.id, name: sampleChannel.title, note: `Channel @${sampleChannel.username}` },
-  links: scenes.map(({ link }) => link),
+  links,
 });
 
 function meetTheBot(sandbox: Sandbox): void {

@@ -178,7 +178,10 @@ describe('the broadcast routes', () => {
       required: false,
       schema: { type: 'integer', minimum: 1, maximum: 1000, default: 100 },
     });
-    assert.deepEqual([post.security, document.paths['/healthz'].get.security], [[{ operatorToken: [] }], []]);
+    assert.deepEqual(
+      [post.security, document.paths['/healthz'].get.security],
+      [[{ operatorToken: [] }, { consoleSession: [] }], []],
+    );
   });
 
   it('has had an answer of every route checked against the document by the specs above', () => {
