@@ -16,7 +16,7 @@ export const addressOf = (chatId: ChatId): string => String(chatId).toLowerCase(
 
 export type ChatEvent =
   /** `by` is the person who showed it to the bot. */
-  { type: 'ChatNoted'; facts: ChatFacts; by: string | null } | { type: 'ChatMoved'; to: number };
+  { type: 'ChatNoted'; facts: ChatFacts; by: string | null; at?: number } | { type: 'ChatMoved'; to: number };
 
 export interface KnownChat {
   /** Null for a group of which only the move is known. */
@@ -41,10 +41,10 @@ export const telegramChat: Aggregate<KnownChat, ChatEvent> = {
   evolve,
 };
 
-export function note(state: KnownChat, facts: ChatFacts, by: string | null): Decision<ChatEvent> {
+export function note(state: KnownChat, facts: ChatFacts, by: string | null, at: number): Decision<ChatEvent> {
   const { type, title, username } = state.facts ?? {};
   const same = type === facts.type && title === facts.title && username === facts.username;
-  return same && (by === null || state.people.includes(by)) ? emit() : emit({ type: 'ChatNoted', facts, by });
+  return same && (by === null || state.people.includes(by)) ? emit() : emit({ type: 'ChatNoted', facts, by, at });
 }
 
 export const move = (state: KnownChat, to: number): Decision<ChatEvent> =>

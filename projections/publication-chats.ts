@@ -1,5 +1,6 @@
 import { addressOf, type KnownChat, telegramChat } from '../domain/telegram-chat.js';
 import type { Collection } from './collection.js';
+import { sortable } from './page.js';
 import { projection, upsert } from './projection.js';
 
 export interface ChatRow extends KnownChat {
@@ -7,21 +8,25 @@ export interface ChatRow extends KnownChat {
   id: string;
   /** `@username`, in lower case. */
   handle: string | null;
+  /** When it became known. Null for a chat that cannot be offered: one that has moved, or has no facts. */
+  knownKey: string | null;
 }
 
 export const knownChats: Collection<ChatRow> = {
   name: 'telegram_chats',
-  fields: { handle: 'string', people: 'strings', movedTo: 'number' },
-  indexes: [['handle'], ['people'], ['movedTo']],
+  fields: { handle: 'string', people: 'strings', movedTo: 'number', knownKey: 'string' },
+  indexes: [['handle'], ['people'], ['movedTo'], ['knownKey']],
 };
 
 export const chatProjection = projection(telegramChat, {
-  version: 'telegram-chats-1',
+  version: 'telegram-chats-2',
   collections: [knownChats],
   project: (event, { id }) => [
     upsert(knownChats, id, (row) => {
       const next = telegramChat.evolve(row ?? telegramChat.initial, event);
-      return { ...next, id, handle: next.facts?.username ? addressOf(`@${next.facts.username}`) : null };
+      const offered = event.type === 'ChatNoted' && next.movedTo === null;
+      const knownKey = offered ? (row?.knownKey ?? sortable(event.at ?? 0) + id) : null;
+      return { ...next, id, knownKey, handle: next.facts?.username ? addressOf(`@${next.facts.username}`) : null };
     }),
   ],
 });

@@ -30,6 +30,10 @@ export interface Amendments {
   correction: AmendmentReport | null;
 }
 
+/** It has stopped or ended with copies that asking again may still reach, as when the bot has regained a right. */
+export const leftCopies = (report: AmendmentReport | null): boolean =>
+  report?.status === 'failed' || (report?.status === 'done' && report.stats.failed + report.stats.unknown > 0);
+
 export async function amendmentsOf(app: App, source: string, { recalled, correctedTo }: Amended): Promise<Amendments> {
   return {
     recall: recalled ? await report(app, source, recallJob(source)) : null,

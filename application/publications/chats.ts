@@ -7,17 +7,17 @@ import type { App } from '../app.js';
 import { execute, load } from '../streams.js';
 import { mayPostTo, type PostingApp, telegramUnavailable } from './access.js';
 
-/** Each one costs a question to Telegram. A chat beyond them is still reached by its name or a forwarded post. */
-const maxChatsListed = 50;
-const askedAtOnce = 10;
-
 const findChats = (app: App, where: Filter, limit: number): Promise<ChatRow[]> =>
   app.documents.find(knownChats, { where, orderBy: 'id', limit });
 
 /** Makes a chat known by its @username or id, if Telegram says that the actor may post there. */
 export async function findChat(app: PostingApp, actor: Actor, chatId: ChatId): Promise<Result<ChatFacts>> {
   if (!app.chats) return telegramUnavailable('there is no bot token');
-  const found = await app.chats.resolve(chatId);
+  const resolved = await app.chats.resolve(chatId);
+  // An id never passes to another chat, so what was noted of it will do. The right is still asked for below.
+  const noted = resolved.kind === 'unavailable' && typeof chatId === 'number' && (await rowOf(app, chatId));
+  const found =
+    noted && noted.facts && noted.movedTo === null ? ({ kind: 'found', value: noted.facts } as const) : resolved;
   if (found.kind === 'unavailable') return telegramUnavailable(found.reason);
   if (found.kind === 'none') {
     const message = 'The bot sees no such channel or group; make it an administrator there';
@@ -33,7 +33,7 @@ export async function findChat(app: PostingApp, actor: Actor, chatId: ChatId): P
 
 /** For facts that came from Telegram itself, as when the bot is made an administrator. It gives nobody a right. */
 export async function noteChat(app: App, facts: ChatFacts, personId: string | null): Promise<void> {
-  await execute(app, telegramChat, addressOf(facts.id), (state) => note(state, facts, personId));
+  await execute(app, telegramChat, addressOf(facts.id), (state) => note(state, facts, personId, app.clock.now()));
 }
 
 export async function noteChatMoved(app: App, from: ChatId, to: number): Promise<void> {
@@ -42,26 +42,10 @@ export async function noteChatMoved(app: App, from: ChatId, to: number): Promise
   if (facts) {
     const inherited = { ...facts, id: to, type: 'supergroup' } as const;
     await execute(app, telegramChat, addressOf(to), (known) =>
-      note(known, known.facts ?? inherited, people.at(-1) ?? null),
+      note(known, known.facts ?? inherited, people.at(-1) ?? null, app.clock.now()),
     );
   }
   await execute(app, telegramChat, addressOf(from), (known) => move(known, to));
-}
-
-/** The known chats where the actor may post at this moment, by title. */
-export async function listChats(app: PostingApp, actor: Actor): Promise<Result<ChatFacts[]>> {
-  await app.readModels.catchUp();
-  const own = actor.kind === 'person' ? await findChats(app, [{ field: 'people', eq: actor.id }], maxChatsListed) : [];
-  const rows = new Map([...own, ...(await findChats(app, [], maxChatsListed))].map((row) => [row.id, row]));
-  const candidates = [...rows.values()].flatMap(({ facts, movedTo }) => (facts && movedTo === null ? [facts] : []));
-  const open: ChatFacts[] = [];
-  for (let from = 0; from < Math.min(candidates.length, maxChatsListed); from += askedAtOnce) {
-    const batch = candidates.slice(from, from + askedAtOnce);
-    const rights = await Promise.all(batch.map(({ id }) => mayPostTo(app, actor, id)));
-    for (const right of rights) if (!right.ok && right.refusal.kind !== 'forbidden') return right;
-    open.push(...batch.filter((_, index) => rights[index]?.ok));
-  }
-  return ok(open.sort((a, b) => a.title.localeCompare(b.title)));
 }
 
 /** What was last noted of a chat, for naming it. It checks no right. */

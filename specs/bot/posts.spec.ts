@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Sandbox } from '../../adapters/sandbox/sandbox.js';
+import { noteChat } from '../../application/publications/chats.js';
 import { until } from '../support/until.js';
 import {
   type Chat,
@@ -58,7 +59,7 @@ describe('channel posts in the bot', () => {
     async 'find a channel by its name or a forwarded post, in English too'() {
       const { editor } = await channelOf(service, 200, { known: false, languageCode: 'en' });
       const other = sandbox.addChat({ id: -201, type: 'channel', title: 'Private', admins: [200] });
-      await editor.send('/posts', /knows no channel/);
+      await editor.send('/posts', /found no channel/);
       await editor.send('/post', /To add a channel/);
       await editor.send('hello', /neither a channel's @name/);
       await editor.send('@no_such_channel', /sees no such channel/);
@@ -156,6 +157,53 @@ describe('channel posts in the bot', () => {
       await press(editor, question, /Да, отозвать/, /Отзыв завершён · Удалено 1 из 1/);
       assert.deepEqual(shown(), []);
     },
+
+    'are found among hundreds of chats, with few questions to Telegram': withRig(async ({ sandbox, start }) => {
+      const service = await start();
+      const { editor, channel } = await channelOf(service, 900);
+      const know = async (id: number, admins: number[]) => {
+        const facts = { id, type: 'supergroup', title: `Чат ${id}`, username: null } as const;
+        sandbox.addChat({ id, type: facts.type, title: facts.title, admins });
+        await noteChat(service.app, facts, null);
+      };
+      await know(-1000, [1, 900]);
+      await Promise.all(Array.from({ length: 150 }, (_, n) => know(-2000 - n, [1])));
+      await know(-3000, [900]);
+
+      const choice = await editor.send('/post', /Куда его/);
+      assert.deepEqual(dataOf(choice).slice(0, 2).sort(), ['post:chat:-3000', `post:chat:${channel.id}`]);
+      assert.equal(sandbox.calls.filter(({ method }) => method === 'getChatMember').length, 11);
+      const more = await press(editor, choice, /Искать/, /и здесь/);
+      await press(editor, more, /Чат -1000/, /Пришлите одно сообщение/);
+      assert.ok(dataOf(await editor.send('/posts', /какого канала/)).includes('post:posts:-1000'));
+    }),
+
+    'are still offered and written when Telegram fails some questions': withRig(async ({ sandbox, start }) => {
+      const service = await start();
+      const [{ editor, channel }, other] = [await channelOf(service, 100), await channelOf(service, 200)];
+      const fault = { kind: 'html-502' } as const;
+      sandbox.inject({ method: 'getChatMember', chatId: other.channel.id, times: Infinity, fault });
+      sandbox.inject({ method: 'getChat', times: Infinity, fault });
+      assert.deepEqual(dataOf(await editor.send('/posts', /может быть неполным/)), [`post:posts:${channel.id}`]);
+      await press(editor, await editor.send('/post', /может быть неполным/), /Канал 100/, /Пришлите одно сообщение/);
+      await editor.send('Текст', /принято/);
+      sandbox.inject({ method: 'sendMessage', chatId: 100, fault: { kind: 'flood', retryAfter: 1 } });
+      await editor.tap('post:preview', /увидят получатели\.\n\n/);
+    }),
+
+    'can be recalled again when a copy was left': withRig(async ({ sandbox, start }) => {
+      const { editor, channel, schedule, shown, posts } = await channelOf(await start(), 100);
+      await schedule({ content: { text: 'Ошибка' } });
+      await until(async () => (await posts())[0].status === 'published');
+      const fault = { kind: 'error', code: 400, description: "Bad Request: message can't be deleted" } as const;
+      sandbox.inject({ method: 'deleteMessage', fault });
+      for (const outcome of [/Отзыв завершён · Удалено 0 из 1/, /Отзыв начат/]) {
+        const list = await editor.after(() => editor.user.send('/posts'), /Очередь пуста/);
+        const published = await editor.tap(`post:list:=published ${channel.id}`, /1\. ✅/, list);
+        await press(editor, await press(editor, published, /Отозвать/, /Отозвать пост\?/), /Да, отозвать/, outcome);
+      }
+      await until(() => shown().length === 0);
+    }),
 
     async 'follow a group that became a supergroup'() {
       const { editor } = await channelOf(service, 800, { known: false });

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { telegramChatDirectory } from '../../adapters/outbound/telegram/chat-directory.js';
 import { createTelegramClient } from '../../adapters/outbound/telegram/client.js';
-import { findChat, listChats } from '../../application/publications/chats.js';
+import { listChats } from '../../application/publications/chat-list.js';
+import { findChat } from '../../application/publications/chats.js';
 import { cancelPublication, createPublication } from '../../application/publications/commands.js';
 import { getPublication, listPublications } from '../../application/publications/queries.js';
 import { value } from '../simulation/world.js';
@@ -137,7 +138,7 @@ describe('posts over the API and the sandbox', () => {
     assert.equal(codeOf(await findChat(app, editor, 71)), 'chat-not-found');
     const { chatId, authorId } = value(await create('mine', '@own'));
     assert.deepEqual([chatId, authorId], [own.id, 'editor']);
-    assert.deepEqual(value(await listChats(app, editor)), [
+    assert.deepEqual((await listChats(app, editor)).chats, [
       { id: own.id, type: 'channel', title: 'News', username: 'Own' },
     ]);
     await post('@OWN', { sendAt: inHours(2) });
@@ -150,7 +151,7 @@ describe('posts over the API and the sandbox', () => {
     assert.equal(codeOf(await getPublication(app, editor, 'mine')), 'publication-not-found');
     assert.equal(codeOf(await cancelPublication(app, editor, 'mine')), 'publication-not-found');
     assert.equal(codeOf(await listPublications(app, editor, { chatId, limit: 9 })), 'not-an-editor');
-    assert.deepEqual(value(await listChats(app, editor)), []);
+    assert.deepEqual((await listChats(app, editor)).chats, []);
     close();
   });
 

@@ -1,11 +1,12 @@
-import { findChat, listChats } from '../../../../application/publications/chats.js';
-import type { ChatFacts, ChatId } from '../../../../domain/telegram-chat.js';
+import { type ChatList, listChats } from '../../../../application/publications/chat-list.js';
+import { findChat } from '../../../../application/publications/chats.js';
+import type { ChatId } from '../../../../domain/telegram-chat.js';
 import { wordRefusal } from '../refusals.js';
 import { button, type Button } from '../screen.js';
 import type { Message } from '../updates/update.js';
 import type { Visit } from '../visit.js';
 import type { Move, Step } from '../wizard/flow.js';
-import { excerpt, lines } from '../words.js';
+import { excerpt, lines, type Say } from '../words.js';
 
 export const askChannel: Move = { to: 'channel', changes: { target: undefined, previewed: false } };
 
@@ -20,10 +21,29 @@ export function typedChat(text: string): ChatId | undefined {
 const forwardedFrom = ({ forward_origin: origin }: Message): number | undefined =>
   (origin?.chat ?? origin?.sender_chat)?.id;
 
-export const chatButtons = (chats: ChatFacts[], prefix: string): Button[][] =>
-  chats.map(({ id, title, username }) => [
-    button(`📢 ${excerpt(title, 40)}${username ? ` · @${username}` : ''}`, `${prefix}${id}`),
-  ]);
+/** A chat's button begins a post in it, or shows its posts. */
+export const chatButtons = ({ chats, nextCursor }: ChatList, purpose: 'chat' | 'posts', say: Say): Button[][] => [
+  ...chats.map(({ id, title, username }) => [
+    button(`📢 ${excerpt(title, 40)}${username ? ` · @${username}` : ''}`, `post:${purpose}:${id}`),
+  ]),
+  ...(nextCursor === null
+    ? []
+    : [
+        [
+          button(
+            say('🔎 Искать другие мои каналы', '🔎 Look for more of my channels'),
+            `post:find-${purpose}:${nextCursor}`,
+          ),
+        ],
+      ]),
+];
+
+export const unansweredLine = ({ unanswered }: ChatList, say: Say): string | false =>
+  unanswered &&
+  say(
+    '⚠️ Telegram ответил не обо всех каналах, поэтому список может быть неполным.',
+    '⚠️ Telegram did not answer about every channel, so the list may be incomplete.',
+  );
 
 /** Telegram is asked about the chat and the person's right, whatever a forged button says. */
 export async function chooseChannel({ app, actor, say }: Visit, chatId: ChatId | undefined): Promise<Move> {
@@ -40,22 +60,22 @@ export const channelStep: Step = {
   name: 'channel',
   async screen({ app, actor, say, offer }) {
     const listed = await listChats(app, actor);
-    const chats = listed.ok ? listed.value : [];
+    const none = listed.chats.length === 0;
     return {
       text: lines(
         say('📝 Новый пост', '📝 New post'),
-        !listed.ok && `⚠️ ${wordRefusal(listed.refusal, say)}`,
-        chats.length > 0 && say('Куда его опубликовать?', 'Where should it be published?'),
+        unansweredLine(listed, say),
+        !none && say('Куда его опубликовать?', 'Where should it be published?'),
         '',
         say(
           'Чтобы добавить канал или группу, пришлите @имя или перешлите пост оттуда. И вы, и бот должны быть там администраторами.',
           'To add a channel or group, send its @name or forward a post from it. Both you and the bot must be administrators there.',
         ),
       ),
-      buttons:
-        chats.length > 0
-          ? chatButtons(chats, 'post:chat:')
-          : [[offer('restart', '🔄 Проверить снова', '🔄 Look again')]],
+      buttons: [
+        ...chatButtons(listed, 'chat', say),
+        ...(none || listed.unanswered ? [[offer('restart', '🔄 Проверить снова', '🔄 Look again')]] : []),
+      ],
     };
   },
   taps: { restart: () => askChannel },

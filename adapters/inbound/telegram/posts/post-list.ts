@@ -1,6 +1,7 @@
 import { requireJoined } from '../../../../application/bot/posts.js';
 import { showDate } from '../../../../application/bot/typed-time.js';
-import { findChat, listChats } from '../../../../application/publications/chats.js';
+import { listChats, searchChats } from '../../../../application/publications/chat-list.js';
+import { findChat } from '../../../../application/publications/chats.js';
 import { listPublications } from '../../../../application/publications/queries.js';
 import type { PublicationView } from '../../../../application/publications/views.js';
 import type { ChatId } from '../../../../domain/telegram-chat.js';
@@ -12,20 +13,10 @@ import { packData, unpackData } from '../short-data.js';
 import type { Visit } from '../visit.js';
 import { gist } from '../wizard/message-content.js';
 import { lines, type Words } from '../words.js';
-import { chatButtons, typedChat } from './channel-step.js';
-import { actionsOf, chatLineOf, expired, postButtons, type Tab, tabData, tabs } from './post-status.js';
+import { chatButtons, typedChat, unansweredLine } from './channel-step.js';
+import { actionsOf, badges, chatLineOf, expired, postButtons, type Tab, tabData, tabs } from './post-status.js';
 
 const pageLength = 8;
-
-const badges: Record<PublicationView['status'], Words> = {
-  scheduled: ['🕐 Запланирован', '🕐 Scheduled'],
-  publishing: ['📤 Отправляется', '📤 Sending'],
-  published: ['✅ Опубликован', '✅ Published'],
-  unknown: ['❓ Появился ли он в канале?', '❓ Did it appear in the channel?'],
-  failed: ['⚠️ Ошибка', '⚠️ Error'],
-  cancelled: ['✖️ Отменён', '✖️ Cancelled'],
-  paused: ['⏸ На паузе', '⏸ Paused'],
-};
 
 const empty: Record<Tab, Words> = {
   queue: [
@@ -99,17 +90,33 @@ const open: Handler = async (visit, typed) => {
     return found.ok ? showPosts(visit, found.value.id, 'queue') : refuse(found.refusal);
   }
   const listed = await listChats(app, actor);
-  if (!listed.ok) return refuse(listed.refusal);
-  const [first, second] = listed.value;
-  if (first && !second && typed === '') return showPosts(visit, first.id, 'queue');
+  const [first, second] = listed.chats;
+  const whole = listed.nextCursor === null && !listed.unanswered;
+  if (first && !second && whole && typed === '') return showPosts(visit, first.id, 'queue');
   const text = first
     ? say('📋 Посты какого канала показать?', "📋 Which channel's posts?")
     : say(
-        'Бот не знает каналов, где вы можете публиковать. Сделайте его администратором канала и напишите /posts @имя_канала или начните с /post.',
-        'The bot knows no channel where you may post. Make it an administrator of one and type /posts @channel_name, or begin with /post.',
+        'Бот не нашёл каналов, где вы можете публиковать. Сделайте его администратором канала и напишите /posts @имя_канала или начните с /post.',
+        'The bot found no channel where you may post. Make it an administrator of one and type /posts @channel_name, or begin with /post.',
       );
-  await show({ text, buttons: chatButtons(listed.value, 'post:posts:') });
+  await show({ text: lines(text, unansweredLine(listed, say)), buttons: chatButtons(listed, 'posts', say) });
 };
+
+/** For a chat that someone else added. A private group has neither a name to type nor posts that name it when forwarded. */
+const search =
+  (purpose: 'chat' | 'posts'): Handler =>
+  async ({ app, actor, say, show, refuse }, cursor) => {
+    const joined = requireJoined(actor);
+    if (!joined.ok) return refuse(joined.refusal);
+    const found = await searchChats(app, actor, cursor);
+    const text =
+      found.chats.length > 0
+        ? say('🔎 Вы можете публиковать и здесь:', '🔎 You may post here too:')
+        : found.nextCursor === null
+          ? say('🔎 Других каналов не нашлось.', '🔎 No more channels were found.')
+          : say('🔎 Пока не нашлось. Можно искать дальше.', '🔎 None so far. You can look further.');
+    await show({ text: lines(text, unansweredLine(found, say)), buttons: chatButtons(found, purpose, say) });
+  };
 
 const turnPage: Handler = async (visit, argument) => {
   const [tab = '', chat = '', cursor] = (await unpackData(visit.app, argument))?.split(' ') ?? [];
@@ -121,5 +128,10 @@ const turnPage: Handler = async (visit, argument) => {
 export const postList: Feature = {
   commands: [{ name: 'posts', description: ['Очередь постов канала', "A channel's queue of posts"], run: open }],
   menu: [{ label: ['🗓 Очередь постов', '🗓 Queue of posts'], callback: 'post:posts:', leadersOnly: true }],
-  callbacks: { 'post:posts:': open, 'post:list:': turnPage },
+  callbacks: {
+    'post:posts:': open,
+    'post:list:': turnPage,
+    'post:find-chat:': search('chat'),
+    'post:find-posts:': search('posts'),
+  },
 };

@@ -1,4 +1,5 @@
 import { showTime } from '../../../../application/bot/typed-time.js';
+import { leftCopies } from '../../../../application/amendments/report.js';
 import type { App } from '../../../../application/app.js';
 import { knownChat } from '../../../../application/publications/chats.js';
 import type { PublicationView } from '../../../../application/publications/views.js';
@@ -17,6 +18,16 @@ export const tabs = {
 } as const;
 export type Tab = keyof typeof tabs;
 
+export const badges: Record<PublicationView['status'], Words> = {
+  scheduled: ['🕐 Запланирован', '🕐 Scheduled'],
+  publishing: ['📤 Отправляется', '📤 Sending'],
+  published: ['✅ Опубликован', '✅ Published'],
+  unknown: ['❓ Появился ли он в канале?', '❓ Did it appear in the channel?'],
+  failed: ['⚠️ Ошибка', '⚠️ Error'],
+  cancelled: ['✖️ Отменён', '✖️ Cancelled'],
+  paused: ['⏸ На паузе', '⏸ Paused'],
+};
+
 const labels = {
   move: ['🕐 Перенести', '🕐 Reschedule'],
   cancel: ['✖️ Отменить', '✖️ Cancel'],
@@ -34,7 +45,7 @@ export type Action = keyof typeof labels;
 
 export function actionsOf(post: PublicationView): Action[] {
   if (post.kind === 'series') return [post.status === 'paused' ? 'resume' : 'pause', 'end'];
-  if (post.recalled) return post.recall?.status === 'failed' ? ['recall'] : post.status === 'unknown' ? ['drop'] : [];
+  if (post.recalled) return leftCopies(post.recall) ? ['recall'] : post.status === 'unknown' ? ['drop'] : [];
   const actions: Record<typeof post.status, Action[]> = {
     scheduled: ['move', 'cancel'],
     publishing: ['recall'],

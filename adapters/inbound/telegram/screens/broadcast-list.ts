@@ -1,3 +1,4 @@
+import { leftCopies } from '../../../../application/amendments/report.js';
 import { requireLeader } from '../../../../application/bot/people.js';
 import { progressMessageOf } from '../../../../application/bot/progress.js';
 import { cancelBroadcast, pauseBroadcast, resumeBroadcast } from '../../../../application/broadcasts/commands.js';
@@ -15,7 +16,7 @@ const listLength = 20;
 
 /** Only what someone has received can be recalled or corrected. A failed broadcast has its own way to be fixed. */
 function amendmentsOffered({ id, status, stats, recall }: BroadcastView, say: Say, suffix: string): Button[] {
-  if (stats.sent === 0 || (recall && recall.status !== 'failed')) return [];
+  if (stats.sent === 0 || (recall && !leftCopies(recall))) return [];
   const correct = button(say('✏️ Исправить', '✏️ Correct') + suffix, `bc:correct:${id}`);
   return [
     ...(recall || status === 'failed' ? [] : [correct]),
