@@ -41,7 +41,7 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
     part.workers.push((signal) => runSender(app, lane, kinds, signal));
   }
   const { updates, adminTelegramIds, segments } = telegram;
-  if (roles.includes('bot') && updates !== 'off') {
+  if (roles.includes('bot')) {
     const { timezone, publicUrl } = settings;
     const bot = createBot({
       app,
@@ -52,7 +52,8 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
     });
     const replying = async (): Promise<boolean> =>
       updates !== 'polling' || ((await app.leases.inspect('telegram-updates'))?.holder.startsWith(app.node) ?? false);
-    part.workers.push(bot.run, announceReplies(app, lane, replying));
+    part.workers.push(bot.run);
+    if (updates !== 'off') part.workers.push(announceReplies(app, lane, replying));
     part.troubles.telegramUpdates = bot.trouble;
     if (updates === 'webhook') part.routes.push(...webhookRoutes(bot));
     if (updates === 'forwarded') part.routes.push(...forwardedUpdateRoutes(bot));

@@ -83,6 +83,56 @@ describe('notices about posts', () => {
       await chatWith(sandbox, 1).sees(/пост появился\?/);
     }),
 
+    'tell of a failed pin, and that the post itself is out': withRig(async ({ sandbox, start }) => {
+      const { editor, schedule, shown } = await channelOf(await start(), 100);
+      const description = 'Bad Request: not enough rights to manage pinned messages in the chat';
+      sandbox.inject({ method: 'pinChatMessage', fault: { kind: 'error', code: 400, description } });
+      await schedule({ content, authorId: 'editor-100', pin: true });
+      const notice = await editor.sees(
+        /опубликован, но не закреплён[^]*«Новость»\nПричина: У бота нет права закреплять/,
+      );
+      assert.deepEqual([buttonsOf(notice), shown()], [[], ['Новость']]);
+    }),
+
+    'tell of a skipped occurrence': withRig(async ({ sandbox, start }) => {
+      const service = await start();
+      const { editor, channel, schedule } = await channelOf(service, 100);
+      const fault = { kind: 'flood', retryAfter: 1 } as const;
+      sandbox.inject({ method: 'sendMessage', chatId: channel.id, times: Infinity, fault });
+      const { id } = await schedule({ content, authorId: 'editor-100', repeat: { everyMinutes: 60 } });
+      await until(() => sandbox.calls.some(({ payload }) => payload.chat_id === channel.id && payload.text));
+      await service.ok('PATCH', `/publications/${id}`, { sendAt: null });
+      const notice = await editor.sees(/Пост из серии пропущен\n📢 Канал 100[^]*Предыдущий пост серии всё ещё/);
+      assert.deepEqual(buttonsOf(notice), []);
+    }),
+
+    'are given when the bot only sends, and name the request in place of buttons': withRig(
+      async ({ sandbox, start }) => {
+        const service = await start({ TELEGRAM_UPDATES: 'off' });
+        const { editor, channel, schedule } = await channelOf(service, 100, { known: false });
+        sandbox.inject({ method: 'sendMessage', chatId: channel.id, fault: { kind: 'reset', accepted: true } });
+        const { id } = await schedule({ content, authorId: 'editor-100' });
+        const notice = await editor.sees(new RegExp(`пост появился[^]*POST /api/v1/publications/${id}/resolve`));
+        assert.deepEqual(buttonsOf(notice), []);
+      },
+    ),
+
+    'say what has become of a failed post that was retried before its author heard': withRig(
+      async ({ sandbox, start }) => {
+        const service = await start();
+        const { editor, channel, schedule } = await channelOf(service, 100);
+        channel.demoteBot();
+        const heal = sandbox.inject({ chatId: 100, times: Infinity, fault: { kind: 'reset', accepted: false } });
+        const { id } = await schedule({ content, authorId: 'editor-100' });
+        await reaches(service, id, 'failed');
+        channel.promoteBot();
+        await service.ok('POST', `/publications/${id}/retry`);
+        await reaches(service, id, 'published');
+        heal();
+        await editor.sees(/Пост не опубликован[^]*Сейчас: ✅ Опубликован/);
+      },
+    ),
+
     "are not held up by another author's backlog, or by having nobody to go to": withRig(async ({ start }) => {
       const service = await start();
       const [busy, quiet] = [await channelOf(service, 100), await channelOf(service, 200)];

@@ -60,9 +60,11 @@ export function createBot(parts: {
       return timingSafeEqual(digest(header), digest(await webhookSecret(app)));
     },
     async run(signal) {
+      const notices = whileLeased(app, 'telegram-notices', signal, (lease) => giveNotices(bot, lease));
+      if (settings.updates === 'off') return notices;
       await Promise.all([
         whileLeased(app, 'telegram-progress', signal, (lease) => showProgress(bot, lease)),
-        whileLeased(app, 'telegram-notices', signal, (lease) => giveNotices(bot, lease)),
+        notices,
         settings.updates !== 'forwarded' && registerCommands(bot, signal),
         settings.updates === 'webhook' && registerWebhook(bot, report, signal),
         settings.updates === 'polling' &&

@@ -8,7 +8,7 @@ import type { Flow } from './wizard/flow.js';
 import type { Words } from './words.js';
 
 export interface BotSettings {
-  updates: 'polling' | 'webhook' | 'forwarded';
+  updates: 'polling' | 'webhook' | 'forwarded' | 'off';
   adminTelegramIds: number[];
   timezone: string;
   publicUrl?: string;

@@ -12,6 +12,10 @@ const known: [RegExp, Words][] = [
   [/blocked by the user|USER_IS_BLOCKED/i, ['Получатель заблокировал бота.', 'The recipient has blocked the bot.']],
   [/user is deactivated/i, ['Получатель удалил аккаунт.', 'The recipient has deleted their account.']],
   [/bot was kicked|bot is not a member/i, ['Бота нет в этом чате.', 'The bot is not in this chat.']],
+  [/rights to (manage )?pin/i, ['У бота нет права закреплять сообщения.', 'The bot has no right to pin messages.']],
+  [/TOPIC_CLOSED/i, ['Тема форума закрыта.', 'The forum topic is closed.']],
+  [/sender stopped during/i, ['Сервис остановился во время отправки.', 'The service stopped during the send.']],
+  [/^The connection to Telegram broke/, ['Связь с Telegram оборвалась.', 'The connection to Telegram broke.']],
   [
     /administrator rights|not enough rights|no write access/i,
     ['У бота нет права публиковать в этом чате.', 'The bot has no right to post in this chat.'],

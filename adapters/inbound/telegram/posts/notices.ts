@@ -10,7 +10,7 @@ import { wordReason } from '../reasons.js';
 import { putScreen, type Screen } from '../screen.js';
 import { gist } from '../wizard/message-content.js';
 import { lines, type Say, sayIn, type Words } from '../words.js';
-import { actionsOf, chatLineOf, postButtons } from './post-status.js';
+import { actionsOf, badges, chatLineOf, postButtons } from './post-status.js';
 
 const lookEveryMs = 500;
 const postsPerLook = 50;
@@ -25,6 +25,9 @@ const headlines: Record<DueNotice['kind'], Words> = {
 
 async function noticeScreen({ app, settings }: Bot, { kind, reason, post }: DueNotice, say: Say): Promise<Screen> {
   const actions = kind === post.status ? actionsOf(post).filter((one) => one !== 'drop' && one !== 'recall') : [];
+  // Without updates, a tap would never arrive.
+  const byApi = settings.updates === 'off' && actions.length > 0;
+  const request = `POST /api/v1/publications/${post.id}/${kind === 'unknown' ? 'resolve' : 'retry'}`;
   return {
     text: lines(
       say(...headlines[kind]),
@@ -32,13 +35,15 @@ async function noticeScreen({ app, settings }: Bot, { kind, reason, post }: DueN
       `🕐 ${showTime(post.sendAt, settings.timezone)}`,
       gist(post.content, say),
       `${say('Причина', 'Cause')}: ${wordReason(reason, say, 500)}`,
+      kind === 'failed' && post.status !== 'failed' && `${say('Сейчас', 'Now')}: ${say(...badges[post.status])}`,
       kind === 'unknown' &&
         say(
           '\nПосмотрите в канале: пост появился? Сам бот повторять его не станет.',
           '\nLook in the channel: did it appear? The bot will not repeat it by itself.',
         ),
+      byApi && `\n${say('Решите в консоли или через API', 'Decide in the console, or through the API')}: ${request}`,
     ),
-    buttons: (await postButtons(app, post, actions, say)).map((one) => [one]),
+    buttons: byApi ? [] : (await postButtons(app, post, actions, say)).map((one) => [one]),
   };
 }
 
