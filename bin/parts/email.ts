@@ -46,6 +46,7 @@ export async function emailPart(app: App, settings: Settings, roles: readonly Ro
   const { rate, maxInFlight } = email;
   const limits = { addressLimits: noAddressLimits, rate, paidRate: rate, maxInFlight, reservedShare: 0 };
   const lane = createLane(app, { id: 'email', channel, ...limits });
+  if (maxInFlight === undefined) Object.defineProperty(lane, 'maxInFlight', { get: channel.neededInFlight });
   part.lanes.push(lane.id);
   if (roles.includes('sender')) {
     const kinds = { broadcast: broadcastJob(app, outletsOf(settings)), message: messageJob(app) };

@@ -28,7 +28,8 @@ export const emailVariables = z.object({
 
 export interface EmailSettings extends SmtpOptions {
   rate: number;
-  maxInFlight: number;
+  /** Undefined means as many as the pool needs. */
+  maxInFlight?: number;
   secrets: string[];
 }
 
@@ -51,9 +52,7 @@ export function emailSettings(
     timeoutMs: env.SMTP_TIMEOUT_MS,
     resendAfterMs: env.POSTFIX_LOG ? logSettlesMs : undefined,
     rate: env.SMTP_RATE,
-    // While some mails are being recorded, the connections carry others. A high rate needs 50 ms of them in hand.
-    maxInFlight:
-      env.SMTP_MAX_IN_FLIGHT ?? Math.min(Math.max(2 * connections, Math.ceil(env.SMTP_RATE / 20)), 6 * connections),
+    maxInFlight: env.SMTP_MAX_IN_FLIGHT,
     secrets: relay.login ? [relay.login.pass] : [],
   };
 }

@@ -6,6 +6,7 @@ import { compose } from '../../adapters/outbound/smtp/compose.js';
 import { parseRelay } from '../../adapters/outbound/smtp/relay.js';
 import { parseSettings } from '../../bin/settings.js';
 import { headerOf, type Script, type Stage, startScriptedSmtp, startSmtp } from '../support/smtp.js';
+import { until } from '../support/until.js';
 
 describe('the SMTP channel', () => {
   const open: { close: () => unknown }[] = [];
@@ -100,6 +101,7 @@ describe('the SMTP channel', () => {
     await Promise.all(Array.from({ length: 20 }, (_, i) => send(channel, `u${i}@example.org`)));
     assert.equal(new Set(relay.kept).size, 20);
     assert.ok(relay.connections() <= 3);
+    await until(() => channel.neededInFlight() === 6, 'an idle pool to ask for twice its size');
   });
 
   it('goes on over a new connection when a used one is dropped', async () => {

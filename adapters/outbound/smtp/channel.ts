@@ -8,17 +8,22 @@ import { createPool } from './pool.js';
 import type { SmtpOptions } from './relay.js';
 
 export interface SmtpChannel extends Channel<MailSend> {
+  /** How many attempts keep the pool busy while others are being recorded, and leave none waiting long. */
+  neededInFlight: () => number;
   close: () => void;
 }
 
 const minWaitMs = 1000;
 const maxWaitMs = 60_000;
 const groupMs = 10;
+/** A quick relay is given this much work in hand, within these multiples of the pool. */
+const inHand = { ms: 200, least: 2, most: 16 };
 
 export function smtpChannel(options: SmtpOptions): SmtpChannel {
   const pool = createPool(options);
   let throttledSince: number | undefined;
   let group: Promise<void> | undefined;
+  const deliveredAt: number[] = [];
 
   return {
     async perform(dispatch) {
@@ -28,6 +33,7 @@ export function smtpChannel(options: SmtpOptions): SmtpChannel {
       if (pool.backlog() > 0) group ??= sleep(groupMs).then(() => (group = undefined));
       await group;
       const now = performance.now();
+      if (!fault && deliveredAt.push(now) > inHand.most * options.connections) deliveredAt.shift();
       // SMTP does not say how long to wait, so the wait grows with the time that the relay has been refusing.
       const retryAfterMs = Math.round(Math.min(Math.max((now - (throttledSince ?? now)) / 2, minWaitMs), maxWaitMs));
       const outcome = fault
@@ -43,6 +49,11 @@ export function smtpChannel(options: SmtpOptions): SmtpChannel {
       if (!('send' in opened)) return { up: false, reason: reasonOf(opened) };
       opened.close();
       return { up: true };
+    },
+    neededInFlight() {
+      const since = performance.now() - inHand.ms;
+      while ((deliveredAt[0] ?? since) < since) deliveredAt.shift();
+      return Math.max(inHand.least * options.connections, deliveredAt.length);
     },
     close: pool.close,
   };
