@@ -16,7 +16,7 @@ describe('a day in the console', () => {
     ok('POST', '/broadcasts', { audience: { lists: ['few'] }, content: { text }, ...more });
 
   before(async () => {
-    await ok('POST', '/subscribers/import', peopleCsv(300));
+    await ok('POST', '/subscribers/import', peopleCsv(1500));
     const few = [
       'id,name,telegram_id,email',
       'f-1,Anna,501,anna@example.org',
@@ -62,7 +62,7 @@ describe('a day in the console', () => {
     const page = await open('#/compose');
     await field(page, 'Lists').check();
     await field(page, 'Send to lists').selectOption('few');
-    await sees(page, '3 people will get it');
+    await sees(page, 'Goes to 3 people');
     await field(page, 'Text').fill('Hello, {{nickname}}');
     await page.locator('textarea[aria-invalid=true]').waitFor();
     await field(page, 'Text').fill('Hello, <b>{{name}}</b> <3');
@@ -110,6 +110,19 @@ describe('a day in the console', () => {
     await button(page, 'Cancel').click();
     await confirm(page, 'Cancel the broadcast');
     await suite.service.reaches(id, 'cancelled');
+  });
+
+  it('shows why a message failed, and retries it', async () => {
+    suite.service.sandbox.inject({
+      method: /^send/,
+      chatId: 502,
+      fault: { kind: 'error', code: 400, description: 'Bad Request: a passing fault' },
+    });
+    const { id } = await broadcast('Try twice');
+    const page = await open(`#/broadcasts/${id}`);
+    await sees(page, 'a passing fault');
+    await button(page, 'Retry failed').click();
+    await until(async () => (await ok('GET', `/broadcasts/${id}`)).stats.sent === 3);
   });
 
   it('reorders what is waiting', async () => {
@@ -179,6 +192,10 @@ describe('a day in the console', () => {
     assert.equal(suite.mails.length, 4);
     assert.equal((await ok('GET', `/broadcasts/${idOnScreen(page.url())}`)).content.subject, 'Winter news');
     assert.deepEqual((await ok('GET', '/broadcasts?status=draft')).items, []);
+
+    // A copy that kept the plain text made from the old HTML would send the old words.
+    await button(page, 'Duplicate').click();
+    assert.equal(await field(page, 'Plain text').inputValue(), '');
   });
 
   it('shows a name that is markup as text', async () => {
@@ -203,7 +220,9 @@ describe('a day in the console', () => {
     await button(page, 'Schedule').click();
     await page.getByRole('heading', { name: 'Opening hours' }).waitFor();
     await page.goto('/#/queue/calendar');
-    await page.getByRole('link', { name: '09:30 Opening hours' }).click();
+    await page.getByRole('link', { name: '09:30 Opening hours' }).waitFor();
+    await page.goto('/#/queue');
+    await page.getByRole('link', { name: 'Opening hours', exact: true }).click();
     await button(page, 'Move').click();
     await field(page, 'Date and time').fill('2040-03-01T12:00');
     await confirm(page, 'Move');
@@ -268,11 +287,18 @@ describe('a day in the console', () => {
   });
 
   it('switches to Russian, with its plurals', async () => {
+    await ok(
+      'POST',
+      '/subscribers/import',
+      'id,name,role,leader_id\nolya,Olya,leader,\no-1,A,member,olya\no-2,B,member,olya',
+    );
     const page = await open('#/people/structures');
     await button(page, 'Русский').click();
     await field(page, 'Только структура лидера').waitFor();
-    await sees(page, new RegExp(`^${(await ok('GET', '/funnel')).total} человека$`));
+    await button(page, 'Olya').click();
+    await sees(page, /^2 человека$/);
+    await button(page, 'Убрать Olya').click();
     await button(page, 'Leader 9000').click();
-    await sees(page, /^300 человек$/);
+    await sees(page, /^1\s?500 человек$/);
   });
 });

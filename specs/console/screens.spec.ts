@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 import { anna, boris, dealsAt, requested } from '../deals/fixture.js';
@@ -62,8 +61,7 @@ describe("the console's screens", () => {
       repeat: { cron: '0 10 * * *' },
     });
     const dealId = await suite.deadLetter([anna, boris]);
-    for (const deal of [dealId, randomUUID()])
-      await dealsAt(url).post('document-requested', requested(deal, { DueAt: '2020-01-01T00:00:00Z' }));
+    await dealsAt(url).request(requested(dealId, { DueAt: '2020-01-01T00:00:00Z' }));
     await Promise.all([reaches(sent.id, 'done'), reaches(campaign.id, 'done')]);
     screens = {
       overview: ['', 'table'],

@@ -91,9 +91,9 @@ export function consoleForSuite(env: Record<string, string> = {}) {
   async function deadLetter(userIds: string[]) {
     const { url, ok } = suite.service;
     const dealId = randomUUID();
-    await dealsAt(url).post('document-requested', requested(dealId, { Title: 'Passport' }));
+    assert.equal(await dealsAt(url).request(requested(dealId, { Title: 'Passport' })), 'parked');
     await until(async () => (await ok('GET', '/crm/dead-letters?status=open')).items.length > 0);
-    await dealsAt(url).post('deal-created', members(dealId, userIds));
+    await dealsAt(url).create(members(dealId, userIds));
     return dealId;
   }
   return suite;

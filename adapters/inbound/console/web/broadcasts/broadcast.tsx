@@ -32,18 +32,20 @@ function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
       <Pace broadcast={broadcast} queue={queue.data?.items} />
       <ProgressBar stats={stats} />
       <Figures
-        figures={[
-          ...(['sent', 'pending', 'failed', 'skipped', 'unknown'] as const).map((name) => ({
-            name: label(name),
-            value: number(stats[name]),
-          })),
-          ...amongSent.map((name) => ({
+        figures={(['sent', 'pending', 'failed', 'skipped', 'unknown'] as const).map((name) => ({
+          name: label(name),
+          value: number(stats[name]),
+        }))}
+      />
+      {amongSent.length > 0 && (
+        <Figures
+          figures={amongSent.map((name) => ({
             name: label(name),
             value: number(stats[name] ?? 0),
             note: percent(stats[name] ?? 0, stats.sent),
-          })),
-        ]}
-      />
+          }))}
+        />
+      )}
     </Card>
   );
 }

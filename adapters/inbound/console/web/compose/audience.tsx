@@ -99,13 +99,11 @@ export function AudienceCard({
         <p class="notice live" role="status" aria-busy={stale}>
           {count ? (
             <>
-              <strong>
-                {say(`Получателей: ${number(count.reachable)}`, `${people(count.reachable)} will get it`)}
-              </strong>
+              <strong>{say(`Получателей: ${number(count.reachable)}`, `Goes to ${people(count.reachable)}`)}</strong>
               {count.matching > count.reachable &&
                 say(
                   ` из ${number(count.matching)}. У остальных нет согласия или рабочего адреса.`,
-                  ` of ${number(count.matching)}. The rest lack consent or a working address.`,
+                  ` out of ${number(count.matching)}. The rest lack consent or a working address.`,
                 )}
             </>
           ) : hasAudience(audience) ? (

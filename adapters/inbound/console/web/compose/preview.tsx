@@ -46,7 +46,7 @@ export function usePreview(draft: Draft, save: Save): Preview {
   const question = { subscriberId, content: contentOf(draft), category };
   const lacks = lackOf(draft, subscriberId);
   const shown = useLoad<Shown>(
-    lacks ? null : JSON.stringify([channel, question]),
+    lacks ? null : JSON.stringify([channel, question, channel === 'email' && audience]),
     async () =>
       channel === 'email'
         ? { mail: await get<Mail>(withQuery(path`/broadcasts/${await save()}/preview`, { subscriberId })) }

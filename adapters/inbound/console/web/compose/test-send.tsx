@@ -29,8 +29,10 @@ export function TestSend({ draft, subscriberId, save }: { draft: Draft; subscrib
   const byMail = draft.channel === 'email';
 
   async function send(key: string): Promise<void> {
-    if (!byMail)
-      return setSent(await post<Message>('/messages', { subscriberId: tester.id, content: contentOf(draft) }, key));
+    if (!byMail) {
+      setSent(await post<Message>('/messages', { subscriberId: tester.id, content: contentOf(draft) }, key));
+      return;
+    }
     const body = { to: tester.email, subscriberId: subscriberId || undefined };
     const {
       results: [result],

@@ -83,7 +83,7 @@ export function Deals({ parts: [, tab, id] }: Route): VNode {
         current={tab ? `#/deals/${tab}` : '#/deals'}
         tabs={[
           ['#/deals', say('Чаты', 'Chats')],
-          ['#/deals/parked', say('Отложенные запросы', 'Parked requests')],
+          ['#/deals/parked', say('Отложенные', 'Parked')],
           ['#/deals/dead-letters', say('Необработанные', 'Dead letters')],
         ]}
       />

@@ -43,6 +43,7 @@ const labels: Partial<Record<string, string>> = {
   publication: say('Пост', 'Post'),
   post: say('Пост', 'Post'),
   series: say('Серия', 'Series'),
+  amendment: say('Отзыв или исправление', 'Recall or correction'),
   recall: say('Отзыв', 'Recall'),
   correction: say('Исправление', 'Correction'),
   photo: say('Фото', 'Photo'),

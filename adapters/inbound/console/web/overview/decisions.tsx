@@ -5,6 +5,7 @@ import type { Decision } from '../lib/types.js';
 import { number, people, say } from '../lib/words.js';
 import { Card } from '../ui/layout.js';
 import { Empty } from '../ui/states.js';
+import { TitleOf } from '../ui/title-of.js';
 
 function explain({ kind, id, count }: Decision): [words: string, href: string] {
   const [broadcast, post] = [path`#/broadcasts/${id ?? ''}`, path`#/queue/post/${id ?? ''}`];
@@ -43,6 +44,17 @@ export const Decisions = ({ decisions }: { decisions: Decision[] }): VNode => (
           return (
             <li key={words + href}>
               <a href={href}>{words}</a>
+              {decision.id && (
+                <p class="muted">
+                  <TitleOf
+                    route={
+                      decision.kind.startsWith('publication')
+                        ? path`/publications/${decision.id}`
+                        : path`/broadcasts/${decision.id}`
+                    }
+                  />
+                </p>
+              )}
               {decision.reason && <p class="muted">{wordReason(decision.reason)}</p>}
             </li>
           );

@@ -18,13 +18,14 @@ const ChannelRow = ({ channel, state, detail, waitUntil, rate }: ChannelHealth):
       <strong>{label(channel)}</strong>
       <Status of={state} />
     </div>
-    {waitUntil && (
+    {waitUntil ? (
       <p>
         {say('Провайдер просит подождать до', 'The provider asks to wait until')} <Time at={waitUntil} /> (
         {showWait(waitUntil)})
       </p>
+    ) : (
+      <p class="muted">{detail ?? (rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : '')}</p>
     )}
-    <p class="muted">{detail ?? (rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : '')}</p>
   </li>
 );
 

@@ -35,7 +35,7 @@ export function People({ parts: [, tab, id], query }: Route): VNode {
           ['#/people', say('Поиск', 'Search')],
           ['#/people/lists', say('Списки', 'Lists')],
           ['#/people/fields', say('Поля', 'Fields')],
-          ['#/people/structures', say('Структуры и воронка', 'Structures and funnel')],
+          ['#/people/structures', say('Структуры', 'Structures')],
         ]}
       />
       {tab === 'lists' ? (

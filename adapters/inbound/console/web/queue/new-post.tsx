@@ -1,14 +1,16 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { When } from '../compose/timing.js';
 import { telegramContent, telegramForm } from '../content/forms.js';
 import { TelegramEditor } from '../content/telegram-editor.js';
 import { path, post } from '../lib/api.js';
 import { goTo } from '../lib/route.js';
 import { useStoredForm } from '../lib/storage.js';
-import { fromWallTime, useZone } from '../lib/time.js';
+import { fromWallTime, toWallTime, useZone } from '../lib/time.js';
 import type { Publication } from '../lib/types.js';
 import { useAction } from '../lib/use-action.js';
 import { say } from '../lib/words.js';
+import { Dialog } from '../ui/dialog.js';
 import { Check, Refusal, TextField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { Problem } from '../ui/states.js';
@@ -28,6 +30,8 @@ export function NewPost(): VNode {
   const { chatId, content, sendAt, repeat, silent, pin } = form;
   const zone = useZone();
   const { run, busy, error } = useAction();
+  const [confirming, setConfirming] = useState(false);
+  const goesNow = !repeat && (sendAt === null || (sendAt !== '' && sendAt <= toWallTime(Date.now(), zone)));
 
   async function create(key: string): Promise<void> {
     const body = {
@@ -49,7 +53,8 @@ export function NewPost(): VNode {
           class="columns"
           onSubmit={(event) => {
             event.preventDefault();
-            run(create);
+            if (goesNow) setConfirming(true);
+            else run(create);
           }}
         >
           <Card title={say('Сообщение', 'Message')}>
@@ -79,13 +84,19 @@ export function NewPost(): VNode {
             <Check label={say('Закрепить', 'Pin it')} value={pin} onChange={(on) => change({ pin: on })} />
             <Problem error={error} />
             <button class="primary" aria-busy={busy}>
-              {sendAt === null && !repeat
-                ? say('Опубликовать сейчас', 'Publish now')
-                : say('Запланировать', 'Schedule')}
+              {goesNow ? say('Опубликовать сейчас', 'Publish now') : say('Запланировать', 'Schedule')}
             </button>
           </Card>
         </form>
       </Refusal.Provider>
+      {confirming && (
+        <Dialog
+          title={say(`Опубликовать в ${chatId} сейчас?`, `Publish in ${chatId} now?`)}
+          verb={say('Опубликовать', 'Publish')}
+          work={create}
+          onClose={() => setConfirming(false)}
+        />
+      )}
     </Screen>
   );
 }

@@ -1,30 +1,26 @@
 import type { VNode } from 'preact';
 import { get, path, request } from '../lib/api.js';
-import { label, titleOf } from '../lib/labels.js';
-import type { Channel, Content, Page, QueueItem } from '../lib/types.js';
-import { useGet } from '../lib/use-load.js';
+import { label } from '../lib/labels.js';
+import type { Channel, Page, QueueItem } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
 import { ActionButton } from '../ui/buttons.js';
 import { Card } from '../ui/layout.js';
 import { Time } from '../ui/marks.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
+import { TitleOf } from '../ui/title-of.js';
 
 function Job({ id, kind }: QueueItem): VNode {
-  const [route, href] =
-    kind === 'broadcast'
-      ? [path`/broadcasts/${id}`, path`#/broadcasts/${id}`]
-      : kind === 'publication'
-        ? [path`/publications/${id}`, path`#/queue/post/${id}`]
-        : [];
-  const found = useGet<{ content: Content }>(route ?? null).data;
-  return href ? (
+  // A post is queued under the id of its job, which ends in the post's own.
+  const postId = kind === 'publication' ? /^post\.\w+\.\d+\.(.+)$/.exec(id)?.[1] : undefined;
+  if (kind !== 'broadcast' && !postId) return <>{label(kind)}</>;
+  return (
     <>
-      <a href={href}>{found ? titleOf(found.content) : id}</a>
+      <a href={postId ? path`#/queue/post/${postId}` : path`#/broadcasts/${id}`}>
+        <TitleOf route={postId ? path`/publications/${postId}` : path`/broadcasts/${id}`} />
+      </a>
       <small class="muted block">{label(kind)}</small>
     </>
-  ) : (
-    <>{label(kind)}</>
   );
 }
 

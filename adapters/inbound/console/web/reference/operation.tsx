@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { say } from '../lib/words.js';
 import { Keys, type Schema } from './schema.js';
 
-interface Body {
+export interface Body {
   content?: Record<string, { schema?: Schema }>;
 }
 
@@ -17,7 +17,7 @@ export interface Operation {
   responses?: Record<string, Body>;
 }
 
-const Part = ({ title, body }: { title: string; body: Body }): VNode => (
+export const Part = ({ title, body }: { title: string; body: Body }): VNode => (
   <div>
     <h3>
       {title} <small class="muted">{Object.keys(body.content ?? {}).join(', ')}</small>
@@ -45,13 +45,11 @@ function Details({ parameters = [], requestBody, responses = {} }: Operation): V
         </div>
       )}
       {requestBody && <Part title={say('Тело запроса', 'Request body')} body={requestBody} />}
-      {Object.entries(responses).map(([status, body]) => (
-        <Part
-          key={status}
-          title={status === 'default' ? say('Ошибка', 'Error') : `${say('Ответ', 'Answer')} ${status}`}
-          body={body}
-        />
-      ))}
+      {Object.entries(responses)
+        .filter(([status]) => status !== 'default')
+        .map(([status, body]) => (
+          <Part key={status} title={`${say('Ответ', 'Answer')} ${status}`} body={body} />
+        ))}
     </div>
   );
 }

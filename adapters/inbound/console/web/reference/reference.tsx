@@ -6,13 +6,14 @@ import { TextField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { Preferences } from '../ui/preferences.js';
 import { Empty, Loaded } from '../ui/states.js';
-import { type Operation, OperationItem } from './operation.js';
+import { type Body, type Operation, OperationItem, Part } from './operation.js';
 
 interface OpenApi {
+  components: { responses: { Problem: Body } };
   paths: Record<string, Record<string, Omit<Operation, 'method' | 'path'>>>;
 }
 
-function Groups({ paths, typed }: OpenApi & { typed: string }): VNode {
+function Groups({ paths, components, typed }: OpenApi & { typed: string }): VNode {
   const operations = Object.entries(paths)
     .flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, operation]) => ({ ...operation, method, path })),
@@ -35,6 +36,12 @@ function Groups({ paths, typed }: OpenApi & { typed: string }): VNode {
           </ul>
         </Card>
       ))}
+      <Card title={say('Ошибки', 'Errors')}>
+        <Part
+          title={say('Ответ любого маршрута при отказе', 'What any route answers when it refuses')}
+          body={components.responses.Problem}
+        />
+      </Card>
     </>
   );
 }
@@ -66,7 +73,7 @@ export function Reference(): VNode {
         <div class="filters">
           <TextField label={say('Найти маршрут', 'Find a route')} type="search" value={typed} onChange={setTyped} />
         </div>
-        <Loaded from={useGet<OpenApi>('/openapi.json')}>{({ paths }) => <Groups paths={paths} typed={typed} />}</Loaded>
+        <Loaded from={useGet<OpenApi>('/openapi.json')}>{(found) => <Groups {...found} typed={typed} />}</Loaded>
       </Screen>
     </main>
   );

@@ -57,7 +57,8 @@ export const TextField = ({ value, onChange, type = 'text', placeholder, require
       <input
         {...wiring}
         {...{ value, placeholder, required }}
-        type={type as 'text'}
+        // Preact's types take one kind of input at a time.
+        {...({ type } as { type: 'text' })}
         onInput={(event) => onChange(event.currentTarget.value)}
       />
     )}
