@@ -1,27 +1,38 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createPublication } from '../../application/publications/commands.js';
-import { operator } from '../../domain/actor.js';
+import { create } from '../../domain/publication-rules.js';
+import { publication } from '../../domain/publication.js';
+import { noStream } from '../../application/ports/event-log.js';
+import { execute } from '../../application/streams.js';
 import { startApp } from '../support/app.js';
 import { until } from '../support/until.js';
 import { median, percentile, table, target, withBench } from './harness.js';
 
-const waiting = 100_000;
-const people = 10_000;
+const waiting = Number(process.env.VESTNIK_BENCH_WAITING ?? 100_000);
+const people = 3000;
 const measured = 200;
-const apartMs = 203;
+const apartMs = 103;
 const dayMs = 86_400_000;
 
-/** Through the use case, in a hundred chats, and not over HTTP, which would take most of the benchmark's time. */
+/** Straight into the log, in a hundred chats: accepting them one by one would take most of the benchmark's time. */
 async function addWaiting(dir: string) {
   const { app, stop } = await startApp({ dir });
-  for (let from = 0; from < waiting; from += 500) {
+  const options = {
+    silent: false,
+    pin: false,
+    linkPreview: true,
+    topicId: null,
+    onUnknown: 'hold',
+    expiresAt: null,
+  } as const;
+  for (let from = 0; from < waiting; from += 1000) {
     await Promise.all(
-      Array.from({ length: 500 }, async (_, offset) => {
-        const number = from + offset;
-        const sendAt = Date.now() + dayMs + number * 1000;
-        const request = { chatId: -1000 - (number % 100), content: { text: `Later ${number}` }, sendAt };
-        const created = await createPublication(app, operator, app.random.uuid(), request);
-        if (!created.ok) throw new Error(created.refusal.message);
+      Array.from({ length: Math.min(1000, waiting - from) }, (_, offset) => {
+        const [number, id, at] = [from + offset, app.random.uuid(), Date.now()];
+        const spec = { ...options, chatId: -1000 - (number % 100), content: { text: `Later ${number}` } };
+        const sendAt = at + dayMs + number * 1000;
+        const creation = { spec, sendAt, authorId: null, queue: String(spec.chatId), seriesId: null, at };
+        const none = { state: undefined, revision: noStream };
+        return execute(app, publication, id, (state) => create(state, id, creation), none);
       }),
     );
   }
@@ -36,9 +47,11 @@ export async function benchmark(): Promise<void> {
     const service = await bench.serve();
     const broadcast = await service.start();
 
-    // A forked sandbox has private chats only. One for each post, so that no chat's own limit is what is measured.
-    const first = Date.now() + 15_000;
-    const due = new Map(Array.from({ length: measured }, (_, index) => [900_000 + index, first + index * apartMs]));
+    // A channel for each post, so that no chat's own limit is what is measured.
+    const channels = Array.from({ length: measured }, (_, index) => -900_000 - index);
+    await bench.sandbox.addChats(channels.map((id) => ({ id, type: 'channel', title: 'News' })));
+    const first = Date.now() + 5000;
+    const due = new Map(channels.map((id, index) => [id, first + index * apartMs]));
     for (const [chatId, at] of due) {
       await service.ok('POST', '/publications', { chatId, content: { text: 'Now' }, sendAt: new Date(at) });
     }

@@ -1,6 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import type { GroupOptions } from '../../adapters/sandbox/groups.js';
 import { startSandbox, type Delivery, type SandboxOptions } from '../../adapters/sandbox/sandbox.js';
 
 export interface SandboxReport {
@@ -14,6 +15,7 @@ export interface ForkedSandbox {
   url: string;
   token: string;
   report(): Promise<SandboxReport>;
+  addChats(chats: GroupOptions[]): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -31,6 +33,11 @@ export async function forkSandbox(options: Omit<SandboxOptions, 'now'> = {}): Pr
       const report = nextMessage<SandboxReport>(child);
       child.send('report');
       return report;
+    },
+    async addChats(chats) {
+      const added = nextMessage(child);
+      child.send(chats);
+      await added;
     },
     async close() {
       if (child.exitCode !== null || child.signalCode !== null) return;
@@ -56,6 +63,9 @@ if (process.argv[1] === thisFile) {
   const sandbox = await startSandbox(options);
   process.on('message', (message) => {
     if (message === 'report') process.send?.({ delivered: sandbox.delivered(), ...sandbox.totals });
+    if (!Array.isArray(message)) return;
+    for (const chat of message) sandbox.addChat(chat);
+    process.send?.('added');
   });
   process.on('disconnect', () => void sandbox.close());
   if (process.send) process.send({ url: sandbox.url, token: sandbox.token });
