@@ -38,3 +38,24 @@ export async function once<Value>(
   const first = closed.ok ? closed.value.state?.completed : undefined;
   return first ? ok(first.result as Value) : created;
 }
+
+/**
+ * `once` for a resource, of which only the id is stored. Only a repeat calls `read`: a first request could fail there,
+ * and report as lost something that was made.
+ */
+export async function createOnce<Resource extends { id: string }>(
+  app: App,
+  idempotency: Idempotency | undefined,
+  create: (id: string) => Promise<Result<Resource>>,
+  read: (id: string) => Promise<Result<Resource>>,
+): Promise<Result<Resource>> {
+  const made: { resource?: Resource } = {};
+  const first = await once(app, idempotency, async (id) => {
+    const created = await create(id);
+    if (!created.ok) return created;
+    made.resource = created.value;
+    return ok(created.value.id);
+  });
+  if (!first.ok) return first;
+  return made.resource?.id === first.value ? ok(made.resource) : read(first.value);
+}

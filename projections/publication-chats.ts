@@ -18,7 +18,7 @@ export const knownChats: Collection<ChatRow> = {
   indexes: [['handle'], ['people'], ['movedTo'], ['knownKey']],
 };
 
-export const chatProjection = projection(telegramChat, {
+export const telegramChatProjection = projection(telegramChat, {
   version: 'telegram-chats-2',
   collections: [knownChats],
   project: (event, { id }) => [

@@ -11,9 +11,9 @@ import {
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { assets } from '../../projections/mail-library.js';
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { execute, load } from '../streams.js';
-import { operatorOnly } from '../subscribers/access.js';
 
 export type AssetView = AssetFacts & { id: string };
 

@@ -1,6 +1,6 @@
 import type { Actor } from '../../domain/actor.js';
 import { corrected } from '../../domain/amendment.js';
-import { correct, notAmendable, recall } from '../../domain/broadcast.js';
+import { correct, notAmendable, recall } from '../../domain/broadcast-rules.js';
 import type { Result } from '../../domain/result.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { broadcasts } from '../../projections/broadcasts.js';

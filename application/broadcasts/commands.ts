@@ -1,6 +1,6 @@
 import type { Actor } from '../../domain/actor.js';
 import { type Decision, emit } from '../../domain/aggregate.js';
-import * as rules from '../../domain/broadcast.js';
+import * as rules from '../../domain/broadcast-rules.js';
 import { type Broadcast, broadcast, type BroadcastEvent, type BroadcastSpec } from '../../domain/broadcast.js';
 import { ok, type Result } from '../../domain/result.js';
 import type { App } from '../app.js';

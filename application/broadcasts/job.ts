@@ -1,5 +1,6 @@
 import { emit } from '../../domain/aggregate.js';
-import { type Broadcast, complete, fail, reopen, start } from '../../domain/broadcast.js';
+import { complete, fail, reopen, start } from '../../domain/broadcast-rules.js';
+import type { Broadcast } from '../../domain/broadcast.js';
 import { ok, type Result } from '../../domain/result.js';
 import type { AddressKind } from '../../domain/subscriber.js';
 import { broadcasts } from '../../projections/broadcasts.js';

@@ -1,6 +1,7 @@
 import type { Actor } from '../../domain/actor.js';
 import type { Audience, Category, ChannelName } from '../../domain/audience.js';
-import { type Broadcast, type BroadcastStatus, noSuchBroadcast, trackingOf } from '../../domain/broadcast.js';
+import { noSuchBroadcast } from '../../domain/broadcast-rules.js';
+import { type Broadcast, type BroadcastStatus, trackingOf } from '../../domain/broadcast.js';
 import { ok, type Result } from '../../domain/result.js';
 import { broadcasts } from '../../projections/broadcasts.js';
 import type { Condition, Filter } from '../../projections/collection.js';

@@ -1,5 +1,5 @@
 import type { Actor } from '../../domain/actor.js';
-import { reopen } from '../../domain/broadcast.js';
+import { reopen } from '../../domain/broadcast-rules.js';
 import { chunkId, delivery, type Resolution, resolve, retryFailed } from '../../domain/delivery.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { ledger, ledgerId } from '../../projections/ledger.js';

@@ -1,4 +1,5 @@
 import type { Category } from '../../domain/audience.js';
+import { isRussian } from '../../domain/language.js';
 import { ok, type Refusal, type Result } from '../../domain/result.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { checkContent } from '../../domain/telegram-limits.js';
@@ -14,7 +15,7 @@ export interface Message {
 }
 
 const unsubscribeLabel = (language: string | null): string =>
-  language === null || /^ru\b/i.test(language) ? '🔕 Отписаться' : '🔕 Unsubscribe';
+  language === null || isRussian(language) ? '🔕 Отписаться' : '🔕 Unsubscribe';
 
 /** One person's copy. It is refused when their own values make it something that Telegram would not take. */
 export function renderFor(person: SubscriberRow, { content, category, paid }: Message): Result<Dispatch<TelegramSend>> {

@@ -1,9 +1,8 @@
 import type { Result } from '../../domain/result.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { checkMentions, checkTemplate } from '../../domain/template-check.js';
-import { findAll } from '../../projections/page.js';
-import { fieldNames } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
+import { storedFieldNames } from '../subscribers/queries.js';
 import { acceptUploads } from './accept-uploads.js';
 
 /** Refuses content that could reach nobody as written. The caller has caught the read models up. */
@@ -12,9 +11,5 @@ export async function acceptContent(app: App, content: TelegramContent): Promise
   if (!mentions.ok) return mentions;
   const uploads = await acceptUploads(app, content);
   if (!uploads.ok || mentions.value.length === 0) return uploads;
-  const names: string[] = [];
-  for await (const rows of findAll(app.documents, fieldNames, { where: [], orderBy: 'id' })) {
-    names.push(...rows.map(({ id }) => id));
-  }
-  return checkMentions(mentions.value, names);
+  return checkMentions(mentions.value, await storedFieldNames(app));
 }

@@ -5,10 +5,10 @@ import { chat, type Closure } from '../../domain/chat.js';
 import { ok, type Result } from '../../domain/result.js';
 import { type RequestRow, requests, withinDeal } from '../../projections/deal-chats.js';
 import { findAll } from '../../projections/page.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { noStream } from '../ports/event-log.js';
 import { execute, load, type Loaded } from '../streams.js';
-import { operatorOnly } from '../subscribers/access.js';
 import type { Desk } from './desk.js';
 import { logIds } from './report.js';
 

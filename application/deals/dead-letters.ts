@@ -3,9 +3,9 @@ import { deadLetter, discard, type LetterStatus, markReplayed } from '../../doma
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { type DeadLetterRow, deadLetters } from '../../projections/deal-dead-letters.js';
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { execute } from '../streams.js';
-import { operatorOnly } from '../subscribers/access.js';
 import type { CrmRecord } from './crm-event.js';
 import type { Desk } from './desk.js';
 import { type Outcome, receive } from './intake.js';

@@ -5,8 +5,8 @@ import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
 import { type ChatRow, chats, type RequestRow, requests, withinDeal } from '../../projections/deal-chats.js';
 import type { Filter } from '../../projections/collection.js';
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
-import { operatorOnly } from '../subscribers/access.js';
 import { type Reader, viewerFor } from './member-tokens.js';
 import { isParked } from './parked.js';
 

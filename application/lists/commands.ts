@@ -3,9 +3,9 @@ import { change, claimTitle, create, type List, list, noSuchList } from '../../d
 import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
 import { checkKey } from '../../domain/subscriber-limits.js';
 import type { SubscriberRow } from '../../projections/subscribers.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { execute, load } from '../streams.js';
-import { operatorOnly } from '../subscribers/access.js';
 import { amend } from '../subscribers/commands.js';
 import { findList, openList } from './names.js';
 

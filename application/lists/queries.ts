@@ -8,8 +8,8 @@ import { findPage, type Page, type PageRequest } from '../../projections/page.js
 import { audienceFilter, reachableBy } from '../../projections/segment.js';
 import { allowedSources } from '../../projections/source-policies.js';
 import { subscribers } from '../../projections/subscribers.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
-import { operatorOnly } from '../subscribers/access.js';
 import { listKeyOf } from './names.js';
 
 export interface ListView extends ListRow {

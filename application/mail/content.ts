@@ -3,11 +3,11 @@ import { type MailContent, parseMailbox } from '../../domain/mail-content.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { checkMentions } from '../../domain/template-check.js';
 import { foldName } from '../../domain/template-text.js';
-import { findAll } from '../../projections/page.js';
-import { fieldNames, type SubscriberRow } from '../../projections/subscribers.js';
+import type { SubscriberRow } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import type { Dispatch } from '../ports/channel.js';
 import type { MailSend } from '../ports/mail-operation.js';
+import { storedFieldNames } from '../subscribers/queries.js';
 import { type Copy, copyOf } from '../tracking/copies.js';
 import type { Sign } from '../tracking/tokens.js';
 import { compileMail } from './compile.js';
@@ -65,11 +65,7 @@ export async function acceptMailContent(app: App, content: MailContent): Promise
   if (!compiled.ok) return compiled;
   const mentions = compiled.value.mentions.filter(({ name }) => !['name', 'email'].includes(foldName(name)));
   if (mentions.length === 0) return ok(null);
-  const names = ['email', 'unsubscribe_url'];
-  for await (const rows of findAll(app.documents, fieldNames, { where: [], orderBy: 'id' })) {
-    names.push(...rows.map(({ id }) => id));
-  }
-  return checkMentions(mentions, names);
+  return checkMentions(mentions, ['email', 'unsubscribe_url', ...(await storedFieldNames(app))]);
 }
 
 export const messageIdFor = (sign: Sign, copy: Copy, address: string): string =>

@@ -1,3 +1,4 @@
+import { isRussian } from '../../domain/language.js';
 import { type Fill, fillUrl, foldName, valuesOf } from '../../domain/template-text.js';
 import type { SubscriberRow } from '../../projections/subscribers.js';
 import type { Dispatch } from '../ports/channel.js';
@@ -34,7 +35,7 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Di
   const address = person.email ?? '';
   const values = valuesOf(person);
   const fill: Fill = (placeholder) => (foldName(placeholder.field) === 'email' ? address : values(placeholder));
-  const russian = person.language === null ? mail.russian : /^ru\b/i.test(person.language);
+  const russian = person.language === null ? mail.russian : isRussian(person.language);
   const label = russian ? 'Отписаться' : 'Unsubscribe';
   const tracked = new Map<string, string>();
 

@@ -1,6 +1,7 @@
 import { emit } from '../../domain/aggregate.js';
 import type { MailReport } from '../../domain/bounce.js';
-import { broadcast, pause } from '../../domain/broadcast.js';
+import { pause } from '../../domain/broadcast-rules.js';
+import { broadcast } from '../../domain/broadcast.js';
 import { bounce, complain, engagement, isNewBounce } from '../../domain/mail-engagement.js';
 import { living, subscriber } from '../../domain/subscriber.js';
 import { ledger, ledgerOrder, parseLedgerOrder } from '../../projections/ledger.js';

@@ -12,9 +12,9 @@ import {
 import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
 import { templates } from '../../projections/mail-library.js';
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { execute, load } from '../streams.js';
-import { operatorOnly } from '../subscribers/access.js';
 import { compileMail } from './compile.js';
 import { checkMailSize } from './content.js';
 

@@ -1,6 +1,6 @@
 import { emit } from '../../domain/aggregate.js';
 import { amendment, failAmendment, parseAmendmentJob } from '../../domain/amendment.js';
-import { pause, reopen } from '../../domain/broadcast.js';
+import { pause, reopen } from '../../domain/broadcast-rules.js';
 import { message, stop } from '../../domain/message.js';
 import { doubtIfOverdue } from '../../domain/publication-rules.js';
 import { publicationOf } from '../../domain/publication.js';

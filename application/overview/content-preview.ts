@@ -3,11 +3,11 @@ import type { Category } from '../../domain/audience.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import type { TelegramContent } from '../../domain/telegram-content.js';
 import { subscribers } from '../../projections/subscribers.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { renderFor } from '../broadcasts/render.js';
 import { acceptContent } from '../content/accept-content.js';
 import type { TelegramCopy } from '../ports/telegram-operation.js';
-import { operatorOnly } from '../subscribers/access.js';
 
 /** The copy that this person would get, or why the content would be refused. Nothing is sent. */
 export async function previewContent(

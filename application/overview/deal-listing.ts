@@ -3,8 +3,8 @@ import { ok, type Result } from '../../domain/result.js';
 import type { Collection } from '../../projections/collection.js';
 import { type ChatRow, chats } from '../../projections/deal-chats.js';
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
-import { operatorOnly } from '../subscribers/access.js';
 
 type OpenChat = ChatRow & { activityKey: string };
 

@@ -1,10 +1,10 @@
 import type { Actor } from '../../domain/actor.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { UnreadableFile } from '../csv/decode.js';
 import { unguard } from '../csv/spreadsheet-text.js';
 import { readTable, type TableRow } from '../csv/table.js';
-import { operatorOnly } from '../subscribers/access.js';
 import { type Column, columnsOf, subscriberHeader } from '../subscribers/csv-columns.js';
 import { storedFieldNames } from '../subscribers/queries.js';
 

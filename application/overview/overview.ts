@@ -9,9 +9,9 @@ import { sortable } from '../../projections/page.js';
 import { publications } from '../../projections/publications.js';
 import { sendings } from '../../projections/sendings.js';
 import { subscribers } from '../../projections/subscribers.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { inspectLane, type LaneStatus } from '../delivery/lane-status.js';
-import { operatorOnly } from '../subscribers/access.js';
 
 export const decisionKinds = [
   'broadcast-failed',

@@ -1,8 +1,8 @@
 import type { Actor } from '../../domain/actor.js';
 import { ok, type Result } from '../../domain/result.js';
 import { type SubscriberRow, subscribers } from '../../projections/subscribers.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
-import { operatorOnly } from '../subscribers/access.js';
 
 /** In the order asked for, each once. An id that is nobody's is left out. */
 export async function lookUpSubscribers(app: App, actor: Actor, ids: string[]): Promise<Result<SubscriberRow[]>> {

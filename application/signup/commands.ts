@@ -1,5 +1,6 @@
 import { operator } from '../../domain/actor.js';
 import { emit } from '../../domain/aggregate.js';
+import type { Language } from '../../domain/language.js';
 import type { List } from '../../domain/list.js';
 import { checkProfile } from '../../domain/subscriber-limits.js';
 import { save } from '../../domain/subscriber-rules.js';
@@ -9,7 +10,7 @@ import { sendMessage } from '../messages/commands.js';
 import { amend } from '../subscribers/commands.js';
 import { enrol, joining } from '../subscribers/enrol.js';
 import { readToken, tokenOf } from './link.js';
-import { confirmationMail, type Language, linkLifeHours } from './mail.js';
+import { confirmationMail, linkLifeHours } from './mail.js';
 import { admit, type Allowance } from './rate-limit.js';
 
 export type PublicList = List & { key: string };

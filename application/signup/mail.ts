@@ -1,6 +1,5 @@
+import type { Language } from '../../domain/language.js';
 import { escapeHtml } from '../mail/pieces.js';
-
-export type Language = 'ru' | 'en';
 
 export const linkLifeHours = 48;
 

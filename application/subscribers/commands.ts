@@ -14,10 +14,10 @@ import {
 } from '../../domain/subscriber.js';
 import { subscriberRow } from '../../projections/subscriber-projection.js';
 import type { SubscriberRow, SubscriberStatus } from '../../projections/subscribers.js';
+import { isAdministrator, isSelfOrOperator, notYourself, operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { listKeysOf, openList } from '../lists/names.js';
 import { execute } from '../streams.js';
-import { isAdministrator, isSelfOrOperator, notYourself, operatorOnly } from './access.js';
 import { holderOf, loadSubscriber, suppressForGood } from './addresses.js';
 import { enrol, joining } from './enrol.js';
 

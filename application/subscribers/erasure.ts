@@ -2,14 +2,14 @@ import type { Actor } from '../../domain/actor.js';
 import { address, suppress } from '../../domain/address.js';
 import { emit, streamOf } from '../../domain/aggregate.js';
 import { ok, type Result } from '../../domain/result.js';
-import { type ErasureEvent, erasures, erasuresId, finish, request } from '../../domain/subscriber-erasures.js';
+import { erasures, erasuresId, finish, request } from '../../domain/subscriber-erasures.js';
 import { erase, noSuchSubscriber } from '../../domain/subscriber-rules.js';
 import { addressKinds, type Subscriber, subscriber } from '../../domain/subscriber.js';
+import { isSelfOrOperator, notYourself } from '../access.js';
 import type { App } from '../app.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import { whileLeased } from '../runtime/lease.js';
 import { execute, load } from '../streams.js';
-import { isSelfOrOperator, notYourself } from './access.js';
 import { addressStreamId } from './addresses.js';
 
 const pollMs = 2000;
@@ -34,18 +34,6 @@ export function runErasures(app: App, signal: AbortSignal): Promise<void> {
       open = await load(app, erasures, erasuresId, open);
     }
   });
-}
-
-/** The first revision to keep of each erased person's stream, whether or not the store has dropped the rest yet. */
-export async function cutStreams(app: Pick<App, 'log'>): Promise<Map<string, number>> {
-  const collect = (ids: Set<string>, { subscriberId }: ErasureEvent): Set<string> => ids.add(subscriberId);
-  const requested = await load(app, { ...erasures, initial: new Set<string>(), evolve: collect }, erasuresId);
-  const cuts = new Map<string, number>();
-  for (const id of requested.state) {
-    const last = await app.log.last(streamOf(subscriber, id));
-    if (last?.event.type === 'SubscriberErased') cuts.set(last.stream, last.revision);
-  }
-  return cuts;
 }
 
 async function carryOut(app: App, id: string): Promise<void> {

@@ -9,10 +9,10 @@ import { findAll, findPage, type Page, type PageRequest } from '../../projection
 import { audienceFilter, notDeleted } from '../../projections/segment.js';
 import { markTerm } from '../../projections/subscriber-terms.js';
 import { fieldNames, type SubscriberRow, subscribers, type SubscriberStatus } from '../../projections/subscribers.js';
+import { isAdministrator, isSelfOrOperator, operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { mayCount } from '../broadcasts/access.js';
 import { listKeyOf } from '../lists/names.js';
-import { isAdministrator, isSelfOrOperator, operatorOnly } from './access.js';
 import { addressesIn, holderOf } from './addresses.js';
 import { search } from './search.js';
 

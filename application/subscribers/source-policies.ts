@@ -5,9 +5,9 @@ import { setPolicy, sourcePolicy } from '../../domain/source-policy.js';
 import { checkKey } from '../../domain/subscriber-limits.js';
 import { findPage, type Page, type PageRequest } from '../../projections/page.js';
 import { policiesInForce, sourcePolicies, type SourcePolicyRow } from '../../projections/source-policies.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { execute, load } from '../streams.js';
-import { operatorOnly } from './access.js';
 
 type Answer = Promise<Result<SourcePolicyRow>>;
 

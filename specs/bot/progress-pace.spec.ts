@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { Bot } from '../../adapters/inbound/telegram/feature.js';
 import { showProgress } from '../../adapters/inbound/telegram/progress/worker.js';
 import { cancelBroadcast, createBroadcast, record } from '../../application/broadcasts/commands.js';
-import { start } from '../../domain/broadcast.js';
+import { start } from '../../domain/broadcast-rules.js';
 import { operator } from '../../domain/actor.js';
 import { simulate, value, type World } from '../simulation/world.js';
 

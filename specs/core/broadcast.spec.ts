@@ -1,19 +1,8 @@
 import assert from 'node:assert/strict';
 import { cancelBroadcast, createBroadcast } from '../../application/broadcasts/commands.js';
 import { countAudience, getBroadcast, listBroadcasts } from '../../application/broadcasts/queries.js';
-import {
-  broadcast,
-  type BroadcastEvent,
-  cancel,
-  change,
-  complete,
-  create,
-  fail,
-  pause,
-  reopen,
-  resume,
-  start,
-} from '../../domain/broadcast.js';
+import { cancel, change, complete, create, fail, pause, reopen, resume, start } from '../../domain/broadcast-rules.js';
+import { broadcast, type BroadcastEvent } from '../../domain/broadcast.js';
 import { simulate, value } from '../simulation/world.js';
 import { given } from '../support/given.js';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { clientOf } from '../../adapters/inbound/http/signup-client.js';
+import { clientOf } from '../../adapters/inbound/http/client-address.js';
 import { perAddress, perClient } from '../../application/signup/commands.js';
 import { leaveLists } from '../../application/subscribers/commands.js';
 import { person, wholeLog } from '../subscribers/support.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { resetReadModels } from '../../application/projector.js';
-import { cutStreams, eraseSubscriber, runErasures } from '../../application/subscribers/erasure.js';
+import { eraseSubscriber, runErasures } from '../../application/subscribers/erasure.js';
 import { storedFieldNames } from '../../application/subscribers/queries.js';
 import { joinByTelegram } from '../../application/subscribers/telegram-people.js';
 import { operator } from '../../domain/actor.js';
@@ -89,13 +89,6 @@ describe('erasure', () => {
     await resetReadModels(t.app);
     await t.save({ id: 'b' });
     assert.deepEqual([await t.get('a'), await storedFieldNames(t.app)], before);
-  });
-
-  it('names a stream as cut from the moment its marker is written', async () => {
-    await assert.rejects(eraseSubscriber(dyingAfter(t.app, 4), operator, 'a'), /crashed/);
-    assert.deepEqual(await cutStreams(t.app), new Map());
-    await assert.rejects(eraseSubscriber(dyingAfter(t.app, 1), operator, 'a'), /crashed/);
-    assert.deepEqual(await cutStreams(t.app), new Map([['subscriber-a', 2]]));
   });
 
   for (const writes of [1, 3, 4, 5, 6]) {

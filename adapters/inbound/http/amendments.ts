@@ -13,7 +13,7 @@ import type { TelegramContent } from '../../../domain/telegram-content.js';
 import { broadcastAnswer, showBroadcast } from './broadcast-schemas.js';
 import { publicationAnswer, showPublication } from './publication-schemas.js';
 import { route, type Route } from './route.js';
-import { identifier, pageOf, pageQuery, showPage } from './schemas.js';
+import { identifier, pageOf, pageQuery, showing, showPage } from './schemas.js';
 
 /** What differs between the routes of broadcasts and of posts. */
 interface Subject<View, Answer extends z.ZodType> {
@@ -42,8 +42,7 @@ const copyAnswer = z.object({
 
 function routesOf<View, Answer extends z.ZodType>(app: App, subject: Subject<View, Answer>): Route[] {
   const { path, noun, answer } = subject;
-  const shown = (result: Result<View>): Result<z.output<Answer>> =>
-    result.ok ? ok(subject.show(result.value)) : result;
+  const shown = showing(subject.show);
 
   const copies = (amendment: keyof Amendments): Route =>
     route({

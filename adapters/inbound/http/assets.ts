@@ -7,9 +7,8 @@ import type { Actor } from '../../../domain/actor.js';
 import { maxAssetBytes } from '../../../domain/asset.js';
 import { ok } from '../../../domain/result.js';
 import { receiveUpload } from './body.js';
-import { rawRoute } from './mail-raw-route.js';
 import { Problem, problemOf } from './problem.js';
-import { route, type Route } from './route.js';
+import { rawRoute, type Route, route } from './route.js';
 import { formatTime, pageOf, pageQuery, showPage, timeAnswer } from './schemas.js';
 
 const assetAnswer = z.object({

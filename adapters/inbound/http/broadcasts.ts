@@ -18,7 +18,7 @@ import {
   listRecipients,
 } from '../../../application/broadcasts/queries.js';
 import { resolveRecipient, retryFailedRecipients } from '../../../application/broadcasts/recipients.js';
-import { once } from '../../../application/idempotency.js';
+import { createOnce } from '../../../application/idempotency.js';
 import { broadcastStatuses } from '../../../domain/broadcast.js';
 import { resolutions } from '../../../domain/delivery.js';
 import { ok, type Result } from '../../../domain/result.js';
@@ -36,12 +36,11 @@ import {
   showRecipient,
 } from './broadcast-schemas.js';
 import { route, type Route } from './route.js';
-import { identifier, pageOf, pageQuery, showPage } from './schemas.js';
+import { identifier, pageOf, pageQuery, showing, showPage } from './schemas.js';
 
 const params = z.object({ id: identifier });
 
-const shown = (result: Result<BroadcastView>): Result<z.output<typeof broadcastAnswer>> =>
-  result.ok ? ok(showBroadcast(result.value)) : result;
+const shown = showing(showBroadcast);
 
 export function broadcastRoutes({ app, outlets }: { app: App; outlets?: Outlets }): Route[] {
   const action = (name: string, summary: string, perform: typeof pauseBroadcast): Route =>
@@ -64,18 +63,11 @@ export function broadcastRoutes({ app, outlets }: { app: App; outlets?: Outlets 
       status: 201,
       answer: broadcastAnswer,
       async handle({ actor, body, idempotency }) {
-        const made: { view?: BroadcastView } = {};
-        const created = await once(app, idempotency, async (id) => {
+        const create = async (id: string): Promise<Result<BroadcastView>> => {
           const content = await readContent(app, body.channel ?? 'telegram', body.content);
-          if (!content.ok) return content;
-          const result = await createBroadcast(app, actor, id, { ...body, content: content.value }, outlets);
-          if (!result.ok) return result;
-          made.view = result.value;
-          return ok(id);
-        });
-        if (!created.ok) return created;
-        // Reading it back could fail, and report as lost a broadcast that is going out. Only a replay does that.
-        return shown(made.view?.id === created.value ? ok(made.view) : await getBroadcast(app, actor, created.value));
+          return content.ok ? createBroadcast(app, actor, id, { ...body, content: content.value }, outlets) : content;
+        };
+        return shown(await createOnce(app, idempotency, create, (id) => getBroadcast(app, actor, id)));
       },
     }),
     route({

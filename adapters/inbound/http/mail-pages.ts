@@ -1,5 +1,7 @@
 import type { Request, Response } from 'express';
 import { escapeHtml } from '../../../application/mail/pieces.js';
+import { isRussian } from '../../../domain/language.js';
+import { sendPublicPage } from './public-page.js';
 
 export type Words = readonly [russian: string, english: string];
 
@@ -15,29 +17,23 @@ const style =
   'h1{font-size:1.4em}form{margin:12px 0}button{font:inherit;width:100%;padding:12px;border-radius:8px;cursor:pointer;' +
   'border:1px solid #888;background:none;color:inherit}form:first-of-type button{background:#1d5fd1;border-color:#1d5fd1;color:#fff}';
 
-/** The person's own language if we know it, else the browser's. It loads nothing, so the token in its address stays here. */
+/** The person's own language if we know it, else the browser's. */
 export function sendPage(
   { request, response }: { request: Request; response: Response },
   { title, text, buttons = [] }: MailPage,
   language: string | null = null,
 ): void {
-  const russian = language === null ? request.acceptsLanguages('en', 'ru') === 'ru' : /^ru\b/i.test(language);
+  const russian = language === null ? request.acceptsLanguages('en', 'ru') === 'ru' : isRussian(language);
   const say = (words: Words): string => escapeHtml(words[russian ? 0 : 1]);
   const forms = buttons.map(
     ({ label, query }) => `<form method="post" action="?${escapeHtml(query)}"><button>${say(label)}</button></form>`,
   );
-  response
-    .set({
-      'Content-Security-Policy': "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; base-uri 'none'",
-      'Referrer-Policy': 'no-referrer',
-      'X-Robots-Tag': 'noindex',
-    })
-    .type('html')
-    .send(
-      `<!doctype html><html lang="${russian ? 'ru' : 'en'}"><meta charset="utf-8">` +
-        `<meta name="viewport" content="width=device-width,initial-scale=1"><title>${say(title)}</title>` +
-        `<style>${style}</style><h1>${say(title)}</h1><p>${say(text)}</p>${forms.join('')}</html>`,
-    );
+  sendPublicPage(response.set('X-Robots-Tag', 'noindex'), {
+    language: russian ? 'ru' : 'en',
+    title: title[russian ? 0 : 1],
+    style,
+    body: `<h1>${say(title)}</h1><p>${say(text)}</p>${forms.join('')}`,
+  });
 }
 
 export function sendBadLink(exchange: { request: Request; response: Response }): void {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { App } from '../../../application/app.js';
 import { contentAnswer, contentInput } from '../../../application/content/content-schema.js';
-import { once } from '../../../application/idempotency.js';
+import { createOnce } from '../../../application/idempotency.js';
 import { mailContentAnswer, mailContentInput } from '../../../application/mail/content.js';
 import { cancelMessage, resolveMessage, retryMessage, sendMessage } from '../../../application/messages/commands.js';
 import { getMessage, listMessages, messageStatuses, type MessageView } from '../../../application/messages/queries.js';
@@ -15,6 +15,7 @@ import {
   identifier,
   pageOf,
   pageQuery,
+  showing,
   showPage,
   timeAnswer,
   timeInput,
@@ -64,8 +65,7 @@ function show(view: MessageView): z.output<typeof messageAnswer> {
   };
 }
 
-const shown = (result: Result<MessageView>): Result<z.output<typeof messageAnswer>> =>
-  result.ok ? ok(show(result.value)) : result;
+const shown = showing(show);
 
 const params = z.object({ id: identifier });
 
@@ -91,14 +91,8 @@ export function messageRoutes({ app }: { app: App }): Route[] {
       answer: messageAnswer,
       async handle({ actor, body, idempotency }) {
         const request = body.channel === 'email' ? body : { ...body, channel: 'telegram' as const };
-        const made: { view?: MessageView } = {};
-        const created = await once(app, idempotency, async (id) => {
-          const result = await sendMessage(app, actor, id, request);
-          if (result.ok) made.view = result.value;
-          return result.ok ? ok(id) : result;
-        });
-        if (!created.ok) return created;
-        return shown(made.view?.id === created.value ? ok(made.view) : await getMessage(app, actor, created.value));
+        const create = (id: string): Promise<Result<MessageView>> => sendMessage(app, actor, id, request);
+        return shown(await createOnce(app, idempotency, create, (id) => getMessage(app, actor, id)));
       },
     }),
     route({

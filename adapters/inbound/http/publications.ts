@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { App } from '../../../application/app.js';
-import { once } from '../../../application/idempotency.js';
+import { createOnce } from '../../../application/idempotency.js';
 import {
   cancelPublication,
   changePublication,
@@ -23,12 +23,11 @@ import {
   showPublication,
 } from './publication-schemas.js';
 import { route, type Route } from './route.js';
-import { identifier, pageOf, showPage } from './schemas.js';
+import { identifier, pageOf, showing, showPage } from './schemas.js';
 
 const params = z.object({ id: identifier });
 
-const shown = (result: Result<PublicationView>): Result<z.output<typeof publicationAnswer>> =>
-  result.ok ? ok(showPublication(result.value)) : result;
+const shown = showing(showPublication);
 
 export function publicationRoutes({ app, timezone: ownZone }: { app: App; timezone: string }): Route[] {
   function repeatOf(given: RepeatInput | undefined): Repeat | undefined {
@@ -57,16 +56,9 @@ export function publicationRoutes({ app, timezone: ownZone }: { app: App; timezo
       status: 201,
       answer: publicationAnswer,
       async handle({ actor, body, idempotency }) {
-        const made: { view?: PublicationView } = {};
-        const created = await once(app, idempotency, async (id) => {
-          const result = await createPublication(app, actor, id, { ...body, repeat: repeatOf(body.repeat) });
-          if (!result.ok) return result;
-          made.view = result.value;
-          return ok(id);
-        });
-        if (!created.ok) return created;
-        // Reading it back could fail, and report as lost a post that will go out. Only a replay does that.
-        return shown(made.view?.id === created.value ? ok(made.view) : await getPublication(app, actor, created.value));
+        const create = (id: string): Promise<Result<PublicationView>> =>
+          createPublication(app, actor, id, { ...body, repeat: repeatOf(body.repeat) });
+        return shown(await createOnce(app, idempotency, create, (id) => getPublication(app, actor, id)));
       },
     }),
     route({

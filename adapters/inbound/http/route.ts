@@ -123,4 +123,10 @@ export const streamingRoute = <Params = undefined, Query = undefined, Body = und
  */
 export const rawRoute = (definition: Request<unknown, unknown, unknown, unknown> & Raw): Route => definition;
 
+/** A raw route validates nothing, so that a parameter which a mail program added cannot break a link. */
+export const paramOf = ({ params }: HttpRequest, name: string): string => String(params[name]);
+
+export const queryValueOf = ({ originalUrl }: HttpRequest, name: string): string | null =>
+  new URLSearchParams(/\?.*/s.exec(originalUrl)?.[0]).get(name);
+
 export const fullPath = ({ root, path }: Route): string => (root ? path : `/api/v1${path}`);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { ok, type Result } from '../../../domain/result.js';
 import type { Page } from '../../../projections/page.js';
 
 export const maxPageSize = 1000;
@@ -51,3 +52,9 @@ export const showPage = <Item, Shown>({ items, nextCursor }: Page<Item>, show: (
   items: items.map(show),
   nextCursor: nextCursor === null ? null : encodeCursor(nextCursor),
 });
+
+/** Turns a use case's result into a route's: a value is shown, and a refusal passes through. */
+export const showing =
+  <Value, Answer>(show: (value: Value) => Answer) =>
+  (result: Result<Value>): Result<Answer> =>
+    result.ok ? ok(show(result.value)) : result;

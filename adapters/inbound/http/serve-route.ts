@@ -3,9 +3,9 @@ import { Readable } from 'node:stream';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { canonicalJson, readJson, receiveUpload } from './body.js';
+import { clientOf } from './client-address.js';
 import { Problem, problemOf, validate } from './problem.js';
 import { type Authentication, type Chunks, type Credentials, fullPath, type Route } from './route.js';
-import { clientOf } from './signup-client.js';
 
 export const maxIdempotencyKeyLength = 255;
 

@@ -1,8 +1,9 @@
 import type { Response } from 'express';
 import { escapeHtml } from '../../../application/mail/pieces.js';
 import { maxNameChars } from '../../../application/signup/commands.js';
-import type { Language } from '../../../application/signup/mail.js';
+import type { Language } from '../../../domain/language.js';
 import { limits } from '../../../domain/subscriber-limits.js';
+import { sendPublicPage } from './public-page.js';
 
 const words = {
   invitation: {
@@ -61,22 +62,16 @@ function formOf(form: NonNullable<SignupPage['form']>, language: Language): stri
   );
 }
 
-/** It loads nothing, so a token in its address goes nowhere. */
 export function sendSignupPage(response: Response, language: Language, page: SignupPage): void {
   const { status = 200, title = words.subscription[language], text, form } = page;
-  // The form may be framed by the operator's site. A framed button could be pressed unawares.
-  const framing = form === 'confirm' ? "; frame-ancestors 'none'" : '';
-  response
-    .status(status)
-    .set({
-      'Content-Security-Policy': `default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; base-uri 'none'${framing}`,
-      'Referrer-Policy': 'no-referrer',
-    })
-    .type('html')
-    .send(
-      `<!doctype html><html lang="${language}"><meta charset="utf-8">` +
-        `<meta name="viewport" content="width=device-width,initial-scale=1"><title>${escapeHtml(title)}</title>` +
-        `<style>${style}</style><main><h1>${escapeHtml(title)}</h1>` +
-        `<p${status < 400 ? '' : ' role="alert"'}>${words[text][language]}</p>${form ? formOf(form, language) : ''}</main></html>`,
-    );
+  sendPublicPage(response.status(status), {
+    language,
+    title,
+    style,
+    body:
+      `<main><h1>${escapeHtml(title)}</h1>` +
+      `<p${status < 400 ? '' : ' role="alert"'}>${words[text][language]}</p>${form ? formOf(form, language) : ''}</main>`,
+    // The form may be framed by the operator's site. A framed button could be pressed unawares.
+    frameable: form !== 'confirm',
+  });
 }

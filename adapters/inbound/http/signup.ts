@@ -3,11 +3,10 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import type { App } from '../../../application/app.js';
 import { confirmSignUp, previewConfirmation, publicList, signUp } from '../../../application/signup/commands.js';
-import type { Language } from '../../../application/signup/mail.js';
+import type { Language } from '../../../domain/language.js';
 import { receiveUpload } from './body.js';
-import { paramOf, queryValueOf, rawRoute } from './mail-raw-route.js';
-import { anyone, type Route } from './route.js';
-import { clientOf } from './signup-client.js';
+import { clientOf } from './client-address.js';
+import { anyone, paramOf, queryValueOf, rawRoute, type Route } from './route.js';
 import { sendSignupPage, type SignupPage } from './signup-pages.js';
 
 const formBody = { type: 'application/x-www-form-urlencoded', maxBytes: 8192 };

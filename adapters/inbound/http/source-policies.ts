@@ -6,10 +6,10 @@ import {
   setSourcePolicy,
 } from '../../../application/subscribers/source-policies.js';
 import { categories } from '../../../domain/audience.js';
-import { ok, type Result } from '../../../domain/result.js';
+import { ok } from '../../../domain/result.js';
 import type { SourcePolicyRow } from '../../../projections/source-policies.js';
 import { route, type Route } from './route.js';
-import { identifier, pageOf, pageQuery, showPage } from './schemas.js';
+import { identifier, pageOf, pageQuery, showing, showPage } from './schemas.js';
 
 const path = '/source-policies/{source}';
 const params = z.object({ source: identifier });
@@ -17,8 +17,7 @@ const allowed = z.array(z.enum(categories)).describe('The categories that people
 const answer = z.object({ source: z.string(), allowed });
 
 const show = (row: SourcePolicyRow): z.output<typeof answer> => ({ source: row.id, allowed: row.allowed });
-const shown = (result: Result<SourcePolicyRow>): Result<z.output<typeof answer>> =>
-  result.ok ? ok(show(result.value)) : result;
+const shown = showing(show);
 
 export const sourcePolicyRoutes = ({ app }: { app: App }): Route[] => [
   route({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { App } from '../../../application/app.js';
-import { once } from '../../../application/idempotency.js';
+import { createOnce, once } from '../../../application/idempotency.js';
 import { deleteSubscriber, saveSubscriber } from '../../../application/subscribers/commands.js';
 import { eraseSubscriber } from '../../../application/subscribers/erasure.js';
 import { exportSubscribers } from '../../../application/subscribers/export.js';
@@ -15,7 +15,7 @@ import { ok, type Result } from '../../../domain/result.js';
 import { roles } from '../../../domain/subscriber.js';
 import type { SubscriberRow } from '../../../projections/subscribers.js';
 import { route, type Route, streamingRoute } from './route.js';
-import { flag, identifier, pageOf, pageQuery, showPage } from './schemas.js';
+import { flag, identifier, pageOf, pageQuery, showing, showPage } from './schemas.js';
 import {
   funnelAnswer,
   importAnswer,
@@ -30,8 +30,7 @@ const maxImportBytes = 256 * 1024 * 1024;
 /** A report that is kept for an Idempotency-Key has to fit in one event. */
 const maxRejectionsKept = 1000;
 
-const shown = (result: Result<SubscriberRow>): Result<z.output<typeof subscriberAnswer>> =>
-  result.ok ? ok(showSubscriber(result.value)) : result;
+const shown = showing(showSubscriber);
 
 export function subscriberRoutes({ app, timezone }: { app: App; timezone: string }): Route[] {
   return [
@@ -43,16 +42,8 @@ export function subscriberRoutes({ app, timezone }: { app: App; timezone: string
       idempotent: true,
       answer: subscriberAnswer,
       async handle({ actor, body, idempotency }) {
-        const made: { row?: SubscriberRow } = {};
-        // Only the id is kept for a replay: nothing but the person's own stream may hold their details.
-        const saved = await once(app, idempotency, async (newId) => {
-          const result = await saveSubscriber(app, actor, body, newId);
-          if (!result.ok) return result;
-          made.row = result.value;
-          return ok(result.value.id);
-        });
-        if (!saved.ok) return saved;
-        return shown(made.row?.id === saved.value ? ok(made.row) : await getSubscriber(app, actor, saved.value));
+        const create = (newId: string): Promise<Result<SubscriberRow>> => saveSubscriber(app, actor, body, newId);
+        return shown(await createOnce(app, idempotency, create, (id) => getSubscriber(app, actor, id)));
       },
     }),
     route({

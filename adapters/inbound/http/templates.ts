@@ -4,9 +4,9 @@ import { once } from '../../../application/idempotency.js';
 import { mailParts } from '../../../application/mail/content.js';
 import { deleteTemplate, getTemplate, listTemplates, saveTemplate } from '../../../application/mail/templates.js';
 import type { Template } from '../../../domain/mail-template.js';
-import { ok, type Result } from '../../../domain/result.js';
+import { ok } from '../../../domain/result.js';
 import { route, type Route } from './route.js';
-import { formatTime, identifier, pageOf, pageQuery, showPage, timeAnswer } from './schemas.js';
+import { formatTime, identifier, pageOf, pageQuery, showing, showPage, timeAnswer } from './schemas.js';
 
 const params = z.object({ name: identifier });
 
@@ -20,7 +20,7 @@ const show = ({ name, content, updatedAt }: Template): Shown => ({
   updatedAt: formatTime(updatedAt),
 });
 
-const shown = (result: Result<Template>): Result<Shown> => (result.ok ? ok(show(result.value)) : result);
+const shown = showing(show);
 
 export const templateRoutes = ({ app }: { app: App }): Route[] => [
   route({

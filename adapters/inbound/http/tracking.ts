@@ -6,9 +6,8 @@ import { type HitRecorder, isMachine } from '../../../application/tracking/hits.
 import { clickReader, readOpen } from '../../../application/tracking/links.js';
 import { click, open } from '../../../domain/mail-engagement.js';
 import { sendBadLink } from './mail-pages.js';
-import { paramOf, queryValueOf, rawRoute } from './mail-raw-route.js';
 import { Problem } from './problem.js';
-import { anyone, type Route } from './route.js';
+import { anyone, paramOf, queryValueOf, rawRoute, type Route } from './route.js';
 
 /** A transparent GIF of one pixel. */
 const pixel = Buffer.from('R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw==', 'base64');

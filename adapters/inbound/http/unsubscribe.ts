@@ -3,8 +3,7 @@ import type { App } from '../../../application/app.js';
 import { type Offer, readOffer, sampleToken, unsubscribe } from '../../../application/mail/unsubscribe.js';
 import type { Category } from '../../../domain/audience.js';
 import { type MailPage, sendBadLink, sendPage, type Words } from './mail-pages.js';
-import { paramOf, queryValueOf, rawRoute } from './mail-raw-route.js';
-import { anyone, type Route } from './route.js';
+import { anyone, paramOf, queryValueOf, rawRoute, type Route } from './route.js';
 
 const kinds: Record<Category, Words> = {
   marketing: ['новости и предложения', 'news and offers'],

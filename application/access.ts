@@ -1,5 +1,5 @@
-import type { Actor } from '../../domain/actor.js';
-import { refuse, type Refused } from '../../domain/result.js';
+import type { Actor } from '../domain/actor.js';
+import { refuse, type Refused } from '../domain/result.js';
 
 export const isSelfOrOperator = (actor: Actor, id: string | undefined): boolean =>
   actor.kind === 'operator' || actor.id === id;
