@@ -50,7 +50,9 @@ describe('deal chats with a real Kafka broker', function () {
 
   async function assertPostedOnce(deals, events) {
     const [{ DealId }] = events;
-    await until(async () => (await deals.feed(DealId)).length >= events.length, 'the cards', 120_000);
+    // Polling the whole feed would slow the consumer, which shares this process.
+    const lastSeq = async () => (await deals.api('GET', `/deals/${DealId}`)).body.lastSeq;
+    await until(async () => (await lastSeq()) >= events.length, 'the cards', 120_000);
     const feed = await deals.feed(DealId);
     assert.deepEqual(feed.map((card) => card.sourceEventId).sort(), events.map((event) => event.MessageId).sort());
     assert.deepEqual(
