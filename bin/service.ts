@@ -21,6 +21,7 @@ import { peoplePart } from './parts/people.js';
 import { publicationsPart } from './parts/publications.js';
 import { telegramPart } from './parts/telegram.js';
 import type { Settings } from './settings.js';
+import { outletsOf } from './settings/email.js';
 
 export interface Service {
   app: App;
@@ -70,7 +71,11 @@ export async function startService(
 async function partsOf(app: App, settings: Settings, roles: readonly Role[]): Promise<Part[]> {
   const parts = [peoplePart(app, settings, roles), publicationsPart(app, settings, roles)];
   if (roles.includes('api')) {
-    parts.push({ routes: [broadcastRoutes, messageRoutes, queueRoutes].flatMap((routes) => routes({ app })) });
+    parts.push({
+      routes: [broadcastRoutes, messageRoutes, queueRoutes].flatMap((routes) =>
+        routes({ app, outlets: outletsOf(settings) }),
+      ),
+    });
   }
   if (settings.telegram) parts.push(telegramPart(app, settings, settings.telegram, roles));
   else app.logger.warn({ channel: 'telegram' }, 'Telegram is off: TELEGRAM_BOT_TOKEN is not set');

@@ -74,7 +74,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
       await clock.sleep(Math.min(earlyMs, maxSleepMs), lease.signal);
       continue;
     }
-    const cap = lane.condition.cautious ? 1 : lane.maxInFlight;
+    const cap = lane.condition.cautious ? 1 : (lane.maxInFlight ?? lane.neededInFlight?.());
     const room =
       cap === undefined ? neededInFlight(paid ? lane.paidRate : lane.rate) - ownInFlight : cap - traffic.inFlight;
     const run = room > 0 && isOpen(lane.condition, clock) ? nextRun(traffic.runs, paid) : undefined;

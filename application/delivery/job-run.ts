@@ -38,6 +38,8 @@ export interface Run extends Drive {
   /** Up to `limit` targets of one chunk that can be tried now. */
   due: (limit: number) => { writer: ChunkWriter; targets: string[] } | undefined;
   postpone: (targets: readonly string[], ms: number) => void;
+  /** Its attempt never left. If that keeps happening to one target, it must not keep the lane from the others. */
+  standBack: (target: string) => void;
   stop: (failure?: Failure) => void;
   /** Call after reading the read models, before acting on them: half-rebuilt ones would skip or repeat people. */
   stopIfRebuilt: () => Promise<void>;
@@ -52,6 +54,7 @@ export const modeOf = ({ control }: JobRow): 'run' | 'hold' | 'stop' =>
 
 const idleMs = 250;
 const afterTroubleMs = 1000;
+const maxStandBackMs = 30_000;
 
 export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   const { app, lane, lease } = drive;
@@ -59,6 +62,8 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   const stopper = childOf(lease.signal);
   const tasks = new Set<Promise<void>>();
   const postponed = new Map<string, number>();
+  const unsent = new Map<string, number>();
+  const triesOf = ({ id, attempts }: Target): number => attempts + (unsent.get(id) ?? 0);
   let sendable: OpenChunks | undefined;
   let failure: Failure | undefined;
   let troubled = false;
@@ -75,7 +80,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     if (lane.condition.cautious) {
       // The message that tests a troubled lane must not fall to the same person each time.
       const ready = sendable.writers().flatMap((writer) => readyIn(writer).map((target) => ({ writer, target })));
-      const [least] = ready.sort((a, b) => a.target.attempts - b.target.attempts);
+      const [least] = ready.sort((a, b) => triesOf(a.target) - triesOf(b.target));
       return least && { writer: least.writer, targets: [least.target.id] };
     }
     for (const writer of sendable.writers()) {
@@ -128,7 +133,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
         continue;
       }
       if (ready.length < app.tuning.chunkSize && cursor !== null) {
-        const drained = ready.every(({ attempts }) => attempts > 0);
+        const drained = ready.every((target) => triesOf(target) > 0);
         const request = { cursor, limit: app.tuning.chunkSize, drained, signal: stopper.signal };
         const plan = await kind.plan(run.job, request);
         await stopIfRebuilt();
@@ -169,7 +174,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     if (!found?.queue || found.dueAt > clock.now() || !lease.held()) return;
     run.job = found;
     run.watch = watchJob(found);
-    const open = await findOpenChunks(app, lease, found);
+    const open = await findOpenChunks(app, lease, found, lane.resendAfterMs);
     await stopIfRebuilt();
     if (run.signal.aborted) return;
     if (modeOf(found) !== 'run') return settleRest(open, found.control === 'stop');
@@ -206,6 +211,11 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     stopIfRebuilt,
     postpone(targets, ms) {
       for (const target of targets) postponed.set(target, clock.elapsed() + ms);
+    },
+    standBack(target) {
+      const times = unsent.get(target) ?? 0;
+      unsent.set(target, times + 1);
+      if (times > 0) run.postpone([target], Math.min(1000 * 2 ** times, maxStandBackMs));
     },
     track(task) {
       const tracked = task.catch(onError).finally(() => {

@@ -17,6 +17,10 @@ export interface LaneSettings {
   paidRate: number;
   /** Undefined means as many as the pace needs. */
   maxInFlight?: number;
+  /** What the pace needs now, for a channel that knows better than its rate does. */
+  neededInFlight?: () => number;
+  /** How long an attempt that a crash left in doubt waits for other news of it, such as the relay's log. */
+  resendAfterMs?: number;
   /** The part of `rate` left to replies from processes that do not drive the lane, while there are any. */
   reservedShare: number;
 }

@@ -31,7 +31,7 @@ const foundOpen = { kind: 'in-doubt', reason: 'The sender stopped during the att
 const isPending = ({ state }: Target): boolean => state === 'waiting' || state === 'sending';
 
 /** The read models must be caught up, and nothing of this job may be in flight in this process. */
-export async function findOpenChunks(app: App, lease: Lease, job: JobRow): Promise<OpenChunks> {
+export async function findOpenChunks(app: App, lease: Lease, job: JobRow, resendAfterMs?: number): Promise<OpenChunks> {
   const loaded = new Map<number, ChunkWriter>();
   /** When each of the others is next due. */
   const parked = new Map<number, number>();
@@ -39,7 +39,7 @@ export async function findOpenChunks(app: App, lease: Lease, job: JobRow): Promi
   const abandon =
     (target: string): ChunkRule =>
     (chunk) =>
-      settle(chunk, target, foundOpen, job, app.clock.now());
+      settle(chunk, target, { ...foundOpen, resendAfterMs }, job, app.clock.now());
 
   const where = [
     { field: 'job', eq: job.id },

@@ -43,10 +43,15 @@ export async function emailPart(app: App, settings: Settings, roles: readonly Ro
     warn('VESTNIK_PUBLIC_URL is not https: mail providers will not offer one-click unsubscribing');
   }
 
-  const { rate, maxInFlight } = email;
+  const { rate, maxInFlight, resendAfterMs } = email;
   const limits = { addressLimits: noAddressLimits, rate, paidRate: rate, maxInFlight, reservedShare: 0 };
-  const lane = createLane(app, { id: 'email', channel, ...limits });
-  if (maxInFlight === undefined) Object.defineProperty(lane, 'maxInFlight', { get: channel.neededInFlight });
+  const lane = createLane(app, {
+    id: 'email',
+    channel,
+    resendAfterMs,
+    neededInFlight: channel.neededInFlight,
+    ...limits,
+  });
   part.lanes.push(lane.id);
   if (roles.includes('sender')) {
     const kinds = { broadcast: broadcastJob(app, outletsOf(settings)), message: messageJob(app) };

@@ -16,6 +16,7 @@ import { messageJob } from '../../application/messages/job.js';
 import { publicationJobs } from '../../application/publications/jobs.js';
 import type { Part, Role } from '../part.js';
 import type { Settings, TelegramSettings } from '../settings.js';
+import { outletsOf } from '../settings/email.js';
 
 export function telegramPart(app: App, settings: Settings, telegram: TelegramSettings, roles: readonly Role[]): Part {
   const { client, close } = createTelegramClient(telegram);
@@ -33,7 +34,7 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
 
   if (roles.includes('sender')) {
     const kinds = {
-      broadcast: broadcastJob(app),
+      broadcast: broadcastJob(app, outletsOf(settings)),
       'broadcast-amendment': amendmentJob(app, locateBroadcastCopies(app)),
       message: messageJob(app),
       ...publicationJobs(app),

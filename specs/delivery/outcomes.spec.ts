@@ -156,6 +156,19 @@ describe('the outcome of an attempt', () => {
 
   describe('certainly not sent', () => {
     it(
+      'keeps one recipient on whom the provider always hangs up from holding up the rest',
+      withForty(async (world) => {
+        world.provider.trouble = only(['u-1'], refused);
+        const id = await world.broadcast();
+        await world.until(() => world.provider.received().length === 39, 10_000);
+        await world.clock.sleep(120_000);
+        assert.deepEqual((await world.view(id)).stats, stats({ sent: 39, pending: 1 }));
+        world.provider.trouble = () => undefined;
+        assert.deepEqual((await world.reaches(id, 'done')).stats, stats({ sent: 40 }));
+      }),
+    );
+
+    it(
       'retries after 1 s, doubling to 30 s, says so, and costs nobody anything',
       withForty(async (world) => {
         const id = await world.broadcast({ onUnknown: 'hold' });
