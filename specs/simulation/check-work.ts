@@ -14,7 +14,7 @@ import { maxClockErrorMs } from './history.js';
 import type { Arrival, Copy } from './outside.js';
 import type { Person, Standing } from './people.js';
 import type { Stage } from './stage.js';
-import type { Work } from './work.js';
+import { expiryMs, type Work } from './work.js';
 import { value } from './world.js';
 
 // The figures of docs/guarantees.md, written out so that a change to the engine's own does not move them.
@@ -40,6 +40,8 @@ export async function checkWork(stage: Stage, work: Work, people: Person[], acce
       );
     if (!type.endsWith('-send') || work.step.do === 'series') continue;
     assert.ok(leftAt >= work.dueAt - maxClockErrorMs - 1, 'sent before its time');
+    const expiresAt = 'expires' in work.step && work.step.expires ? work.askedAt + expiryMs : Infinity;
+    assert.ok(leftAt <= expiresAt + maxClockErrorMs + maxStaleMs, 'sent after it expired');
     assert.ok(
       mayBe(({ paused, cancelled }) => !paused && !cancelled),
       'sent while paused or cancelled',

@@ -26,7 +26,7 @@ describe('the simulation', () => {
   it('plays a history the same way every time', async () => {
     for (const history of fc.sample(histories, { seed: 2, numRuns: 15, unbiased: true })) {
       const traces: string[] = [];
-      for (const _ of [1, 2]) await live(history, (stage) => traces.push(traceOf(stage)));
+      while (traces.length < 2) await live(history, (stage) => traces.push(traceOf(stage)));
       assert.equal(traces[0], traces[1]);
     }
   });
