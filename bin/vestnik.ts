@@ -48,3 +48,6 @@ try {
   process.stderr.write(`${isBug ? (stack ?? message) : message}\n`);
   process.exit(error instanceof UsageError ? 2 : 1);
 }
+// The work is done and the stores are closed, but telegraf leaves a 500 s timer behind each reply that it never read
+// to the end. Unreferenced, this one fires only if something like that holds the process.
+setTimeout(() => process.stdout.write('', () => process.exit()), 500).unref();
