@@ -23,17 +23,19 @@ export async function withStores(body: CommandBody): Promise<void> {
   }
 }
 
-/** Also runs the projector whenever no server does, so a command works with or without one. */
+/** Runs the projector whenever no server does, so a command works with or without one. */
+export async function whileProjecting(app: App, work: () => Promise<number>): Promise<number> {
+  await app.installation();
+  const stopping = new AbortController();
+  const projector = runProjector(app, stopping.signal);
+  try {
+    await app.readModels.catchUpPatiently();
+    return await work();
+  } finally {
+    stopping.abort();
+    await projector;
+  }
+}
+
 export const withApp = (body: CommandBody): Promise<void> =>
-  withStores(async (context) => {
-    await context.app.installation();
-    const stopping = new AbortController();
-    const projector = runProjector(context.app, stopping.signal);
-    try {
-      await context.app.readModels.catchUpPatiently();
-      return await body(context);
-    } finally {
-      stopping.abort();
-      await projector;
-    }
-  });
+  withStores((context) => whileProjecting(context.app, () => body(context)));

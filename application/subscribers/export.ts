@@ -14,8 +14,7 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
   if (actor.kind !== 'operator') throw new Error('Only the operator may export subscribers');
   await app.readModels.catchUp();
   const fields = await storedFieldNames(app);
-  // Without a BOM, Excel takes UTF-8 for the system's code page.
-  yield `\ufeff${lines([[...columnNames, ...fields.map((name) => guard(fieldTitle(name)))]])}`;
+  yield exportHeader(fields);
 
   const everyone = { where: [{ field: 'erased', eq: false }], orderBy: 'joinKey' } as const;
   for await (const rows of findAll(app.documents, subscribers, everyone)) {
@@ -29,6 +28,10 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
     await app.clock.sleep(0);
   }
 }
+
+/** Without its BOM, Excel takes UTF-8 for the system's code page. */
+export const exportHeader = (fields: readonly string[]): string =>
+  `\ufeff${lines([[...columnNames, ...fields.map((name) => guard(fieldTitle(name)))]])}`;
 
 // A spreadsheet set to another delimiter would split a bare cell at ; or a tab, and might find a formula there.
 const lines = (records: string[][]): string =>

@@ -1,8 +1,9 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { exportSubscribers } from '../../application/subscribers/export.js';
+import { findInstallation } from '../../application/installation.js';
+import { exportHeader, exportSubscribers } from '../../application/subscribers/export.js';
 import { operator } from '../../domain/actor.js';
-import { withApp } from '../command.js';
+import { whileProjecting, withStores } from '../command.js';
 
 export function register(program: Command): void {
   program
@@ -10,14 +11,21 @@ export function register(program: Command): void {
     .description('write all subscribers to standard output, as CSV that import reads back')
     .addHelpText('after', '\nExample:\n  vestnik export > people.csv')
     .action(() =>
-      withApp(async ({ app }) => {
-        try {
-          await pipeline(exportSubscribers(app, operator), process.stdout, { end: false });
-        } catch (error) {
-          // A reader such as `head` has had enough.
-          if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
-        }
-        return 0;
-      }),
+      withStores(async ({ app }) =>
+        // An installation made here would keep a backup out of this store.
+        (await findInstallation(app))
+          ? whileProjecting(app, () => print(exportSubscribers(app, operator)))
+          : print([exportHeader([])]),
+      ),
     );
+}
+
+async function print(csv: Iterable<string> | AsyncIterable<string>): Promise<number> {
+  try {
+    await pipeline(csv, process.stdout, { end: false });
+  } catch (error) {
+    // A reader such as `head` has had enough.
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
+  return 0;
 }

@@ -120,7 +120,7 @@ describe('updates', () => {
       await until(async () => (await findByTelegram(service.app, 101))?.consent.marketing === false);
     }),
 
-    'that are taps need no message under them': withRig(async ({ sandbox, start }) => {
+    'that are taps need no message under them': withRig(async ({ start }) => {
       const service = await start(forwarded);
       const { leader } = await structure(service, 100);
       const update = leader.user.tap('bc:seg:all');

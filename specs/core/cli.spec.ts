@@ -1,9 +1,13 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join, resolve } from 'node:path';
 import { environmentSchema, parseSettings } from '../../bin/settings.js';
 import { tempDir } from '../support/app.js';
 import { runVestnik, serveVestnik } from '../support/process.js';
+import { until } from '../support/until.js';
 
 describe('settings', () => {
   const bad = {
@@ -82,6 +86,33 @@ describe('the command line', () => {
     writeFileSync(join(env.VESTNIK_DATA_DIR, '.env'), 'VESTNIK_PORT=none\nTELEGRAM_RATE=fast\n');
     const { code, stderr } = await runVestnik(['serve'], env);
     assert.deepEqual([code, stderr], [2, 'TELEGRAM_RATE must be a positive number of messages a second\n']);
+  });
+
+  it('exits on SIGTERM although a reply from Telegram never ended', async () => {
+    let polls = 0;
+    const telegram = createServer((request, reply) => {
+      if (request.url?.endsWith('/getUpdates')) polls++;
+      reply.write('{"ok":');
+    });
+    await once(telegram.listen(0, '127.0.0.1'), 'listening');
+    const TELEGRAM_API_ROOT = `http://127.0.0.1:${(telegram.address() as AddressInfo).port}`;
+    const service = await serveVestnik({ ...env, TELEGRAM_BOT_TOKEN: '1:a', TELEGRAM_API_ROOT });
+    try {
+      await until(() => polls > 0);
+      await service.api('GET', '/broadcasts');
+      void service.stop();
+      await until(() => service.child.exitCode === 0, 'a clean exit');
+    } finally {
+      await service.kill();
+      telegram.close().closeAllConnections();
+    }
+  });
+
+  it('leaves an empty store fit for a restore after a look at it', async () => {
+    assert.equal((await runVestnik(['export'], env)).code, 0);
+    assert.equal((await runVestnik(['import', '-', '--dry-run'], env, 'telegram_id\n1017\n')).code, 0);
+    const { code, stderr } = await runVestnik(['restore', resolve('specs/fixtures/format-1.jsonl.gz')], env);
+    assert.equal(code, 0, stderr);
   });
 
   it('generates the API token once, keeps it out of the log, and says that Telegram is off', async () => {
