@@ -36,6 +36,8 @@ function postingJob(app: App): JobKind {
     async prepare({ id }) {
       const post = await postOf(app, id);
       if (post?.job !== id || post.status !== 'scheduled') return undefined;
+      // An earlier sender's claim can keep an expired post from being ended for a few seconds.
+      if ((post.expiresAt ?? Infinity) <= app.clock.now()) return undefined;
       const { content, silent, linkPreview, topicId } = post;
       const address = await currentAddress(app, post.chatId);
       const operation = { type: 'telegram-send', content, silent, linkPreview, topicId } as const;
