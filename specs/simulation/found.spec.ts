@@ -25,6 +25,7 @@ const broadcast = {
   delayMs: 0,
   extra: 'none',
 } as const;
+const post = { do: 'post', chat: 0, onUnknown: 'resend', delayMs: 0, pin: false, expires: false } as const;
 const restart = { do: 'restart', which: 0 } as const;
 
 /** Shrunk histories that once broke a promise, and what each must still reach. */
@@ -78,6 +79,21 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
         [0, broadcast],
         [0, broadcast],
         [400, restart],
+      ],
+    },
+  ],
+  [
+    'does not send a post that expired under the claim of a frozen sender',
+    'outcome: post failed',
+    {
+      nodes: 'split',
+      firstTrap: { do: 'trap', at: 'log.append', skip: 3, effect: 'freeze', when: 'before', ms: 7200 },
+      steps: [
+        [0, { ...post, expires: true }],
+        [0, post],
+        [14, { do: 'lag', ms: 200 }],
+        [188, broadcast],
+        [0, { do: 'crash', which: 7 }],
       ],
     },
   ],

@@ -107,9 +107,9 @@ export const plantedBugs: PlantedBug[] = [
     name: 'take a repeated CRM event for a new one',
     edits: [
       edit(
-        'application/deals/intake.ts',
-        'await loadChat(app, index, dealId, keys)',
-        'await loadChat(app, index, dealId, [])',
+        'domain/chat.ts',
+        'if (wasHandled(state, key)) return emit();\n  if (!state.membership',
+        'if (!state.membership',
       ),
     ],
     caughtAs: /two cards/,
