@@ -38,7 +38,7 @@ export function ImportReport({ report, dryRun }: { report: Report; dryRun: boole
         figures={[
           { name: say('Новых', 'New'), value: number(created) },
           { name: say('Обновлено', 'Updated'), value: number(updated) },
-          { name: say('Без изменений', 'Unchanged'), value: number(unchanged) },
+          { name: say('Прежних', 'Unchanged'), value: number(unchanged) },
           { name: say('Отклонено', 'Rejected'), value: number(rejectedCount) },
         ]}
       />
