@@ -1,5 +1,7 @@
 import type { Actor } from '../domain/actor.js';
+import { parseAmendmentJob } from '../domain/amendment.js';
 import { channels, type ChannelName } from '../domain/audience.js';
+import { publicationOf } from '../domain/publication.js';
 import { finishTimes } from '../domain/queue-estimate.js';
 import { ok, refuse, type Result } from '../domain/result.js';
 import { broadcasts } from '../projections/broadcasts.js';
@@ -9,6 +11,8 @@ import type { App } from './app.js';
 import { inspectLane } from './delivery/lane-status.js';
 
 export interface QueueItem extends Pick<JobRow, 'id' | 'kind' | 'priority' | 'paid' | 'dueAt'> {
+  /** The broadcast, post or message that the job belongs to. */
+  sourceId: string;
   channel: ChannelName;
   /** From 1, within its channel. */
   position: number;
@@ -32,6 +36,11 @@ export async function readQueue(
   // The order is worked out afresh each time, so there is no key to page by.
   const end = Number(cursor) + limit;
   return ok({ items: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : null });
+}
+
+function sourceOf(job: string): string {
+  const amended = parseAmendmentJob(job).source || job;
+  return publicationOf(amended) ?? amended;
 }
 
 async function queueOf(app: App, channel: ChannelName): Promise<QueueItem[]> {
@@ -79,6 +88,7 @@ async function queueOf(app: App, channel: ChannelName): Promise<QueueItem[]> {
       return {
         id,
         kind,
+        sourceId: sourceOf(id),
         channel,
         position: place + 1,
         priority,

@@ -90,6 +90,18 @@ describe('single messages and the queue', () => {
     assert.deepEqual((await service.ok('GET', '/queue')).items, []);
   });
 
+  it("names a queued post by the post's own id", async () => {
+    const { id } = await service.ok('POST', '/publications', {
+      chatId: -100,
+      content: { text: 'Soon' },
+      sendAt: '2099-01-01T00:00:00Z',
+    });
+    assert.deepEqual(
+      (await service.ok('GET', '/queue')).items.map(({ kind, sourceId }) => [kind, sourceId]),
+      [['publication', id]],
+    );
+  });
+
   it('lists the queue in order, with estimates, and follows a change of priority', async () => {
     const [low, high, later] = [
       await broadcast(),

@@ -9,6 +9,7 @@ import { formatOptionalTime, formatTime, pageOf, pageQuery, showPage, timeAnswer
 const itemAnswer = z.object({
   id: z.string(),
   kind: z.string().describe('broadcast, message, publication, or an amendment of one'),
+  sourceId: z.string().describe('The broadcast, post or message that it belongs to'),
   channel: z.enum(channels),
   position: z.int().describe('From 1, within its channel'),
   priority: z.int(),

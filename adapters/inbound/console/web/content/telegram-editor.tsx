@@ -42,7 +42,9 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
   const attach = (file: File): void =>
     upload.run(async (key) => {
       const { id } = await uploadAsset(file, key);
-      change({ media: [...latest.current.media, { type: mediaTypeOf(file), assetId: id }] });
+      // From the end, which keeps the extension.
+      const fileName = file.name.replace(/["/\\]/g, '_').slice(-128);
+      change({ media: [...latest.current.media, { type: mediaTypeOf(file), assetId: id, fileName }] });
     });
 
   return (

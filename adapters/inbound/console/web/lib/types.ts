@@ -25,6 +25,7 @@ export interface Media {
   fileId?: string;
   url?: string;
   assetId?: string;
+  fileName?: string;
 }
 export interface Button {
   text: string;
@@ -143,6 +144,7 @@ export interface List {
 
 export interface QueueItem {
   id: string;
+  sourceId: string;
   kind: string;
   channel: Channel;
   position: number;

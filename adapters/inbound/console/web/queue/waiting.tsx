@@ -10,9 +10,8 @@ import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 import { TitleOf } from '../ui/title-of.js';
 
-function Job({ id, kind }: QueueItem): VNode {
-  // A post is queued under the id of its job, which ends in the post's own.
-  const postId = kind === 'publication' ? /^post\.\w+\.\d+\.(.+)$/.exec(id)?.[1] : undefined;
+function Job({ id, kind, sourceId }: QueueItem): VNode {
+  const postId = kind === 'publication' ? sourceId : undefined;
   if (kind !== 'broadcast' && !postId) return <>{label(kind)}</>;
   return (
     <>
