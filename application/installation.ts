@@ -52,7 +52,7 @@ export class NewerFormat extends Error {
   }
 }
 
-export class UnfinishedRestore extends Error {
+class UnfinishedRestore extends Error {
   override readonly name = 'UnfinishedRestore';
 
   constructor({ backupTakenAt }: RestoreBegun) {

@@ -17,9 +17,9 @@ export interface RetryPolicy {
   patience: 'three-refusals' | 'a-day';
 }
 
-export const maxDoubts = 3;
+const maxDoubts = 3;
 /** Outages use up no attempts, but each of them may have left a copy, so they need a bound of their own. */
-export const maxForgiven = 5;
+const maxForgiven = 5;
 
 const hourMs = 3_600_000;
 

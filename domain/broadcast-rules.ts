@@ -55,8 +55,6 @@ export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estima
   return emit({ type: 'BroadcastChanged', changes: Object.fromEntries(changed), estimate, at });
 }
 
-export const dueAt = (state: Broadcast): number => state.sendAt ?? state.acceptedAt;
-
 /** Emits nothing when the sender acts on stale news: a pause, a cancellation or a later time came first. */
 export function start(state: Broadcast, estimate: number, at: number): Decided {
   return state.status === 'scheduled' && (state.sendAt ?? at) <= at

@@ -11,7 +11,7 @@ export interface DocumentCards {
 }
 
 /** Keeps an append below EventStoreDB's limit of 1 MiB. */
-export const maxClosedAtOnce = 1000;
+const maxClosedAtOnce = 1000;
 
 /** The last event of a card decides, so events that the state already holds may be folded in again. */
 function evolve(state: DocumentCards, event: ChatEvent): DocumentCards {

@@ -27,7 +27,7 @@ export interface Engagement {
 
 type Decided = Decision<EngagementEvent>;
 
-export const maxClicks: Record<Visitor, number> = { person: 10, machine: 1 };
+const maxClicks: Record<Visitor, number> = { person: 10, machine: 1 };
 
 const visitor = (machine: boolean): Visitor => (machine ? 'machine' : 'person');
 

@@ -31,7 +31,7 @@ export const remove = (state: State): Decision<TemplateEvent> => (state ? emit({
 
 const slot = /(?<!\\)\{\{\s*content\s*\}\}/;
 
-export const hasSlot = (part: string | undefined): boolean => part !== undefined && slot.test(part);
+const hasSlot = (part: string | undefined): boolean => part !== undefined && slot.test(part);
 
 /** A mail's own parts replace the template's, or go where the template says `{{content}}`. */
 export function applyTemplate(template: TemplateContent, own: TemplateContent): Result<MailContent> {

@@ -68,7 +68,7 @@ export const published = ({ job, pin, queue }: Publication, messageIds: number[]
 });
 
 /** The outcome that the delivery stream has and the post's stream still lacks. Anyone may record it. */
-export function outcomeOf(state: Publication, seen: Sighting): PublicationEvent[] {
+function outcomeOf(state: Publication, seen: Sighting): PublicationEvent[] {
   const { target, job, at } = seen;
   if (state.status !== 'scheduled' || job !== state.job) return [];
   const { messageIds = [], sentAt = at, reason = 'No reason was given' } = target;

@@ -9,7 +9,7 @@ import { checkContent } from './telegram-limits.js';
 type Decided = Decision<PublicationEvent>;
 
 /** A request that was slow on its way, or a clock that is a little off, is no reason to refuse a post. */
-export const pastToleranceMs = 5 * 60_000;
+const pastToleranceMs = 5 * 60_000;
 
 export const noSuchPublication = (): Refused =>
   refuse('not-found', 'publication-not-found', 'There is no such publication');

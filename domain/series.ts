@@ -23,11 +23,9 @@ export type SeriesEvent =
   | { type: 'OccurrenceDue'; instant: number; skipped: boolean; nextAt: number | null }
   | { type: 'OccurrenceCreated' };
 
-export const seriesStatuses = ['scheduled', 'paused', 'cancelled'] as const;
-
 export interface Series extends PostSpec, Origin, Timing {
   /** An ended series is `cancelled`. */
-  status: (typeof seriesStatuses)[number];
+  status: 'scheduled' | 'paused' | 'cancelled';
   nextAt: number | null;
   pending: { instant: number; skipped: boolean } | null;
   /** The instant of the latest occurrence, and of the latest that was not skipped. */

@@ -1,6 +1,5 @@
 /** `waiting` and `sending` are both `pending` to users. `sending` means that an attempt is recorded and its outcome is not. */
-export const targetStates = ['waiting', 'sending', 'sent', 'failed', 'skipped', 'unknown'] as const;
-export type TargetState = (typeof targetStates)[number];
+export type TargetState = 'waiting' | 'sending' | 'sent' | 'failed' | 'skipped' | 'unknown';
 
 /** One recipient's story within one job. */
 export interface Target {

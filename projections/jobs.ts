@@ -48,7 +48,7 @@ export const jobs: Collection<JobRow> = {
   indexes: [['queue', 'dueKey', 'sequence']],
 };
 
-export const noCounts: Counts = { waiting: 0, sending: 0, sent: 0, failed: 0, skipped: 0, unknown: 0 };
+const noCounts: Counts = { waiting: 0, sending: 0, sent: 0, failed: 0, skipped: 0, unknown: 0 };
 
 function queued(job: Omit<JobRow, 'queue' | 'dueKey'>): JobRow {
   const { waiting, sending } = job.counts;

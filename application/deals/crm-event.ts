@@ -25,7 +25,7 @@ export interface Reading {
   trace: TraceContext;
 }
 
-export const maxMembers = 1000;
+const maxMembers = 1000;
 
 type Fields = Record<string, unknown>;
 

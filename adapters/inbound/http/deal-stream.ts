@@ -20,7 +20,7 @@ export interface StreamOptions {
 const streamsMetric: Metric = { name: 'messenger_chat_streams', help: 'Open server-sent event streams' };
 
 /** So that one member's token cannot take every place. */
-export const maxStreamsPerMember = 100;
+const maxStreamsPerMember = 100;
 
 const eventId = ({ seq, revision }: Bookmark): string => (revision === undefined ? `${seq}` : `${seq}.${revision}`);
 

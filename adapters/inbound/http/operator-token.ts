@@ -23,7 +23,7 @@ export const sessionOf = (header: Credentials['header']): string | undefined =>
   new RegExp(`(?:^|;\\s*)${sessionCookie}=([\\w-]+)`).exec(header('cookie') ?? '')?.[1];
 
 /** Another site cannot set this header without a preflight, which we never grant. Browsers also say where a request began. */
-export function refuseCrossSite({ method, header }: Pick<Credentials, 'method' | 'header'>): void {
+function refuseCrossSite({ method, header }: Pick<Credentials, 'method' | 'header'>): void {
   const ownPage = ['same-origin', 'none'].includes(header('sec-fetch-site') ?? 'none');
   if (ownPage && (method === 'GET' || method === 'HEAD' || header('x-requested-with') === 'vestnik')) return;
   throw new Problem(403, 'cross-site-request', "The console's sign-in works only from its own pages");

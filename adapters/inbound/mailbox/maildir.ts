@@ -8,7 +8,7 @@ import { maxMailBytes } from './read-mail.js';
 import { takeMail } from './take-mail.js';
 
 /** `cur` can be large, and gets unread mail only when a mail program has been there before us. */
-export const defaultPace = { pollMs: 1000, curMs: 60_000 };
+const defaultPace = { pollMs: 1000, curMs: 60_000 };
 
 /**
  * Reads as a mail program does: each mail moves from `new` to `cur`, which is all the place there is to keep. A

@@ -22,8 +22,6 @@ export interface DoubleOptions {
   credentials?: { username: string; password: string };
 }
 
-export type Double = Awaited<ReturnType<typeof startDouble>>;
-
 const { StreamsService } = fromClient('../generated/streams_grpc_pb.js');
 const { ServerFeaturesService } = fromClient('../generated/serverfeatures_grpc_pb.js');
 const { SupportedMethod, SupportedMethods } = fromClient('../generated/serverfeatures_pb.js');
