@@ -58,7 +58,7 @@ describe('single messages and the queue', () => {
       [
         [422, 'subscriber-not-found'],
         [422, 'no-address'],
-        [422, 'unknown-placeholder'],
+        [422, 'placeholder-unknown'],
       ],
     );
   });
