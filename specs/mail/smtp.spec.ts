@@ -79,6 +79,10 @@ describe('the SMTP channel', () => {
     ['MAIL', '530 5.7.0 Authentication required', { kind: 'not-sent' }],
     ['MAIL', '550 5.1.0 No such sender', { kind: 'not-sent' }],
     ['MAIL', '552 5.3.4 Message size exceeds fixed limit', { kind: 'content-refused' }],
+    ['DATA', '550 5.7.1 Data command rejected: Access denied', { kind: 'rejected', explained: false }],
+    ['DATA', '450 4.2.0 Greylisted', { kind: 'slow-down', recipientOnly: true }],
+    ['DATA', '451 4.3.0 Local error', { kind: 'slow-down', recipientOnly: false }],
+    ['DATA', '530 5.7.0 Authentication required', { kind: 'not-sent' }],
     ['greeting', '554 No service', { kind: 'not-sent' }],
     ['dot', '451 4.3.0 Queue file write error', { kind: 'slow-down', recipientOnly: false }],
     [

@@ -44,7 +44,8 @@ export function classify(
     return { kind: 'not-sent', reason };
   }
   if (stage === 'connect') return { kind: 'not-sent', reason };
-  const ofRecipient = command === 'RCPT TO' || stage === 'complete';
+  // Some relays put off their verdict on a recipient until DATA.
+  const ofRecipient = command === 'RCPT TO' || command === 'DATA' || stage === 'complete';
   if (reply.startsWith('4')) {
     const recipientOnly =
       ofRecipient &&
