@@ -26,5 +26,6 @@ const addressForm = /^[^\s@<>(),;:"\\[\]\p{C}]+@[\p{L}\p{M}\p{N}-]+(\.[\p{L}\p{M
 export function parseMailbox(text: string): Mailbox | undefined {
   const [, name = '', address = text.trim()] = /^([^<>]*)<([^<>]*)>$/.exec(text.trim()) ?? [];
   if (/\p{Cc}|\{\{/u.test(text) || address.length > 254 || !addressForm.test(address)) return undefined;
-  return { name: name.trim().replace(/^"(.*)"$/, '$1'), address };
+  const quoted = /^"((?:[^"\\]|\\.)*)"$/.exec(name.trim())?.[1];
+  return { name: quoted?.replace(/\\(.)/g, '$1') ?? name.trim(), address };
 }

@@ -13,11 +13,14 @@ export const storedLink: Aggregate<string | undefined, LinkEvent> = {
 export const storeLink = (stored: string | undefined, url: string): Decision<LinkEvent> =>
   stored === undefined ? emit({ type: 'LinkStored', url }) : emit();
 
+/** Braces count only in pairs. Chinese and Japanese put no space after their punctuation. */
+const urlForm = /\bhttps?:\/\/(?:\{\{[^{}\n]*\}\}|\{[^\s<>"{}]*\}|[^\s<>"{}。、，！？])+/gi;
+
 const trailingPunctuation = ".,;:!?'»”’…*";
 
 /** The http(s) addresses in plain text, without the punctuation of the sentence around them. */
 export function urlsIn(text: string): { start: number; url: string }[] {
-  return Array.from(text.matchAll(/\bhttps?:\/\/(?:\{\{[^{}\n]*\}\}|[^\s<>"{}])+/gi), ({ 0: found, index }) => {
+  return Array.from(text.matchAll(urlForm), ({ 0: found, index }) => {
     const unclosed = (open: string, close: string): number => found.split(close).length - found.split(open).length;
     const surplus: Record<string, number> = { ')': unclosed('(', ')'), ']': unclosed('[', ']') };
     let end = found.length;

@@ -102,7 +102,7 @@ export const htmlPieces = (html: string, isLogo: IsLogo): Piece[] => cut(html, i
 const toText = compile({
   wordwrap: false,
   selectors: [
-    { selector: 'a', options: { linkBrackets: ['<', '>'] } },
+    { selector: 'a', format: 'link' },
     { selector: 'img', format: 'altText' },
     { selector: 'title', format: 'skip' },
     ...['tr', 'td', 'th'].map((selector) => ({
@@ -113,6 +113,12 @@ const toText = compile({
     ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({ selector, options: { uppercase: false } })),
   ],
   formatters: {
+    // The library leaves the brackets off a link without words, and a row of icons would run into one address.
+    link(anchor, walk, builder) {
+      const { href = '' } = anchor.attribs as { href?: string };
+      walk(anchor.children, builder);
+      if (/^[^#]/.test(href)) builder.addInline(` <${href.replace(/^mailto:/, '')}>`);
+    },
     altText: (image, _walk, builder) => builder.addInline((image.attribs as { alt?: string }).alt ?? ''),
   },
 });

@@ -93,6 +93,21 @@ describe("a mail's content", () => {
     assert.match(render(null).text, /^Hi, you\u00a0all/);
   });
 
+  it('keeps links without words apart in the derived text', async () => {
+    const icon = (name: string) => `<a href="https://${name}.example/"><img src="https://e.example/${name}.png"></a>`;
+    const render = await renderer({ html: `${icon('a')}${icon('b')}Follow <a href="#top">us</a>` });
+    assert.equal(render(null).text, '<https://a.example/> <https://b.example/>Follow us');
+  });
+
+  it("reads a sender's name with quotes in it", async () => {
+    for (const [written, name] of [
+      ['"Club \\"Spring\\", Kazan"', 'Club "Spring", Kazan'],
+      ['"Spring" and "Autumn"', '"Spring" and "Autumn"'],
+    ]) {
+      assert.equal((await renderer({ text: 'Hi', from: `${written} <a@example.org>` }))(null).from?.name, name);
+    }
+  });
+
   it('adds an unsubscribe line only to a part that has no link of its own', async () => {
     const unsubscribeUrl = 'https://v.example/u/1';
     const own = (
@@ -110,6 +125,13 @@ describe("a mail's content", () => {
         ({ url }) => url,
       ),
       ['https://a.example/x', 'https://a.example/A_(b)', 'https://a.example/?c={{city|New York}}'],
+    );
+  });
+
+  it('takes the whole of an address with braces, and none of the sentence after a full-width stop', () => {
+    assert.deepEqual(
+      urlsIn('https://a.example/?q={a}&b=1 {https://a.example/x} https://a.example/y。次').map(({ url }) => url),
+      ['https://a.example/?q={a}&b=1', 'https://a.example/x', 'https://a.example/y'],
     );
   });
 
