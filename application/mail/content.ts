@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import type { Category } from '../../domain/audience.js';
 import { type MailContent, parseMailbox } from '../../domain/mail-content.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { checkMentions } from '../../domain/template-check.js';
 import { foldName } from '../../domain/template-text.js';
 import type { SubscriberRow } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
+import { needsPublicUrl } from '../broadcasts/outlets.js';
 import type { Dispatch } from '../ports/channel.js';
 import type { MailSend } from '../ports/mail-operation.js';
 import { storedFieldNames } from '../subscribers/queries.js';
@@ -13,6 +15,8 @@ import type { Sign } from '../tracking/tokens.js';
 import { compileMail } from './compile.js';
 import { fillMail, type Reader } from './fill.js';
 import { mailboxDigest, messageIdOf } from './message-id.js';
+import { has } from './pieces.js';
+import { unsubscribeUrlOf } from './unsubscribe.js';
 
 export type { MailContent };
 
@@ -77,13 +81,24 @@ export interface SingleMail {
   job: string;
   /** `orderOf(person.id)`. */
   order: string;
+  category: Category | null;
+  publicUrl?: string;
 }
 
-/** A mail without tracking or an unsubscribe link. Its bounces find their way back through `job` and `order`. */
+/**
+ * A mail without tracking. It has an unsubscribe link when it is marketing, or has a place for one. Its bounces find their
+ * way back through `job` and `order`.
+ */
 export async function renderMail(app: App, mail: SingleMail): Promise<Result<Dispatch<MailSend>>> {
-  const { content, person, job, order } = mail;
+  const { content, person, job, order, category, publicUrl } = mail;
   const [{ sign }, compiled] = await Promise.all([app.installation(), compileMail(content)]);
   if (!compiled.ok) return compiled;
   const messageId = messageIdFor(sign, copyOf(sign, job, order, person.id), person.email ?? '');
-  return ok(fillMail(compiled.value, person, { messageId }));
+  const { html = [], text } = compiled.value;
+  const placed = has([...html, ...text], 'unsubscribe');
+  if (placed && !publicUrl) return needsPublicUrl('{{unsubscribe_url}}');
+  const ticket = { subscriberId: person.id, category: category ?? 'marketing', job, order };
+  const unsubscribeUrl =
+    publicUrl && (placed || category === 'marketing') ? unsubscribeUrlOf(sign, publicUrl, ticket) : undefined;
+  return ok(fillMail(compiled.value, person, { messageId, unsubscribeUrl }));
 }

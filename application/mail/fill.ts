@@ -5,7 +5,7 @@ import type { Dispatch } from '../ports/channel.js';
 import type { MailSend } from '../ports/mail-operation.js';
 import type { Tracker } from '../tracking/links.js';
 import type { CompiledMail } from './compile.js';
-import { escapeHtml, type Piece, type Slot } from './pieces.js';
+import { escapeHtml, has, type Piece, type Slot } from './pieces.js';
 
 export type Reader = Pick<SubscriberRow, 'name' | 'email' | 'language' | 'fields'>;
 
@@ -18,9 +18,6 @@ export interface Extras {
 }
 
 const maxSubjectChars = 500;
-
-const has = (pieces: readonly Piece[], kind: Slot['kind']): boolean =>
-  pieces.some((piece) => typeof piece === 'object' && piece.kind === kind);
 
 const oneLine = (text: string): string =>
   text

@@ -15,6 +15,9 @@ export type Slot =
   /** Where the unsubscribe line and the pixel go. */
   | { kind: 'end' };
 
+export const has = (pieces: readonly Piece[], kind: Slot['kind']): boolean =>
+  pieces.some((piece) => typeof piece === 'object' && piece.kind === kind);
+
 /** Thrown while cutting, and turned into a refusal at the top. */
 export class BadTemplate extends Error {
   constructor(

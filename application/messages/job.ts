@@ -11,7 +11,7 @@ import { execute } from '../streams.js';
 import { markUnreachable } from '../subscribers/commands.js';
 
 /** A job with one target, on either lane. */
-export function messageJob(app: App): JobKind {
+export function messageJob(app: App, publicUrl?: string): JobKind {
   return {
     async plan({ id }, { cursor }) {
       const row = await app.documents.get(messages, id);
@@ -20,7 +20,7 @@ export function messageJob(app: App): JobKind {
     async prepare({ id }, _, orderOf) {
       const row = await app.documents.get(messages, id);
       if (!row || row.cancelled || row.stoppedBy !== null) return undefined;
-      return { contentVersion: 1, prepared: [await prepareMessage(app, row, orderOf(row.subscriberId))] };
+      return { contentVersion: 1, prepared: [await prepareMessage(app, row, orderOf(row.subscriberId), publicUrl)] };
     },
     async gone({ lane }, { target, ...found }) {
       await markUnreachable(app, target, { channel: lane === 'email' ? 'email' : 'telegram', ...found });
@@ -31,7 +31,7 @@ export function messageJob(app: App): JobKind {
   };
 }
 
-async function prepareMessage(app: App, row: MessageRow, order: string): Promise<Prepared> {
+async function prepareMessage(app: App, row: MessageRow, order: string, publicUrl?: string): Promise<Prepared> {
   const { id: job, subscriberId: target, category } = row;
   const person = await app.documents.get(subscribers, target);
   if (!person || person.erased) return { target, skip: 'Erased' };
@@ -42,7 +42,7 @@ async function prepareMessage(app: App, row: MessageRow, order: string): Promise
   }
   const rendered =
     row.channel === 'email'
-      ? await renderMail(app, { content: row.content, person, job, order })
+      ? await renderMail(app, { content: row.content, person, job, order, category, publicUrl })
       : renderFor(person, { content: row.content, category: category ?? 'urgent', paid: false });
   return rendered.ok
     ? { target, dispatch: rendered.value }

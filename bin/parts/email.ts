@@ -54,7 +54,8 @@ export async function emailPart(app: App, settings: Settings, roles: readonly Ro
   });
   part.lanes.push(lane.id);
   if (roles.includes('sender')) {
-    const kinds = { broadcast: broadcastJob(app, outletsOf(settings)), message: messageJob(app) };
+    const outlets = outletsOf(settings);
+    const kinds = { broadcast: broadcastJob(app, outlets), message: messageJob(app, outlets.publicUrl) };
     part.workers.push((signal) => runSender(app, lane, kinds, signal));
   }
   return part;

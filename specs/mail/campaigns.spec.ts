@@ -151,6 +151,31 @@ describe('an email campaign', () => {
     });
   }
 
+  it('lends its unsubscribe link to a single message that is marketing, or has a place for one', async () => {
+    await service.addReaders('one', 3);
+    const single = async (subscriberId: string, html: string, category?: string) => {
+      const content = { subject: 'Hi', html };
+      await service.ok('POST', '/messages', { channel: 'email', subscriberId, category, content });
+      return until(() => smtp.to(addressOf(subscriberId))[0]);
+    };
+    const receipt = await single('one-1', 'Paid');
+    assert.deepEqual([linksOf(receipt), headerOf(receipt, 'list-unsubscribe')], [[], undefined]);
+    for (const [id, mail] of [
+      ['one-2', await single('one-2', 'An offer', 'marketing')],
+      ['one-3', await single('one-3', '<a href="{{unsubscribe_url}}">Leave</a>')],
+    ] as const) {
+      assert.deepEqual(linksOf(mail), [unsubscribeLinkOf(mail)]);
+      assert.equal((await service.visit(unsubscribeLinkOf(mail), { method: 'POST' })).status, 200);
+      assert.equal((await service.ok('GET', `/subscribers/${id}`)).status, 'unsubscribed');
+    }
+  });
+
+  it('is refused when it excludes a list that does not exist, since a slip would spare nobody', async () => {
+    const audience = { everyone: true, excludeLists: ['staf'] };
+    const { status, body } = await service.api('POST', '/broadcasts', { channel: 'email', audience, content });
+    assert.deepEqual([status, body.code, body.field], [422, 'list-not-found', 'audience.excludeLists']);
+  });
+
   it('cannot be recalled or corrected', async () => {
     const { id } = await service.start('first', { sendAt: '2999-01-01T00:00:00Z' });
     assert.equal((await service.api('POST', `/broadcasts/${id}/recall`)).body.code, 'channel-not-amendable');
