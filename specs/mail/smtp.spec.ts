@@ -84,6 +84,8 @@ describe('the SMTP channel', () => {
     ['DATA', '451 4.3.0 Local error', { kind: 'slow-down', recipientOnly: false }],
     ['DATA', '530 5.7.0 Authentication required', { kind: 'not-sent' }],
     ['greeting', '554 No service', { kind: 'not-sent' }],
+    ['dot', '550 5.7.26 Authentication is required for this domain', { kind: 'rejected', explained: false }],
+    ['dot', '553 5.1.8 Sender address rejected: Domain not found', { kind: 'rejected', explained: false }],
     ['dot', '451 4.3.0 Queue file write error', { kind: 'slow-down', recipientOnly: false }],
     [
       'dot',

@@ -61,7 +61,8 @@ export function classify(
     };
   }
   if (tooLarge.test(reply) && command !== 'RCPT TO') return { kind: 'content-refused', reason };
-  if (!ofRecipient || aboutUs.test(reply)) return { kind: 'not-sent', reason };
+  // After the dot the relay has accepted us already: such words then concern this mail, and a repeat would not help.
+  if (!ofRecipient || (stage !== 'complete' && aboutUs.test(reply))) return { kind: 'not-sent', reason };
   const found = classifyBounce(undefined, reply).class;
   return found === 'dead'
     ? { kind: 'gone', reason, doubtful: false }
