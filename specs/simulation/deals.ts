@@ -43,6 +43,16 @@ export async function checkDeals({ history, events, stores }: Stage) {
   for (const dealId of new Set(given.map(([, number]) => dealOf(number)))) {
     const told = events.filter(({ stream }) => stream === `chat-${dealId}`).map(({ event }) => event as ChatEvent);
     const posted = told.flatMap((event) => (event.type === 'DocumentCardPosted' ? [event] : []));
+    const asked = given.filter(([what, number]) => what === 'request' && dealOf(number) === dealId);
+    for (const messageId of new Set(asked.map(([, number]) => guid(2, number)))) {
+      const cards = posted.filter(({ key }) => key.endsWith(messageId)).length;
+      const lettered = told.some(
+        (event) => event.type === 'ParkedRequestDeadLettered' && event.messageId === messageId,
+      );
+      assert.ok(cards <= 1, 'one MessageId has two cards');
+      assert.ok(cards === 1 || lettered, 'a request has neither a card nor a dead letter');
+    }
+
     const where = [
       { field: 'dealId', eq: dealId },
       { field: 'seqKey', gte: '' },
@@ -59,15 +69,5 @@ export async function checkDeals({ history, events, stores }: Stage) {
       inOrder,
       'the feed is not the cards that were posted',
     );
-
-    const asked = given.filter(([what, number]) => what === 'request' && dealOf(number) === dealId);
-    for (const messageId of new Set(asked.map(([, number]) => guid(2, number)))) {
-      const cards = posted.filter(({ key }) => key.endsWith(messageId)).length;
-      const lettered = told.some(
-        (event) => event.type === 'ParkedRequestDeadLettered' && event.messageId === messageId,
-      );
-      assert.ok(cards <= 1, 'one MessageId has two cards');
-      assert.ok(cards === 1 || lettered, 'a request has neither a card nor a dead letter');
-    }
   }
 }
