@@ -55,7 +55,7 @@ function eventFor(target: Target, verdict: Verdict, policy: RetryPolicy, at: num
       const patient = policy.patience === 'a-day';
       // The very first refusal was taken for the lane's, so the second one counted here is the third.
       if (patient ? at - refusedSince >= 24 * hourMs : refusals >= 1 && verdict.certain) {
-        return { type: 'RecipientFailed', target: id, from: 'sending', reason };
+        return { type: 'RecipientFailed', target: id, from: 'sending', reason, notBefore: at + retryAfterMs };
       }
       const backoffMs = patient ? Math.min(1000 * 2 ** refusals, hourMs) : 0;
       return { type: 'AttemptRefused', target: id, reason, notBefore: at + Math.max(retryAfterMs, backoffMs), at };

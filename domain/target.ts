@@ -29,7 +29,8 @@ export interface Target {
 export type TargetEvent =
   | { type: 'AttemptsStarted'; targets: string[]; contentVersion: number; at: number }
   | { type: 'RecipientDelivered'; target: string; messageIds: number[]; at: number }
-  | { type: 'RecipientFailed'; target: string; from: 'waiting' | 'sending'; reason: string }
+  /** `notBefore` is the wait that the last refusal asked for, which a retry keeps. */
+  | { type: 'RecipientFailed'; target: string; from: 'waiting' | 'sending'; reason: string; notBefore?: number }
   | { type: 'RecipientUnknown'; target: string; from: 'waiting' | 'sending'; reason: string }
   | { type: 'RecipientsSkipped'; targets: string[]; reason: string }
   /** It never left, or was refused for no fault of the recipient's. */
@@ -90,6 +91,7 @@ function factsOf(target: Target, event: TargetEvent): Partial<Target> {
     case 'RecipientDelivered':
       return { messageIds: event.messageIds, sentAt: event.at, reason: undefined };
     case 'RecipientFailed':
+      return { reason: event.reason, notBefore: event.notBefore };
     case 'RecipientsSkipped':
       return { reason: event.reason };
     case 'RecipientUnknown':
@@ -107,8 +109,8 @@ function factsOf(target: Target, event: TargetEvent): Partial<Target> {
     case 'DoubtForgiven':
       return { doubts: doubts - 1, forgiven: forgiven + 1 };
     case 'RecipientsRequeued': {
-      const fresh = { doubts: 0, forgiven: 0, refusals: 0, refusedSince: undefined, notBefore: undefined };
-      return event.from === 'unknown' ? { ...fresh, resolution: 'resend' } : fresh;
+      const fresh = { doubts: 0, forgiven: 0, refusals: 0, refusedSince: undefined };
+      return event.from === 'unknown' ? { ...fresh, notBefore: undefined, resolution: 'resend' } : fresh;
     }
     case 'DeliveryConfirmed':
       return { sentAt: event.at, reason: undefined };

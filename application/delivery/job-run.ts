@@ -114,7 +114,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   /** The waits in a chunk that was just read may have been set by a process whose clock is behind. */
   function allowForSkew(writer: ChunkWriter): void {
     for (const { id, state, refusals, notBefore = 0 } of writer.chunk().targets) {
-      if (state === 'waiting' && refusals) run.postpone([id], notBefore + maxClockSkewMs - clock.now());
+      if (state === 'waiting' && refusals !== undefined) run.postpone([id], notBefore + maxClockSkewMs - clock.now());
     }
   }
 

@@ -97,6 +97,17 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    "keeps a failed recipient's last wait when they are retried at once",
+    'outcome: broadcast reopened',
+    {
+      steps: [
+        [0, broadcast],
+        [0, { do: 'spell', answer: 'slow-down-for-one', only: 0, probeFails: false, ms: 6000 }],
+      ],
+      sequel: [[0, { do: 'command', command: 'retry', which: 0 }]],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {
