@@ -204,7 +204,8 @@ async function checkPosts(stage: Stage, work: Work, sends: Arrival[]) {
     const doubted = status === 'unknown' || resolved || post.earlierDoubts > 0;
     explained += possibleDuplicate ? Infinity : doubted || status === 'published' ? 1 : 0;
     if (step.do === 'series') continue;
-    if (status === 'cancelled' && !reason) assert.ok(work.orders.now().cancelled, 'cancelled by nobody');
+    const wasCancelled = work.orders.may(({ cancelled }) => cancelled, -Infinity, Infinity);
+    if (status === 'cancelled' && !reason) assert.ok(wasCancelled, 'cancelled by nobody');
     checkRepeats(stage, work, sends, possibleDuplicate);
     await checkAmended(stage, work, post.job, { ...target, id: theChat, messageIds }, copies);
   }

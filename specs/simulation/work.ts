@@ -162,6 +162,8 @@ export async function command(stage: Stage, { ask }: Cluster, work: Work, name: 
     cancel: { cancelled: true },
     recall: { cancelled: true, recalled: true },
     correct: { version },
+    // A post that is cancelled while in doubt is `unknown`, and the operator may still have it sent again.
+    'resolve-resend': work.step.do === 'post' ? { cancelled: work.orders.now().recalled } : {},
   };
   await work.orders.change(changes[name] ?? {}, async () => {
     const { ok } = await ask((app) => {
