@@ -66,12 +66,12 @@ export function startCluster(stage: Stage) {
     let end = () => {};
     const ended = new Promise<undefined>((resolve) => (end = () => resolve(undefined)));
     void ended.then(() => clock.sleep(restartMs)).then(() => (nodes[place] = startNode(roles, place)));
-    const process = faultyPorts(stage, number, {
+    const host = faultyPorts(stage, number, {
       crash: end,
       wake: () => lanes.some(({ driving }) => driving?.held() === false) && reached.add('fault: frozen holder woke'),
     });
-    if (process.clockErrorMs !== 0) reached.add('fault: clock skew');
-    const app = createApp(process.ports, stage.tuning);
+    if (host.clockErrorMs !== 0) reached.add('fault: clock skew');
+    const app = createApp(host.ports, stage.tuning);
     const desk = openDesk(app);
     const [working, projecting] = [new AbortController(), new AbortController()];
     const workers: Promise<void>[] = [];
@@ -81,7 +81,7 @@ export function startCluster(stage: Stage) {
         if (!needs.has(id)) continue;
         const lane = createLane(app, {
           id,
-          channel: process.channelOf(id),
+          channel: host.channelOf(id),
           addressLimits: id === 'telegram' ? telegramChatLimits() : noAddressLimits,
           rate: history.rate,
           paidRate: id === 'telegram' ? paidRateOf(history) : history.rate,
@@ -102,10 +102,11 @@ export function startCluster(stage: Stage) {
       await Promise.all(workers);
       projecting.abort();
       await projector;
+      host.exit();
       end();
     }
     const stopping = () => working.signal.aborted;
-    return { ...process, number, desk, ended, stop, stopping, drives: () => lanes.some(({ driving }) => driving) };
+    return { ...host, number, desk, ended, stop, stopping, drives: () => lanes.some(({ driving }) => driving) };
   }
 
   const nodes = layouts[history.nodes].map(startNode);

@@ -18,9 +18,13 @@ export function faultyPorts(stage: Stage, node: number, on: { crash: () => void;
 
   const suffer = (ms: number) => stage.mishaps.push({ node, from: clock.elapsed(), to: clock.elapsed() + ms });
 
+  function exit() {
+    [dead, stalled] = [true, new Promise(() => {})];
+  }
+
   function crash() {
     if (dead) return;
-    [dead, stalled] = [true, new Promise(() => {})];
+    exit();
     suffer(Infinity);
     on.crash();
   }
@@ -160,5 +164,5 @@ export function faultyPorts(stage: Stage, node: number, on: { crash: () => void;
       sleep: (ms, signal) => clock.sleep(ms, signal).then(whenAwake),
     },
   };
-  return { ports, channelOf, crash, freeze, clockErrorMs, isStalled: () => stalled !== undefined };
+  return { ports, channelOf, exit, crash, freeze, clockErrorMs, isStalled: () => stalled !== undefined };
 }
