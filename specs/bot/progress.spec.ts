@@ -142,8 +142,9 @@ describe('the progress message', () => {
         assert.deepEqual([got(1).length, got(2).length], [0, 1]);
         const list = await leader.tap('bc:list', /Мои рассылки[^]*Отзыв завершён/);
         assert.deepEqual(
-          buttonsOf(list).map(({ callback_data: data }) => data),
-          ['bc:new'],
+          buttonsOf(list).map(({ callback_data: data }) => data.split(':', 2).join(':')),
+          // A copy is left, so the recall can be tried again.
+          ['bc:recall', 'bc:new'],
         );
       },
     ),

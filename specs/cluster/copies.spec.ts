@@ -63,11 +63,15 @@ for (const stack of [embedded, servers]) {
     });
 
     it('get no further send from one that was frozen past its lease', async () => {
-      const cluster = await setUp();
+      const cluster = await setUp({ TELEGRAM_MAX_IN_FLIGHT: '4' });
       const active = await cluster.serve();
       await ready(active);
       const standby = await cluster.serve();
       const id = await cluster.broadcastTo(100, standby);
+      // Frozen with its answers on the way, so that it has work on waking and no request is half written.
+      cluster.sandbox.inject({ method: 'sendMessage', times: 4, fault: { kind: 'delay', ms: 2500 } });
+      const sentBefore = cluster.received().length;
+      await until(() => cluster.received().length >= sentBefore + 4);
       await cluster.freeze(active);
       assert.ok(cluster.received().length < 100);
       await cluster.assertKeptPromise(id, 100, standby);
