@@ -15,7 +15,7 @@ const minLeadMs = 25;
 const maxLeadMs = 250;
 /** At high rates, attempts are recorded in batches worth at least this much time. */
 const batchMs = 10;
-const maxBatch = 64;
+const maxBatch = 250;
 const busyPollMs = 50;
 const maxSleepMs = 1000;
 /** A new run and the end of an outage both wake the dispatcher, so this is only a backstop. */

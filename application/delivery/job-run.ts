@@ -53,6 +53,7 @@ export const modeOf = ({ control }: JobRow): 'run' | 'hold' | 'stop' =>
   control === 'hold' || control === 'stop' ? control : 'run';
 
 const idleMs = 250;
+const waitingTurnMs = 10_000;
 const afterTroubleMs = 1000;
 const maxStandBackMs = 30_000;
 
@@ -151,7 +152,8 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
         if (lease.held()) await kind.complete?.(run.job);
         return;
       }
-      await run.changed.wait(idleMs, stopper.signal);
+      // With targets at hand, the next attempt wakes it. A thousand runs that wait their turn must not all keep looking.
+      await run.changed.wait(due(1) ? waitingTurnMs : idleMs, stopper.signal);
       // Outcomes come by the hundred, and one look serves them all.
       await clock.sleep(ready.length > 0 ? 25 : 0);
     }

@@ -18,6 +18,7 @@ export interface Connection {
 }
 
 const cachedStatements = 300;
+const checkpointPages = 4000;
 const walBytesKept = 64 * 1024 * 1024;
 
 export function connect(file: string, schema: Schema): Connection {
@@ -31,6 +32,8 @@ export function connect(file: string, schema: Schema): Connection {
     native.pragma(`synchronous = ${schema.synchronous}`);
     native.pragma('secure_delete = ON');
     native.pragma(`journal_size_limit = ${walBytesKept}`);
+    // Each checkpoint waits for the disk twice, and the same few pages are rewritten between them.
+    native.pragma(`wal_autocheckpoint = ${checkpointPages}`);
     if (isNew) createTables(native, schema);
     return { native, sql: statementCache(native) };
   } catch (error) {

@@ -3,7 +3,9 @@ import type { Appended, EventLog, Position, RecordedEvent } from '../../../appli
 import { openDatabase, type Database } from './database.js';
 import { append, cut, eventLogSchema, readBatch, readHead, readLast, readStream, type Append } from './event-table.js';
 
-const pollMs = 50;
+/** How often to look for another process's events: more often while they have been coming. */
+const pollMs = { busy: 50, quiet: 200 };
+const quietAfterMs = 5000;
 
 export const openSqliteEventLog = (file: string): EventLog => sqliteEventLog(openDatabase(file, eventLogSchema));
 
@@ -28,9 +30,9 @@ export function sqliteEventLog(database: Database): EventLog {
   }
 
   /** Ends on this process's next commit, or when it is time to look for another's. */
-  const doze = (signal: AbortSignal): Promise<void> =>
+  const doze = (ms: number, signal: AbortSignal): Promise<void> =>
     new Promise((resolve) => {
-      const timer = setTimeout(wake, pollMs);
+      const timer = setTimeout(wake, ms);
       function wake(): void {
         clearTimeout(timer);
         sleepers.delete(wake);
@@ -43,15 +45,19 @@ export function sqliteEventLog(database: Database): EventLog {
 
   async function* subscribe(after: Position, signal: AbortSignal): AsyncGenerator<RecordedEvent[]> {
     let position = after;
+    let heardAt = performance.now();
     while (!signal.aborted && !closed) {
       const commitsBefore = commits;
       const batch = await database.read((connection) => readBatch(connection, position));
       const last = batch.at(-1);
       if (last) {
         position = last.position;
+        heardAt = performance.now();
         yield batch;
         await nextTurn(); // Reads are synchronous: a long catch-up would otherwise starve timers and sockets.
-      } else if (commits === commitsBefore) await doze(signal);
+      } else if (commits === commitsBefore) {
+        await doze(performance.now() - heardAt < quietAfterMs ? pollMs.busy : pollMs.quiet, signal);
+      }
     }
   }
 
