@@ -1,6 +1,6 @@
 import { type Decision, emit } from './aggregate.js';
 import { type Chunk, type DeliveryEvent, type OnUnknown, targetOf } from './delivery.js';
-import type { Target, TargetEvent } from './target.js';
+import { isPending, type Target, type TargetEvent } from './target.js';
 
 /** What an attempt's outcome means for its target, once the lane has told its own troubles from the target's. */
 export type Verdict =
@@ -37,8 +37,9 @@ export function settle(
 /** The first doubts of an outage are charged before it is known to be one. */
 export function forgive(chunk: Chunk, id: string): Decision<DeliveryEvent> {
   const { state, doubts = 0, forgiven = 0 } = targetOf(chunk, id) ?? {};
-  const open = state === 'waiting' || state === 'sending';
-  return open && doubts > 0 && forgiven < maxForgiven ? emit({ type: 'DoubtForgiven', target: id }) : emit();
+  return isPending(state) && doubts > 0 && forgiven < maxForgiven
+    ? emit({ type: 'DoubtForgiven', target: id })
+    : emit();
 }
 
 function eventFor(target: Target, verdict: Verdict, policy: RetryPolicy, at: number): TargetEvent {

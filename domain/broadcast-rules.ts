@@ -18,22 +18,16 @@ export function create(state: Broadcast | undefined, creation: Creation, draft: 
   return state ? emit() : emit({ type: draft ? 'BroadcastDrafted' : 'BroadcastScheduled', ...creation });
 }
 
+/** Only the spec's own keys, since it is stored as it is. */
+export function specOf(source: BroadcastSpec): BroadcastSpec {
+  const { channel, audience, category, content, sendAt, onUnknown, paid, priority, tracking } = source;
+  return { channel, audience, category, content, sendAt, onUnknown, paid, priority, ...(tracking && { tracking }) };
+}
+
 export function send(state: Broadcast, estimate: number, at: number): Decided {
   if (state.status === 'cancelled') return notWhile(state, 'sent');
   if (state.status !== 'draft') return emit();
-  const { channel, audience, category, content, sendAt, onUnknown, paid, priority, tracking, authorId } = state;
-  const spec = {
-    channel,
-    audience,
-    category,
-    content,
-    sendAt,
-    onUnknown,
-    paid,
-    priority,
-    ...(tracking && { tracking }),
-  };
-  return emit({ type: 'BroadcastScheduled', spec, authorId, estimate, at });
+  return emit({ type: 'BroadcastScheduled', spec: specOf(state), authorId: state.authorId, estimate, at });
 }
 
 export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estimate: number, at: number): Decided {

@@ -50,6 +50,9 @@ export interface Move {
   to?: TargetState;
 }
 
+export const isPending = (state: TargetState | undefined): state is 'waiting' | 'sending' =>
+  state === 'waiting' || state === 'sending';
+
 export const planned = (id: string): Target => ({ id, state: 'waiting', attempts: 0 });
 
 export function moveOf(event: TargetEvent): Move {

@@ -1,6 +1,14 @@
 import { type BounceClass, bounceClasses } from '../domain/bounce.js';
 import { delivery, parseChunkId } from '../domain/delivery.js';
-import { evolveTarget, type Move, moveOf, planned, type Target, type TargetState } from '../domain/target.js';
+import {
+  evolveTarget,
+  isPending,
+  type Move,
+  moveOf,
+  planned,
+  type Target,
+  type TargetState,
+} from '../domain/target.js';
 import type { Collection, Condition } from './collection.js';
 import { changeJob, type Counts } from './jobs.js';
 import { sortable } from './page.js';
@@ -93,10 +101,7 @@ export const chunks: Collection<ChunkRow> = {
   indexes: [['job', 'number', 'open']],
 };
 
-const statusOf = (state: TargetState): RecipientStatus =>
-  state === 'waiting' || state === 'sending' ? 'pending' : state;
-
-const isOpen = (state: TargetState | undefined): number => (state && statusOf(state) === 'pending' ? 1 : 0);
+const statusOf = (state: TargetState): RecipientStatus => (isPending(state) ? 'pending' : state);
 
 function moved(counts: Counts, { targets, from, to }: Move): Counts {
   const next = { ...counts };
@@ -132,7 +137,7 @@ export const ledgerProjection = projection(delivery, {
       ];
     }
     const move = moveOf(event);
-    const opened = (isOpen(move.to) - isOpen(move.from)) * move.targets.length;
+    const opened = (Number(isPending(move.to)) - Number(isPending(move.from))) * move.targets.length;
     const requeued = event.type === 'RecipientsRequeued' ? 1 : 0;
     return [
       changeJob(job, ({ counts, requeues }) => ({ counts: moved(counts, move), requeues: requeues + requeued })),

@@ -30,17 +30,7 @@ export async function createBroadcast(
   const audience = await withListKeys(app, request.audience);
   const { content, channel = 'telegram', category = 'marketing', sendAt = null } = request;
   const { onUnknown = 'resend', paid = false, priority = 0, draft = false, tracking } = request;
-  const spec = {
-    channel,
-    audience,
-    category,
-    content,
-    sendAt,
-    onUnknown,
-    paid,
-    priority,
-    ...(tracking && { tracking }),
-  };
+  const spec = rules.specOf({ channel, audience, category, content, sendAt, onUnknown, paid, priority, tracking });
   const estimate = await vet(app, actor, spec, draft ? undefined : outlets);
   if (!estimate.ok) return estimate;
   const authorId = actor.kind === 'person' ? actor.id : null;

@@ -1,7 +1,7 @@
 import { streamOf } from '../../domain/aggregate.js';
 import { settle } from '../../domain/attempt.js';
 import { chunkId, delivery, type DeliveryEvent } from '../../domain/delivery.js';
-import type { Target } from '../../domain/target.js';
+import { isPending } from '../../domain/target.js';
 import type { JobRow } from '../../projections/jobs.js';
 import { chunks } from '../../projections/ledger.js';
 import type { App } from '../app.js';
@@ -27,8 +27,6 @@ const pageSize = 1000;
 const worthKeepingMs = 5000;
 
 const foundOpen = { kind: 'in-doubt', reason: 'The sender stopped during the attempt', outage: false } as const;
-
-const isPending = ({ state }: Target): boolean => state === 'waiting' || state === 'sending';
 
 /** The read models must be caught up, and nothing of this job may be in flight in this process. */
 export async function findOpenChunks(app: App, lease: Lease, job: JobRow, resendAfterMs?: number): Promise<OpenChunks> {
@@ -87,7 +85,7 @@ export async function findOpenChunks(app: App, lease: Lease, job: JobRow, resend
   function tidy(): void {
     const soon = app.clock.now() + worthKeepingMs;
     for (const [number, writer] of loaded) {
-      const pending = writer.chunk().targets.filter(isPending);
+      const pending = writer.chunk().targets.filter(({ state }) => isPending(state));
       const dueAt = Math.min(...pending.map(({ state, notBefore = 0 }) => (state === 'sending' ? 0 : notBefore)));
       if (dueAt <= soon) continue;
       loaded.delete(number);

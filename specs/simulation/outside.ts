@@ -112,5 +112,3 @@ export function simulatedOutside(clock: Clock, history: History) {
 
   return { arrivals, copies, troubles, receive, probe };
 }
-
-export type Outside = ReturnType<typeof simulatedOutside>;
