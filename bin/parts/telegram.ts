@@ -19,11 +19,12 @@ import type { Settings, TelegramSettings } from '../settings.js';
 import { outletsOf } from '../settings/email.js';
 
 export function telegramPart(app: App, settings: Settings, telegram: TelegramSettings, roles: readonly Role[]): Part {
-  const { client, close } = createTelegramClient(telegram);
+  const connection = createTelegramClient(telegram);
+  const { client, close } = connection;
   const files = telegramFiles(app, telegram.token.replace(/:.*/s, ''));
   const lane = createLane(app, {
     id: 'telegram',
-    channel: telegramChannel(client, { timeoutMs: telegram.timeoutMs, files }),
+    channel: telegramChannel(connection, { timeoutMs: telegram.timeoutMs, files }),
     addressLimits: telegramChatLimits(),
     rate: telegram.rate,
     paidRate: telegram.paidRate,
@@ -48,7 +49,7 @@ export function telegramPart(app: App, settings: Settings, telegram: TelegramSet
       app,
       lane,
       client,
-      chats: telegramChatDirectory(client),
+      chats: telegramChatDirectory(connection),
       settings: { updates, adminTelegramIds, segments, timezone, publicUrl },
     });
     const replying = async (): Promise<boolean> =>

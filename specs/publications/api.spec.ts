@@ -125,7 +125,8 @@ describe('posts over the API and the sandbox', () => {
   });
 
   it('lets a person act only where Telegram says at that moment that they may', async () => {
-    const { client, close } = createTelegramClient({ token: service.sandbox.token, apiRoot: service.sandbox.url });
+    const client = createTelegramClient({ token: service.sandbox.token, apiRoot: service.sandbox.url });
+    const { close } = client;
     const app = { ...service.app, chats: telegramChatDirectory(client) };
     await service.ok('POST', '/subscribers', { id: 'editor', telegramId: 71 });
     const editor = { kind: 'person', id: 'editor', admin: true } as const;

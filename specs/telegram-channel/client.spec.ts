@@ -55,6 +55,19 @@ describe('the Telegram client', () => {
     });
   }
 
+  it('is in doubt after a reply of megabytes, without reading it all', async () => {
+    const server = httpServer((_, response) => response.write(' '.repeat(2_000_000)));
+    const { send } = await connect(server, 'http://HOST');
+    assert.deepEqual(await send(), { kind: 'in-doubt', reason: "Telegram's reply was unreadable" });
+  });
+
+  it('names the setting when the root redirects, and charges the recipient nothing', async () => {
+    const server = httpServer((_, response) => response.writeHead(308, { location: '/elsewhere' }).end());
+    const outcome = await (await connect(server, 'http://HOST')).send();
+    assert.equal(outcome.kind, 'not-sent');
+    assert.match(outcome.reason, /TELEGRAM_API_ROOT redirects/);
+  });
+
   for (const [framing, headers] of Object.entries({ length: { 'content-length': 99 }, chunks: {} })) {
     it(`does not wait for its timeout when a reply framed by ${framing} is cut off`, async () => {
       const server = httpServer((_, response) => {

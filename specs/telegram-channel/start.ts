@@ -4,7 +4,7 @@ import type { TelegramOperation } from '../../application/ports/telegram-operati
 import type { TelegramContent } from '../../domain/telegram-content.js';
 
 export function openChannel(options: ClientOptions & { apiRoot: string; timeoutMs?: number }) {
-  const { client, close } = createTelegramClient(options);
+  const client = createTelegramClient(options);
   const channel = telegramChannel(client, options);
   const send = (
     content: TelegramContent = { text: 'hi' },
@@ -12,5 +12,5 @@ export function openChannel(options: ClientOptions & { apiRoot: string; timeoutM
   ) => channel.perform({ address, paid, weight: 1, operation: { type: 'telegram-send', content, unsubscribeLabel } });
   const perform = (operation: TelegramOperation, address = '1017') =>
     channel.perform({ address, paid: false, weight: 1, operation });
-  return { send, perform, probe: channel.probe, close };
+  return { send, perform, probe: channel.probe, close: client.close };
 }

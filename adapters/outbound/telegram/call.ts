@@ -1,5 +1,7 @@
 import type { Telegram } from 'telegraf';
 import { classify, type Failure, isAlreadyDone } from './classify.js';
+import type { TelegramClient } from './client.js';
+import type { Calling } from './post.js';
 import type { BotRequest } from './requests.js';
 
 /** telegraf's types stop at Bot API 7.1, and name a shim for the signal. */
@@ -9,33 +11,40 @@ interface Caller {
 
 export type Answer = { kind: 'answered'; result: unknown } | Failure;
 
+function upload(client: Telegram, { method, payload }: BotRequest): Calling {
+  const controller = new AbortController();
+  const result = (client as unknown as Caller).callApi(method, payload, { signal: controller.signal });
+  return { result, cancel: () => controller.abort() };
+}
+
 /** Never throws, and ends within `timeoutMs`. */
-export async function call(
-  client: Telegram,
-  { method, payload }: BotRequest,
+export function call(
+  { client, post }: TelegramClient,
+  request: BotRequest,
   timeoutMs: number,
   stop?: AbortSignal,
 ): Promise<Answer> {
-  const controller = new AbortController();
-  const giveUp = (): void => controller.abort();
-  const timer = setTimeout(giveUp, timeoutMs);
-  stop?.addEventListener('abort', giveUp);
-  // A race rather than the signal alone, because telegraf never settles on a body that is cut midway.
-  const timeout = new Promise<Answer>((resolve) => {
-    controller.signal.addEventListener('abort', () => {
+  return new Promise((resolve) => {
+    const { result, cancel } = request.uploads ? upload(client, request) : post(request.method, request.payload);
+    const timer = setTimeout(giveUp, timeoutMs);
+
+    function end(answer: Answer): void {
+      clearTimeout(timer);
+      stop?.removeEventListener('abort', giveUp);
+      resolve(answer);
+    }
+
+    function giveUp(): void {
       const reason = stop?.aborted ? 'The call was stopped' : `Telegram did not answer within ${timeoutMs / 1000} s`;
-      resolve({ kind: 'in-doubt', reason });
-    });
+      end({ kind: 'in-doubt', reason });
+      cancel();
+    }
+
+    result.then(
+      (value) => end({ kind: 'answered', result: value }),
+      (error: unknown) => end(isAlreadyDone(error) ? { kind: 'answered', result: true } : classify(error)),
+    );
+    if (stop?.aborted) giveUp();
+    else stop?.addEventListener('abort', giveUp);
   });
-  if (stop?.aborted) giveUp();
-  const answer = (client as unknown as Caller).callApi(method, payload, { signal: controller.signal }).then(
-    (result): Answer => ({ kind: 'answered', result }),
-    (error: unknown): Answer => (isAlreadyDone(error) ? { kind: 'answered', result: true } : classify(error)),
-  );
-  try {
-    return await Promise.race([timeout, answer]);
-  } finally {
-    clearTimeout(timer);
-    stop?.removeEventListener('abort', giveUp);
-  }
 }

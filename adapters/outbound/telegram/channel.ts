@@ -1,4 +1,3 @@
-import type { Telegram } from 'telegraf';
 import { z } from 'zod';
 import type { Channel, Outcome } from '../../../application/ports/channel.js';
 import type { TelegramFiles } from '../../../application/ports/telegram-files.js';
@@ -6,6 +5,7 @@ import type { TelegramOperation } from '../../../application/ports/telegram-oper
 import { isUploaded, type Media } from '../../../domain/telegram-content.js';
 import { amendingOutcome } from './amending.js';
 import { type Answer, call } from './call.js';
+import type { TelegramClient } from './client.js';
 import { amendingRequests, type Attachments, sendRequest } from './requests.js';
 import { createUploads } from './uploads.js';
 
@@ -27,7 +27,7 @@ const uploadMs = (bytes: number): number => Math.floor(bytes / 500_000) * 1000;
 
 /** Telegram may hold a send through 8 s of flood wait, so keep `timeoutMs` well above that. */
 export function telegramChannel(
-  client: Telegram,
+  client: TelegramClient,
   { timeoutMs = 30_000, files }: { timeoutMs?: number; files?: TelegramFiles } = {},
 ): Channel<TelegramOperation> {
   const uploads = files && createUploads(files);

@@ -1,8 +1,8 @@
-import type { Telegram } from 'telegraf';
 import { z } from 'zod';
 import type { ChatDirectory, Lookup } from '../../../application/ports/chat-directory.js';
 import type { ChatId } from '../../../domain/telegram-chat.js';
 import { call } from './call.js';
+import type { TelegramClient } from './client.js';
 import { chatIdOf } from './requests.js';
 
 const chat = z.object({
@@ -20,7 +20,7 @@ const mayPost = z
   );
 
 /** Someone is waiting for the answer, so the timeout is short. */
-export function telegramChatDirectory(client: Telegram, { timeoutMs = 10_000 } = {}): ChatDirectory {
+export function telegramChatDirectory(client: TelegramClient, { timeoutMs = 10_000 } = {}): ChatDirectory {
   async function ask<Value>(
     method: string,
     chatId: ChatId,

@@ -48,6 +48,8 @@ const albumWrapping = /failed to send message #(\d+) with the error message "(.*
 /** Our client puts this in the message of every fault that comes before the connection is ready. */
 export const neverConnected = 'never connected';
 
+/** Each says that the request was not acted on here. */
+export const redirects: readonly number[] = [301, 302, 307, 308];
 /** For any other client: faults that can only happen before a request is written. */
 const beforeSending = /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|\w*CERT\w*|UNABLE_TO_VERIFY_\w+)$/;
 
@@ -84,6 +86,9 @@ function classifyReply({ error_code: status, description, parameters }: Reply): 
   const [, item, inner = description] = albumWrapping.exec(description) ?? [];
   const reason = scrub(inner) || `HTTP ${status}`;
   if (status >= 500) return { kind: 'in-doubt', reason: `Telegram answered ${status}: ${reason}` };
+  if (redirects.includes(status)) {
+    return { kind: 'not-sent', reason: `TELEGRAM_API_ROOT redirects (${status}): set it to the final address` };
+  }
   if (status === 401 || status === 404 || /^(bad request: )?logged out/i.test(description)) {
     return { kind: 'not-sent', reason: `Telegram rejected the bot token (${status} ${reason})` };
   }

@@ -3,6 +3,7 @@ import { Agent as HttpsAgent } from 'node:https';
 import type { Socket } from 'node:net';
 import { Telegram } from 'telegraf';
 import { neverConnected } from './classify.js';
+import { jsonPoster, type Post } from './post.js';
 
 export interface ClientOptions {
   token: string;
@@ -12,7 +13,9 @@ export interface ClientOptions {
 }
 
 export interface TelegramClient {
+  /** For the bot, and for uploads. */
   client: Telegram;
+  post: Post;
   /** Drops every connection, busy ones too. */
   close: () => void;
 }
@@ -35,7 +38,7 @@ export function createTelegramClient(options: ClientOptions): TelegramClient {
   const client = new Telegram(token, { apiRoot: root.href, webhookReply: false });
   // The constructor discards an agent for an http:// root.
   client.options.agent = agent;
-  return { client, close: () => agent.destroy() };
+  return { client, post: jsonPoster(root, token, agent), close: () => agent.destroy() };
 }
 
 /**

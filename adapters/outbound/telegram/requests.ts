@@ -16,6 +16,8 @@ import { isFormatting } from '../../../domain/telegram-limits.js';
 export interface BotRequest {
   method: string;
   payload: Record<string, unknown>;
+  /** The payload holds a file's bytes. */
+  uploads?: boolean;
 }
 
 const sendMethods: Record<MediaType, string> = {
@@ -63,7 +65,8 @@ export function sendRequest(
   attachments?: Attachments,
 ): BotRequest {
   const { method, payload } = send(operation, paid, attachments);
-  return { method, payload: { chat_id: chatIdOf(address), ...payload } };
+  const uploads = attachments && [...attachments.values()].some((file) => typeof file !== 'string');
+  return { method, payload: { chat_id: chatIdOf(address), ...payload }, uploads };
 }
 
 /** Formatting travels as entities and never as `parse_mode`, so no filled-in value can be read as markup. */
