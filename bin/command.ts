@@ -1,6 +1,10 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { App } from '../application/app.js';
+import { findInstallation } from '../application/installation.js';
 import { runProjector } from '../application/projector.js';
 import { openApp } from './container.js';
+import { withTempFolder } from './scratch.js';
 import { parseSettings, readEnvironment, type Settings } from './settings.js';
 
 export interface CommandContext {
@@ -9,13 +13,12 @@ export interface CommandContext {
 }
 
 /** Gives the exit status: 0 done, 1 failed or partly refused. */
-export type CommandBody = (context: CommandContext) => Promise<number>;
+type CommandBody = (context: CommandContext) => Promise<number>;
 
-/** Opens the stores and nothing else: no installation is created, and no projector runs. */
-export async function withStores(body: CommandBody): Promise<void> {
-  const environment = readEnvironment();
-  const settings = parseSettings({ VESTNIK_LOG_LEVEL: 'warn', ...environment });
-  const { app, close } = await openApp(settings);
+const commandSettings = (): Settings => parseSettings({ VESTNIK_LOG_LEVEL: 'warn', ...readEnvironment() });
+
+async function run(body: CommandBody, settings: Settings, dataDir = settings.dataDir): Promise<void> {
+  const { app, close } = await openApp({ ...settings, dataDir });
   try {
     process.exitCode = await body({ app, settings });
   } finally {
@@ -23,8 +26,20 @@ export async function withStores(body: CommandBody): Promise<void> {
   }
 }
 
+/** Opens the stores and nothing else: no installation is created, and no projector runs. */
+export const withStores = (body: CommandBody): Promise<void> => run(body, commandSettings());
+
+/** Opening SQLite creates its files, so empty ones elsewhere stand in for those that do not exist yet. */
+export function withExistingStores(body: CommandBody, settings = commandSettings()): Promise<void> {
+  const { dataDir } = settings;
+  const isUnused =
+    !existsSync(dataDir) ||
+    (statSync(dataDir).isDirectory() && !readdirSync(dataDir).some((name) => name.endsWith('.sqlite')));
+  return isUnused ? withTempFolder((folder) => run(body, settings, folder)) : run(body, settings);
+}
+
 /** Runs the projector whenever no server does, so a command works with or without one. */
-export async function whileProjecting(app: App, work: () => Promise<number>): Promise<number> {
+async function whileProjecting(app: App, work: () => Promise<number>): Promise<number> {
   await app.installation();
   const stopping = new AbortController();
   const projector = runProjector(app, stopping.signal);
@@ -37,5 +52,20 @@ export async function whileProjecting(app: App, work: () => Promise<number>): Pr
   }
 }
 
+/** Creates the installation if there is none, and that keeps a backup out of this store. */
 export const withApp = (body: CommandBody): Promise<void> =>
   withStores((context) => whileProjecting(context.app, () => body(context)));
+
+/** Like `withApp`, but creates nothing: where there is no installation, `ifEmpty` runs instead. */
+export const withExistingApp = (body: CommandBody, ifEmpty: CommandBody = refuseEmpty): Promise<void> =>
+  withExistingStores(async (context) =>
+    (await findInstallation(context.app)) ? whileProjecting(context.app, () => body(context)) : ifEmpty(context),
+  );
+
+export function refuseEmpty({ settings: { eventStoreUrl, dataDir } }: CommandContext): never {
+  throw new Error(
+    `There is no installation ${eventStoreUrl ? 'at EVENTSTORE_URL' : `in ${resolve(dataDir)}`}.\n` +
+      "Run this in the service's folder, with its settings. " +
+      'On a new machine, first run `vestnik restore` if you have a backup, or else `vestnik serve`.',
+  );
+}

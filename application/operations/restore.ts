@@ -13,7 +13,7 @@ import { type OnProgress, readLog } from './read-log.js';
 import { rebuild } from './rebuild.js';
 import type { Entry } from './stream-order.js';
 
-export interface RestoreOptions {
+interface RestoreOptions {
   scratch: DocumentStore;
   /** The log stores appends that are made together in the order of the calls. */
   keepsOrder: boolean;
@@ -55,15 +55,17 @@ async function claim(app: App, { checksum, takenAt }: BackupSummary): Promise<vo
     );
   }
   const event: RestoreBegun = { type: 'RestoreBegun', checksum, backupTakenAt: takenAt };
-  const taken =
-    (await holdsOurEvents(app)) ||
-    (await app.log.append(installationStream, noStream, [{ id: app.random.uuid(), event }])).conflict;
-  if (taken) throw new StoreNotEmpty('The event log is not empty, and a restore never overwrites.');
+  const refusal = 'The event log is not empty, and a restore never overwrites.';
+  if (await holdsData(app)) throw new StoreNotEmpty(`${refusal} It holds data that the backup may lack, so keep it.`);
+  // Even this little cannot be taken over: a copy that is still running would go on signing with its secret.
+  if ((await app.log.append(installationStream, noStream, [{ id: app.random.uuid(), event }])).conflict) {
+    throw new StoreNotEmpty(`${refusal} It holds no data, only the secret that Vestnik made when it first started.`);
+  }
 }
 
-async function holdsOurEvents({ log }: App): Promise<boolean> {
+async function holdsData({ log }: App): Promise<boolean> {
   for await (const batch of readLog(log, logStart, await log.head())) {
-    if (batch.some(({ stream }) => isOurs(stream))) return true;
+    if (batch.some(({ stream }) => isOurs(stream) && stream !== installationStream)) return true;
   }
   return false;
 }

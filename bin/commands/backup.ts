@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { backUp } from '../../application/operations/backup.js';
 import { asError } from '../../application/ports/observability.js';
 import { isGzip, withDraftOf } from '../backup-file.js';
-import { withStores } from '../command.js';
+import { withExistingStores } from '../command.js';
 import { withScratch } from '../scratch.js';
 import { withStages } from '../stages.js';
 import { UsageError } from '../usage-error.js';
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .addHelpText('after', '\nExample:\n  vestnik backup vestnik-$(date +%F).jsonl.gz')
     .action(async (file: string) => {
       await checkTarget(file);
-      await withStores(async ({ app, settings }) => {
+      await withExistingStores(async ({ app, settings }) => {
         const shared = settings.eventStoreUrl !== undefined;
         const { events, takenAt, foreign } = await withDraftOf(file, (draft) =>
           withScratch((scratch) => withStages((progress) => backUp(app, draft, { scratch, shared, progress }))),

@@ -11,8 +11,13 @@ import { openDesk } from '../../application/deals/desk.js';
 import { operator } from '../../domain/actor.js';
 import { type LetterStatus, letterStatuses } from '../../domain/dead-letter.js';
 import { ok, type Result } from '../../domain/result.js';
-import { withApp } from '../command.js';
+import { withExistingApp } from '../command.js';
 import { UsageError } from '../usage-error.js';
+
+interface ListFlags {
+  status: LetterStatus | 'all';
+  json?: boolean;
+}
 
 const print = (line: string): void => void process.stdout.write(`${line}\n`);
 
@@ -30,17 +35,11 @@ export function register(program: Command): void {
     .description('list dead letters, oldest first')
     .addOption(new Option('--status <status>', 'which ones').choices([...letterStatuses, 'all']).default('open'))
     .option('--json', 'print them as a JSON array')
-    .action(({ status, json }: { status: LetterStatus | 'all'; json?: boolean }) =>
-      withApp(async ({ app }) => {
-        let count = 0;
-        for await (const letter of letters(app, status === 'all' ? undefined : status)) {
-          print(json ? `${count === 0 ? '[' : ','}${JSON.stringify(letter)}` : describe(letter));
-          count++;
-        }
-        if (json) print(count === 0 ? '[]' : ']');
-        else if (count === 0) print(`No ${status === 'all' ? '' : `${status} `}dead letters.`);
-        return 0;
-      }),
+    .action((flags: ListFlags) =>
+      withExistingApp(
+        ({ app }) => list(letters(app, flags.status === 'all' ? undefined : flags.status), flags),
+        () => list([], flags),
+      ),
     );
 
   command
@@ -49,7 +48,7 @@ export function register(program: Command): void {
     .argument('<id>')
     .option('--value', "print only the record's original bytes")
     .action((id: string, { value }: { value?: boolean }) =>
-      withApp(async ({ app }) => {
+      withExistingApp(async ({ app }) => {
         const found = await getDeadLetter(app, operator, id);
         if (!found.ok) throw new Error(`${id}: ${found.refusal.message}`);
         const { letter, original } = found.value;
@@ -69,13 +68,24 @@ export function register(program: Command): void {
   });
 }
 
+async function list(found: AsyncIterable<LetterView> | LetterView[], { status, json }: ListFlags): Promise<number> {
+  let count = 0;
+  for await (const letter of found) {
+    print(json ? `${count === 0 ? '[' : ','}${JSON.stringify(letter)}` : describe(letter));
+    count++;
+  }
+  if (json) print(count === 0 ? '[]' : ']');
+  else if (count === 0) print(`No ${status === 'all' ? '' : `${status} `}dead letters.`);
+  return 0;
+}
+
 function forEachLetter(command: Command, act: (app: App, id: string) => Promise<Result<string>>): void {
   command
     .argument('[ids...]')
     .option('--all', 'every open one, oldest first')
     .action((ids: string[], { all = false }: { all?: boolean }) => {
       if (all === ids.length > 0) throw new UsageError('Name dead letters by id, or give --all');
-      return withApp(async ({ app }) => {
+      return withExistingApp(async ({ app }) => {
         let status = 0;
         for await (const { id } of all ? letters(app, 'open') : ids.map((each) => ({ id: each }))) {
           const result = await act(app, id);

@@ -1,9 +1,8 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { findInstallation } from '../../application/installation.js';
 import { exportHeader, exportSubscribers } from '../../application/subscribers/export.js';
 import { operator } from '../../domain/actor.js';
-import { whileProjecting, withStores } from '../command.js';
+import { withExistingApp } from '../command.js';
 
 export function register(program: Command): void {
   program
@@ -11,11 +10,9 @@ export function register(program: Command): void {
     .description('write all subscribers to standard output, as CSV that import reads back')
     .addHelpText('after', '\nExample:\n  vestnik export > people.csv')
     .action(() =>
-      withStores(async ({ app }) =>
-        // An installation made here would keep a backup out of this store.
-        (await findInstallation(app))
-          ? whileProjecting(app, () => print(exportSubscribers(app, operator)))
-          : print([exportHeader([])]),
+      withExistingApp(
+        ({ app }) => print(exportSubscribers(app, operator)),
+        () => print([exportHeader([])]),
       ),
     );
 }

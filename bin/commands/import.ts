@@ -12,7 +12,7 @@ import {
   importSubscribers,
 } from '../../application/subscribers/import.js';
 import { operator } from '../../domain/actor.js';
-import { withApp, withStores } from '../command.js';
+import { withApp, withExistingStores } from '../command.js';
 import { progressLine } from '../progress.js';
 import { UsageError } from '../usage-error.js';
 
@@ -34,7 +34,7 @@ export function register(program: Command): void {
     .option('--json', 'print the report as JSON')
     .action(async (file: string, { json, ...flags }: Flags) => {
       const input = await openInput(file);
-      await (flags.dryRun ? withStores : withApp)(async ({ app, settings }) => {
+      await (flags.dryRun ? withExistingStores : withApp)(async ({ app, settings }) => {
         const fingerprint = await fingerprintOf(bytesOf(input));
         const progress = progressLine('Importing');
         const imported = await importSubscribers(app, operator, bytesOf(input), {

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { HeldJob } from '../../application/operations/held-jobs.js';
 import { restore, StoreNotEmpty } from '../../application/operations/restore.js';
@@ -43,8 +44,18 @@ function withAdvice(error: Error, { eventStoreUrl, dataDir }: Settings): Error {
   return advise(
     eventStoreUrl
       ? 'For an empty store, point EVENTSTORE_URL at a server that Vestnik has not run on, and restore before starting it.'
-      : `For an empty store, set VESTNIK_DATA_DIR to a new folder, or stop Vestnik and move ${dataDir} away.`,
+      : [
+          'For an empty store, set VESTNIK_DATA_DIR to a new folder. Or stop Vestnik, and put these files aside:',
+          `  ${setAside(resolve(dataDir))}`,
+          'Then run the same restore again, before you start Vestnik.',
+        ].join('\n'),
   );
+}
+
+/** A shell command. It leaves the folder itself, which may be a mount point or hold the settings and the backup too. */
+function setAside(dataDir: string): string {
+  const folder = `'${dataDir.replaceAll("'", "'\\''")}'`;
+  return `mv ${folder}/*.sqlite* "$(mktemp -d ${folder}/before-restore.XXXXXX)"`;
 }
 
 const describe = (events: number, takenAt: string, held: HeldJob[]): string[] => [

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { generatedApiToken } from '../../application/api-token.js';
-import { withStores } from '../command.js';
+import { findInstallation } from '../../application/installation.js';
+import { refuseEmpty, withExistingStores } from '../command.js';
 
 export function register(program: Command): void {
   program
@@ -11,7 +12,9 @@ export function register(program: Command): void {
       '\nExample:\n  curl -H "Authorization: Bearer $(vestnik token)" localhost:8080/api/v1/broadcasts',
     )
     .action(() =>
-      withStores(async ({ app, settings }) => {
+      withExistingStores(async (context) => {
+        const { app, settings } = context;
+        if (!settings.apiToken && !(await findInstallation(app))) refuseEmpty(context);
         process.stdout.write(`${settings.apiToken ?? (await generatedApiToken(app))}\n`);
         return 0;
       }),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { verify } from '../../application/operations/verify/verify.js';
-import { withStores } from '../command.js';
+import { withExistingStores } from '../command.js';
 import { withScratch } from '../scratch.js';
 import { withStages } from '../stages.js';
 
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .description('check the event log, the delivery invariants and the read models; exits with 1 on any problem')
     .addHelpText('after', '\nExample:\n  vestnik verify')
     .action(() =>
-      withStores(async ({ app, settings }) => {
+      withExistingStores(async ({ app, settings }) => {
         const say = (line: string): void => void process.stdout.write(`${line}\n`);
         let [problems, inRows] = [0, 0];
         const report = (problem: string): void => {

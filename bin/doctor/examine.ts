@@ -1,9 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
 import { asError } from '../../application/ports/observability.js';
-import type { CommandContext } from '../command.js';
-import { openApp } from '../container.js';
-import { withTempFolder } from '../scratch.js';
-import { type Environment, parseSettings, type Settings } from '../settings.js';
+import { type CommandContext, withExistingStores } from '../command.js';
+import { type Environment, parseSettings } from '../settings.js';
 import { UsageError } from '../usage-error.js';
 import { bouncesCheck } from './bounces.js';
 import { type Check, type Finding, fine, problem } from './check.js';
@@ -42,17 +39,18 @@ export async function examine(environment: Environment, tell: Tell): Promise<num
     tell(subject, finding);
   };
 
-  async function runChecks(context: CommandContext): Promise<void> {
+  async function runChecks(context: CommandContext): Promise<number> {
     if (!troubled.has('Settings')) note('Settings', fine('every value is valid'));
     for (const { subject, run, needs = [] } of checks) {
       if (needs.some((needed) => troubled.has(needed))) continue;
       for (const finding of await run(context).catch((error: unknown) => [failure(error)])) note(subject, finding);
     }
+    return 0;
   }
 
   for (const finding of unknownNames(environment)) note('Settings', finding);
   try {
-    await withUntouchedStores(parseSettings({ VESTNIK_LOG_LEVEL: 'silent', ...environment }), runChecks);
+    await withExistingStores(runChecks, parseSettings({ VESTNIK_LOG_LEVEL: 'silent', ...environment }));
   } catch (error) {
     if (!(error instanceof UsageError)) note('Stores', failure(error));
     else
@@ -66,17 +64,4 @@ function failure(error: unknown): Finding {
   const { message } = asError(error);
   const isNewer = message.includes('Upgrade Vestnik');
   return problem(message, isNewer ? 'install the newer version' : 'remove that cause, and run `vestnik doctor` again');
-}
-
-/** Opening SQLite creates its files, so empty ones elsewhere stand in for those that do not exist yet. */
-function withUntouchedStores(settings: Settings, work: (context: CommandContext) => Promise<void>): Promise<void> {
-  const { dataDir } = settings;
-  const inUse =
-    existsSync(dataDir) &&
-    statSync(dataDir).isDirectory() &&
-    readdirSync(dataDir).some((name) => name.endsWith('.sqlite'));
-  return withTempFolder(async (folder) => {
-    const { app, close } = await openApp(inUse ? settings : { ...settings, dataDir: folder });
-    await work({ app, settings }).finally(close);
-  });
 }

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { environmentSchema, parseSettings } from '../../bin/settings.js';
 import { tempDir } from '../support/app.js';
 import { runVestnik, serveVestnik } from '../support/process.js';
@@ -108,14 +108,26 @@ describe('the command line', () => {
     }
   });
 
-  it('leaves an empty store fit for a restore after a look at it', async () => {
-    assert.equal((await runVestnik(['export'], env)).code, 0);
-    assert.equal((await runVestnik(['import', '-', '--dry-run'], env, 'telegram_id\n1017\n')).code, 0);
-    const { code, stderr } = await runVestnik(['restore', resolve('specs/fixtures/format-1.jsonl.gz')], env);
-    assert.equal(code, 0, stderr);
-  });
+  const missing = /no installation in \/.*\n.*`vestnik restore`.*`vestnik serve`/;
+  for (const [command, status, said] of [
+    ['token', 1, missing],
+    ['dead-letters', 0, /^No open dead letters/],
+    ['dead-letters replay --all', 1, missing],
+    ['export', 0, /telegram_id/],
+    ['import - --dry-run', 0, /1 created/],
+    ['verify', 0, /0 events/],
+    ['backup b.gz', 1, /nothing to back up/],
+  ] as const) {
+    it(`creates nothing with \`${command}\` where there is no installation`, async () => {
+      const input = command.startsWith('import') ? 'telegram_id\n1017\n' : undefined;
+      const { code, stdout, stderr } = await runVestnik(command.split(' '), env, input);
+      assert.match(stdout + stderr, said);
+      assert.deepEqual([code, readdirSync(env.VESTNIK_DATA_DIR)], [status, []]);
+    });
+  }
 
   it('generates the API token once, keeps it out of the log, and says that Telegram is off', async () => {
+    await (await serveVestnik(env)).stop();
     const token = (await runVestnik(['token'], env)).stdout.trim();
     const service = await serveVestnik(env);
     try {

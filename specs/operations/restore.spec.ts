@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { holds } from '../../application/operations/held-jobs.js';
@@ -9,8 +10,19 @@ import { postJob, publication } from '../../domain/publication.js';
 import { series } from '../../domain/series.js';
 import { broadcasts } from '../../projections/broadcasts.js';
 import { jobs } from '../../projections/jobs.js';
-import { runVestnik } from '../support/process.js';
-import { cleanUp, emptySite, eventsOf, fixture, linesIn, restoredSite, rowsOf, sealed, textOf } from './support.js';
+import { runVestnik, serveVestnik } from '../support/process.js';
+import {
+  cleanUp,
+  emptySite,
+  eventsOf,
+  fixture,
+  folder,
+  linesIn,
+  restoredSite,
+  rowsOf,
+  sealed,
+  textOf,
+} from './support.js';
 
 describe('a restore', () => {
   const later = cleanUp();
@@ -61,8 +73,21 @@ describe('a restore', () => {
     const before = [await eventsOf(app), await rowsOf(app)];
     const again = await runVestnik(['restore', fixture], env);
     assert.equal(again.code, 1);
-    assert.match(again.stderr, /not empty[^]*VESTNIK_DATA_DIR/);
+    assert.match(again.stderr, /not empty.*so keep it[^]*VESTNIK_DATA_DIR/);
     assert.deepEqual([await eventsOf(app), await rowsOf(app)], before);
+  });
+
+  it('gives the command that makes room for it, when the service was started first', async () => {
+    const env = { VESTNIK_DATA_DIR: join(folder(later), "it's here"), VESTNIK_PORT: '0' };
+    mkdirSync(env.VESTNIK_DATA_DIR);
+    await (await serveVestnik(env)).stop();
+    const refused = await runVestnik(['restore', fixture], env);
+    assert.equal(refused.code, 1);
+    assert.match(refused.stderr, /holds no data/);
+
+    execSync(/^ {2}(mv .*)$/m.exec(refused.stderr)![1]);
+    const { code, stderr } = await runVestnik(['restore', fixture], env);
+    assert.equal(code, 0, stderr);
   });
 
   it('holds a finished broadcast that has someone pending again, a correction and a single message', async () => {
