@@ -1,6 +1,8 @@
 import { type Aggregate, type Decision, emit } from './aggregate.js';
 import { refuse } from './result.js';
-import { type Move, moveOf, planned, type Target, type TargetEvent, evolveTarget } from './target.js';
+import { type Move, moveOf, planned, type Resolution, type Target, type TargetEvent, evolveTarget } from './target.js';
+
+export { type Resolution, resolutions } from './target.js';
 
 export const onUnknownPolicies = ['resend', 'hold'] as const;
 export type OnUnknown = (typeof onUnknownPolicies)[number];
@@ -81,9 +83,6 @@ export function confirm(chunk: Chunk, id: string, at: number): Decided {
     ? emit({ type: 'DeliveryConfirmed', target: id, from, at })
     : emit();
 }
-
-export const resolutions = ['sent', 'resend', 'discard'] as const;
-export type Resolution = (typeof resolutions)[number];
 
 export function resolve(chunk: Chunk, id: string, resolution: Resolution): Decided {
   const target = targetOf(chunk, id);

@@ -1,6 +1,9 @@
 /** `waiting` and `sending` are both `pending` to users. `sending` means that an attempt is recorded and its outcome is not. */
 export type TargetState = 'waiting' | 'sending' | 'sent' | 'failed' | 'skipped' | 'unknown';
 
+export const resolutions = ['sent', 'resend', 'discard'] as const;
+export type Resolution = (typeof resolutions)[number];
+
 /** One recipient's story within one job. */
 export interface Target {
   id: string;
@@ -22,7 +25,7 @@ export interface Target {
   contentVersion?: number;
   messageIds?: number[];
   sentAt?: number;
-  resolution?: 'sent' | 'resend' | 'discard';
+  resolution?: Resolution;
 }
 
 /** Each event tells the state that it leaves, so that counts can be kept from the events alone. */

@@ -42,5 +42,8 @@ export interface TelegramContent {
   buttons?: LinkButton[][];
 }
 
+/** Telegram counts each item of an album as a message. */
+export const weightOf = ({ media }: TelegramContent): number => Math.max(1, media?.length ?? 0);
+
 /** Sent under marketing messages. Old messages keep this button, so its data is a permanent contract. */
 export const unsubscribeCallback = 'consent:stop';

@@ -1,6 +1,6 @@
 import { type Actor, operator } from '../../domain/actor.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
-import type { TelegramContent } from '../../domain/telegram-content.js';
+import { type TelegramContent, weightOf } from '../../domain/telegram-content.js';
 import { subscribers } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import { type Preview, sendPreview } from '../broadcasts/preview.js';
@@ -43,6 +43,6 @@ export async function previewPost(
   await app.readModels.catchUp();
   const reader = await findReader(app, actor.kind === 'person' ? actor.id : null);
   if (!reader) return refuse('forbidden', 'not-joined', 'Press /start first');
-  const to = { address: String(reader.telegramId), weight: Math.max(1, content.media?.length ?? 0) };
+  const to = { address: String(reader.telegramId), weight: weightOf(content) };
   return ok(await sendPreview(app, lane, { ...to, operation: { type: 'telegram-send', content }, paid: false }));
 }

@@ -1,16 +1,17 @@
 import type { Category } from '../../domain/audience.js';
 import { isRussian } from '../../domain/language.js';
 import { ok, type Refusal, type Result } from '../../domain/result.js';
-import type { TelegramContent } from '../../domain/telegram-content.js';
+import { type TelegramContent, weightOf } from '../../domain/telegram-content.js';
 import { checkContent } from '../../domain/telegram-limits.js';
 import { personalise } from '../../domain/template.js';
 import type { SubscriberRow } from '../../projections/subscribers.js';
 import type { Dispatch } from '../ports/channel.js';
 import type { TelegramSend } from '../ports/telegram-operation.js';
 
-export interface Message {
+interface Message {
   content: TelegramContent;
-  category: Category;
+  /** Null for a single message that needs no consent. */
+  category: Category | null;
   paid: boolean;
 }
 
@@ -22,7 +23,7 @@ export function renderFor(person: SubscriberRow, { content, category, paid }: Me
   const personal = personalise(content, person);
   const checked = checkContent(personal);
   if (!checked.ok) return checked;
-  const weight = Math.max(1, content.media?.length ?? 0);
+  const weight = weightOf(content);
   const label = category === 'marketing' && weight === 1 ? unsubscribeLabel(person.language) : undefined;
   const operation = { type: 'telegram-send', content: personal, unsubscribeLabel: label } as const;
   return ok({ address: String(person.telegramId), operation, weight, paid });

@@ -43,7 +43,7 @@ async function prepareMessage(app: App, row: MessageRow, order: string, publicUr
   const rendered =
     row.channel === 'email'
       ? await renderMail(app, { content: row.content, person, job, order, category, publicUrl })
-      : renderFor(person, { content: row.content, category: category ?? 'urgent', paid: false });
+      : renderFor(person, { content: row.content, category, paid: false });
   return rendered.ok
     ? { target, dispatch: rendered.value }
     : { target, fail: refusedOncePersonalised(rendered.refusal) };

@@ -4,6 +4,7 @@ import { progress } from '../../domain/publication-progress.js';
 import { claim, endPinning, fail } from '../../domain/publication-rules.js';
 import { type Publication, publication, publicationOf, theChat } from '../../domain/publication.js';
 import { addressOf } from '../../domain/telegram-chat.js';
+import { weightOf } from '../../domain/telegram-content.js';
 import { amendmentJob, type Locate } from '../amendments/job.js';
 import type { App } from '../app.js';
 import type { JobKind, Prepared } from '../delivery/job-kind.js';
@@ -41,7 +42,7 @@ function postingJob(app: App): JobKind {
       const { content, silent, linkPreview, topicId } = post;
       const address = await currentAddress(app, post.chatId);
       const operation = { type: 'telegram-send', content, silent, linkPreview, topicId } as const;
-      const dispatch = { address, operation, weight: Math.max(1, content.media?.length ?? 0), paid: false };
+      const dispatch = { address, operation, weight: weightOf(content), paid: false };
       return {
         contentVersion: post.contentVersion,
         prepared: [{ target: theChat, dispatch }],
