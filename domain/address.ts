@@ -6,7 +6,7 @@ import { type AddressKind, addressOf, type SubscriberState } from './subscriber.
  * subscriber's next change of that kind of address. So the one append that changes an address also releases the old
  * one and every rival claim, and no crash can leave a release half done.
  */
-export interface Claim {
+interface Claim {
   subscriberId: string;
   turn: number;
 }

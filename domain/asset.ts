@@ -14,7 +14,7 @@ export interface AssetFacts {
 /** The pieces in order, one append each, and then the event that makes the file whole. */
 export type AssetEvent = { type: 'AssetPieceStored'; base64: string } | ({ type: 'AssetStored' } & AssetFacts);
 
-export interface Asset {
+interface Asset {
   pieces: readonly string[];
   facts?: AssetFacts;
 }

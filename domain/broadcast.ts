@@ -6,7 +6,7 @@ import type { OnUnknown } from './delivery.js';
 import type { Content } from './mail-content.js';
 import type { TelegramContent } from './telegram-content.js';
 
-export interface Tracking {
+interface Tracking {
   opens: boolean;
   clicks: boolean;
 }

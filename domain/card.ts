@@ -1,5 +1,5 @@
 export const cardTypes = ['AttachPaymentProof', 'UploadBookingDocuments', 'UploadContractDocuments'] as const;
-export type CardType = (typeof cardTypes)[number];
+type CardType = (typeof cardTypes)[number];
 
 export const actionStatuses = ['Pending', 'Completed', 'Cancelled'] as const;
 export type ActionStatus = (typeof actionStatuses)[number];
@@ -7,7 +7,7 @@ export type ActionStatus = (typeof actionStatuses)[number];
 export const maxTitleLength = 256;
 export const maxCommentLength = 1000;
 
-export interface CardPayload {
+interface CardPayload {
   dealId: string;
   documentId: string;
   documentType: string;

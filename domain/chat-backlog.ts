@@ -3,7 +3,7 @@ import { type ActionStatus, cardFor } from './card.js';
 import { chat, type ChatEvent, type ChatSummary, emptySummary, type Parked, summarise } from './chat.js';
 import { type Letter, notProvisionedCode } from './dead-letter.js';
 
-export interface Waiting extends Parked {
+interface Waiting extends Parked {
   key: string;
   status: ActionStatus;
 }

@@ -1,6 +1,6 @@
 import { type Aggregate, type Decision, emit } from './aggregate.js';
 
-export interface DealClaim {
+interface DealClaim {
   dealId: string;
   /** How often a dead letter had freed the key before. */
   turn: number;

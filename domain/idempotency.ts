@@ -7,7 +7,7 @@ export type RequestEvent =
   | { type: 'RequestCompleted'; result: unknown }
   | { type: 'RequestRefused' };
 
-export type RequestState = { fingerprint: string; resourceId: string; completed?: { result: unknown } } | undefined;
+type RequestState = { fingerprint: string; resourceId: string; completed?: { result: unknown } } | undefined;
 
 export const request: Aggregate<RequestState, RequestEvent> = {
   category: 'request',

@@ -13,7 +13,7 @@ export type ListEvent =
   /** This name is, or once was, the title of the list `key`. */
   | { type: 'ListTitleClaimed'; key: string; at: number };
 
-export type ListState = List | { titleOf: string } | undefined;
+type ListState = List | { titleOf: string } | undefined;
 
 /** Named by a list's key or by one of its titles, so that a name never means two lists. */
 export const list: Aggregate<ListState, ListEvent> = {

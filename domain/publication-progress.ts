@@ -4,7 +4,7 @@ import { evolvePost, type Publication, type PublicationEvent, theChat } from './
 import { evolveTarget, planned, type Target } from './target.js';
 
 /** What a post's delivery stream says. */
-export interface Progress {
+interface Progress {
   target: Target;
   /** Attempts recorded, those that never left included. */
   started: number;

@@ -45,7 +45,7 @@ export const publicationOf = (job: string): string | undefined => /^post\.\w+\.\
 export const theChat = 'chat';
 
 /** Leave for one attempt, recorded before it. A cancellation or a change competes with it for the stream. */
-export interface Claim {
+interface Claim {
   /** Which of the job's attempts, from 1. */
   attempt: number;
   address: string;

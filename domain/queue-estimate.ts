@@ -1,4 +1,4 @@
-export interface Queued {
+interface Queued {
   /** Jobs of one level share the lane; a lower level goes first. */
   level: number;
   dueAt: number;

@@ -4,7 +4,7 @@ import type { Origin, PostChanges, PostSpec } from './publication.js';
 import { ok, refuse, type Result } from './result.js';
 import { latestDue, type Repeat, type Schedule } from './schedule.js';
 
-export interface Timing {
+interface Timing {
   repeat: Repeat;
   /** No occurrence is earlier. An interval counts from it. */
   sendAt: number;

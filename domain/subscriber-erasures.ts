@@ -7,7 +7,7 @@ export interface ErasureEvent {
 }
 
 /** The subscribers whose erasure is unfinished. */
-export type Erasures = readonly string[];
+type Erasures = readonly string[];
 
 /** All requests share a stream, so that one read finds the unfinished ones and every cut stream. */
 export const erasuresId = 'all';

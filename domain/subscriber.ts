@@ -48,7 +48,7 @@ export type LifeEvent = { row?: FileRow } & (
 );
 
 /** All that is left of a stream once it is cut, so it holds whatever the read models keep of the cut events. */
-export interface SubscriberErased {
+interface SubscriberErased {
   type: 'SubscriberErased';
   joinKey: string;
   fieldNames: string[];

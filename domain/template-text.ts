@@ -11,7 +11,7 @@ export interface Placeholder {
 }
 
 /** A stretch of a template that is not plain text. `start` and `end` are in UTF-16 units. */
-export type Token = { start: number; end: number } & (
+type Token = { start: number; end: number } & (
   ({ kind: 'placeholder' } & Placeholder) | { kind: 'escape' } | { kind: 'malformed' }
 );
 

@@ -33,7 +33,7 @@ export const markupSchema = z
   })
   .optional();
 
-export type Markup = z.infer<typeof markupSchema>;
+type Markup = z.infer<typeof markupSchema>;
 
 /** The buttons that stay attached to a message. */
 export function checkedButtons(markup: Markup): MessageBody {

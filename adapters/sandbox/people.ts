@@ -13,7 +13,7 @@ export interface Profile {
   username?: string;
 }
 
-export interface Caption {
+interface Caption {
   caption?: string;
   captionEntities?: Entity[];
 }

@@ -9,7 +9,7 @@ export interface Limits {
   groupPerMinute: number;
 }
 
-export interface Load {
+interface Load {
   messages: number;
   paid?: boolean;
   /** Absent when only the bot-wide limits apply. */

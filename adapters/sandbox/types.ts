@@ -36,7 +36,7 @@ export interface InlineButton {
 export type MediaType = 'photo' | 'video' | 'animation' | 'document' | 'audio';
 export type FileType = MediaType | 'sticker' | 'voice';
 
-export interface StoredFile {
+interface StoredFile {
   file_id: string;
   file_unique_id: string;
   [detail: string]: unknown;

@@ -23,7 +23,7 @@ export interface World {
   callbackAnswers: BoundedLog<CallbackAnswer>;
 }
 
-export interface Arrival {
+interface Arrival {
   at: number;
   /** A signal that aborts when the caller hangs up. Made on demand, since only long polls need one. */
   hangUp: () => AbortSignal;

@@ -17,7 +17,7 @@ import { execute, load } from '../streams.js';
 
 export type AssetView = AssetFacts & { id: string };
 
-export type AssetFile = AssetView & { bytes: Buffer };
+type AssetFile = AssetView & { bytes: Buffer };
 
 /** The same bytes always give the same asset, and an upload that was cut short is completed by its repeat. */
 export async function storeAsset(app: App, actor: Actor, bytes: Buffer): Promise<Result<AssetView>> {
@@ -43,7 +43,7 @@ export async function listAssets(app: App, actor: Actor, page: PageRequest): Pro
   return ok(await findPage(app.documents, assets, { where: [], orderBy: 'createdKey', descending: true }, page));
 }
 
-export type ReadAsset = (id: string) => Promise<AssetFile | undefined>;
+type ReadAsset = (id: string) => Promise<AssetFile | undefined>;
 
 const maxCachedBytes = 32 * 1024 * 1024;
 

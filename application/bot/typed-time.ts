@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { ok, refuse, type Result } from '../../domain/result.js';
 
-export interface TypedTime {
+interface TypedTime {
   at: number;
   /** The clocks go back that night, so the time occurs twice. `at` is the first that is still ahead. */
   occursTwice: boolean;

@@ -8,7 +8,7 @@ import type { App } from '../app.js';
 import { channelRules } from './channels.js';
 import { type BroadcastView, getBroadcast } from './queries.js';
 
-export interface Statistics {
+interface Statistics {
   broadcast: BroadcastView;
   /** The content's links in its order, then those of earlier versions that were clicked. */
   links: { url: string; tally: Tally }[];

@@ -2,7 +2,7 @@ import { ok, refuse, type Refused, type Result } from '../../domain/result.js';
 import type { Entity } from '../../domain/telegram-content.js';
 import { excerpt, isLink, telegramLimits } from '../../domain/telegram-limits.js';
 
-export interface FormattedText {
+interface FormattedText {
   text: string;
   entities: Entity[];
 }

@@ -7,7 +7,7 @@ export interface Cell {
 }
 
 /** `end` is where the next record begins. A record with a fault is one line long. */
-export type Scanned = { end: number } & ({ cells: Cell[] } | { fault: string });
+type Scanned = { end: number } & ({ cells: Cell[] } | { fault: string });
 
 /** The scanner needs this much text ahead of it, unless the file ends sooner. */
 export const maxRecordChars = 256 * 1024;

@@ -4,7 +4,7 @@ import { type Cell, countLines, lineEnd, maxRecordChars, scanRecord } from './re
 /** `line` is the physical line on which the row begins, from 1. */
 export type TableRow = { line: number } & ({ cells: Cell[] } | { fault: string });
 
-export interface Table {
+interface Table {
   header: Cell[];
   /** Blank rows and repeats of the header are left out. Each row is as wide as the header. */
   rows: AsyncIterable<TableRow>;

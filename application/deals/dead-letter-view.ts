@@ -17,7 +17,7 @@ export interface LetterView {
 }
 
 /** All in base64. */
-export interface OriginalView {
+interface OriginalView {
   key: string | null;
   value: string | null;
   headers: { name: string; value: string | null }[];

@@ -22,7 +22,7 @@ export const outcomes = ['applied', 'skipped-duplicate', 'parked'] as const;
 export type Outcome = (typeof outcomes)[number];
 
 /** A result is durable, and a refusal is a dead letter. After an error the record must be given again. */
-export type Receipt = Result<Outcome> | Error;
+type Receipt = Result<Outcome> | Error;
 
 interface Arrival extends Omit<Reading, 'event'> {
   record: CrmRecord;

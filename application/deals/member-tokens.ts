@@ -4,7 +4,7 @@ import { ok, refuse, type Result } from '../../domain/result.js';
 import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 
-export interface TokenHolder {
+interface TokenHolder {
   kind: 'member';
   userId: string;
   expiresAt: number;

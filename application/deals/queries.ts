@@ -13,7 +13,7 @@ import { isParked } from './parked.js';
 /** The same whether or not the deal exists, which tells a stranger nothing. */
 export const notAMember = (): Refused => refuse('forbidden', 'not-a-member', 'That user is not a member of this deal');
 
-export interface ChatListing {
+interface ChatListing {
   dealId: string;
   lastMessage: CardView | null;
 }

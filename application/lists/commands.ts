@@ -9,7 +9,7 @@ import { execute, load } from '../streams.js';
 import { amend } from '../subscribers/commands.js';
 import { findList, openList } from './names.js';
 
-export interface Additions {
+interface Additions {
   added: number;
   unchanged: number;
   rejected: { subscriberId: string; code: string; reason: string }[];

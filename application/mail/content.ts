@@ -75,7 +75,7 @@ export async function acceptMailContent(app: App, content: MailContent): Promise
 export const messageIdFor = (sign: Sign, copy: Copy, address: string): string =>
   messageIdOf(sign, { ...copy, mailbox: mailboxDigest(sign, copy.job, address) });
 
-export interface SingleMail {
+interface SingleMail {
   content: MailContent;
   person: Reader & Pick<SubscriberRow, 'id'>;
   job: string;

@@ -10,7 +10,7 @@ import { escapeHtml, has, type Piece, type Slot } from './pieces.js';
 export type Reader = Pick<SubscriberRow, 'name' | 'email' | 'language' | 'fields'>;
 
 /** What a copy has beside the person's values. Each part that is absent is left out of the mail. */
-export interface Extras {
+interface Extras {
   messageId: string;
   unsubscribeUrl?: string;
   click?: Tracker['click'];

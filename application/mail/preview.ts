@@ -11,14 +11,14 @@ import { compileMail } from './compile.js';
 import { fillMail, type Reader } from './fill.js';
 import { sampleToken } from './unsubscribe.js';
 
-export interface PreviewRequest {
+interface PreviewRequest {
   broadcastId: string;
   /** Whose values to fill in. Without it, the fallbacks show. */
   subscriberId?: string;
   publicUrl?: string;
 }
 
-export interface TestResult {
+interface TestResult {
   to: string;
   accepted: boolean;
   reason: string | null;

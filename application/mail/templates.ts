@@ -19,7 +19,7 @@ import { compileMail } from './compile.js';
 import { checkMailSize } from './content.js';
 
 /** A mail as a request gives it: its own parts, over those of a template. */
-export type MailRequest = TemplateContent & { template?: string };
+type MailRequest = TemplateContent & { template?: string };
 
 /** A name may hold anything, and a stream's may not. */
 const idOf = (name: string): string => createHash('sha256').update(name).digest('hex').slice(0, 32);

@@ -19,14 +19,14 @@ export interface DraftFile {
   lines: Lines;
 }
 
-export interface BackupOptions {
+interface BackupOptions {
   scratch: DocumentStore;
   /** Other applications may write to this store too. */
   shared: boolean;
   progress: OnProgress;
 }
 
-export interface BackupReport extends BackupSummary {
+interface BackupReport extends BackupSummary {
   /** Events of other applications, and one of their streams. */
   foreign: { events: number; example?: string };
 }

@@ -8,7 +8,7 @@ import { readTable, type TableRow } from '../csv/table.js';
 import { type Column, columnsOf, subscriberHeader } from '../subscribers/csv-columns.js';
 import { storedFieldNames } from '../subscribers/queries.js';
 
-export interface ImportPreview {
+interface ImportPreview {
   columns: { header: string; becomes: string | null }[];
   rows: string[][];
 }

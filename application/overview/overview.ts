@@ -25,7 +25,7 @@ export const decisionKinds = [
 export const setupSteps = ['connect-channel', 'add-people', 'first-broadcast'] as const;
 
 /** Something that stays as it is until the operator acts. */
-export interface OpenDecision {
+interface OpenDecision {
   kind: (typeof decisionKinds)[number];
   id: string | null;
   /** The recipients, posts or letters that wait for it. */
@@ -33,9 +33,9 @@ export interface OpenDecision {
   reason: string | null;
 }
 
-export type ChannelStatus = { channel: ChannelName } & (LaneStatus | (Omit<LaneStatus, 'state'> & { state: 'off' }));
+type ChannelStatus = { channel: ChannelName } & (LaneStatus | (Omit<LaneStatus, 'state'> & { state: 'off' }));
 
-export interface Overview {
+interface Overview {
   channels: ChannelStatus[];
   decisions: OpenDecision[];
   nextStep: (typeof setupSteps)[number] | null;

@@ -11,7 +11,7 @@ import { recipientView } from '../broadcasts/queries.js';
 import { listMessages, type MessageView } from '../messages/queries.js';
 import { getSubscriber } from '../subscribers/queries.js';
 
-export interface PersonDelivery extends Pick<MessageView, 'status' | 'reason' | 'sentAt' | 'possibleDuplicate'> {
+interface PersonDelivery extends Pick<MessageView, 'status' | 'reason' | 'sentAt' | 'possibleDuplicate'> {
   job: string;
   kind: 'broadcast' | 'message';
   channel: ChannelName;

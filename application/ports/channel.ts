@@ -1,7 +1,7 @@
 import type { MailSend } from './mail-operation.js';
 import type { TelegramOperation } from './telegram-operation.js';
 
-export type Operation = TelegramOperation | MailSend;
+type Operation = TelegramOperation | MailSend;
 
 export interface Dispatch<Op extends Operation = Operation> {
   /** A Telegram chat id or @username, or an email address. */

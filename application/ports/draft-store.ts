@@ -1,4 +1,4 @@
-export interface Draft {
+interface Draft {
   /** JSON. */
   value: unknown;
   /** Opaque; different after every write, even after a delete. */

@@ -17,7 +17,7 @@ export interface Metric {
   buckets?: readonly number[];
 }
 
-export type Labels = Record<string, string>;
+type Labels = Record<string, string>;
 
 export interface Metrics {
   add(counter: Metric, labels?: Labels, amount?: number): void;

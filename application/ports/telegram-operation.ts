@@ -24,12 +24,12 @@ export interface TelegramEdit extends TelegramCopy {
 }
 
 /** "Already deleted" counts as delivered. */
-export interface TelegramDelete {
+interface TelegramDelete {
   type: 'telegram-delete';
   messageIds: number[];
 }
 
-export interface TelegramPin {
+interface TelegramPin {
   type: 'telegram-pin';
   messageId: number;
 }

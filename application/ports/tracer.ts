@@ -5,7 +5,7 @@ export interface TraceContext {
 }
 
 /** Ids and counts only, as in logs. */
-export type SpanAttributes = Record<string, string | number | boolean | undefined>;
+type SpanAttributes = Record<string, string | number | boolean | undefined>;
 
 export interface Span {
   child(name: string, attributes?: SpanAttributes): Span;

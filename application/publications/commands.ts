@@ -27,7 +27,7 @@ export type PublicationRequest = Pick<PostSpec, 'chatId' | 'content'> &
   };
 
 /** A `sendAt` of null means now. */
-export type PublicationChanges = Omit<SeriesChanges, 'sendAt'> & { sendAt?: number | null };
+type PublicationChanges = Omit<SeriesChanges, 'sendAt'> & { sendAt?: number | null };
 
 type Answer<View = PublicationView> = Promise<Result<View>>;
 

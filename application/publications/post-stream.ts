@@ -9,7 +9,7 @@ import { execute, load } from '../streams.js';
 
 export type PostRule = (state: Publication, seen: Sighting) => Decision<PublicationEvent>;
 
-export interface Decided {
+interface Decided {
   state: Publication;
   seen: Sighting;
   events: PublicationEvent[];

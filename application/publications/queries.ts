@@ -12,7 +12,7 @@ import { postView, type PublicationView, seriesView } from './views.js';
 
 export const publicationStatuses = [...postStatuses, 'paused'] as const;
 
-export interface PublicationFilter extends PageRequest {
+interface PublicationFilter extends PageRequest {
   /** A person must name one. */
   chatId?: ChatId;
   /** Any of these. */

@@ -13,9 +13,9 @@ import { readToken, tokenOf } from './link.js';
 import { confirmationMail, linkLifeHours } from './mail.js';
 import { admit, type Allowance } from './rate-limit.js';
 
-export type PublicList = List & { key: string };
+type PublicList = List & { key: string };
 
-export interface SignUp {
+interface SignUp {
   email: string;
   name: string;
   language: Language;

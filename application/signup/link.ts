@@ -3,7 +3,7 @@ import { addressOf, living, type Subscriber } from '../../domain/subscriber.js';
 import type { App } from '../app.js';
 import { loadSubscriber } from '../subscribers/addresses.js';
 
-export interface Invitation {
+interface Invitation {
   subscriberId: string;
   listKey: string;
   expiresAt: number;

@@ -2,7 +2,7 @@ import type { App } from '../app.js';
 import { asError, type Metric } from '../ports/observability.js';
 import { type Copy, engage, type EngagementRule } from './copies.js';
 
-export interface Visit {
+interface Visit {
   method: string;
   userAgent: string | undefined;
   /** The `Sec-Purpose` or `Purpose` header. */

@@ -55,7 +55,7 @@ export async function readOpen(app: App, token: string): Promise<Copy | undefine
   return job === undefined ? undefined : { job, order, who };
 }
 
-export type ReadClick = (token: string) => Promise<{ copy: Copy; link: string; location: string } | undefined>;
+type ReadClick = (token: string) => Promise<{ copy: Copy; link: string; location: string } | undefined>;
 
 const maxRemembered = 5000;
 

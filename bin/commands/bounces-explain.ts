@@ -8,7 +8,7 @@ import { asError } from '../../application/ports/observability.js';
 import type { BounceClass } from '../../domain/bounce.js';
 import { UsageError } from '../usage-error.js';
 
-export interface Explanation {
+interface Explanation {
   bounces: LoggedBounce[];
   /** What was read and is no bounce. */
   remarks: string[];

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dealMembers } from './deal-page.js';
 
-export interface CrmRequest {
+interface CrmRequest {
   userId?: string;
   documentId?: string;
 }

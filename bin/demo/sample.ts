@@ -15,7 +15,7 @@ const names = [
 const cities = ['Казань', 'Москва', 'Самара', 'Тверь', ''];
 const dayMs = 86_400_000;
 
-export interface SamplePerson {
+interface SamplePerson {
   id: string;
   telegramId: number;
   name: string;

@@ -16,7 +16,7 @@ import { startInboxScene } from './inbox.js';
 import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
 import type { Scene } from './scene.js';
 
-export interface Demo {
+interface Demo {
   /** The chat page. */
   url: string;
   stop: () => Promise<void>;

@@ -8,14 +8,14 @@ import { childOf, repeat, type Worker } from '../../../application/runtime/worke
 import type { CrmEventKind } from '../../../domain/dead-letter.js';
 import { handleBatch } from './batch.js';
 
-export interface Subscription {
+interface Subscription {
   kind: CrmEventKind;
   topic: string;
   group: string;
   sessionTimeoutMs: number;
 }
 
-export interface TopicConsumer {
+interface TopicConsumer {
   run: Worker;
   /** For health. A topic that does not exist yet is no trouble: its events may come over HTTP. */
   trouble: () => string | undefined;

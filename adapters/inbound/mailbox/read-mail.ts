@@ -5,7 +5,7 @@ import { describedFailures, type Failure, reportedFailures } from './failures.js
 import { addressIn, fieldsOf } from './fields.js';
 
 /** The mail that a notice is about. */
-export interface Original {
+interface Original {
   /** Without brackets. */
   messageId: string | undefined;
   to: string | undefined;

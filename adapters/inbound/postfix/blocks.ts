@@ -19,7 +19,7 @@ export interface Block {
 }
 
 /** Gives fewer bytes than asked only at the end. */
-export type ReadAt = (position: number, length: number) => Promise<Buffer>;
+type ReadAt = (position: number, length: number) => Promise<Buffer>;
 
 const markedBytes = 1024;
 /** Also the longest line that is read. Small enough that a backlog does not hold up the rest of the process. */

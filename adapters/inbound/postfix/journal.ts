@@ -16,7 +16,7 @@ interface Head {
   recent: Change[];
 }
 
-export interface Journal {
+interface Journal {
   bindings: Bindings;
   /** As it was stored. */
   place: Place;

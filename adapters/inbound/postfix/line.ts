@@ -1,4 +1,4 @@
-export type Said =
+type Said =
   /** A mail starts or ends under this id, so whatever held the id before is gone. */
   | { kind: 'released' }
   | { kind: 'identified'; messageId: string }

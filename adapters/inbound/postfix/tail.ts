@@ -5,7 +5,7 @@ import { type Block, type Place, plainReader, readBlock, startOfFile } from './b
 import { readRotated, undefinedIfMissing } from './rotated.js';
 
 /** After either, the caller rests before it asks for more. */
-export type Idle = 'quiet' | 'missing';
+type Idle = 'quiet' | 'missing';
 
 /** Every whole line after `from`, in order and across rotations, without end. */
 export async function* tail(path: string, from: Place, logger: Logger): AsyncGenerator<Block | Idle> {

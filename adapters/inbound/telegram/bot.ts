@@ -17,7 +17,7 @@ import { readUpdate } from './updates/update.js';
 
 export type { BotSettings };
 
-export interface TelegramBot {
+interface TelegramBot {
   /** For the webhook and for forwarded updates. Throws `StoreUnavailable` when the update must come again. */
   handle: (update: unknown) => Promise<Result<{ handled: boolean }>>;
   /** Takes the X-Telegram-Bot-Api-Secret-Token header. Always false outside webhook mode. */

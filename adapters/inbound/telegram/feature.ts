@@ -27,7 +27,7 @@ export interface Bot {
 /** `argument` is what follows a command, or the callback data after its prefix. */
 export type Handler = (visit: Visit, argument: string) => Promise<void>;
 
-export interface Command {
+interface Command {
   name: string;
   description: Words;
   run: Handler;

@@ -1,7 +1,7 @@
 import { connect, type Connection, type Fault } from './connection.js';
 import type { SmtpOptions } from './relay.js';
 
-export interface Pool {
+interface Pool {
   send: Connection['send'];
   /** How many mails wait for a connection. */
   backlog: () => number;

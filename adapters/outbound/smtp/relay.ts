@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { Mailbox } from '../../../domain/mail-content.js';
 
-export interface Relay {
+interface Relay {
   host: string;
   port: number;
   /** `implicit` is TLS from the first byte; `offered` and `required` are STARTTLS. */

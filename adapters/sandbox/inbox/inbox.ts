@@ -5,14 +5,14 @@ import PostalMime from 'postal-mime';
 import { bodyPage, inboxPage, landingPage, type Letter, listPage } from './pages.js';
 import { startSink } from './sink.js';
 
-export interface InboxOptions {
+interface InboxOptions {
   /** What the page's button does. */
   sendSample: () => Promise<void>;
   /** A line above the list of mails. */
   summary: () => Promise<string>;
 }
 
-export interface Inbox {
+interface Inbox {
   /** The page. Any address under its `/site/` stands in for a web site that a mail links to. */
   url: string;
   smtpUrl: string;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 
-export interface Sink {
+interface Sink {
   port: number;
   close: () => Promise<void>;
 }

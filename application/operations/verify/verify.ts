@@ -16,7 +16,7 @@ export interface VerifyOptions {
   report: (problem: string) => void;
 }
 
-export interface Verified {
+interface Verified {
   events: number;
   /** Undefined when events that cannot be read left nothing to compare the read models with. */
   rows?: number;

@@ -89,7 +89,7 @@ export interface Sender {
   language: string | undefined;
 }
 
-export type ChatNews = { kind: 'promotion'; facts: ChatFacts } | { kind: 'migration'; from: number; to: number };
+type ChatNews = { kind: 'promotion'; facts: ChatFacts } | { kind: 'migration'; from: number; to: number };
 
 type Happening =
   | ChatNews

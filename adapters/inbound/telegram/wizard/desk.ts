@@ -3,7 +3,7 @@ import { StoreUnavailable } from '../../../../application/ports/store-unavailabl
 import type { Draft } from './flow.js';
 
 /** All that is kept of one person's wizard. */
-export interface Desk {
+interface Desk {
   draft: Draft | null;
   /** The message that shows the draft as it is now; null until Telegram has taken it. */
   panel: number | null;

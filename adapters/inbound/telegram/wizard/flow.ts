@@ -24,7 +24,7 @@ export interface Draft {
   sendAt?: number;
 }
 
-export interface AlbumPart {
+interface AlbumPart {
   messageId: number;
   content: TelegramContent;
 }
@@ -48,7 +48,7 @@ export interface Move {
 }
 
 /** Undefined means that the input does not apply to the draft as it is now. */
-export type Moved = Move | undefined | Promise<Move | undefined>;
+type Moved = Move | undefined | Promise<Move | undefined>;
 
 /** From draft and input to draft and screen. A step knows no flow, so flows share steps. */
 export interface Step {
