@@ -16,6 +16,12 @@ export interface Collection<R extends Row = Row> {
   fields: Readonly<Record<string, FieldType>>;
   /** Equality fields first, then the order, then further fields to filter on. Only the first may be multi-valued. */
   indexes: readonly (readonly string[])[];
+  /**
+   * Groups of fields that have few combinations of values. A store may keep a running total for each combination, and
+   * answer a count that names no other field from the first group that fits. A multi-valued field that comes first
+   * serves only counts that name one element of it.
+   */
+  totals?: readonly (readonly string[])[];
   /** Never set; it carries the row type. */
   rowType?: R;
 }
@@ -24,11 +30,16 @@ export interface Collection<R extends Row = Row> {
  * On a multi-valued field, `eq`, `in` and a range hold when one element satisfies all of it, and `notIn` when none is
  * listed. A null or absent field satisfies only `notIn`. Strings compare by code point.
  */
-export type Condition =
-  | { field: string; eq: Scalar }
-  | { field: string; in: readonly Scalar[] }
-  | { field: string; notIn: readonly Scalar[] }
-  | { field: string; gt?: Scalar; gte?: Scalar; lt?: Scalar; lte?: Scalar };
+export type Condition = {
+  field: string;
+  /** A promise that no row has two elements which satisfy it, so a store need not watch for meeting a row twice. */
+  oneAtMost?: true;
+} & (
+  | { eq: Scalar }
+  | { in: readonly Scalar[] }
+  | { notIn: readonly Scalar[] }
+  | { gt?: Scalar; gte?: Scalar; lt?: Scalar; lte?: Scalar }
+);
 
 /** All conditions must hold. */
 export type Filter = readonly Condition[];
@@ -50,4 +61,6 @@ export interface Documents {
   getMany<R extends Row>(collection: Collection<R>, ids: readonly string[]): Promise<Map<string, R>>;
   find<R extends Row>(collection: Collection<R>, query: Query): Promise<R[]>;
   count(collection: Collection, where: Filter): Promise<number>;
+  /** For each of `parts`, how many of the matching rows satisfy it too. A store may need only one pass for all. */
+  countEach(collection: Collection, where: Filter, parts: readonly Filter[]): Promise<number[]>;
 }

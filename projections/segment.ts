@@ -30,7 +30,8 @@ export function audienceFilter(audience: Audience, asOf: number): Filter {
 function fieldCondition(name: string, wanted: FieldCondition): Condition {
   const field = 'terms';
   if (typeof wanted !== 'object') return { field, eq: fieldTerm(name, wanted) };
-  if ('in' in wanted) return { field, in: [...new Set(wanted.in.map((value) => fieldTerm(name, value)))] };
+  if ('in' in wanted)
+    return { field, in: [...new Set(wanted.in.map((value) => fieldTerm(name, value)))], oneAtMost: true };
   if ('present' in wanted)
     return wanted.present ? { field, eq: presenceTerm(name) } : { field, notIn: [presenceTerm(name)] };
   const span = spanOf(wanted);

@@ -6,7 +6,7 @@ import { fieldTerms, markTerm, nameTerms } from './subscriber-terms.js';
 import { fieldNames, reachOf, type SubscriberRow, subscribers, type SubscriberStatus } from './subscribers.js';
 
 export const subscriberProjection = projection(subscriber, {
-  version: 'subscribers-3',
+  version: 'subscribers-4',
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {

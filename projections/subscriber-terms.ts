@@ -26,6 +26,7 @@ export const rangeOfTerms = (name: string, { kind, from, to }: Measure): Conditi
   gte: placeOn(name, kind, from),
   // Just after the space that ends a place.
   lt: `${placeOn(name, kind, to)}!`,
+  oneAtMost: true,
 });
 
 export function fieldTerms(fields: Record<string, FieldValue>): string[] {

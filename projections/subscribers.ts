@@ -28,8 +28,10 @@ export interface SubscriberRow extends Details {
 
 /** What every send filters on. With these in the index of terms, a page of "one of" stops as soon as it is full. */
 const sendFields = ['erased', 'status', 'source', 'telegramReach', 'emailReach'];
+/** These have few values, unlike the time of activity. */
+const steadyFields = [...sendFields, 'funnelStage'];
 /** Kept out of the index of terms, where each day's activity would rewrite all of a person's entries. */
-const segmentFields = [...sendFields, 'funnelStage', 'activeAt'];
+const segmentFields = [...steadyFields, 'activeAt'];
 
 export const subscribers: Collection<SubscriberRow> = {
   name: 'subscribers',
@@ -52,6 +54,7 @@ export const subscribers: Collection<SubscriberRow> = {
     ['lists', 'joinKey', ...segmentFields],
     ['terms', 'joinKey', ...sendFields],
   ],
+  totals: [['lists', ...steadyFields], steadyFields, [...steadyFields, 'lists'], ['leaders', ...steadyFields, 'lists']],
 };
 
 /** Every custom field name that anyone has had; the id is the name. It holds no value, and not whose it was. */

@@ -144,11 +144,15 @@ export async function readLedger(
   return { ...found, items: found.items.map(recipientView) };
 }
 
-export const countReachable = async (app: App, { channel, audience, category }: AudienceRequest): Promise<number> =>
+const reachFilter = async (app: App, { channel, category }: AudienceRequest): Promise<Filter> => [
+  reachableBy(channel, category),
+  ...(await allowedSources(app.documents, category)),
+];
+
+export const countReachable = async (app: App, request: AudienceRequest): Promise<number> =>
   app.documents.count(subscribers, [
-    ...audienceFilter(audience, app.clock.now()),
-    reachableBy(channel, category),
-    ...(await allowedSources(app.documents, category)),
+    ...audienceFilter(request.audience, app.clock.now()),
+    ...(await reachFilter(app, request)),
   ]);
 
 export async function countAudience(
@@ -160,9 +164,8 @@ export async function countAudience(
   const allowed = await mayCount(app, actor, request.audience);
   if (!allowed.ok) return allowed;
   const audience = await withListKeys(app, request.audience);
-  const [matching, reachable] = await Promise.all([
-    app.documents.count(subscribers, audienceFilter(audience, app.clock.now())),
-    countReachable(app, { ...request, audience }),
-  ]);
+  const where = audienceFilter(audience, app.clock.now());
+  const parts = [[], await reachFilter(app, request)];
+  const [matching = 0, reachable = 0] = await app.documents.countEach(subscribers, where, parts);
   return ok({ matching, reachable });
 }

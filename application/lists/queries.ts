@@ -21,17 +21,12 @@ export interface ListView extends ListRow {
 
 async function counted(app: App, row: ListRow, sources: Filter): Promise<ListView> {
   const onList = audienceFilter({ lists: [row.id] }, app.clock.now());
-  const count = async (where: Filter): Promise<number> => {
-    // An embedded store would never give way by itself.
-    await app.clock.sleep(0);
-    return app.documents.count(subscribers, [...onList, ...where]);
-  };
-  const reached = (channel: ChannelName): Promise<number> => count([reachableBy(channel, 'marketing'), ...sources]);
-  return {
-    ...row,
-    members: await count([]),
-    reachable: { telegram: await reached('telegram'), email: await reached('email') },
-  };
+  const reached = (channel: ChannelName): Filter => [reachableBy(channel, 'marketing'), ...sources];
+  const parts = [[], reached('telegram'), reached('email')];
+  // An embedded store would never give way by itself.
+  await app.clock.sleep(0);
+  const [members = 0, telegram = 0, email = 0] = await app.documents.countEach(subscribers, onList, parts);
+  return { ...row, members, reachable: { telegram, email } };
 }
 
 export async function getList(app: App, actor: Actor, name: string): Promise<Result<ListView>> {

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { audienceInput } from '../../adapters/inbound/http/audience-schema.js';
 import { openDatabase } from '../../adapters/outbound/sqlite/database.js';
 import { documentsSchema, sqliteDocuments } from '../../adapters/outbound/sqlite/documents.js';
+import { measure } from '../../adapters/outbound/sqlite/driver.js';
 import { layOut } from '../../adapters/outbound/sqlite/layout.js';
 import { findSql } from '../../adapters/outbound/sqlite/select.js';
 import type { FieldCondition } from '../../domain/audience.js';
@@ -146,9 +147,13 @@ describe('SQLite: query plans for terms', () => {
       );
       await put(documents, subscribers, rows);
       for (const [name, where] of Object.entries(filters)) {
+        const layout = layOut(subscribers);
+        const sizes = await measure(layout, where, 1000, ({ text, values }) =>
+          database.read(({ sql }) => sql<unknown[]>(text).raw().all(values)),
+        );
         const plan = await database.read((connection) => {
           const query = { where, orderBy: 'joinKey', after: sortable(1000), limit: 10 };
-          const { text, values } = findSql(connection, layOut(subscribers), query);
+          const { text, values } = findSql(layout, query, { sizes, toll: () => 'true' });
           return connection
             .sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`)
             .all(values)

@@ -81,6 +81,8 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
     getMany: async (collection, ids) => new Map(some(collection, ids).map(([id, { row }]) => [id, row])),
     getVersioned: async (collection, ids) => new Map(some(collection, ids)),
     count: async (collection, where) => matching(collection, where).length,
+    countEach: async (collection, where, parts) =>
+      parts.map((part) => matching(collection, [...where, ...part]).length),
     async find(collection, { where, orderBy: field, descending, after, limit }) {
       const beyond = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
       const rows = matching(collection, [...where, ...beyond]).sort((a, b) => compare(a[field], b[field]));

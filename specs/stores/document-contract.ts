@@ -107,6 +107,26 @@ export function documentContract(name: string, open: OpenStores) {
         assert.equal(await ours.count(things, [{ field: 'on', eq: true }]), 2);
       });
 
+      it('keeps its counts right as rows move between groups, and when a write is repeated', async () => {
+        const counts = () =>
+          Promise.all(
+            [[], [{ field: 'tags', eq: 'x' }], [{ field: 'loose', in: ['p', 'q'] }]].map((where) =>
+              theirs.countEach(things, where, [[], [{ field: 'on', eq: true }]]),
+            ),
+          );
+        const row = { tags: ['x', 'x', 'y'], loose: ['q', 'p'], on: true };
+        const puts = [...'abc'].map((id) => at('1', { ...row, id }));
+        await ours.write({ from, to: '', puts });
+        await ours.write({ from, to: '', puts });
+        assert.deepEqual(await counts(), Array(3).fill([3, 3]));
+        await ours.write({ from, to: '2', puts: [at('2', { ...row, id: 'a', on: false }), at('2', { id: 'b' })] });
+        assert.deepEqual(await counts(), [
+          [3, 1],
+          [2, 1],
+          [2, 1],
+        ]);
+      });
+
       it('orders strings by code point', async () => {
         const rows = ['B', 'a', 'é', 'я', '\uff21', '👋'].map((id) => ({ id }));
         await put(ours, things, rows.toReversed());
@@ -134,6 +154,7 @@ export function documentContract(name: string, open: OpenStores) {
       it('finds and counts what `matches` accepts, as rows are overwritten', async () => {
         const query = fc.record({
           where: fc.array(anyCondition, { maxLength: 3 }),
+          parts: fc.array(fc.array(anyCondition, { maxLength: 2 }), { maxLength: 2 }),
           orderBy: fc.constantFrom('id', 'order', 'rank'),
           descending: fc.boolean(),
           afterRow: fc.option(fc.nat(29), { freq: 2 }),
@@ -151,7 +172,7 @@ export function documentContract(name: string, open: OpenStores) {
               rank: (n * 11) % 30,
             }));
             await put(ours, things, rows);
-            for (const { where, orderBy, descending, afterRow, limit } of queries) {
+            for (const { where, parts, orderBy, descending, afterRow, limit } of queries) {
               const keyOf = (row: Thing) => row[orderBy] as string | number;
               const precedes = (a: string | number, b: string | number) => (descending ? a > b : a < b);
               const after = afterRow === null ? undefined : keyOf(rows[afterRow]);
@@ -161,6 +182,11 @@ export function documentContract(name: string, open: OpenStores) {
                 .sort((a, b) => (precedes(keyOf(a), keyOf(b)) ? -1 : 1))
                 .slice(0, limit);
               assert.equal(await theirs.count(things, where), matching.length, JSON.stringify(where));
+              assert.deepEqual(
+                await theirs.countEach(things, where, parts),
+                parts.map((part) => matching.filter((row) => matches(row, part)).length),
+                JSON.stringify([where, parts]),
+              );
               assert.deepEqual(await theirs.find(things, { where, orderBy, descending, after, limit }), page);
             }
           },

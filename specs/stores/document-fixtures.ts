@@ -26,6 +26,10 @@ export const things: Collection<Thing> = {
     ['tags', 'rank'],
     ['terms', 'order', 'on'],
   ],
+  totals: [
+    ['tags', 'on', 'loose'],
+    ['kind', 'on', 'loose'],
+  ],
 };
 
 export const newCheckpoint = () => ({ source: 'specs', epoch: randomUUID(), position: '' });

@@ -26,6 +26,15 @@ for (const contract of [documentContract, leaseContract, draftContract]) {
   });
 }
 
+documentContract('SQLite, with every query on the reading thread', async () => {
+  const { dir, keep, dispose } = scratch();
+  const open = () => {
+    const stores = keep(openSqliteStores(dir));
+    return { ...stores, documents: keep(sqliteDocuments(openDatabase(join(dir, 'rows.sqlite'), documentsSchema), 0)) };
+  };
+  return { ours: open(), theirs: open(), dispose };
+});
+
 describe('SQLite: query plans', () => {
   let folder: ReturnType<typeof scratch>;
   let database: Database;
@@ -40,7 +49,8 @@ describe('SQLite: query plans', () => {
     it(`pages and counts ${name} by an index`, () =>
       database.read((connection) => {
         const layout = layOut(collection);
-        const [page, count] = [findSql(connection, layout, query), countSql(connection, layout, query.where)].map(
+        const approach = { sizes: new Map(), toll: () => 'true' };
+        const [page, count] = [findSql(layout, query, approach), countSql(layout, query.where, [[]], approach)].map(
           ({ text, values }) => {
             const steps = connection.sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`).all(values);
             // The plan calls a side table by its alias.

@@ -1,6 +1,6 @@
 import { MongoServerError, type Db, type Collection as MongoCollection } from 'mongodb';
 import type { Batch, Checkpoint, DocumentStore, Versioned } from '../../../application/ports/document-store.js';
-import type { Collection, Query, Row } from '../../../projections/collection.js';
+import type { Collection, Filter, Query, Row } from '../../../projections/collection.js';
 import type { Database } from './database.js';
 import { unavailable } from './faults.js';
 import {
@@ -60,6 +60,11 @@ export function mongoDocuments(database: Database): DocumentStore {
     return new Map(Array.from(await getVersioned(collection, ids), ([id, { row }]) => [id, row as R]));
   }
 
+  async function count(collection: Collection, where: Filter): Promise<number> {
+    const filter = toCount(collection, where);
+    return await read(collection, (rows) => rows.countDocuments(filter));
+  }
+
   async function putRows(db: Db, generation: string, puts: Batch['puts']): Promise<void> {
     if (indexed.generation !== generation) indexed = { generation, names: new Set() };
     const { names } = indexed;
@@ -102,10 +107,8 @@ export function mongoDocuments(database: Database): DocumentStore {
       const stored = await read(collection, (rows) => rows.find(filter, options).toArray());
       return stored.map(({ json }) => JSON.parse(json) as R);
     },
-    async count(collection, where) {
-      const filter = toCount(collection, where);
-      return await read(collection, (rows) => rows.countDocuments(filter));
-    },
+    count,
+    countEach: (collection, where, parts) => Promise.all(parts.map((part) => count(collection, [...where, ...part]))),
     async checkpoint() {
       const head = await database.use((db) => heads(db).findOne(headId));
       return head ? { source: head.source, epoch: head.epoch, position: head.position } : undefined;

@@ -1,11 +1,12 @@
 import type { Batch, Checkpoint, DocumentStore, Versioned } from '../../../application/ports/document-store.js';
 import type { Collection, Query, Row } from '../../../projections/collection.js';
+import { among } from './conditions.js';
 import type { Connection, Schema } from './connection.js';
 import type { Database } from './database.js';
 import { layOut, quote, tableDefinitions, type Layout } from './layout.js';
-import { rowWriter } from './row-writer.js';
+import { existsSql, sqliteQueries } from './queries.js';
+import { writeRows } from './row-writer.js';
 import { markForScrub } from './scrub.js';
-import { among, countSql, findSql, type Sql } from './select.js';
 
 export const documentsSchema: Schema = {
   store: 'The SQLite store of read models',
@@ -17,7 +18,8 @@ export const documentsSchema: Schema = {
     CREATE TABLE collections (name TEXT PRIMARY KEY) WITHOUT ROWID`,
 };
 
-export function sqliteDocuments(database: Database): DocumentStore {
+export function sqliteDocuments(database: Database, rowsOnEventLoop?: number): DocumentStore {
+  const queries = sqliteQueries(database, documentsSchema.store, rowsOnEventLoop);
   const layouts = new WeakMap<Collection, Layout>();
 
   function layoutOf(collection: Collection): Layout {
@@ -26,18 +28,13 @@ export function sqliteDocuments(database: Database): DocumentStore {
     return layout;
   }
 
-  /** A collection without tables is empty, so a read never needs the write lock. */
-  const select = <T>(collection: Collection, build: (connection: Connection, layout: Layout) => Sql): Promise<T[]> =>
-    database.read((connection) => {
-      const layout = layoutOf(collection);
-      if (!exists(connection, layout)) return [];
-      const { text, values } = build(connection, layout);
-      return connection.sql<T>(text).all(values);
-    });
-
   async function getVersioned(collection: Collection, ids: readonly string[]): Promise<Map<string, Versioned>> {
-    const stored = await select<{ json: string; version: string }>(collection, (_, { table }) =>
-      among(`SELECT json, version FROM ${table} WHERE id IN`, ids),
+    const layout = layoutOf(collection);
+    const exists = existsSql(layout);
+    const { text, values } = among(`SELECT json, version FROM ${layout.table} WHERE id IN`, ids);
+    // A collection without tables is empty, so a read never needs the write lock.
+    const stored = await database.read(({ sql }) =>
+      sql(exists.text).get(exists.values) ? sql<{ json: string; version: string }>(text).all(values) : [],
     );
     const found = stored.map(({ json, version }) => ({ row: JSON.parse(json) as Row, version }));
     return new Map(found.map((versioned) => [versioned.row.id, versioned]));
@@ -53,11 +50,9 @@ export function sqliteDocuments(database: Database): DocumentStore {
       .run(to, from.source, from.epoch, from.position);
     if (changes === 0) return false;
     if (puts.some(({ row }) => row.erased)) markForScrub(connection);
-    const writers = new Map<Collection, (put: Versioned) => void>();
-    for (const put of puts) {
-      const writer = writers.get(put.collection) ?? rowWriter(connection, create(connection, layoutOf(put.collection)));
-      writers.set(put.collection, writer);
-      writer(put);
+    for (const collection of new Set(puts.map((put) => put.collection))) {
+      const own = puts.filter((put) => put.collection === collection);
+      writeRows(connection, create(connection, layoutOf(collection)), own);
     }
     return true;
   }
@@ -66,25 +61,17 @@ export function sqliteDocuments(database: Database): DocumentStore {
     getVersioned,
     getMany,
     get: async (collection, id) => (await getMany(collection, [id])).get(id),
-    async find<R extends Row>(collection: Collection<R>, query: Query) {
-      const stored = await select<{ json: string }>(collection, (db, layout) => findSql(db, layout, query));
-      return stored.map(({ json }) => JSON.parse(json) as R);
-    },
-    async count(collection, where) {
-      const [result] = await select<{ count: number }>(collection, (db, layout) => countSql(db, layout, where));
-      return result?.count ?? 0;
-    },
+    find: async <R extends Row>(collection: Collection<R>, query: Query) =>
+      (await queries.find(layoutOf(collection), query)).map((json) => JSON.parse(json) as R),
+    count: async (collection, where) => (await queries.countEach(layoutOf(collection), where, [[]]))[0] ?? 0,
+    countEach: (collection, where, parts) => queries.countEach(layoutOf(collection), where, parts),
     checkpoint: () =>
       database.read(({ sql }) => sql<Checkpoint>('SELECT source, epoch, position FROM checkpoint').get()),
     write: (batch) => database.write((connection) => write(connection, batch)),
     reset: (checkpoint) => database.write((connection) => reset(connection, checkpoint)),
-    close: () => database.close(),
+    close: () => queries.close().finally(() => database.close()),
   };
 }
-
-/** Asked in every transaction, since another process may have reset the store. */
-const exists = ({ sql }: Connection, { name }: Layout): boolean =>
-  sql('SELECT 1 FROM collections WHERE name = ?').get(name) !== undefined;
 
 function create(connection: Connection, layout: Layout): Layout {
   if (connection.sql('INSERT OR IGNORE INTO collections VALUES (?)').run(layout.name).changes > 0) {

@@ -10,6 +10,7 @@ export interface Layout {
   /** The single-valued fields, each a column of `table`. */
   scalars: readonly string[];
   sides: readonly Side[];
+  totals: readonly Side[];
 }
 
 /** A multi-valued index: an entry for each element, with the index's other fields, so that a count reads nothing else. */
@@ -36,11 +37,16 @@ export function toCell(value: unknown): Cell {
 }
 
 export function layOut(collection: Collection): Layout {
-  const { fields, indexes } = collection;
+  const { fields, indexes, totals: groups = [] } = collection;
   const names = Object.keys(fields)
     .filter((field) => field !== 'id')
     .sort();
-  const definition = JSON.stringify([collection.name, names.map((field) => [field, fields[field]]), indexes]);
+  const definition = JSON.stringify([
+    collection.name,
+    names.map((field) => [field, fields[field]]),
+    indexes,
+    ...groups,
+  ]);
   const name = `${collection.name}_${createHash('sha256').update(definition).digest('hex').slice(0, 8)}`;
   const sides = names
     .filter((field) => fields[field] === 'strings')
@@ -52,10 +58,17 @@ export function layOut(collection: Collection): Layout {
         rest: index.slice(1),
       }));
     });
-  return { collection, name, table: quote(name), scalars: names.filter((field) => fields[field] !== 'strings'), sides };
+  const totals = groups.map(([field = '', ...rest]) => ({
+    table: quote(`${name}#${[field, ...rest].join()}`),
+    field,
+    rest,
+  }));
+  const scalars = names.filter((field) => fields[field] !== 'strings');
+  return { collection, name, table: quote(name), scalars, sides, totals };
 }
 
-export function tableDefinitions({ collection: { fields, indexes }, name, table, scalars, sides }: Layout): string {
+export function tableDefinitions({ collection, name, table, scalars, sides, totals }: Layout): string {
+  const { fields, indexes } = collection;
   // Strings get no type: TEXT would turn `absent` into a string.
   const declare = (field: string): string =>
     fields[field] === 'number' || fields[field] === 'boolean' ? `${column(field)} NUMERIC` : column(field);
@@ -69,6 +82,12 @@ export function tableDefinitions({ collection: { fields, indexes }, name, table,
       const indexed = [side.field, ...side.rest];
       return `CREATE TABLE ${side.table} (
         ${indexed.map(declare).join()}, key INTEGER, PRIMARY KEY (${indexed.map(column).join()}, key)
+      ) WITHOUT ROWID`;
+    }),
+    ...totals.map((kept) => {
+      const grouped = [kept.field, ...kept.rest];
+      return `CREATE TABLE ${kept.table} (
+        ${grouped.map(declare).join()}, total INTEGER, PRIMARY KEY (${grouped.map(column).join()})
       ) WITHOUT ROWID`;
     }),
   ].join(';');

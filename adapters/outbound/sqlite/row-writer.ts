@@ -2,15 +2,19 @@ import type { Statement } from 'better-sqlite3';
 import type { Versioned } from '../../../application/ports/document-store.js';
 import type { Connection } from './connection.js';
 import { column, toCell, type Cell, type Layout, type Side } from './layout.js';
+import { totalsWriter } from './totals.js';
 
 type Fields = Record<string, unknown>;
 
-/** Stores a row and its index entries, unless the stored row is as new. For use within one transaction. */
-export function rowWriter(connection: Connection, { table, scalars, sides }: Layout): (put: Versioned) => void {
+/** Stores rows with their index entries and totals, each unless the stored row is as new. Call within a transaction. */
+export function writeRows(connection: Connection, layout: Layout, puts: readonly Versioned[]): void {
   const { sql } = connection;
+  const { table, scalars, sides } = layout;
+  const needsBefore = sides.length + layout.totals.length > 0;
+  const totals = totalsWriter(connection, layout);
   const columns = scalars.map(column);
   const select = sql<[key: number, version: string, json: string, ...cells: Cell[]]>(
-    `SELECT ${['key', 'version', sides.length > 0 ? 'json' : "''", ...columns].join()} FROM ${table} WHERE id = ?`,
+    `SELECT ${['key', 'version', needsBefore ? 'json' : "''", ...columns].join()} FROM ${table} WHERE id = ?`,
   ).raw();
   const inserted = ['id', 'version', 'json', ...columns];
   const insert = sql(`INSERT INTO ${table} (${inserted.join()}) VALUES (${marks(inserted)})`);
@@ -26,7 +30,7 @@ export function rowWriter(connection: Connection, { table, scalars, sides }: Lay
     return update;
   }
 
-  return ({ row, version }) => {
+  for (const { row, version } of puts) {
     const id = toCell(row.id);
     const fields = row as unknown as Fields;
     const cells = scalars.map((field) => toCell(fields[field]));
@@ -34,15 +38,19 @@ export function rowWriter(connection: Connection, { table, scalars, sides }: Lay
     if (!stored) {
       const key = Number(insert.run(id, version, JSON.stringify(row), cells).lastInsertRowid);
       for (const write of sideWriters) write(key, {}, fields);
-      return;
+      totals.add(fields, 1);
+      continue;
     }
     const [key, storedVersion, json, ...storedCells] = stored;
-    if (storedVersion >= version) return;
+    if (storedVersion >= version) continue;
     const differs = (_: unknown, place: number): boolean => cells[place] !== storedCells[place];
     updateOf(columns.filter(differs)).run(version, JSON.stringify(row), cells.filter(differs), key);
-    const before = sides.length > 0 ? (JSON.parse(json) as Fields) : {};
+    const before = needsBefore ? (JSON.parse(json) as Fields) : {};
     for (const write of sideWriters) write(key, before, fields);
-  };
+    totals.add(before, -1);
+    totals.add(fields, 1);
+  }
+  totals.finish();
 }
 
 function sideWriter({ sql }: Connection, side: Side): (key: number, before: Fields, after: Fields) => void {

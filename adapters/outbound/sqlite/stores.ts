@@ -15,12 +15,12 @@ export interface SqliteStores {
 
 /** Two files, each with its own lock, so that a long write of read models never makes a lease wait. */
 export function openSqliteStores(dir: string): SqliteStores {
-  const readModels = openDatabase(join(dir, 'read-models.sqlite'), documentsSchema);
+  const documents = sqliteDocuments(openDatabase(join(dir, 'read-models.sqlite'), documentsSchema));
   const workingState = openDatabase(join(dir, 'working-state.sqlite'), workingStateSchema);
   return {
-    documents: sqliteDocuments(readModels),
+    documents,
     leases: sqliteLeases(workingState),
     drafts: sqliteDrafts(workingState),
-    close: () => workingState.close().finally(() => readModels.close()),
+    close: () => workingState.close().finally(() => documents.close()),
   };
 }

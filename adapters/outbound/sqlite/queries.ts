@@ -1,0 +1,92 @@
+import type { Filter, Query } from '../../../projections/collection.js';
+import type { Sql } from './conditions.js';
+import type { Connection } from './connection.js';
+import type { Database } from './database.js';
+import { measure } from './driver.js';
+import type { Layout } from './layout.js';
+import { readerThread } from './reader-thread.js';
+import { type Approach, countSql, findSql } from './select.js';
+import { totalsSql } from './totals.js';
+
+// A query holds its thread until it ends, and nothing tells beforehand how long that is. So each is tried on this
+// one, with an allowance of rows to look at, and one that uses it up is planned afresh and run on another.
+
+export interface Queries {
+  /** The JSON of each row. */
+  find: (layout: Layout, query: Query) => Promise<string[]>;
+  countEach: (layout: Layout, where: Filter, parts: readonly Filter[]) => Promise<number[]>;
+  close: () => Promise<void>;
+}
+
+interface Place {
+  run: (sql: Sql) => Promise<unknown[][]>;
+  toll: Approach['toll'];
+  /** How far index entries are counted, to choose an index by. */
+  mostMeasured: number;
+}
+
+/** A few milliseconds' worth. */
+const rowsOnEventLoop = 10_000;
+
+class AllowanceSpent extends Error {}
+
+/** Has a row if the collection has tables. Asked in every transaction, since another process may have reset the store. */
+export const existsSql = ({ name }: Layout): Sql => ({
+  text: 'SELECT 1 FROM collections WHERE name = ?',
+  values: [name],
+});
+
+export function sqliteQueries(database: Database, store: string, allowance = rowsOnEventLoop): Queries {
+  const thread = readerThread(store);
+  const metered = new WeakSet<Connection>();
+  let left = 0;
+  let file = '';
+
+  function runHere(connection: Connection, guard: Sql, { text, values }: Sql): unknown[][] {
+    if (!metered.has(connection)) {
+      connection.native.function('toll', { varargs: true }, () => {
+        if (left-- <= 0) throw new AllowanceSpent();
+        return 1;
+      });
+      metered.add(connection);
+    }
+    [left, file] = [allowance, connection.native.name];
+    if (!connection.sql(guard.text).get(guard.values)) return [];
+    return connection.sql<unknown[]>(text).raw().all(values);
+  }
+
+  async function answer(layout: Layout, ask: (place: Place) => Promise<unknown[][]>): Promise<unknown[][]> {
+    const guard = existsSql(layout);
+    try {
+      return await ask({
+        run: (sql) => database.read((connection) => runHere(connection, guard, sql)),
+        toll: (key) => `toll(${key})`,
+        mostMeasured: 1000,
+      });
+    } catch (error) {
+      if (!(error instanceof AllowanceSpent)) throw error;
+    }
+    return ask({ run: (sql) => thread.read(file, guard, sql), toll: () => 'true', mostMeasured: 250_000 });
+  }
+
+  return {
+    async find(layout, query) {
+      const rows = await answer(layout, async ({ run, toll, mostMeasured }) => {
+        const sizes = await measure(layout, query.where, mostMeasured, run);
+        return run(findSql(layout, query, { sizes, toll }));
+      });
+      return rows.map(([json]) => json as string);
+    },
+    async countEach(layout, where, parts) {
+      if (parts.length === 0) return [];
+      const rows = await answer(layout, async ({ run, toll, mostMeasured }) =>
+        run(
+          totalsSql(layout, where, parts, toll) ??
+            countSql(layout, where, parts, { sizes: await measure(layout, where, mostMeasured, run), toll }),
+        ),
+      );
+      return parts.map((_, place) => rows.reduce((sum, row) => sum + Number(row[place]), 0));
+    },
+    close: thread.close,
+  };
+}
