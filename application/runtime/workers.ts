@@ -38,7 +38,10 @@ export async function repeat(
 /** A controller that also aborts with `parent`. Abort it when done, which detaches it. */
 export function childOf(parent: AbortSignal): AbortController {
   const child = new AbortController();
-  if (parent.aborted) child.abort();
-  else parent.addEventListener('abort', () => child.abort(), { signal: child.signal });
+  const follow = (): void => child.abort();
+  // Not the `signal` option: Node 20 holds its remover weakly, one for each parent, and the others stay attached.
+  parent.addEventListener('abort', follow);
+  child.signal.addEventListener('abort', () => parent.removeEventListener('abort', follow));
+  if (parent.aborted) follow();
   return child;
 }
