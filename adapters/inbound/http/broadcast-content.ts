@@ -9,7 +9,7 @@ import { ok, refuse, type Result } from '../../../domain/result.js';
 import { validate } from './problem.js';
 import { identifier } from './schemas.js';
 
-const mailInput = mailParts.extend({
+export const mailInput = mailParts.extend({
   template: identifier.optional().describe('Fills in the parts that are not given'),
 });
 

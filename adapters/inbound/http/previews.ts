@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { App } from '../../../application/app.js';
+import { acceptUploads } from '../../../application/content/accept-uploads.js';
 import { contentAnswer, contentInput } from '../../../application/content/content-schema.js';
 import { previewContent } from '../../../application/overview/content-preview.js';
 import { previewImport, previewRows } from '../../../application/overview/import-preview.js';
 import { categories } from '../../../domain/audience.js';
 import { ok } from '../../../domain/result.js';
+import { checkContent } from '../../../domain/telegram-limits.js';
 import { route, type Route } from './route.js';
 import { identifier } from './schemas.js';
 
@@ -29,6 +31,18 @@ export const previewRoutes = ({ app }: { app: App }): Route[] => [
       if (!copy.ok) return copy;
       const { content, unsubscribeLabel = null } = copy.value;
       return ok({ content, unsubscribeLabel });
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/previews/post',
+    summary: 'Show Telegram content as a channel post, in which nothing is filled in',
+    body: z.strictObject({ content: contentInput }),
+    answer: z.object({ content: contentAnswer }),
+    async handle({ body: { content } }) {
+      const checked = checkContent(content);
+      const accepted = checked.ok ? await acceptUploads(app, content) : checked;
+      return accepted.ok ? ok({ content }) : accepted;
     },
   }),
   route({

@@ -14,6 +14,7 @@ import type { PublicationView } from '../../../application/publications/views.js
 import { outcomes } from '../../../domain/publication-rules.js';
 import { ok, type Result } from '../../../domain/result.js';
 import type { Repeat } from '../../../domain/schedule.js';
+import { postLookupRoutes } from './post-lookups.js';
 import {
   publicationAnswer,
   publicationChanges,
@@ -105,5 +106,6 @@ export function publicationRoutes({ app, timezone: ownZone }: { app: App; timezo
       answer: publicationAnswer,
       handle: async ({ actor, params: { id }, body }) => shown(await resolvePublication(app, actor, id, body.outcome)),
     }),
+    ...postLookupRoutes({ app }),
   ];
 }
