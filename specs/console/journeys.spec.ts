@@ -28,7 +28,8 @@ describe('a day in the console', () => {
 
   it('signs in with the right token only, and signs out', async () => {
     const page = await open('#/people', { signedIn: false });
-    await field(page, 'API token').fill('wrong');
+    await page.locator('[type=password]:focus').waitFor();
+    await page.keyboard.type('wrong');
     await page.keyboard.press('Enter');
     await sees(page, 'That is not the token.');
     await field(page, 'API token').fill(apiToken);
@@ -42,7 +43,7 @@ describe('a day in the console', () => {
     assert.equal(new URL(page.url()).hash, '#/');
   });
 
-  it('imports a file after showing its columns, and lists the rejected rows', async () => {
+  it('imports a file after showing its columns, lists the rejected rows, and writes to those people alone', async () => {
     const page = await open('#/people/import');
     await field(page, 'Choose a file').setInputFiles(
       csvFile('Имя;Почта;City\nOlga;olga@example.org;Kazan\nPetr;not-an-address;Perm'),
@@ -55,6 +56,9 @@ describe('a day in the console', () => {
       (await ok('GET', '/subscribers?list=fresh')).items.map(({ name }: { name: string }) => name),
       ['Olga'],
     );
+    await button(page, 'Write to this list').click();
+    await button(page, 'Remove fresh').waitFor();
+    await sees(page, 'out of 1.');
   });
 
   it('composes, tests and sends a Telegram broadcast once, across a reload and a double click', async () => {
@@ -65,9 +69,11 @@ describe('a day in the console', () => {
     await sees(page, 'Goes to 3 people');
     await field(page, 'Text').fill('Hello, {{nickname}}');
     await page.locator('textarea[aria-invalid=true]').waitFor();
+    await button(page, 'Review and send').click();
     await field(page, 'Text').fill('Hello, <b>{{name}}</b> <3');
     await field(page, 'Attach a file').setInputFiles(picture);
-    await sees(page, 'Photo 1');
+    await sees(page, 'dot.png');
+    await page.locator('textarea[aria-invalid=false]').waitFor();
     await page.getByLabel('Paid broadcast').check();
     await page.reload();
     await sees(page, 'Hello, Anna <3');
@@ -82,6 +88,7 @@ describe('a day in the console', () => {
 
     await button(page, 'Review and send').click();
     await sees(page, 'up to 0.3 Stars');
+    assert.deepEqual((await ok('GET', '/broadcasts')).items, []);
     await button(page, 'Send now').dblclick();
     await sees(page, '3 of 3');
     assert.deepEqual(
@@ -100,6 +107,7 @@ describe('a day in the console', () => {
   it('watches a broadcast, pauses it, resumes it and cancels it', async () => {
     const { id } = await broadcast('Long one', { audience: { leaderId: 'lead' } });
     const page = await open(`#/broadcasts/${id}`);
+    await sees(page, 'Structure: Leader');
     await button(page, 'Pause').click();
     await suite.service.reaches(id, 'paused');
     const { sent } = (await ok('GET', `/broadcasts/${id}`)).stats;
@@ -181,6 +189,7 @@ describe('a day in the console', () => {
     const heading = page.frameLocator('iframe').getByRole('heading');
     assert.equal(await heading.evaluate((element) => getComputedStyle(element).color), 'rgb(1, 2, 3)');
     assert.equal(await heading.textContent(), 'Hi Anna');
+    assert.deepEqual((await ok('GET', '/broadcasts?status=draft')).items, []);
 
     await button(page, 'Send a test').click();
     await field(page, 'To the address').fill('me@example.org');
@@ -213,7 +222,8 @@ describe('a day in the console', () => {
   it("schedules a post, finds it in the calendar, moves it in the service's zone and cancels it", async () => {
     const page = await open('#/queue/post');
     await field(page, 'Channel or group').fill(String(channelId));
-    await field(page, 'Text').fill('Opening hours');
+    await field(page, 'Text').fill('Opening <b>hours</b>');
+    await page.locator('.bubble .entity-bold', { hasText: 'hours' }).waitFor();
     await field(page, 'Date and time').fill(
       `${new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10)}T09:30`,
     );
@@ -233,7 +243,24 @@ describe('a day in the console', () => {
     assert.equal((await ok('GET', route)).status, 'cancelled');
   });
 
-  it('changes the schedule of a series, and ends it', async () => {
+  it('publishes an album at once when its time has passed, and calls the channel by its title', async () => {
+    const { sandbox } = suite.service;
+    const chat = { id: -1009876543210, type: 'channel', title: 'Club', username: 'club_news' } as const;
+    sandbox.addChat({ ...chat, admins: [9000], botIsAdmin: false }).promoteBot();
+    await until(async () => (await ok('GET', '/chats')).items.length > 0);
+    const page = await open('#/queue/post');
+    await page.locator('datalist option[value="@club_news"]').waitFor({ state: 'attached' });
+    await field(page, 'Channel or group').fill('@club_news');
+    await field(page, 'Attach a file').setInputFiles([picture, { ...picture, name: 'second.png' }]);
+    await sees(page, 'second.png');
+    await field(page, 'Date and time').fill('2020-01-01T10:00');
+    await button(page, 'Publish now').click();
+    await confirm(page, 'Publish');
+    await sees(page, 'Post · Club');
+    await sandbox.waitFor(() => sandbox.chat(chat.id).length === 2);
+  });
+
+  it('changes the schedule of a series, shows all its posts in the calendar, and ends it', async () => {
     const { id } = await ok('POST', '/publications', {
       chatId: channelId,
       content: { text: 'Yearly' },
@@ -241,9 +268,14 @@ describe('a day in the console', () => {
     });
     const page = await open(`#/queue/post/${id}`);
     await button(page, 'Move').click();
-    await field(page, 'How often').selectOption('On Mondays at 10:00');
+    await field(page, 'How often').selectOption('On weekdays');
+    await field(page, 'Time of day').fill('08:05');
     await confirm(page, 'Move');
-    assert.equal((await ok('GET', `/publications/${id}`)).repeat.cron, '0 10 * * 1');
+    assert.equal((await ok('GET', `/publications/${id}`)).repeat.cron, '5 8 * * 1-5');
+    await page.goto('/#/queue/calendar');
+    await button(page, 'Later').click();
+    await until(async () => (await page.getByRole('link', { name: '08:05 Yearly' }).count()) === 20);
+    await page.goto(`/#/queue/post/${id}`);
     await button(page, 'Cancel').click();
     await confirm(page, 'End the series');
     assert.equal((await ok('GET', `/publications/${id}`)).status, 'cancelled');
@@ -286,7 +318,13 @@ describe('a day in the console', () => {
     await page.getByRole('link', { name: 'few' }).waitFor();
   });
 
-  it('switches to Russian, with its plurals', async () => {
+  it('switches to Russian, with its plurals and the reason for a failure', async () => {
+    suite.service.sandbox.inject({
+      method: /^send/,
+      chatId: 501,
+      fault: { kind: 'reset', accepted: false },
+    });
+    const { id } = await broadcast('In doubt', { onUnknown: 'hold' });
     await ok(
       'POST',
       '/subscribers/import',
@@ -300,5 +338,7 @@ describe('a day in the console', () => {
     await button(page, 'Убрать Olya').click();
     await button(page, 'Leader 9000').click();
     await sees(page, /^1\s?500 человек$/);
+    await page.goto(`/#/broadcasts/${id}`);
+    await sees(page, 'Соединение с Telegram оборвалось');
   });
 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 import { anna, boris, dealsAt, requested } from '../deals/fixture.js';
@@ -27,7 +28,7 @@ async function faultsOf(page: Page, name: string) {
 }
 
 describe("the console's screens", () => {
-  const suite = consoleForSuite();
+  const suite = consoleForSuite({ VESTNIK_PARK_LIMIT_SECONDS: '3600' });
   let screens: Record<string, [hash: string, ready: string]>;
 
   before(async () => {
@@ -60,8 +61,12 @@ describe("the console's screens", () => {
       sendAt,
       repeat: { cron: '0 10 * * *' },
     });
-    const dealId = await suite.deadLetter([anna, boris]);
-    await dealsAt(url).request(requested(dealId, { DueAt: '2020-01-01T00:00:00Z' }));
+    const deals = dealsAt(url);
+    const dealId = await deals.newDeal([anna, boris]);
+    await deals.request(requested(dealId, { DueAt: '2020-01-01T00:00:00Z' }));
+    const awaited = randomUUID();
+    await deals.request(requested(awaited));
+    await deals.post('document-requested', requested(dealId, { DocumentId: 'none' }));
     await Promise.all([reaches(sent.id, 'done'), reaches(campaign.id, 'done')]);
     screens = {
       overview: ['', 'table'],
@@ -72,7 +77,6 @@ describe("the console's screens", () => {
       queue: ['queue', 'td a:has-text("Winter")'],
       series: [`queue/post/${series.id}`, '.bubble'],
       posts: ['queue/posts', 'table'],
-      'new-post': ['queue/post', 'textarea'],
       people: ['people', 'table'],
       person: ['people/id/u-1', '.facts'],
       lists: ['people/lists', 'a[href*="list="]'],
@@ -80,7 +84,7 @@ describe("the console's screens", () => {
       structures: ['people/structures', '.funnel'],
       deals: ['deals', 'form'],
       deal: [`deals/id/${dealId}`, 'article'],
-      parked: ['deals/parked', '.card > p'],
+      parked: ['deals/parked', `td:has-text("${awaited}")`],
       'dead-letters': ['deals/dead-letters', 'details'],
     };
   });
@@ -105,6 +109,11 @@ describe("the console's screens", () => {
         .setInputFiles(csvFile('name,email,city\nOlga,olga@example.org,Kazan\nPetr,nowhere,Perm'));
       await page.locator('.card .end button').first().click();
       await check('import', '.figures');
+
+      await page.goto('/#/queue/post');
+      await page.locator('[type=checkbox]').first().check();
+      await page.locator('textarea').fill('Open until <b>nine</b>: https://example.org');
+      await check('new-post', '.bubble');
 
       await page.goto('/#/compose');
       await page.locator('summary').click();

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { ApiError, post } from './lib/api.js';
 import { useAction } from './lib/use-action.js';
 import { say } from './lib/words.js';
@@ -15,9 +15,12 @@ const refusals: Partial<Record<number, string>> = {
 export function SignIn({ onSignedIn }: { onSignedIn: () => void }): VNode {
   const [token, setToken] = useState('');
   const { run, busy, error } = useAction();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector('input')?.focus(), []);
   return (
     <main class="sign-in">
       <form
+        ref={form}
         class="card"
         onSubmit={(event) => {
           event.preventDefault();

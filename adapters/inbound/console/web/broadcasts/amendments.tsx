@@ -7,6 +7,7 @@ import { number, say } from '../lib/words.js';
 import { ConfirmButton } from '../ui/buttons.js';
 import { Card } from '../ui/layout.js';
 import { PersonLink, Share, Status } from '../ui/marks.js';
+import { usePersonName } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 
@@ -26,6 +27,8 @@ export const Recall = ({ route }: { route: string }): VNode => (
     </p>
   </ConfirmButton>
 );
+
+const Named = ({ id }: { id: string }): VNode => <PersonLink id={id} name={usePersonName(id)} />;
 
 function Report({ route, kind, report }: { route: string; kind: 'recall' | 'correction'; report: Amendment }): VNode {
   const { status, reason, total, done, failed, inDoubt } = report;
@@ -49,10 +52,7 @@ function Report({ route, kind, report }: { route: string; kind: 'recall' | 'corr
             <Table
               rows={copies}
               columns={[
-                [
-                  say('Не удалось у', 'Failed for'),
-                  ({ subscriberId }) => subscriberId && <PersonLink id={subscriberId} />,
-                ],
+                [say('Не удалось у', 'Failed for'), ({ subscriberId }) => subscriberId && <Named id={subscriberId} />],
                 [say('Причина', 'Reason'), (copy) => wordReason(copy.reason)],
               ]}
             />

@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import { EmailMessage, type Mail } from '../content/email-message.js';
 import { TelegramMessage } from '../content/telegram-message.js';
 import { path } from '../lib/api.js';
-import { describeAudience, label, titleOf } from '../lib/labels.js';
+import { label, titleOf } from '../lib/labels.js';
 import { wordReason } from '../lib/refusals.js';
 import type { Broadcast, Page, QueueItem } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { number, percent, say } from '../lib/words.js';
 import { Card, Facts, Figures, Screen } from '../ui/layout.js';
 import { ProgressBar, Status, Time } from '../ui/marks.js';
+import { AudienceName } from '../ui/names.js';
 import { Loaded } from '../ui/states.js';
 import { BroadcastActions } from './actions.js';
 import { Amendments } from './amendments.js';
@@ -35,6 +36,7 @@ function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
         figures={(['sent', 'pending', 'failed', 'skipped', 'unknown'] as const).map((name) => ({
           name: label(name),
           value: number(stats[name]),
+          part: name,
         }))}
       />
       {amongSent.length > 0 && (
@@ -59,6 +61,9 @@ function Message({ broadcast }: { broadcast: Broadcast }): VNode {
         <Loaded from={mail}>{(found) => <EmailMessage {...found} />}</Loaded>
       ) : (
         <TelegramMessage content={content} />
+      )}
+      {channel === 'email' && JSON.stringify(content).includes('{{') && (
+        <small class="muted">{say('Показано без полей получателя.', 'Shown without a recipient’s own fields.')}</small>
       )}
       <Facts
         facts={[
@@ -86,7 +91,9 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
             note={
               <>
                 <Status of={status} />
-                {label(channel)} · {describeAudience(audience)}
+                <span>
+                  {label(channel)} · <AudienceName of={audience} />
+                </span>
               </>
             }
             actions={<BroadcastActions broadcast={broadcast} />}

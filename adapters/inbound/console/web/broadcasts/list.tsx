@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { path, withQuery } from '../lib/api.js';
-import { describeAudience, label, optionsOf, titleOf } from '../lib/labels.js';
+import { label, optionsOf, titleOf } from '../lib/labels.js';
 import type { Broadcast } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
 import { SelectField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { Status, Time } from '../ui/marks.js';
+import { AudienceName } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 
@@ -20,7 +21,7 @@ export const BroadcastTable = ({ broadcasts }: { broadcasts: Broadcast[] }): VNo
           <>
             <a href={path`#/broadcasts/${id}`}>{titleOf(content)}</a>
             <small class="muted block">
-              {label(channel)} · {describeAudience(audience)}
+              {label(channel)} · <AudienceName of={audience} />
             </small>
           </>
         ),

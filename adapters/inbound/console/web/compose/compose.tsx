@@ -17,15 +17,15 @@ import { Problem } from '../ui/states.js';
 import { AudienceCard } from './audience.js';
 import { ConfirmSend } from './confirm-send.js';
 import { blankDraft, type Draft, draftName, hasAudience, isWritten } from './draft.js';
-import { PreviewCard, usePreview } from './preview.js';
+import { PreviewCard, type Shown, usePreview } from './preview.js';
 import { Timing } from './timing.js';
 import { useSave } from './use-save.js';
 
 function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; clear: () => void }): VNode {
-  const [confirming, setConfirming] = useState(false);
+  const [reviewed, setReviewed] = useState<Shown>();
   const save = useSave(draft, (id) => change({ id }));
-  const preview = usePreview(draft, save);
-  const { run, busy, error } = useAction();
+  const preview = usePreview(draft);
+  const { run, busy, error } = useAction(draft);
   const channelIsOff = useGet<Overview>('/overview').data?.channels.some(
     ({ channel, state }) => channel === draft.channel && state === 'off',
   );
@@ -67,7 +67,7 @@ function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; c
       </Refusal.Provider>
       <div class="stack sticky">
         <PreviewCard draft={draft} preview={preview} save={save} />
-        <Problem error={error} />
+        {error?.message !== preview.shown.error?.message && <Problem error={error} />}
         <div class="row end">
           <button type="button" disabled={!ready} onClick={() => run((key) => save(key).then(leaveFor))}>
             {say('Сохранить черновик', 'Save as draft')}
@@ -77,13 +77,21 @@ function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; c
             class="primary"
             disabled={!ready}
             aria-busy={busy}
-            onClick={() => run((key) => save(key).then(() => setConfirming(true)))}
+            onClick={() => run(() => preview.render().then(setReviewed))}
           >
             {say('Проверить и отправить', 'Review and send')}
           </button>
         </div>
       </div>
-      {confirming && <ConfirmSend draft={draft} save={save} onSent={leaveFor} onClose={() => setConfirming(false)} />}
+      {reviewed && (
+        <ConfirmSend
+          draft={draft}
+          shown={reviewed}
+          save={save}
+          onSent={leaveFor}
+          onClose={() => setReviewed(undefined)}
+        />
+      )}
     </div>
   );
 }
@@ -106,7 +114,11 @@ export function Compose(): VNode {
             title={say('Стереть написанное?', 'Clear what you have typed?')}
             danger
             work={() => Promise.resolve().then(clear)}
-          />
+          >
+            {draft.id && (
+              <p>{say('Сохранённый черновик останется в «Рассылках».', 'The saved draft stays under Broadcasts.')}</p>
+            )}
+          </ConfirmButton>
         )
       }
     >

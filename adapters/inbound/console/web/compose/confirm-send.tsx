@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
 import { path, post } from '../lib/api.js';
-import { describeAudience, label } from '../lib/labels.js';
+import { label, titleOf } from '../lib/labels.js';
 import { fromWallTime, showTime, useZone } from '../lib/time.js';
 import { counted, people, say } from '../lib/words.js';
 import { Dialog } from '../ui/dialog.js';
 import { Facts } from '../ui/layout.js';
+import { AudienceName } from '../ui/names.js';
 import { Loaded } from '../ui/states.js';
 import { useCount } from './audience.js';
 import { type Draft, isPaid } from './draft.js';
+import type { Shown } from './preview.js';
 import { NoLongerDraft, type Save } from './use-save.js';
 
 const messagesPerStar = 10;
@@ -21,11 +23,13 @@ const costOf = (recipients: number, { telegram }: Draft): string =>
 
 export function ConfirmSend({
   draft,
+  shown,
   save,
   onSent,
   onClose,
 }: {
   draft: Draft;
+  shown: Shown;
   save: Save;
   onSent: (id: string) => void;
   onClose: () => void;
@@ -72,7 +76,11 @@ export function ConfirmSend({
                     </strong>
                   ),
                 ],
-                [say('Аудитория', 'Audience'), describeAudience(draft.audience)],
+                [
+                  say('Сообщение', 'Message'),
+                  titleOf('mail' in shown ? { subject: shown.mail.subject } : shown.telegram.content),
+                ],
+                [say('Аудитория', 'Audience'), <AudienceName of={draft.audience} />],
                 [say('Канал', 'Channel'), `${label(draft.channel)} · ${label(draft.category)}`],
                 [say('Когда', 'When'), later ? `${showTime(at, zone)} (${zone})` : say('Сейчас', 'Now')],
               ]}

@@ -72,6 +72,12 @@ const storedDraft = (): Draft => ({ ...blankDraft, ...(readStored(draftName) as 
 /** Whether opening that broadcast in Compose would replace other typed work. */
 export const holdsOtherWork = (id: string): boolean => isWritten(storedDraft()) && storedDraft().id !== id;
 
+/** What is typed in Compose stays. */
+export function writeToList(list: string): void {
+  writeStored(draftName, { ...storedDraft(), audience: { lists: [list] } });
+  goTo('#/compose');
+}
+
 /** A draft is opened to be changed; any other broadcast is copied. */
 export function openInCompose(broadcast: Broadcast, zone: string): void {
   const { id, status, channel, audience, category, content, onUnknown, paid, tracking, sendAt } = broadcast;

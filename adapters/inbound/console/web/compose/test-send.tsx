@@ -9,7 +9,7 @@ import { ConfirmButton } from '../ui/buttons.js';
 import { TextField } from '../ui/fields.js';
 import { Status } from '../ui/marks.js';
 import { PersonPicker } from '../ui/person-picker.js';
-import { contentOf, type Draft } from './draft.js';
+import { contentOf, type Draft, hasAudience } from './draft.js';
 import type { Save } from './use-save.js';
 
 interface Message {
@@ -57,14 +57,18 @@ export function TestSend({ draft, subscriberId, save }: { draft: Draft; subscrib
         label={say('Отправить тест', 'Send a test')}
         title={say('Тестовое сообщение', 'A test message')}
         work={send}
-        disabled={!byMail && !tester.id}
+        disabled={byMail ? !hasAudience(draft.audience) : !tester.id}
       >
+        {byMail && !hasAudience(draft.audience) && (
+          <p class="notice warn">{say('Сначала выберите, кому отправить.', 'Choose the audience first.')}</p>
+        )}
         {byMail ? (
           <TextField
             label={say('На адрес', 'To the address')}
             type="email"
             required
             names={/^to/}
+            hint={say('Письмо при этом сохранится как черновик.', 'This also saves the email as a draft.')}
             value={tester.email}
             onChange={(email) => change({ email })}
           />

@@ -20,7 +20,7 @@ export class NoLongerDraft extends ApiError {
   }
 }
 
-/** Saves run in turn, so that a preview's earlier save can neither make a second draft nor land after the send. */
+/** Saves run in turn, so that a test's earlier save can neither make a second draft nor land after the send. */
 export function useSave(draft: Draft, onCreated: (id: string) => void): Save {
   const zone = useZone();
   const state = useRef({ id: draft.id, last: Promise.resolve<unknown>(null) }).current;

@@ -24,9 +24,9 @@ export function EmailEditor({ form, onChange }: { form: EmailForm; onChange: (fo
   latest.current = form;
   const change = (changes: Partial<EmailForm>): void => onChange({ ...latest.current, ...changes });
 
-  const addImage = (file: File): void =>
-    upload.run(async (key) => {
-      const { url } = await uploadAsset(file, key);
+  const addImage = ([file]: [File, ...File[]]): void =>
+    upload.run(async () => {
+      const { url } = await uploadAsset(file);
       change({
         html: latest.current.html.replace(
           /<\/body>|$/i,

@@ -39,12 +39,14 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
         .filter((each) => each.length > 0),
     });
 
-  const attach = (file: File): void =>
-    upload.run(async (key) => {
-      const { id } = await uploadAsset(file, key);
-      // From the end, which keeps the extension.
-      const fileName = file.name.replace(/["/\\]/g, '_').slice(-128);
-      change({ media: [...latest.current.media, { type: mediaTypeOf(file), assetId: id, fileName }] });
+  const attach = (files: File[]): void =>
+    upload.run(async () => {
+      for (const file of files) {
+        const { id } = await uploadAsset(file);
+        // From the end, which keeps the extension.
+        const fileName = file.name.replace(/["/\\]/g, '_').slice(-128);
+        change({ media: [...latest.current.media, { type: mediaTypeOf(file), assetId: id, fileName }] });
+      }
     });
 
   return (
@@ -89,16 +91,16 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
       )}
       <div class="row">
         {!fixedMedia && (
-          <FileButton label={say('Прикрепить файл', 'Attach a file')} busy={upload.busy} onPick={attach} />
+          <FileButton label={say('Прикрепить файл', 'Attach a file')} multiple busy={upload.busy} onPick={attach} />
         )}
         <button type="button" onClick={() => change({ buttons: [...buttons, [{ text: '', url: '' }]] })}>
           {say('Добавить кнопку', 'Add a button')}
         </button>
         {!fixedMedia &&
-          media.map(({ type }, place) => (
+          media.map(({ type, fileName }, place) => (
             <Chip
               key={place}
-              title={`${label(type)} ${place + 1}`}
+              title={fileName ?? `${label(type)} ${place + 1}`}
               onRemove={() => change({ media: media.toSpliced(place, 1) })}
             />
           ))}

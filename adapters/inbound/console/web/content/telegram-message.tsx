@@ -5,10 +5,16 @@ import { label } from '../lib/labels.js';
 import type { Content, Media } from '../lib/types.js';
 import { nest, type Piece } from './entities.js';
 
+/** What Telegram makes a link of by itself. */
+const selfLinking = /(https?:\/\/\S*[^\s.,:;!?)]|(?<!\S)[@#]\p{L}[\p{L}\d_]*)/u;
+
+const withLinks = (text: string): ComponentChildren =>
+  text.split(selfLinking).map((part, place) => (place % 2 === 1 ? <span class="entity-url">{part}</span> : part));
+
 const show = (pieces: Piece[]): ComponentChildren =>
   pieces.map((piece) =>
     typeof piece === 'string' ? (
-      piece
+      withLinks(piece)
     ) : (
       <span class={`entity-${piece.entity.type}`} title={piece.entity.url}>
         {show(piece.inside)}
@@ -17,13 +23,14 @@ const show = (pieces: Piece[]): ComponentChildren =>
   );
 
 /** Only our own uploads are shown: the page loads nothing from other sites. */
-function Attachment({ type, assetId, url }: Media): VNode {
+function Attachment({ type, assetId, url, fileName }: Media): VNode {
   const [broken, setBroken] = useState(false);
   if (assetId && !broken && (type === 'photo' || type === 'animation'))
     return <img src={path`/assets/${assetId}`} alt={label(type)} onError={() => setBroken(true)} />;
   return (
     <div class="placeholder" title={url}>
       {label(type)}
+      {fileName && `: ${fileName}`}
     </div>
   );
 }

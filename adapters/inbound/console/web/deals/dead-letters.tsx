@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { path, post } from '../lib/api.js';
 import { optionsOf } from '../lib/labels.js';
+import { wordReason } from '../lib/refusals.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
 import { ActionButton, ConfirmButton } from '../ui/buttons.js';
@@ -43,7 +44,7 @@ function LetterItem({ letter, onReplayed }: { letter: Letter; onReplayed: (outco
     <li>
       <div class="row spread">
         <div>
-          <strong>{reason}</strong>
+          <strong>{wordReason(reason)}</strong>
           <small class="muted block">
             {code} · {origin.topic} · <Time at={createdAt} />
           </small>

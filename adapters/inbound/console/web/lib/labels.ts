@@ -79,13 +79,16 @@ export function titleOf({ subject, text = '', media }: Content): string {
 export const showCondition = (name: string, value: unknown): string =>
   `${name} = ${typeof value === 'string' ? value : JSON.stringify(value)}`;
 
-export function describeAudience({ lists, leaderId, excludeLists = [], segment = {} }: Audience): string {
+export function describeAudience(
+  { lists, leaderId, excludeLists = [], segment = {} }: Audience,
+  leaderName: string,
+): string {
   const { funnelStageMin: min, funnelStageMax: max, inactiveDays: days, fields = {} } = segment;
   return [
     lists
       ? `${say('Списки', 'Lists')}: ${lists.join(', ')}`
       : leaderId
-        ? `${say('Структура', 'Structure of')} ${leaderId}`
+        ? `${say('Структура', 'Structure')}: ${leaderName}`
         : say('Все', 'Everyone'),
     excludeLists.length > 0 && `${say('кроме', 'except')} ${excludeLists.join(', ')}`,
     min !== undefined && `${say('этап', 'stage')} ≥ ${min}`,

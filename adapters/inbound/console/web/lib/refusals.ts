@@ -1,3 +1,4 @@
+import { inRussian } from './russian.js';
 import { say } from './words.js';
 
 const russian: Partial<Record<string, string>> = {
@@ -18,39 +19,44 @@ const russian: Partial<Record<string, string>> = {
   'broadcast-started': 'Рассылка уже началась',
   'subscriber-not-found': 'Такого подписчика нет',
   'publication-not-found': 'Такого поста нет',
+  'publication-recalled': 'Этот пост отозван',
+  'broadcast-recalled': 'Эта рассылка отозвана',
+  'broadcast-done': 'Рассылка уже закончилась',
+  'broadcast-cancelled': 'Рассылка уже отменена',
+  'recipient-not-unknown': 'По этому получателю уже всё решено',
+  'list-name-taken': 'Список с таким названием уже есть',
+  'list-left': 'Человек сам ушёл из этого списка',
+  'no-address': 'У этого человека нет адреса в этом канале',
+  'repeat-never': 'По такому расписанию не выйдет ни один пост',
+  'asset-empty': 'Файл пуст',
+  'asset-not-found': 'Файл пропал: загрузите его снова',
+  'asset-wrong-kind': 'Содержимое файла не соответствует его расширению',
+  'content-too-large': 'Письмо слишком большое. Картинки загружайте отдельно',
   'email-off': 'Почта выключена: задайте SMTP_URL и MAIL_FROM',
   'public-url-unset': 'Для ссылок в сообщениях нужен VESTNIK_PUBLIC_URL',
   'store-unavailable': 'Хранилище недоступно. Повторите через несколько секунд',
   'internal-error': 'Внутренняя ошибка. Причина записана в журнал сервера',
 };
 
-/** For these, the server's own words name the tag or the field at fault. */
-const russianLeads: Partial<Record<string, string>> = {
-  'placeholder-unknown': 'Такого поля нет',
-  'html-invalid': 'Ошибка в разметке',
-  'invalid-request': 'Неверное значение',
-};
-
 /** The API words its refusals in English. */
-export const wordRefusal = (code = '', detail: string): string =>
-  say(russian[code] ?? `${russianLeads[code] ?? 'Отказ'}: ${detail}`, detail);
+export function wordRefusal(code = '', detail: string): string {
+  const worded = russian[code] ?? inRussian(detail);
+  return say(worded === detail ? `Отказ: ${detail}` : worded, detail);
+}
 
-const reasons: [RegExp, string, string][] = [
-  [/blocked by the user|USER_IS_BLOCKED/i, 'Заблокировал бота', 'Blocked the bot'],
-  [/user is deactivated/i, 'Удалил аккаунт', 'Deleted their account'],
-  [/chat not found/i, 'Telegram не знает такого чата', 'Telegram knows no such chat'],
-  [/bot was kicked|bot is not a member/i, 'Бота нет в этом чате', 'The bot is not in this chat'],
-  [/^Erased$/, 'Данные стёрты', 'Erased'],
-  [/^Deleted$/, 'Удалён', 'Deleted'],
-  [/^Cancelled$/, 'Отменено', 'Cancelled'],
-  [/^No longer reachable$/, 'Больше недоступен', 'No longer reachable'],
-  [/^Consent withdrawn$/, 'Согласие отозвано', 'Consent withdrawn'],
-  [/^Not allowed for their source$/, 'Запрещено для его источника', 'Not allowed for their source'],
-  [/^No longer in the audience$/, 'Больше не в аудитории', 'No longer in the audience'],
+/** Telegram's commonest refusals, which are jargon in English too. */
+const jargon: [RegExp, string][] = [
+  [/bot was blocked by the user|USER_IS_BLOCKED/, say('Заблокировал бота', 'Blocked the bot')],
+  [/user is deactivated/, say('Удалил аккаунт', 'Deleted their account')],
+  [/chat not found/, say('Telegram не знает такого чата', 'Telegram knows no such chat')],
+  [/bot (was kicked|is not a member)[\w ]*/, say('Бота нет в этом чате', 'The bot is not in this chat')],
 ];
 
-/** A stored reason: in the reader's language if it is a common one, and else as the provider gave it. */
+/** A stored reason in the reader's language. Whatever surrounds a known phrase is kept: it may say what to do. */
 export function wordReason(reason: string | null): string {
-  const known = reasons.find(([pattern]) => pattern.test(reason ?? ''));
-  return known ? say(known[1], known[2]) : (reason ?? '');
+  const plain = jargon.reduce(
+    (text, [{ source }, words]) => text.replace(new RegExp(`((Bad Request|Forbidden): )?(${source})`, 'i'), words),
+    reason ?? '',
+  );
+  return say(inRussian(plain), plain);
 }

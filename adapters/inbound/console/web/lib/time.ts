@@ -19,6 +19,12 @@ export function fromWallTime(wall: string, zone: string): string {
   return new Date(asUtc - offsetAt(asUtc - offsetAt(asUtc))).toISOString();
 }
 
+export const hasPassed = (wall: string, zone: string): boolean => wall !== '' && wall <= toWallTime(Date.now(), zone);
+
+/** For a request's `sendAt`, where null means now. A post with a time long past would be refused. */
+export const sendAtOf = (wall: string | null, zone: string): string | null =>
+  wall === null || hasPassed(wall, zone) ? null : fromWallTime(wall, zone);
+
 export function showTime(at: string | number, timeZone: string, options?: Intl.DateTimeFormatOptions): string {
   const [day, today] = [toWallTime(at, timeZone), toWallTime(Date.now(), timeZone)];
   const year = day.slice(0, 4) === today.slice(0, 4) ? undefined : 'numeric';

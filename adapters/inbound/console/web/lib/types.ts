@@ -110,9 +110,16 @@ export interface Publication {
   sendAt: string;
   recall: Amendment | null;
   correction: Amendment | null;
+  pinning: { status: string; reason: string | null } | null;
   seriesId: string | null;
   repeat: { cron?: string; timezone?: string; everyMinutes?: number } | null;
   nextTimes: string[];
+}
+
+export interface Chat {
+  id: number;
+  title: string;
+  username: string | null;
 }
 
 export interface Subscriber {

@@ -10,9 +10,12 @@ export interface Action {
   error?: ApiError;
 }
 
-/** Runs one change at a time. A retry after a lost answer carries the same key, so it takes effect once. */
-export function useAction(): Action {
-  const [state, setState] = useState<{ busy: boolean; error?: ApiError }>({ busy: false });
+/**
+ * Runs one change at a time. A retry after a lost answer carries the same key, so it takes effect once. A refusal of
+ * `form` is dropped when that changes.
+ */
+export function useAction(form?: object): Action {
+  const [state, setState] = useState<{ busy: boolean; error?: ApiError; refused?: object }>({ busy: false });
   const attempt = useRef({ key: newKey(), running: false }).current;
 
   async function run(work: Work): Promise<void> {
@@ -27,10 +30,10 @@ export function useAction(): Action {
     } catch (thrown) {
       const error = asApiError(thrown);
       if (error.status >= 400 && error.status < 500) attempt.key = newKey();
-      setState({ busy: false, error });
+      setState({ busy: false, error, refused: form });
     } finally {
       attempt.running = false;
     }
   }
-  return { ...state, run: (work) => void run(work) };
+  return { busy: state.busy, error: state.refused === form ? state.error : undefined, run: (work) => void run(work) };
 }

@@ -4,8 +4,8 @@ import { wordReason } from '../lib/refusals.js';
 import type { Decision } from '../lib/types.js';
 import { number, people, say } from '../lib/words.js';
 import { Card } from '../ui/layout.js';
+import { TitleOf } from '../ui/names.js';
 import { Empty } from '../ui/states.js';
-import { TitleOf } from '../ui/title-of.js';
 
 function explain({ kind, id, count }: Decision): [words: string, href: string] {
   const [broadcast, post] = [path`#/broadcasts/${id ?? ''}`, path`#/queue/post/${id ?? ''}`];

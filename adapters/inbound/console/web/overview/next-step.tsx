@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Overview } from '../lib/types.js';
 import { say } from '../lib/words.js';
 import { Card } from '../ui/layout.js';
+import { Status } from '../ui/marks.js';
 
 const steps = [
   {
@@ -35,9 +36,9 @@ const steps = [
 export const NextStep = ({ step }: { step: NonNullable<Overview['nextStep']> }): VNode => (
   <Card title={say('С чего начать', 'Getting started')}>
     <ol class="steps">
-      {steps.map(({ name, title, how, link }) => (
+      {steps.map(({ name, title, how, link }, place) => (
         <li key={name} aria-current={name === step ? 'step' : undefined}>
-          <strong>{title}</strong>
+          <strong>{title}</strong> {place < steps.findIndex((each) => each.name === step) && <Status of="done" />}
           {name === step && <p>{how}</p>}
           {name === step && link && (
             <a class="button primary" href={link[0]}>

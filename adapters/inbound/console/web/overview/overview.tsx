@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { label } from '../lib/labels.js';
+import { wordReason } from '../lib/refusals.js';
 import { showWait } from '../lib/time.js';
 import type { Broadcast, ChannelHealth, Overview, Page, QueueItem } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
@@ -12,19 +13,27 @@ import { Decisions } from './decisions.js';
 import { NextStep } from './next-step.js';
 import { Sending } from './sending.js';
 
-const ChannelRow = ({ channel, state, detail, waitUntil, rate }: ChannelHealth): VNode => (
+const settingsOf = { telegram: 'TELEGRAM_BOT_TOKEN', email: say('SMTP_URL и MAIL_FROM', 'SMTP_URL and MAIL_FROM') };
+
+function describeHealth({ channel, state, detail, rate }: ChannelHealth): string {
+  if (state === 'off')
+    return say(`Чтобы включить, задайте ${settingsOf[channel]}`, `Set ${settingsOf[channel]} to turn it on`);
+  return detail ? wordReason(detail) : rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : '';
+}
+
+const ChannelRow = (health: ChannelHealth): VNode => (
   <li>
     <div class="row spread">
-      <strong>{label(channel)}</strong>
-      <Status of={state} />
+      <strong>{label(health.channel)}</strong>
+      <Status of={health.state} />
     </div>
-    {waitUntil ? (
+    {health.waitUntil ? (
       <p>
-        {say('Провайдер просит подождать до', 'The provider asks to wait until')} <Time at={waitUntil} /> (
-        {showWait(waitUntil)})
+        {say('Провайдер просит подождать до', 'The provider asks to wait until')} <Time at={health.waitUntil} /> (
+        {showWait(health.waitUntil)})
       </p>
     ) : (
-      <p class="muted">{detail ?? (rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : '')}</p>
+      <p class="muted">{describeHealth(health)}</p>
     )}
   </li>
 );

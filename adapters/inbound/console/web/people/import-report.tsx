@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { writeToList } from '../compose/draft.js';
+import { wordReason } from '../lib/refusals.js';
 import { number, say } from '../lib/words.js';
 import { Card, Figures } from '../ui/layout.js';
 import { Table } from '../ui/table.js';
@@ -16,7 +18,26 @@ export interface Report {
 
 const rowsAtOnce = 50;
 
-export function ImportReport({ report, dryRun }: { report: Report; dryRun: boolean }): VNode {
+export interface Imported {
+  report: Report;
+  dryRun: boolean;
+  /** The list that they were added to, or ''. */
+  list: string;
+}
+
+/** Only a list tells these people from the rest. */
+const Onward = ({ list }: { list: string }): VNode =>
+  list ? (
+    <button type="button" class="primary" onClick={() => writeToList(list)}>
+      {say('Написать этому списку', 'Write to this list')}
+    </button>
+  ) : (
+    <a class="button primary" href="#/people">
+      {say('К людям', 'Go to People')}
+    </a>
+  );
+
+export function ImportReport({ report, dryRun, list }: Imported): VNode {
   const { created, updated, unchanged, rejectedCount, rejected, withoutConsent, keptWithdrawn } = report;
   const [shown, setShown] = useState(rowsAtOnce);
   return (
@@ -26,13 +47,7 @@ export function ImportReport({ report, dryRun }: { report: Report; dryRun: boole
           ? say('Проверка: ничего не изменено', 'Checked: nothing was changed')
           : say('Импорт завершён', 'Import finished')
       }
-      actions={
-        !dryRun && (
-          <a class="button primary" href="#/compose">
-            {say('Написать им', 'Write to them')}
-          </a>
-        )
-      }
+      actions={!dryRun && created + updated + unchanged > 0 && <Onward list={list} />}
     >
       <Figures
         figures={[
@@ -58,7 +73,7 @@ export function ImportReport({ report, dryRun }: { report: Report; dryRun: boole
           rows={rejected.slice(0, shown)}
           columns={[
             [say('Отклонённая строка', 'Rejected row'), ({ line }) => `${say('Строка', 'Line')} ${line}`],
-            [say('Причина', 'Reason'), ({ reason }) => reason],
+            [say('Причина', 'Reason'), ({ reason }) => wordReason(reason)],
           ]}
         />
       )}

@@ -8,7 +8,7 @@ import { Check, FileButton, Refusal, TextField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { Empty, Problem } from '../ui/states.js';
 import { ImportPreview } from './import-preview.js';
-import { ImportReport, type Report } from './import-report.js';
+import { type Imported, ImportReport, type Report } from './import-report.js';
 import type { Funnel } from './structures.js';
 
 /** The server answers only at the end, so the growing number of people stands for its progress. */
@@ -34,7 +34,7 @@ function ImportFile({ file }: { file: File }): VNode {
   const [list, setList] = useState('');
   const [consent, setConsent] = useState(false);
   const [uploaded, setUploaded] = useState(0);
-  const [result, setResult] = useState<{ report: Report; dryRun: boolean }>();
+  const [result, setResult] = useState<Imported>();
   const { run, busy, error } = useAction();
 
   const start = (dryRun: boolean): void =>
@@ -47,7 +47,7 @@ function ImportFile({ file }: { file: File }): VNode {
         key,
         onUpload: setUploaded,
       });
-      setResult({ report, dryRun });
+      setResult({ report, dryRun, list: list.trim() });
     });
 
   return (
@@ -98,7 +98,7 @@ export function Import(): VNode {
     <FileButton
       label={picked ? say('Другой файл', 'Choose another file') : say('Выбрать файл', 'Choose a file')}
       accept=".csv,.tsv,.txt"
-      onPick={(file) => setPicked({ file, at: Date.now() })}
+      onPick={([file]) => setPicked({ file, at: Date.now() })}
     />
   );
   return (

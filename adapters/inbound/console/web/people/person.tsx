@@ -7,6 +7,7 @@ import { say } from '../lib/words.js';
 import { ConfirmButton, Opener } from '../ui/buttons.js';
 import { Card, Facts, Screen } from '../ui/layout.js';
 import { PersonLink, Status, Time } from '../ui/marks.js';
+import { usePersonName } from '../ui/names.js';
 import { Loaded } from '../ui/states.js';
 import { Consent } from './consent.js';
 import { Deliveries } from './deliveries.js';
@@ -15,6 +16,7 @@ import { EditPerson } from './edit-person.js';
 function Profile({ person }: { person: Subscriber }): VNode {
   const { id, telegramId, email, leaderId, funnelStage, lastActiveAt, source, lists, fields, reachability, role } =
     person;
+  const leaderName = usePersonName(leaderId);
   const address = (channel: Channel, value: string | number | null): VNode | null =>
     value === null ? null : (
       <>
@@ -28,7 +30,7 @@ function Profile({ person }: { person: Subscriber }): VNode {
           ['Id', id],
           ['Telegram', address('telegram', telegramId)],
           [label('email'), address('email', email)],
-          [label('leader'), leaderId && <PersonLink id={leaderId} />],
+          [label('leader'), leaderId && <PersonLink id={leaderId} name={leaderName} />],
           [
             say('Структура', 'Structure'),
             role === 'leader' && <a href={path`#/people?leaderId=${id}`}>{say('Участники', 'Members')}</a>,

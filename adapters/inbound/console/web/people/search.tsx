@@ -8,6 +8,7 @@ import { say } from '../lib/words.js';
 import { Chip, SelectField, TextField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
 import { PersonLink, Status } from '../ui/marks.js';
+import { usePersonName } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { searchHint } from '../ui/person-picker.js';
 import { Table } from '../ui/table.js';
@@ -21,9 +22,10 @@ export function Search({ list, leaderId }: { list?: string; leaderId?: string })
     return () => clearTimeout(timer);
   }, [typed]);
   const route = withQuery('/subscribers', { q, status, list, leaderId });
+  const leaderName = usePersonName(leaderId);
   const scope = list
     ? `${say('Список', 'List')}: ${list}`
-    : leaderId && `${say('Структура', 'Structure of')} ${leaderId}`;
+    : leaderId && `${say('Структура', 'Structure')}: ${leaderName}`;
   return (
     <Card>
       <div class="filters">

@@ -27,7 +27,7 @@ const Stages = ({ total, stages }: Funnel): VNode =>
           <span>{stage === null ? say('Без этапа', 'No stage') : `${say('Этап', 'Stage')} ${stage}`}</span>
           <Share part={count} whole={Math.max(...stages.map((each) => each.count))} />
           <span class="number">
-            {number(count)} <small class="muted">{percent(count, total)}</small>
+            {number(count)} <small class="muted">· {percent(count, total)}</small>
           </span>
         </div>
       ))}

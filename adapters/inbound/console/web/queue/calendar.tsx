@@ -29,6 +29,17 @@ async function loadEntries(fromDay: number, toDay: number, zone: string): Promis
     get<Page<Publication>>(withQuery('/publications', { status: 'scheduled', kind: 'series', to, limit })),
   ]);
   const [broadcasts, posts, series] = pages;
+  const repeats = await Promise.all(
+    series.items.map(({ id }) =>
+      get<{ times: string[]; more: boolean }>(withQuery(path`/publications/${id}/times`, { from, to })),
+    ),
+  );
+  const postEntry = ({ id, kind, content }: Publication, at: string): Entry => ({
+    wall: toWallTime(at, zone),
+    title: titleOf(content),
+    href: path`#/queue/post/${id}`,
+    tone: kind === 'post' ? 'good' : 'warn',
+  });
   const entries = [
     ...broadcasts.items.map(({ id, content, sendAt, createdAt }) => ({
       wall: toWallTime(sendAt ?? createdAt, zone),
@@ -36,19 +47,13 @@ async function loadEntries(fromDay: number, toDay: number, zone: string): Promis
       href: path`#/broadcasts/${id}`,
       tone: 'live',
     })),
-    ...[...posts.items, ...series.items].flatMap(({ id, kind, content, sendAt, nextTimes }) =>
-      (kind === 'post' ? [sendAt] : nextTimes).map((at) => ({
-        wall: toWallTime(at, zone),
-        title: titleOf(content),
-        href: path`#/queue/post/${id}`,
-        tone: kind === 'post' ? 'good' : 'warn',
-      })),
-    ),
+    ...posts.items.map((each) => postEntry(each, each.sendAt)),
+    ...series.items.flatMap((each, place) => repeats[place]?.times.map((at) => postEntry(each, at)) ?? []),
   ];
   const shown = entries.filter(({ wall }) => wall >= dateOf(fromDay) && wall < dateOf(toDay));
   return {
     entries: shown.sort((a, b) => a.wall.localeCompare(b.wall)),
-    cut: pages.some(({ nextCursor }) => nextCursor),
+    cut: pages.some(({ nextCursor }) => nextCursor) || repeats.some(({ more }) => more),
   };
 }
 
@@ -60,7 +65,7 @@ export function Calendar(): VNode {
   const length = 28;
   const from = monday + shift * length * dayMs;
   const days = Array.from({ length }, (_, place) => from + place * dayMs);
-  const found = useLoad(String(from), () => loadEntries(from, from + length * dayMs, zone), { everyMs: 15_000 });
+  const found = useLoad(String(from), () => loadEntries(from, from + length * dayMs, zone), { everyMs: 60_000 });
   const name = (day: number, options: Intl.DateTimeFormatOptions): string => showTime(day, 'UTC', options);
   return (
     <Card
@@ -116,7 +121,7 @@ export function Calendar(): VNode {
       <div class="row">
         <span class="badge live">{say('Рассылка', 'Broadcast')}</span>
         <span class="badge good">{say('Пост', 'Post')}</span>
-        <span class="badge warn">{say('Серия: ближайшие пять', 'Series: the next five')}</span>
+        <span class="badge warn">{say('Серия', 'Series')}</span>
         <small class="muted">{zone}</small>
       </div>
     </Card>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { request } from '../lib/api.js';
-import { fromWallTime, toWallTime, useZone } from '../lib/time.js';
+import { hasPassed, sendAtOf, toWallTime, useZone } from '../lib/time.js';
 import { say } from '../lib/words.js';
 import { ConfirmButton } from '../ui/buttons.js';
 import { TimeField } from '../ui/fields.js';
@@ -15,10 +15,10 @@ export function Move({ route, at }: { route: string; at: string }): VNode {
     <ConfirmButton
       label={say('Перенести', 'Move')}
       title={say('Перенести на другое время', 'Move to another time')}
-      work={() => request('PATCH', route, { sendAt: fromWallTime(wall, zone) })}
+      work={() => request('PATCH', route, { sendAt: sendAtOf(wall, zone) })}
     >
       <TimeField label={say('Дата и время', 'Date and time')} value={wall} onChange={setTyped} />
-      {wall !== '' && wall <= toWallTime(Date.now(), zone) && (
+      {hasPassed(wall, zone) && (
         <p class="notice warn">
           {say('Это время уже прошло: отправка начнётся сразу.', 'That time has passed, so it goes at once.')}
         </p>

@@ -1,19 +1,23 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
+import { startTyping } from '../compose/preview.js';
 import { When } from '../compose/timing.js';
 import { telegramContent, telegramForm } from '../content/forms.js';
 import { TelegramEditor } from '../content/telegram-editor.js';
+import { TelegramMessage } from '../content/telegram-message.js';
 import { path, post } from '../lib/api.js';
 import { goTo } from '../lib/route.js';
 import { useStoredForm } from '../lib/storage.js';
-import { fromWallTime, toWallTime, useZone } from '../lib/time.js';
-import type { Publication } from '../lib/types.js';
+import { hasPassed, sendAtOf, useZone } from '../lib/time.js';
+import type { Content, Publication } from '../lib/types.js';
 import { useAction } from '../lib/use-action.js';
+import { useLoad } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
 import { Dialog } from '../ui/dialog.js';
 import { Check, Refusal, TextField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
-import { Problem } from '../ui/states.js';
+import { useChats } from '../ui/names.js';
+import { Empty, Loaded, Problem } from '../ui/states.js';
 import { daily, type Repeat, RepeatFields } from './repeat.js';
 
 const blank = {
@@ -29,15 +33,26 @@ export function NewPost(): VNode {
   const [form, change, clear] = useStoredForm('post', blank);
   const { chatId, content, sendAt, repeat, silent, pin } = form;
   const zone = useZone();
-  const { run, busy, error } = useAction();
+  const { run, busy, error } = useAction(form);
   const [confirming, setConfirming] = useState(false);
-  const goesNow = !repeat && (sendAt === null || (sendAt !== '' && sendAt <= toWallTime(Date.now(), zone)));
+  const { chats, nameOfChat } = useChats();
+  const chatsId = useId();
+  const written = telegramContent(content);
+  const isBlank = Object.keys(written).length === 0;
+  const preview = useLoad(
+    isBlank ? null : JSON.stringify(written),
+    () => post<{ content: Content }>('/previews/post', { content: written }),
+    { delayMs: 300 },
+  );
+  // A series at an interval begins with a post, and one by the clock waits for its time.
+  const goesNow = repeat?.cron === undefined && (sendAt === null || hasPassed(sendAt, zone));
+  const chatName = nameOfChat(chatId.trim());
 
   async function create(key: string): Promise<void> {
     const body = {
       chatId: chatId.trim(),
-      content: telegramContent(content),
-      sendAt: sendAt && fromWallTime(sendAt, zone),
+      content: written,
+      sendAt: sendAtOf(sendAt, zone),
       repeat: repeat ?? undefined,
       silent,
       pin,
@@ -48,7 +63,7 @@ export function NewPost(): VNode {
   }
   return (
     <Screen title={say('Новый пост в канал', 'New channel post')}>
-      <Refusal.Provider value={error}>
+      <Refusal.Provider value={error ?? preview.error}>
         <form
           class="columns"
           onSubmit={(event) => {
@@ -63,6 +78,7 @@ export function NewPost(): VNode {
               names={/^chatId/}
               required
               placeholder="@channel"
+              list={chatsId}
               value={chatId}
               onChange={(typed) => change({ chatId: typed })}
               hint={say(
@@ -70,28 +86,55 @@ export function NewPost(): VNode {
                 'Its @username or id. The bot must be an administrator there.',
               )}
             />
+            <datalist id={chatsId}>
+              {chats.map(({ id, username, title }) => (
+                <option key={id} value={username ? `@${username}` : id} label={title} />
+              ))}
+            </datalist>
             <TelegramEditor form={content} personal={false} onChange={(changed) => change({ content: changed })} />
           </Card>
-          <Card title={say('Публикация', 'Publishing')}>
-            <When value={sendAt} onChange={(changed) => change({ sendAt: changed })} />
-            <Check
-              label={say('Повторять', 'Repeat')}
-              value={repeat !== null}
-              onChange={(on) => change({ repeat: on ? daily : null })}
-            />
-            {repeat && <RepeatFields value={repeat} onChange={(changed) => change({ repeat: changed })} />}
-            <Check label={say('Без звука', 'Without sound')} value={silent} onChange={(on) => change({ silent: on })} />
-            <Check label={say('Закрепить', 'Pin it')} value={pin} onChange={(on) => change({ pin: on })} />
-            <Problem error={error} />
-            <button class="primary" aria-busy={busy}>
-              {goesNow ? say('Опубликовать сейчас', 'Publish now') : say('Запланировать', 'Schedule')}
-            </button>
-          </Card>
+          <div class="stack">
+            <Card title={say('Предпросмотр', 'Preview')}>
+              {isBlank ? (
+                <div class="chat">
+                  <Empty>{startTyping}</Empty>
+                </div>
+              ) : (
+                <Loaded from={preview}>{(found) => <TelegramMessage {...found} />}</Loaded>
+              )}
+            </Card>
+            <Card title={say('Публикация', 'Publishing')}>
+              <When value={sendAt} onChange={(changed) => change({ sendAt: changed })} />
+              <Check
+                label={say('Повторять', 'Repeat')}
+                value={repeat !== null}
+                onChange={(on) =>
+                  change(on ? { repeat: daily, sendAt: sendAt === '' ? null : sendAt } : { repeat: null })
+                }
+              />
+              {repeat && (
+                <small class="muted">
+                  {say('Время выше — это начало серии.', 'The time above is when the series begins.')}
+                </small>
+              )}
+              {repeat && <RepeatFields value={repeat} onChange={(changed) => change({ repeat: changed })} />}
+              <Check
+                label={say('Без звука', 'Without sound')}
+                value={silent}
+                onChange={(on) => change({ silent: on })}
+              />
+              <Check label={say('Закрепить', 'Pin it')} value={pin} onChange={(on) => change({ pin: on })} />
+              <Problem error={error} />
+              <button class="primary" aria-busy={busy}>
+                {goesNow ? say('Опубликовать сейчас', 'Publish now') : say('Запланировать', 'Schedule')}
+              </button>
+            </Card>
+          </div>
         </form>
       </Refusal.Provider>
       {confirming && (
         <Dialog
-          title={say(`Опубликовать в ${chatId} сейчас?`, `Publish in ${chatId} now?`)}
+          title={say(`Опубликовать в «${chatName}» сейчас?`, `Publish in “${chatName}” now?`)}
           verb={say('Опубликовать', 'Publish')}
           work={create}
           onClose={() => setConfirming(false)}

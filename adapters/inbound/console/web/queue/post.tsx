@@ -14,6 +14,7 @@ import { say } from '../lib/words.js';
 import { ActionButton, ConfirmButton } from '../ui/buttons.js';
 import { Card, Facts, Screen } from '../ui/layout.js';
 import { Status, Time } from '../ui/marks.js';
+import { useChats } from '../ui/names.js';
 import { Loaded } from '../ui/states.js';
 import { Move } from './move.js';
 import { PostTable } from './posts.js';
@@ -75,22 +76,28 @@ function Actions({
 export function PostScreen({ id }: { id: string }): VNode {
   const route = path`/publications/${id}`;
   const zone = useZone();
+  const { nameOfChat } = useChats();
   return (
     <Loaded from={useGet<Publication>(route, { everyMs: 2000 })}>
       {(found) => {
-        const { content, status, kind, chatId, reason, repeat, sendAt, nextTimes, seriesId } = found;
+        const { content, status, kind, chatId, reason, repeat, sendAt, nextTimes, seriesId, pinning } = found;
         return (
           <Screen
             title={titleOf(content)}
             note={
               <>
                 <Status of={status} />
-                {label(kind)} · {chatId}
+                {label(kind)} · {nameOfChat(chatId)}
               </>
             }
             actions={<Actions route={route} of={found} />}
           >
             {reason && <p class="notice warn">{wordReason(reason)}</p>}
+            {pinning?.status === 'failed' && (
+              <p class="notice warn">
+                {say('Закрепить не удалось', 'It could not be pinned')}: {wordReason(pinning.reason)}
+              </p>
+            )}
             <Amendments route={route} of={found} />
             <div class="columns">
               <Card title={say('Сообщение', 'Message')}>
@@ -99,7 +106,7 @@ export function PostScreen({ id }: { id: string }): VNode {
               <Card title={say('Расписание', 'Schedule')}>
                 <Facts
                   facts={[
-                    [say('Когда', 'When'), repeat ? describeRepeat(repeat) : <Time at={sendAt} />],
+                    [say('Когда', 'When'), repeat ? describeRepeat(repeat, zone) : <Time at={sendAt} />],
                     [
                       say('Ближайшие', 'Next'),
                       nextTimes.length > 0 &&

@@ -7,33 +7,37 @@ import { say } from '../lib/words.js';
 import { SelectField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
 import { Status, Time } from '../ui/marks.js';
+import { useChats } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 
-export const PostTable = ({ route }: { route: string }): VNode => (
-  <Paged<Publication> route={route} everyMs={5000} empty={say('Таких постов пока нет.', 'No such posts yet.')}>
-    {(posts) => (
-      <Table
-        rows={posts}
-        columns={[
-          [
-            say('Пост', 'Post'),
-            ({ id, content, kind, chatId }) => (
-              <>
-                <a href={path`#/queue/post/${id}`}>{titleOf(content)}</a>
-                <small class="muted block">
-                  {label(kind)} · {chatId}
-                </small>
-              </>
-            ),
-          ],
-          [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
-          [say('Когда', 'When'), ({ nextTimes, sendAt }) => <Time at={nextTimes[0] ?? sendAt} />],
-        ]}
-      />
-    )}
-  </Paged>
-);
+export function PostTable({ route }: { route: string }): VNode {
+  const { nameOfChat } = useChats();
+  return (
+    <Paged<Publication> route={route} everyMs={5000} empty={say('Таких постов пока нет.', 'No such posts yet.')}>
+      {(posts) => (
+        <Table
+          rows={posts}
+          columns={[
+            [
+              say('Пост', 'Post'),
+              ({ id, content, kind, chatId }) => (
+                <>
+                  <a href={path`#/queue/post/${id}`}>{titleOf(content)}</a>
+                  <small class="muted block">
+                    {label(kind)} · {nameOfChat(chatId)}
+                  </small>
+                </>
+              ),
+            ],
+            [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
+            [say('Когда', 'When'), ({ nextTimes, sendAt }) => <Time at={nextTimes[0] ?? sendAt} />],
+          ]}
+        />
+      )}
+    </Paged>
+  );
+}
 
 export function Posts(): VNode {
   const [status, setStatus] = useState('');

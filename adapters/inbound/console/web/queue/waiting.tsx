@@ -6,9 +6,9 @@ import { number, say } from '../lib/words.js';
 import { ActionButton } from '../ui/buttons.js';
 import { Card } from '../ui/layout.js';
 import { Time } from '../ui/marks.js';
+import { TitleOf } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
-import { TitleOf } from '../ui/title-of.js';
 
 function Job({ id, kind, sourceId }: QueueItem): VNode {
   const postId = kind === 'publication' ? sourceId : undefined;

@@ -46,17 +46,27 @@ interface Valued<Value> extends Labelled {
 }
 
 type TextProps = Valued<string> & {
-  type?: 'text' | 'search' | 'email' | 'password';
+  type?: 'text' | 'search' | 'email' | 'password' | 'time';
   placeholder?: string;
   required?: boolean;
+  /** The id of a `datalist` that offers values. */
+  list?: string;
 };
 
-export const TextField = ({ value, onChange, type = 'text', placeholder, required, ...field }: TextProps): VNode => (
+export const TextField = ({
+  value,
+  onChange,
+  type = 'text',
+  placeholder,
+  required,
+  list,
+  ...field
+}: TextProps): VNode => (
   <Field {...field}>
     {(wiring) => (
       <input
         {...wiring}
-        {...{ value, placeholder, required }}
+        {...{ value, placeholder, required, list }}
         // Preact's types take one kind of input at a time.
         {...({ type } as { type: 'text' })}
         onInput={(event) => onChange(event.currentTarget.value)}
@@ -140,13 +150,15 @@ export const Check = ({ label, hint, value, onChange }: Valued<boolean>): VNode 
 export const FileButton = ({
   label,
   accept,
+  multiple,
   busy,
   onPick,
 }: {
   label: string;
   accept?: string;
+  multiple?: boolean;
   busy?: boolean;
-  onPick: (file: File) => void;
+  onPick: (files: [File, ...File[]]) => void;
 }): VNode => (
   <label class="button" aria-busy={busy}>
     {label}
@@ -154,10 +166,11 @@ export const FileButton = ({
       class="unseen"
       type="file"
       accept={accept}
+      multiple={multiple}
       disabled={busy}
       onChange={({ currentTarget: input }) => {
-        const file = input.files?.[0];
-        if (file) onPick(file);
+        const [file, ...more] = input.files ?? [];
+        if (file) onPick([file, ...more]);
         input.value = '';
       }}
     />

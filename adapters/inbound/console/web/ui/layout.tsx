@@ -74,11 +74,16 @@ export const Facts = ({ facts }: { facts: [name: string, value: ComponentChildre
   </dl>
 );
 
-export const Figures = ({ figures }: { figures: { name: string; value: string; note?: string }[] }): VNode => (
+/** `part` gives a figure the colour of that part of a progress bar. */
+export const Figures = ({
+  figures,
+}: {
+  figures: { name: string; value: string; note?: string; part?: string }[];
+}): VNode => (
   <dl class="figures">
-    {figures.map(({ name, value, note }) => (
+    {figures.map(({ name, value, note, part }) => (
       <div key={name}>
-        <dt>{name}</dt>
+        <dt class={part && `key ${part}`}>{name}</dt>
         <dd>
           {value} {note && <small>{note}</small>}
         </dd>

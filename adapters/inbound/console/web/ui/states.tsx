@@ -1,14 +1,18 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { ApiError } from '../lib/api.js';
 import type { Loading } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
 
 export const Empty = ({ children }: { children: ComponentChildren }): VNode => <div class="empty">{children}</div>;
 
+/** The same question would get the same answer. */
+const isFinal = (error: Error): boolean => error instanceof ApiError && [400, 404, 413, 422].includes(error.status);
+
 export const Problem = ({ error, retry }: { error?: Error; retry?: () => void }): VNode | null =>
   error ? (
     <div class="notice bad row spread" role="alert">
       <span>{error.message}</span>
-      {retry && (
+      {retry && !isFinal(error) && (
         <button type="button" onClick={retry}>
           {say('Повторить', 'Try again')}
         </button>

@@ -1,0 +1,117 @@
+/** The service stores and answers in English. Its sentences nest, so each known phrase is replaced where it stands. */
+type Phrases = [english: RegExp, russian: string][];
+
+const delivery: Phrases = [
+  [/^Erased$/, 'Данные стёрты'],
+  [/^Deleted$/, 'Удалён'],
+  [/^Cancelled$/, 'Отменено'],
+  [/^Other reasons$/, 'Другие причины'],
+  [/^No reason was given$/, 'Причина не названа'],
+  [/^No longer reachable$|^Not reachable by \w+$/, 'Недоступен'],
+  [/^Consent withdrawn$/, 'Согласие отозвано'],
+  [/^No consent to \w+$/, 'Нет согласия на такие сообщения'],
+  [/^Not allowed for their source$|^Their source's policy forbids \w+$/, 'Запрещено для его источника'],
+  [/^No longer in the audience$/, 'Больше не в аудитории'],
+  [/^In doubt; resolved as sent/, 'Было неясно; отмечено как дошедшее'],
+  [/^In doubt; resolved by discarding/, 'Было неясно; решено не отправлять'],
+  [/An attempt was in doubt and was not repeated/, 'Исход попытки неизвестен, повтора не было'],
+  [/The sender stopped during the attempt/, 'Отправитель остановился во время попытки'],
+  [/^Refused once personalised/, 'Не подходит после подстановки полей'],
+  [/^(\d+) recipients in a row/, 'Одна ошибка у $1 получателей подряд'],
+  [/^The first (\d+) recipients are unknown to this bot/, 'Бот не знает первых $1 получателей'],
+  [/Is the token another bot's\?/, 'Может быть, это токен другого бота?'],
+  [/^Held after a restore.*/, 'Задержано после восстановления: могло уйти после резервной копии'],
+  [/^It fell due after the backup that was restored/, 'Срок наступил после восстановленной резервной копии'],
+  [/^Unexpected error/, 'Неожиданная ошибка'],
+  [/^no process with the sender role drives this lane/, 'Не запущен ни один процесс с ролью sender'],
+  [/^The deal had no chat within (\d+) s/, 'Чат сделки не появился за $1 с'],
+];
+
+const providers: Phrases = [
+  [/Cannot connect to Telegram/, 'Нет соединения с Telegram'],
+  [/The connection to Telegram broke/, 'Соединение с Telegram оборвалось'],
+  [/Telegram's reply was unreadable/, 'Ответ Telegram не удалось прочитать'],
+  [/Telegram did not answer within ([\d.]+) s/, 'Telegram не ответил за $1 с'],
+  [/Telegram answered (\d+)/, 'Telegram ответил $1'],
+  [/Telegram rejected the bot token/, 'Telegram не принял токен бота'],
+  [/Part of the album may have arrived/, 'Часть альбома могла дойти'],
+  [/The chat has moved( to another id)?/, 'У чата теперь другой id'],
+  [/An uploaded file is missing: upload it again/, 'Файл пропал: загрузите его снова'],
+  [/Too Many Requests: retry after (\d+)/i, 'Telegram просит подождать $1 с'],
+  [
+    /(Bad Request|Forbidden): (need administrator rights|not enough rights|have no write access).*/i,
+    'У бота нет прав в этом чате',
+  ],
+  [/Forbidden: bot can't initiate conversation.*/i, 'Человек не запускал бота'],
+  [/Bad Request: message can't be deleted.*/i, 'Telegram уже не даёт удалить это сообщение'],
+  [/Bad Request: message can't be edited/i, 'Telegram не даёт изменить это сообщение'],
+  [/Bad Request: message to \w+ not found/i, 'Этого сообщения уже нет в чате'],
+  [/Bad Request: wrong (remote )?file identifier.*/i, 'Telegram не знает такого файла'],
+  [
+    /Bad Request: (failed to get http url content|wrong type of the web page content)/i,
+    'Telegram не смог скачать файл по ссылке',
+  ],
+  [/\b(Bad Request|Forbidden):/, 'Отказ Telegram:'],
+  [/No reply to the mail/, 'Почтовый сервер не ответил на письмо'],
+  // A relay words its replies as it likes, so they are kept and explained.
+  [/^5\d\d 5\.1\.(1|10)\b.*/, 'Такого ящика нет ($&)'],
+  [/^\d{3} \d\.2\.2\b.*/, 'Ящик переполнен ($&)'],
+  [/^4\d\d .*/, 'Почтовый сервер просит повторить позже ($&)'],
+  [/^5\d\d .*/, 'Почтовый сервер отказал ($&)'],
+  [/^connect E[A-Z]+.*/, 'Нет соединения с почтовым сервером ($&)'],
+];
+
+const content: Phrases = [
+  [/^Invalid HTML at position (\d+)/, 'Ошибка в разметке, знак $1'],
+  [/(<[^>]*>) has no end tag/, 'тег $1 не закрыт'],
+  [/(<[^>]*>) has no start tag/, 'у $1 нет открывающего тега'],
+  [/expected (<[^>]*>), found (<[^>]*>)/, 'нужен $1, а стоит $2'],
+  [
+    /Telegram has no tag (<[^>]*>).*/,
+    'в Telegram нет тега $1. Строку переносят клавишей Enter, а знак < пишут как &lt;',
+  ],
+  [/a tag has a malformed attribute.*|an end tag has no closing >/, 'тег не дописан. Знак < пишут как &lt;'],
+  [/^Unknown placeholder (.*): no subscriber has that field\. Known:/, 'Поля $1 нет ни у кого. Есть:'],
+  [/expected one address: .*/, 'нужен один адрес: a@example.org или Имя <a@example.org>'],
+  [/expected some text/, 'нужен текст'],
+  [/expected a Guid/, 'нужен GUID'],
+  [
+    /^repeat\.cron: expected five fields.*/,
+    'Нужно пять полей: минута, час, день, месяц, день недели. Например, 0 9 * * 1-5',
+  ],
+  [/^repeat\.everyMinutes: expected.*/, 'Нужно целое число минут, от одной минуты до десяти лет'],
+];
+
+const people: Phrases = [
+  [/must be one address, such as/, '— нужен один адрес, например'],
+  [/must be the number of a Telegram account.*/, '— нужен числовой id Telegram, а не @имя и не телефон'],
+  [/must be a positive whole number.*/, '— нужен id человека: целое число больше нуля'],
+  [/must be a whole number from 0 to/, '— нужно целое число от 0 до'],
+  [/must be a whole number/, '— нужно целое число'],
+  [/must be member or leader/, '— нужно «участник» или «лидер»'],
+  [/is neither yes nor no.*/, '— нужно «да» или «нет»'],
+  [/is not a date.*/, '— нужна дата, например 31.12.2026'],
+  [/is a date or time that does not exist/, '— такой даты или времени не бывает'],
+  [/is ambiguous: its day and month.*/, '— неясно, где день, а где месяц; пишите 31.12.2026'],
+  [/was rounded by a spreadsheet.*/, '— таблица округлила число; сделайте столбец текстовым и заполните его заново'],
+  [/holds a spreadsheet's error/, '— в ячейке ошибка таблицы'],
+  [/is longer than (\d+) characters/, '— длиннее $1 знаков'],
+  [/already belongs to subscriber/, 'уже есть у подписчика'],
+  [/, who has another Telegram id/, ' с другим id Telegram'],
+  [/is that of an erased person.*/, 'принадлежит стёртому человеку; вернуть его может только его /start'],
+  [/^the row has no id, telegram_id or email.*/, 'В строке нет ни id, ни telegram_id, ни email'],
+  [/^the row is a total, not a person/, 'Это строка итогов, а не человек'],
+  [/^the row has (\d+) cells? and the header has (\d+).*/, 'Ячеек в строке: $1, а в заголовке: $2'],
+  [/^column (\d+) has a value but no name in the header/, 'У столбца $1 нет заголовка'],
+  [/^a quotation mark opens a cell.*/, 'Кавычка открыта и не закрыта'],
+  [/^The file is empty/, 'Файл пуст'],
+  [/^The file is not CSV.*Excel workbook.*/, 'Это книга Excel или архив. Откройте файл в таблице и сохраните как CSV'],
+  [/^No header was found.*/, 'Нет строки заголовков со столбцом id, telegram_id или email'],
+  [/^The columns (".*") and (".*") both mean .*/, 'Столбцы $1 и $2 значат одно и то же; уберите или переименуйте один'],
+];
+
+const phrases = [...delivery, ...providers, ...content, ...people];
+
+/** What it does not know stays as it came. */
+export const inRussian = (text: string): string =>
+  phrases.reduce((worded, [english, russian]) => worded.replace(english, russian), text);
