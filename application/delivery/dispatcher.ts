@@ -1,11 +1,10 @@
-import { ranks } from '../../projections/jobs.js';
 import { attempt, claimAttempts } from './attempts.js';
 import { windowMs } from './budget.js';
 import type { Drive, Run } from './job-run.js';
 import { isOpen } from './lane-condition.js';
+import { createTurns } from './turns.js';
 
 export interface Traffic {
-  /** In order of turns: a run that was served goes to the end. */
   runs: Map<string, Run>;
   /** Attempts being recorded, or recorded and not yet settled. */
   inFlight: number;
@@ -34,6 +33,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
   const [budget] = lane.budgetsFor(paid);
   let recordingMs = 0;
   let ownInFlight = 0;
+  const turns = createTurns();
 
   function count(attempts: number): void {
     ownInFlight += attempts;
@@ -46,6 +46,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     try {
       const claims = await claimAttempts(run, limit);
       if (claims.length > 0) recordingMs += (Math.min(clock.elapsed() - began, maxLeadMs) - recordingMs) * 0.2;
+      turns.served(run, claims.length);
       count(claims.length);
       for (const claim of claims) {
         void run.track(attempt(run, claim)).then(() => {
@@ -77,30 +78,13 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     const cap = lane.condition.cautious ? 1 : (lane.maxInFlight ?? lane.neededInFlight?.());
     const room =
       cap === undefined ? neededInFlight(paid ? lane.paidRate : lane.rate) - ownInFlight : cap - traffic.inFlight;
-    const run = room > 0 && isOpen(lane.condition, clock) ? nextRun(traffic.runs, paid) : undefined;
+    const run = room > 0 && isOpen(lane.condition, clock) ? turns.next(traffic.runs.values(), paid) : undefined;
     if (!run) {
       await work.wait(restMs(), lease.signal);
       continue;
     }
-    traffic.runs.delete(run.job.id);
-    traffic.runs.set(run.job.id, run);
     await run.track(claimAndSend(run, Math.min(Math.floor(slackMs / intervalMs) + 1, room, maxBatch)));
     // On an embedded store a claim may involve no I/O at all, and must not starve the event loop.
     await clock.sleep(0);
   }
-}
-
-/** Prompt jobs in order of their time, then the highest priority; equals take turns. */
-function nextRun(runs: Map<string, Run>, paid: boolean): Run | undefined {
-  let best: Run | undefined;
-  for (const run of runs.values()) {
-    if (run.job.paid === paid && (!best || goesBefore(run, best)) && run.due(1)) best = run;
-  }
-  return best;
-}
-
-function goesBefore({ job: a }: Run, { job: b }: Run): boolean {
-  if (a.rank !== b.rank) return ranks.indexOf(a.rank) < ranks.indexOf(b.rank);
-  if (a.priority !== b.priority) return a.priority > b.priority;
-  return a.rank === 'prompt' && a.dueKey < b.dueKey;
 }

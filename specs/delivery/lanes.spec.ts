@@ -100,6 +100,23 @@ describe('a lane', () => {
       assert.ok(pace(world.provider.requests) > 28);
     }, 50));
 
+  it('evens out the batch that one broadcast got while the store was slow', () =>
+    simulate(async (world) => {
+      const { log } = world.stores;
+      const append = log.append.bind(log);
+      let slow = true;
+      log.append = async (...request) => (await world.clock.sleep(slow ? 200 : 0), append(...request));
+      world.startNode();
+      await world.addPeople(400);
+      const texts = Array.from({ length: 12 }, (_, n) => `text ${n}.`);
+      await Promise.all(texts.map((text) => world.broadcast({ content: { text } })));
+      await world.afterSends(40);
+      slow = false;
+      await world.afterSends(240);
+      const got = texts.map((text) => world.provider.received(text).length);
+      assert.ok(Math.max(...got) - Math.min(...got) <= 2, got.join());
+    }, 50));
+
   it('gives the whole lane to a higher priority within a second of the change', () =>
     simulate(async (world) => {
       world.startNode();
