@@ -7,7 +7,7 @@ import { repeat } from '../runtime/workers.js';
 import { decide } from './post-stream.js';
 import { advanceSeries } from './series.js';
 
-const seriesEveryMs = 150;
+const seriesEveryMs = 200;
 const expiryEveryMs = 1000;
 const batchSize = 200;
 

@@ -7,6 +7,10 @@ export type Worker = (signal: AbortSignal) => Promise<void>;
 const afterFailureMs = 1000;
 const repeatLogMs = 60_000;
 
+/** About `periodMs`, ending on a multiple of it. Workers then wake together, and waking is most of an idle one's cost. */
+const untilBeat = (now: number, periodMs: number): number =>
+  periodMs > 0 ? Math.round(now / periodMs + 1) * periodMs - now : 0;
+
 /**
  * Runs `step`, rests, and runs it again, so it never overlaps itself. A failure is logged and retried without end:
  * workers derive their next step from the log, and must outlive any outage.
@@ -23,7 +27,7 @@ export async function repeat(
     try {
       await step();
       logged = undefined;
-      await clock.sleep(restMs, signal);
+      await clock.sleep(untilBeat(clock.elapsed(), restMs), signal);
     } catch (thrown) {
       const error = asError(thrown);
       if (logged?.message !== error.message || clock.elapsed() - logged.at > repeatLogMs) {

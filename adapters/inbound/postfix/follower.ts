@@ -13,7 +13,7 @@ const linesRead: Metric = { name: 'vestnik_postfix_log_lines_total', help: 'Line
 const reportsAtOnce = 16;
 
 /** A crash replays the lines since the last save, which is harmless. */
-const defaultPace = { pollMs: 250, saveMs: 2000, missingMs: 60_000 };
+const defaultPace = { pollMs: 500, saveMs: 2000, missingMs: 60_000 };
 
 export function followPostfixLog(
   app: App,

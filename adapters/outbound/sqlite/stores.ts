@@ -16,11 +16,18 @@ export interface SqliteStores {
 /** Two files, each with its own lock, so that a long write of read models never makes a lease wait. */
 export function openSqliteStores(dir: string): SqliteStores {
   const documents = sqliteDocuments(openDatabase(join(dir, 'read-models.sqlite'), documentsSchema));
-  const workingState = openDatabase(join(dir, 'working-state.sqlite'), workingStateSchema);
+  const workingState = join(dir, 'working-state.sqlite');
+  const drafts = openDatabase(workingState, workingStateSchema);
+  // A power cut ends every holder too, so a renewal need not hold the process up while the disk writes it.
+  const leases = openDatabase(workingState, { ...workingStateSchema, synchronous: 'NORMAL' });
   return {
     documents,
-    leases: sqliteLeases(workingState),
-    drafts: sqliteDrafts(workingState),
-    close: () => workingState.close().finally(() => documents.close()),
+    leases: sqliteLeases(leases),
+    drafts: sqliteDrafts(drafts),
+    close: () =>
+      leases
+        .close()
+        .finally(() => drafts.close())
+        .finally(() => documents.close()),
   };
 }

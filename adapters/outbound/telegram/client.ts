@@ -32,7 +32,12 @@ export function createTelegramClient(options: ClientOptions): TelegramClient {
   // Without the final slash telegraf loses the last segment of the path.
   if (!root.pathname.endsWith('/')) root.pathname += '/';
   const secure = root.protocol === 'https:';
-  const agent = new (secure ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: idleSocketMs });
+  // The lane bounds the sockets. By default those beyond 256 would be closed after each burst, and opened for the next.
+  const agent = new (secure ? HttpsAgent : HttpAgent)({
+    keepAlive: true,
+    timeout: idleSocketMs,
+    maxFreeSockets: Infinity,
+  });
   watchConnecting(agent, secure ? 'secureConnect' : 'connect', connectTimeoutMs);
   endCutReplies(agent);
   const client = new Telegram(token, { apiRoot: root.href, webhookReply: false });
