@@ -3,13 +3,14 @@ import { rmSync } from 'node:fs';
 import { type Message, type Sandbox, startSandbox } from '../../adapters/sandbox/sandbox.js';
 import { knownChat } from '../../application/publications/chats.js';
 import { tempDir } from '../support/app.js';
+import { reservePort } from '../support/ports.js';
 import { startService } from '../support/service.js';
 import { until } from '../support/until.js';
 
 export type Service = Awaited<ReturnType<typeof startService>>;
 
 /** Many chats run at once, so the bot-wide limit is lifted. The limit on each chat stays. */
-export const roomySandbox = () => startSandbox({ limits: { perSecond: 5000 } });
+export const roomySandbox = async () => startSandbox({ port: await reservePort(), limits: { perSecond: 5000 } });
 
 export const serve = (sandbox: Sandbox, env: Record<string, string> = {}, dir?: string) =>
   startService({ sandbox, dir, env: { TELEGRAM_RATE: '2000', ...env } });

@@ -5,6 +5,7 @@ import type { Browser, Locator, Page } from 'playwright-core';
 import { tempDir } from '../support/app.js';
 import { launchBrowser } from '../support/browser.js';
 import { spawnVestnik } from '../support/process.js';
+import { reservePort } from '../support/ports.js';
 import { until } from '../support/until.js';
 
 describe('the demo, as a newcomer meets it', () => {
@@ -23,7 +24,7 @@ describe('the demo, as a newcomer meets it', () => {
     demo = spawnVestnik(['demo'], {
       TMPDIR: temp,
       VESTNIK_DATA_DIR: real,
-      VESTNIK_PORT: '0',
+      VESTNIK_PORT: String(await reservePort()),
       TELEGRAM_BOT_TOKEN: 'not a token',
       MONGODB_URL: 'not an address',
       EVENTSTORE_URL: 'not an address',

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tempDir } from '../support/app.js';
 import { runVestnik, serveVestnik, spawnVestnik } from '../support/process.js';
+import { reservePort } from '../support/ports.js';
 import { until } from '../support/until.js';
 
 /** Fetches a page and the scripts and styles that it names. */
@@ -47,7 +48,7 @@ describe('the program as it is installed', () => {
   });
 
   it('runs the demo', async () => {
-    const { child, output, exited } = spawnVestnik(['demo'], env);
+    const { child, output, exited } = spawnVestnik(['demo'], { ...env, VESTNIK_PORT: String(await reservePort()) });
     try {
       await assertWhole((await until(() => /http:\S+(?=\n)/.exec(output.stdout), 'the demo to print its address'))[0]);
     } finally {

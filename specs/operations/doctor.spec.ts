@@ -5,6 +5,7 @@ import { startSandbox } from '../../adapters/sandbox/sandbox.js';
 import { examine } from '../../bin/doctor/examine.js';
 import { startDouble } from '../eventstoredb/double/double.js';
 import { runVestnik } from '../support/process.js';
+import { reservePort } from '../support/ports.js';
 import { environmentFor, startService } from '../support/service.js';
 import { until } from '../support/until.js';
 import { cleanUp, folder, restoredSite } from './support.js';
@@ -13,7 +14,7 @@ describe('doctor', () => {
   const later = cleanUp();
 
   async function setUp() {
-    const [sandbox, dir] = [await startSandbox(), folder(later)];
+    const [sandbox, dir] = [await startSandbox({ port: await reservePort() }), folder(later)];
     later(() => sandbox.close());
     const env = environmentFor(sandbox, dir);
     async function doctor(changes = {}) {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { startSandbox, type Sandbox, type SandboxOptions } from '../../adapters/sandbox/sandbox.js';
+import { reservePort } from '../support/ports.js';
 
 export const noLimits = {
   perSecond: Infinity,
@@ -15,7 +16,12 @@ export function sandboxes() {
 
   return async (options: SandboxOptions = {}) => {
     const clock = { ms: Date.UTC(2030, 0, 1) };
-    const sandbox = await startSandbox({ limits: noLimits, now: () => clock.ms, ...options });
+    const sandbox = await startSandbox({
+      port: await reservePort(),
+      limits: noLimits,
+      now: () => clock.ms,
+      ...options,
+    });
     open.push(sandbox);
 
     const request = (method: string, payload: object = {}, signal?: AbortSignal) =>

@@ -1,12 +1,12 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, chownSync, existsSync, mkdtempSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ImapFlow } from 'imapflow';
-import { freePort, nobody } from './postfix.js';
-import { until } from './until.js';
+import { startDaemon } from './daemon.js';
+import { reservePort } from './ports.js';
+import { nobody } from './postfix.js';
 
 export const howToGetDovecot = 'run .ci/mail.sh, and the specs as root';
 
@@ -17,7 +17,7 @@ const auth = { user: 'bounces@vestnik.test', pass: 'p@ss/word' };
 export async function startDovecot() {
   if (!existsSync(binary) || process.getuid?.() !== 0) return undefined;
   const dir = mkdtempSync(join(tmpdir(), 'vestnik-dovecot-'));
-  const port = await freePort();
+  const port = await reservePort();
   chmodSync(dir, 0o755);
   mkdirSync(join(dir, 'home'));
   chownSync(join(dir, 'home'), nobody, nobody);
@@ -53,36 +53,20 @@ service imap-login {
 }
 `,
   );
-  let server: ChildProcess | undefined;
-  const running = () => server?.pid !== undefined && server.exitCode === null && server.signalCode === null;
-  // The whole group, or its sessions would go on being served.
-  const kill = () => running() && process.kill(-server!.pid!, 'SIGKILL');
 
-  async function start() {
-    let output = '';
-    rmSync(join(dir, 'run'), { recursive: true, force: true });
-    server = spawn(binary, ['-F', '-c', join(dir, 'dovecot.conf')], {
-      detached: true,
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
-    server.stderr?.on('data', (text) => (output += text));
-    await until(async () => {
-      if (!running()) throw new Error(`Dovecot did not start: ${output}`);
-      const probe = connect(port, '127.0.0.1');
-      const greeted = await once(probe, 'data').catch(() => undefined);
-      probe.destroy();
-      return greeted;
-    }, 'Dovecot to listen');
+  async function isReady() {
+    const probe = connect(port, '127.0.0.1');
+    const greeted = await once(probe, 'data').catch(() => undefined);
+    probe.destroy();
+    return greeted;
   }
+  // The whole group is killed, or its sessions would go on being served.
+  const args = ['-F', '-c', join(dir, 'dovecot.conf')];
+  const server = await startDaemon({ command: binary, args, dir, isReady, group: true });
 
   async function crash() {
-    if (running()) await Promise.all([once(server!, 'exit'), kill()]);
-  }
-
-  async function stop() {
-    await crash();
-    process.off('exit', kill);
-    rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+    await server.stop();
+    rmSync(join(dir, 'run'), { recursive: true, force: true, maxRetries: 5 });
   }
 
   /** As the mailbox's owner would, in a mail program. */
@@ -92,9 +76,7 @@ service imap-login {
     return use(client).finally(() => client.logout());
   }
 
-  process.on('exit', kill);
-  await start();
   const url = (folder = 'INBOX', password = auth.pass) =>
     `imap://${encodeURIComponent(auth.user)}:${encodeURIComponent(password)}@127.0.0.1:${port}/${folder}`;
-  return { url, asOwner, crash, start, stop };
+  return { url, asOwner, crash, start: server.start, stop: server.dispose };
 }

@@ -1,13 +1,13 @@
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createLogger } from '../../adapters/outbound/observability/logger.js';
 import { createKafka, partitioner } from '../../adapters/outbound/kafka/client.js';
+import { startDaemon } from './daemon.js';
+import { reservePort } from './ports.js';
 import { until } from './until.js';
 
 export const howToGetKafka = 'run .ci/kafka.sh, or set KAFKA_JARS to the libs folder of Apache Kafka 4';
@@ -24,7 +24,8 @@ export async function startKafka() {
   const jars = process.env.KAFKA_JARS || fileURLToPath(new URL('../../.cache/kafka', import.meta.url));
   if (!existsSync(jars)) return undefined;
   const dir = mkdtempSync(join(tmpdir(), 'vestnik-kafka-'));
-  const [plain, sasl, mutual, controller] = await freeAddresses(4);
+  const address = async () => `127.0.0.1:${await reservePort()}`;
+  const [plain, sasl, mutual, controller] = await Promise.all([address(), address(), address(), address()]);
   const { certFile, keyFile, keyStore } = certificate(dir);
   const { username, password } = kafkaUser;
   const login = (module: string, options = '') => `org.apache.kafka.common.security.${module} required ${options};`;
@@ -65,35 +66,11 @@ export async function startKafka() {
   const format = ['kafka.tools.StorageTool', 'format', '-t', 'vestnikSpecsClusterIdA', '-c', config, ...scram];
   execFileSync('java', [...java, ...format], { stdio: 'pipe' });
 
-  let server: ChildProcess | undefined;
-  const running = () => server?.pid !== undefined && server.exitCode === null && server.signalCode === null;
-  const kill = () => server?.kill('SIGKILL');
-
-  /** On the same ports and data. */
-  async function start() {
-    if (running()) return;
-    let output = '';
-    let started = false;
-    server = spawn('java', [...java, 'kafka.Kafka', config], { stdio: ['ignore', 'pipe', 'pipe'] });
-    for (const pipe of [server.stdout, server.stderr]) {
-      pipe?.on('data', (text) => {
-        started ||= (output + text).includes('Kafka Server started');
-        output = (output + text).slice(-5000);
-      });
-    }
-    const ready = () => {
-      if (!running()) throw new Error(`Kafka did not start: ${output}`);
-      return started;
-    };
-    await until(ready, 'Kafka to start', 150_000);
-  }
-
-  async function stop(signal: NodeJS.Signals = 'SIGTERM') {
-    if (server && running()) await Promise.all([once(server, 'exit'), server.kill(signal)]);
-  }
-
-  process.on('exit', kill);
-  await start();
+  const isReady = (output: string) => output.includes('Kafka Server started');
+  const args = [...java, 'kafka.Kafka', config];
+  const server = await startDaemon({ command: 'java', args, dir, isReady, startMs: 150_000 });
+  const { start } = server;
+  const stop = (signal: NodeJS.Signals = 'SIGTERM') => server.stop(signal);
   const client = createKafka({ brokers: [plain], clientId: 'specs' }, createLogger('silent', []));
   const retry = { retries: 10 };
   const admin = client.admin({ retry });
@@ -141,9 +118,7 @@ export async function startKafka() {
 
   async function dispose() {
     await Promise.all([admin.disconnect(), producer.disconnect()]);
-    await stop('SIGKILL');
-    process.off('exit', kill);
-    rmSync(dir, { recursive: true, force: true });
+    await server.dispose();
   }
 
   const addresses = { plain, sasl, mutual };
@@ -158,12 +133,4 @@ function certificate(dir: string) {
   execFileSync('openssl', [...request.split(' '), '-keyout', keyFile, '-out', certFile], { stdio: 'pipe' });
   writeFileSync(keyStore, readFileSync(keyFile, 'utf8') + readFileSync(certFile, 'utf8'));
   return { certFile, keyFile, keyStore };
-}
-
-async function freeAddresses(count: number) {
-  const probes = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(probes.map((probe) => once(probe, 'listening')));
-  const addresses = probes.map((probe) => `127.0.0.1:${(probe.address() as AddressInfo).port}`);
-  await Promise.all(probes.map((probe) => once(probe.close(), 'close')));
-  return addresses;
 }

@@ -1,12 +1,10 @@
-import { spawn, type ChildProcess } from 'node:child_process';
-import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MongoClient } from 'mongodb';
+import { startDaemon } from './daemon.js';
+import { reservePort } from './ports.js';
 import { until } from './until.js';
 
 export interface Mongod {
@@ -27,30 +25,19 @@ export async function startMongod({ replicaSet = false } = {}): Promise<Mongod |
   const binary = findBinary();
   if (!binary) return undefined;
   const dir = mkdtempSync(join(tmpdir(), 'vestnik-mongod-'));
-  const port = await freePort();
+  const port = await reservePort();
   const host = `127.0.0.1:${port}`;
   const options = [
     ...['--dbpath', dir, '--bind_ip', '127.0.0.1', '--port', String(port), '--nounixsocket'],
     ...['--wiredTigerCacheSizeGB', '0.25', '--setParameter', 'diagnosticDataCollectionEnabled=false'],
     ...(replicaSet ? ['--replSet', 'specs', '--oplogSize', '64'] : []),
   ];
-  let server: ChildProcess | undefined;
+  const isReady = (output: string) => output.includes('Waiting for connections');
+  const server = await startDaemon({ command: binary, args: options, dir, isReady });
   let initiated = !replicaSet;
-  const kill = () => server?.kill('SIGKILL');
-  const running = () => server?.pid !== undefined && server.exitCode === null && server.signalCode === null;
 
-  const start = async () => {
-    if (running()) return;
-    let output = '';
-    server = spawn(binary, options, { stdio: ['ignore', 'pipe', 'pipe'] });
-    server.on('error', (error) => (output += error.message));
-    for (const pipe of [server.stdout, server.stderr])
-      pipe?.on('data', (text) => (output = (output + text).slice(-20_000)));
-    await until(() => {
-      if (!running()) throw new Error(`${binary} did not start: ${output}`);
-      return output.includes('Waiting for connections');
-    }, 'mongod to listen');
-
+  async function start() {
+    await server.start();
     const client = new MongoClient(`mongodb://${host}/?directConnection=true`);
     try {
       const admin = client.db('admin');
@@ -60,31 +47,20 @@ export async function startMongod({ replicaSet = false } = {}): Promise<Mongod |
     } finally {
       await client.close();
     }
-  };
-
-  async function stop() {
-    if (server && running()) await Promise.all([once(server, 'exit'), kill()]);
   }
 
-  async function dispose() {
-    await stop();
-    process.off('exit', kill);
-    rmSync(dir, { recursive: true, force: true });
-  }
-
-  process.on('exit', kill);
   try {
     await start();
   } catch (error) {
-    await dispose();
+    await server.dispose();
     throw error;
   }
   return {
     url: (db = 'vestnik') => `mongodb://${host}/${db}${replicaSet ? '?replicaSet=specs' : ''}`,
     start,
-    stop,
-    freeze: () => (server?.kill('SIGSTOP'), () => server?.kill('SIGCONT')),
-    dispose,
+    stop: () => server.stop(),
+    freeze: () => (server.signal('SIGSTOP'), () => server.signal('SIGCONT')),
+    dispose: server.dispose,
   };
 }
 
@@ -92,19 +68,4 @@ function findBinary() {
   const installed = fileURLToPath(new URL('../../.cache/mongodb/bin/mongod', import.meta.url));
   const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'mongod'));
   return process.env.MONGOD_BIN || [installed, ...onPath].find((file) => existsSync(file));
-}
-
-/** Below the range that the system hands out, or another spec's socket could take it before mongod binds it. */
-async function freePort() {
-  for (let tries = 1; ; tries++) {
-    const port = randomInt(20_000, 32_000);
-    const probe = createServer().listen(port, '127.0.0.1');
-    try {
-      await once(probe, 'listening');
-      await once(probe.close(), 'close');
-      return port;
-    } catch (error) {
-      if (error.code !== 'EADDRINUSE' || tries === 20) throw error;
-    }
-  }
 }

@@ -1,10 +1,9 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { reservePort } from './ports.js';
 import { until } from './until.js';
 
 export const howToGetPostfix = 'run .ci/mail.sh, and the specs as root';
@@ -30,7 +29,7 @@ export async function startPostfix({ bounces = {}, settings = {}, contentFilter 
   if (!existsSync(binary) || process.getuid?.() !== 0) return undefined;
   const dir = mkdtempSync(join(tmpdir(), 'vestnik-postfix-'));
   const [logFile, maildir, config] = [join(dir, 'mail.log'), join(dir, 'mail/Maildir'), join(dir, 'etc')];
-  const [port, filterPort] = [await freePort(), await freePort()];
+  const [port, filterPort] = [await reservePort(), await reservePort()];
   chmodSync(dir, 0o755);
   for (const folder of ['etc', 'queue']) mkdirSync(join(dir, folder));
   for (const folder of [join(dir, 'mail'), maildir, ...['cur', 'new', 'tmp'].map((name) => join(maildir, name))]) {
@@ -132,12 +131,4 @@ function isRunning(pid: number) {
   } catch {
     return false;
   }
-}
-
-export async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
 }

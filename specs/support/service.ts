@@ -5,6 +5,7 @@ import { startService as start } from '../../bin/service.js';
 import { parseSettings } from '../../bin/settings.js';
 import { apiAt, apiToken } from './api.js';
 import { tempDir } from './app.js';
+import { reservePort } from './ports.js';
 
 export const environmentFor = (sandbox: Pick<Sandbox, 'url' | 'token'>, dir: string) => ({
   VESTNIK_DATA_DIR: dir,
@@ -19,7 +20,7 @@ export const environmentFor = (sandbox: Pick<Sandbox, 'url' | 'token'>, dir: str
 export async function startService(
   options: { env?: Record<string, string>; sandbox?: Sandbox; dir?: string; roles?: Role[] } = {},
 ) {
-  const { dir = tempDir(), sandbox = await startSandbox(), roles = allRoles } = options;
+  const { dir = tempDir(), sandbox = await startSandbox({ port: await reservePort() }), roles = allRoles } = options;
   const VESTNIK_LOG_LEVEL = process.env.VESTNIK_LOG_LEVEL ?? 'silent';
   const service = await start(
     parseSettings({ ...environmentFor(sandbox, dir), VESTNIK_LOG_LEVEL, ...options.env }),

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { type Fault, type Sandbox, startSandbox } from '../../adapters/sandbox/sandbox.js';
 import { mediaTypes } from '../../domain/telegram-content.js';
+import { reservePort } from '../support/ports.js';
 import { openChannel } from './start.js';
 
 const album = (inner: string, item = 1) => `failed to send message #${item} with the error message "${inner}"`;
@@ -82,7 +83,7 @@ describe('the Telegram channel', () => {
   const meeting = (fault: Fault) => (sandbox.inject({ fault }), channel.send());
 
   beforeEach(async () => {
-    sandbox = await startSandbox({ limits: { perChatBurst: 100 } });
+    sandbox = await startSandbox({ port: await reservePort(), limits: { perChatBurst: 100 } });
     open();
   });
   afterEach(async () => {

@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { Server, ServerCredentials } from '@grpc/grpc-js';
+import { reservePort } from '../../support/ports.js';
 import { makeCertificate } from './certificate.js';
 import { Database } from './database.js';
 import { Gate, type Fault } from './gate.js';
@@ -51,7 +52,7 @@ export async function startDouble({ port = 0, credentials, tls = Boolean(credent
   const files = typeof tls === 'object' ? tls : made;
   const database = new Database();
   const gate = new Gate(credentials && `${credentials.username}:${credentials.password}`);
-  gate.port = port;
+  gate.port = port || (await reservePort());
   let server: Server | undefined;
 
   /** Listens again, on the same port and with the same data. */
@@ -65,7 +66,7 @@ export async function startDouble({ port = 0, credentials, tls = Boolean(credent
     next.addService(GossipService, { read: (_, done) => done(null, clusterOfOne(gate.port)) });
     const keys = files && [{ cert_chain: readFileSync(files.certFile), private_key: readFileSync(files.keyFile) }];
     const security = keys ? ServerCredentials.createSsl(null, keys) : ServerCredentials.createInsecure();
-    gate.port = await promisify(next.bindAsync.bind(next))(`127.0.0.1:${gate.port}`, security);
+    await promisify(next.bindAsync.bind(next))(`127.0.0.1:${gate.port}`, security);
     server = next;
   }
 
