@@ -8,8 +8,8 @@ import type { DraftFile } from '../application/operations/backup.js';
 import { asError } from '../application/ports/observability.js';
 import { withTempFolder } from './scratch.js';
 
-/** Far above any event that a store takes. */
-const maxLineCharacters = 32_000_000;
+/** An event fits the megabyte of one append. Parsing a line can take a hundred times its size in memory. */
+const maxLineCharacters = 2_000_000;
 
 /** The file appears whole and on disk, or not at all. It holds the installation's secret, so only its owner reads it. */
 export const withDraftOf = <Value>(file: string, work: (draft: DraftFile) => Promise<Value>): Promise<Value> =>
@@ -33,11 +33,14 @@ export const linesOf = (file: string): Lines =>
     const text = source.pipe(createGunzip({ chunkSize: 256 * 1024 })).setEncoding('utf8');
     source.on('error', (error) => text.destroy(error));
     let rest = '';
+    let atFirstLine = true;
     try {
       for await (const piece of text as AsyncIterable<string>) {
-        const lines = (rest + piece).split('\n');
+        const lines = piece.split('\n');
+        lines[0] = rest + (lines[0] ?? '');
+        if (lines[0].length > maxLineCharacters) throw atFirstLine ? notABackup() : damaged('a line is too long');
         rest = lines.pop() ?? '';
-        if (rest.length > maxLineCharacters) throw notABackup();
+        atFirstLine &&= lines.length === 0;
         yield* lines;
       }
     } catch (error) {

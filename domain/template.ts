@@ -19,7 +19,10 @@ export function fillContent(content: TelegramContent, fill: Fill): TelegramConte
   const replacements = replacementsIn(text ?? '', fill);
   const filled = { ...content };
   if (text !== undefined) filled.text = replace(text, replacements);
-  if (entities) filled.entities = entities.flatMap((entity) => fillEntity(entity, replacements, fill));
+  if (entities) {
+    const shifted = withShifts(replacements);
+    filled.entities = entities.flatMap((entity) => fillEntity(entity, shifted, fill));
+  }
   if (buttons) {
     filled.buttons = buttons.map((row) =>
       row.map((button) => ({ text: fillText(button.text, fill), url: fillUrl(button.url, fill) })),
@@ -29,7 +32,7 @@ export function fillContent(content: TelegramContent, fill: Fill): TelegramConte
 }
 
 /** An entity that touches any part of a placeholder takes the whole value. One left with no text is dropped. */
-function fillEntity(entity: Entity, replacements: Replacement[], fill: Fill): Entity[] {
+function fillEntity(entity: Entity, replacements: Shifted[], fill: Fill): Entity[] {
   if (replacements.length === 0 && entity.url === undefined) return [entity];
   const offset = moved(entity.offset, replacements, 'start');
   const length = moved(entity.offset + entity.length, replacements, 'end') - offset;
@@ -37,12 +40,26 @@ function fillEntity(entity: Entity, replacements: Replacement[], fill: Fill): En
   return [{ ...entity, offset, length, ...(entity.url !== undefined && { url: fillUrl(entity.url, fill) }) }];
 }
 
-function moved(position: number, replacements: Replacement[], edge: 'start' | 'end'): number {
+/** `shift` is how far the text after the replacement has moved. */
+type Shifted = Replacement & { shift: number };
+
+function withShifts(replacements: Replacement[]): Shifted[] {
   let shift = 0;
-  for (const { start, end, value } of replacements) {
-    if (position <= start) break;
-    if (position < end) return start + shift + (edge === 'end' ? value.length : 0);
+  return replacements.map(({ start, end, value }) => {
     shift += value.length - (end - start);
+    return { start, end, value, shift };
+  });
+}
+
+function moved(position: number, replacements: Shifted[], edge: 'start' | 'end'): number {
+  // A binary search for the last replacement that starts before the position.
+  let [low, high] = [0, replacements.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((replacements[middle]?.start ?? Infinity) < position) low = middle + 1;
+    else high = middle;
   }
-  return position + shift;
+  const last = replacements[low - 1];
+  if (!last || position >= last.end) return position + (last?.shift ?? 0);
+  return last.end + last.shift - (edge === 'start' ? last.value.length : 0);
 }

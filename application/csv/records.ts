@@ -14,15 +14,18 @@ export const maxRecordChars = 256 * 1024;
 
 const strayQuote = 'a quotation mark opens a cell and nothing closes it; remove it, or close the cell';
 
+/** A file that was converted twice ends its lines with `\r\r\n`. With no limit, a long run of `\r` is read once for each. */
+const lineEnding = /\r{0,8}\n|\r/g;
+
 /** Where the line that holds `from` ends, and where the next begins. */
 export function lineEnd(text: string, from: number): { at: number; next: number } {
-  const ending = /\r*\n|\r/g;
+  const ending = new RegExp(lineEnding);
   ending.lastIndex = from;
   const found = ending.exec(text);
   return found ? { at: found.index, next: ending.lastIndex } : { at: text.length, next: text.length };
 }
 
-export const countLines = (text: string): number => text.match(/\r*\n|\r/g)?.length ?? 0;
+export const countLines = (text: string): number => text.match(lineEnding)?.length ?? 0;
 
 /** Reads the record at `start`. `width` is the header's, once known. */
 export function scanRecord(text: string, start: number, delimiter: string, width?: number): Scanned {

@@ -47,6 +47,7 @@ export async function readTable(input: AsyncIterable<Uint8Array>, signs: HeaderS
   async function* rows({ cells: names, delimiter, end }: Header): AsyncGenerator<TableRow> {
     const isHeader = (cells: Cell[]): boolean =>
       cells.every((cell, column) => cell.text.trim() === (names[column]?.text.trim() ?? ''));
+    const width = names.findLastIndex((name) => !isBlank(name)) + 1;
     let line = 1 + countLines(text.slice(0, end));
     at = end;
     for (;;) {
@@ -59,7 +60,8 @@ export async function readTable(input: AsyncIterable<Uint8Array>, signs: HeaderS
       }
       const record = scanRecord(text, at, delimiter, names.length);
       if ('fault' in record) yield { line, fault: record.fault };
-      else if (!record.cells.every(isBlank) && !isHeader(record.cells)) yield { line, ...fit(record.cells, names) };
+      else if (!record.cells.every(isBlank) && !isHeader(record.cells))
+        yield { line, ...fit(record.cells, names, width) };
       line += countLines(text.slice(at, record.end));
       at = record.end;
     }
@@ -104,9 +106,8 @@ function findHeader(text: string, { score, expected }: HeaderSigns): Header {
 }
 
 /** A missing or extra cell shifts those after it into the wrong columns, so such a row is never guessed at. */
-function fit(cells: Cell[], names: readonly Cell[]): { cells: Cell[] } | { fault: string } {
+function fit(cells: Cell[], names: readonly Cell[], width: number): { cells: Cell[] } | { fault: string } {
   if (cells.some(({ text }) => text.includes(damage))) return { fault: notText };
-  const width = names.findLastIndex((name) => !isBlank(name)) + 1;
   const counts = `the row has ${cells.length} cell${cells.length === 1 ? '' : 's'} and the header has ${width}`;
   if (cells.length < width) return { fault: `${counts}; it is cut short, or a delimiter is missing` };
   if (cells.slice(names.length).every(isBlank)) return { cells: cells.slice(0, names.length) };

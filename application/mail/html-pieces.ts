@@ -15,6 +15,9 @@ const codeAttributes = /^(on.*|style|srcdoc|srcset|ping|content)$/;
 const linkElements = /^(a|area|v:.*)$/;
 /** Deriving the text recurses. Browsers stop nesting at about this depth too. */
 const maxDepth = 500;
+/** In the derived text, each of these indents every line within it, which multiplies the size. */
+const indentingElements = /^(blockquote|ul|ol)$/;
+const maxIndents = 16;
 
 function decodeEntities(html: string): string {
   let text = '';
@@ -50,6 +53,7 @@ function spansOf(html: string, isLogo: IsLogo, nested: boolean): Span[] {
   const spans: Span[] = [];
   let element = '';
   let depth = 0;
+  let indents = 0;
   let inCode = false;
   let endMarked = nested;
   const parser: Parser = new Parser({
@@ -57,6 +61,11 @@ function spansOf(html: string, isLogo: IsLogo, nested: boolean): Span[] {
       if (name.includes('{{')) throw misplaced(name, 'in the name of a tag');
       if (++depth > maxDepth)
         throw new BadTemplate('html-invalid', `Elements nest more than ${maxDepth} deep; close their tags`);
+      if (indentingElements.test(name) && ++indents > maxIndents)
+        throw new BadTemplate(
+          'html-invalid',
+          `Quotations and lists nest more than ${maxIndents} deep; close their tags`,
+        );
       element = name;
       inCode = name === 'style' || name === 'script';
     },
@@ -69,6 +78,7 @@ function spansOf(html: string, isLogo: IsLogo, nested: boolean): Span[] {
     },
     onclosetag(name, implied) {
       depth--;
+      if (indentingElements.test(name)) indents--;
       inCode = false;
       if (implied || endMarked || (name !== 'body' && name !== 'html')) return;
       endMarked = true;

@@ -74,14 +74,17 @@ export function urlSlot(written: string, followed: boolean): Slot {
 /** Plain text, whose addresses are links. */
 export function plainPieces(text: string): Piece[] {
   const tokens = scan(text);
-  const pieces: Piece[] = [];
+  const parts: Piece[][] = [];
   let copied = 0;
+  let passed = 0;
   for (const { start, url } of urlsIn(text)) {
-    if (tokens.some((token) => token.start < start && start < token.end)) continue;
-    pieces.push(...textPieces(text.slice(copied, start)), urlSlot(url, true));
+    while ((tokens[passed]?.end ?? Infinity) <= start) passed++;
+    const inPlaceholder = (tokens[passed]?.start ?? Infinity) < start;
+    if (inPlaceholder) continue;
+    parts.push(textPieces(text.slice(copied, start)), [urlSlot(url, true)]);
     copied = start + url.length;
   }
-  return [...pieces, ...textPieces(text.slice(copied))];
+  return [...parts.flat(), ...textPieces(text.slice(copied))];
 }
 
 const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };

@@ -20,6 +20,7 @@ const benchmarks: Record<string, () => Promise<void>> = {
   cards: from('./cards.js'),
   mail: from('./mail.js'),
   'postfix-log': from('./postfix-log.js'),
+  readers: from('./readers.js'),
 };
 
 const asked = process.argv.slice(2);

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { parseLine } from '../../adapters/inbound/postfix/line.js';
+import { savedLines } from '../../adapters/inbound/postfix/saved-lines.js';
 import { parseTelegramHtml } from '../../application/content/telegram-html.js';
 import { UnreadableFile } from '../../application/csv/decode.js';
 import { readTable } from '../../application/csv/table.js';
@@ -10,10 +14,12 @@ import { NewerFormat } from '../../application/installation.js';
 import { compileMail } from '../../application/mail/compile.js';
 import { BadBackup, decodeBackup, encodeBackup } from '../../application/operations/backup-format.js';
 import { subscriberHeader } from '../../application/subscribers/csv-columns.js';
+import { linesOf } from '../../bin/backup-file.js';
 import { crmEventKinds } from '../../domain/dead-letter.js';
 import type { Result } from '../../domain/result.js';
 import { checkTemplate } from '../../domain/template-check.js';
 import { personalise } from '../../domain/template.js';
+import { tempDir } from '../support/app.js';
 
 const textOf = (...units: string[]) =>
   fc.string({
@@ -167,7 +173,7 @@ describe('one awkward piece, repeated to a great size, gives a result or a clear
   const readers: [string, string[], (text: string) => unknown][] = [
     [
       'CSV',
-      ['"', '",', ',', '\n', '"\n', ' '],
+      ['"', '",', ',', '\n', '\r', '"\n', ' '],
       (text) => readCsv(Buffer.from(`id,name\n${text.slice(0, 20_000)}`), 50_000),
     ],
     ['a template', ['{{', '{{ ', '{{a|', '\\', ' '], readTemplate],
@@ -189,4 +195,58 @@ describe('one awkward piece, repeated to a great size, gives a result or a clear
       for (const piece of pieces) await read(piece.repeat(50_000));
     });
   }
+});
+
+// `npm run bench -- readers` measures the time and memory that these limits keep down.
+describe('where a reader draws the line', () => {
+  it('a CSV row after a long run of carriage returns is read', async () => {
+    const rows = await readCsv(Buffer.from(`id,name\r\r\n1,a${'\r'.repeat(300_000)}2,b`), 50_000);
+    assert.deepEqual(
+      (rows as { line: number }[]).map(({ line }) => line),
+      [2, 300_002],
+    );
+  });
+
+  it('a mail may have as many placeholders before a link as its size allows', async () => {
+    const compiled = await compileMail({ subject: 'Hello', text: `${'{{a}}'.repeat(130_000)} https://example.org` });
+    assert.deepEqual(compiled.ok && [compiled.value.mentions.length, compiled.value.links.length], [130_000, 1]);
+  });
+
+  it('a mail whose quotations and lists nest more than 16 deep is refused', async () => {
+    const nested = (inner: string) => compileMail({ subject: 'Hello', html: '<blockquote><ul><li>'.repeat(8) + inner });
+    assert.ok((await nested('a</li></ul><ol><li>b</li></ol>')).ok);
+    const refused = await nested('<ol><li>a');
+    assert.match(refused.ok ? 'accepted' : refused.refusal.message, /Quotations and lists nest more than 16 deep/);
+  });
+
+  it("a saved log's endless line is cut, and the next is read", async () => {
+    const bomb = gzipSync(`${'a'.repeat(5_000_000)}\rnext\r\n`);
+    const [cut, ...rest] = (await Readable.from(savedLines(Readable.from([bomb]))).toArray()).flat();
+    assert.deepEqual([cut.length < 1_200_000, rest], [true, ['next']]);
+  });
+
+  it("a saved log's lines do not depend on how it is cut into pieces", () =>
+    holds(
+      fc.asyncProperty(fc.array(fc.constantFrom('a', 'bc', '\n', '\r\n', 'a\r', 'a\r\r\n')), async (units) => {
+        const read = async (pieces: string[]) =>
+          (await Readable.from(savedLines(Readable.from(pieces.map((piece) => Buffer.from(piece))))).toArray()).flat();
+        assert.deepEqual(await read([...units.join(''), 'z']), await read([`${units.join('')}z`]));
+      }),
+      300,
+    ));
+
+  it('a backup with a line longer than any event is refused', async () => {
+    const dir = tempDir();
+    const read = (text: string) => {
+      writeFileSync(join(dir, 'backup'), gzipSync(text));
+      return Readable.from(linesOf(join(dir, 'backup'))()).toArray();
+    };
+    try {
+      assert.equal((await read(`{}\n${'a'.repeat(2_000_000)}\n`))[1].length, 2_000_000);
+      await assert.rejects(read(`{}\n${'a'.repeat(2_000_001)}\n`), /damaged: a line is too long/);
+      await assert.rejects(read('a'.repeat(2_000_001)), /not a Vestnik backup/);
+    } finally {
+      rmSync(dir, { recursive: true });
+    }
+  });
 });

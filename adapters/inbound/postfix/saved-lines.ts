@@ -3,6 +3,8 @@ import { createGunzip } from 'node:zlib';
 
 const maxLineLength = 1024 * 1024;
 
+const withoutMark = (line: string): string => line.replace(/^\xEF\xBB\xBF/, '');
+
 /**
  * The lines of a saved file, in batches: gzipped or not, in UTF-16 or any encoding that extends ASCII, with any line
  * ends. Each character is one byte, so that a mail's own charsets still apply; UTF-16 becomes UTF-8.
@@ -16,15 +18,19 @@ export async function* savedLines(input: AsyncIterable<Buffer>): AsyncGenerator<
   const mark = start.toString('hex', 0, 2);
   const wide =
     mark === 'fffe' || mark === 'feff' ? new TextDecoder(mark === 'fffe' ? 'utf-16le' : 'utf-16be') : undefined;
-  let rest = '';
+  // The line so far is kept apart from the next chunk, so that an endless one is not searched again each time.
+  let [begun, returns] = ['', ''];
   for await (const chunk of bytes) {
-    const text = rest + (wide ? Buffer.from(wide.decode(chunk, { stream: true })) : chunk).toString('latin1');
+    const text = returns + (wide ? Buffer.from(wide.decode(chunk, { stream: true })) : chunk).toString('latin1');
     // A carriage return at the very end may be half of a pair.
     const lines = text.split(/\r\r?\n|\n|\r(?!\r?$)/);
-    rest = (lines.pop() ?? '').slice(0, maxLineLength);
-    yield lines.map((line) => line.replace(/^\xEF\xBB\xBF/, ''));
+    const last = lines.pop() ?? '';
+    if (lines.length > 0) [lines[0], begun] = [begun + (lines[0] ?? ''), ''];
+    returns = /\r*$/.exec(last.slice(-2))?.[0] ?? '';
+    begun += last.slice(0, Math.min(last.length - returns.length, maxLineLength - begun.length));
+    yield lines.map(withoutMark);
   }
-  if (rest !== '') yield [rest.replace(/^\xEF\xBB\xBF|\r+$/g, '')];
+  if (begun + returns !== '') yield [withoutMark(begun)];
 }
 
 async function peek(input: AsyncIterable<Buffer>): Promise<{ start: Buffer; bytes: AsyncIterable<Buffer> }> {
