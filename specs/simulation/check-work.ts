@@ -11,7 +11,7 @@ import { publications } from '../../projections/publications.js';
 import { getPublication } from '../../application/publications/queries.js';
 import { wasInterrupted } from './check-lanes.js';
 import { maxClockErrorMs } from './history.js';
-import type { Arrival, Copy } from './outside.js';
+import { type Arrival, type Copy, groupOf, supergroupOf } from './outside.js';
 import type { Person, Standing } from './people.js';
 import type { Stage } from './stage.js';
 import { expiryMs, type Work } from './work.js';
@@ -24,6 +24,21 @@ const maxCopies = 8;
 const isSend = ({ type }: Arrival) => type.endsWith('-send');
 const hasAnswer = (arrivals: Arrival[], ...answers: Arrival['answer'][]) =>
   arrivals.some(({ answer }) => answers.includes(answer));
+const wasRefused = (sends: Arrival[]) =>
+  hasAnswer(sends, 'gone', 'unknown-chat', 'rejected', 'unexplained', 'slow-down', 'slow-down-for-one');
+const mayBeDoubted = ({ mishaps }: Stage, sends: Arrival[]) =>
+  hasAnswer(sends, 'reply-lost', 'request-lost') || mishaps.length > 0;
+
+/** Each request belongs to work that was asked for, and goes to that work's chat or to one of the people. */
+export function checkNoStrays({ outside }: Stage, works: Work[], people: Person[]) {
+  for (const { job, lane, address } of outside.arrivals) {
+    const work = works.find(({ id }) => id === job);
+    assert.equal(work?.lane, lane, 'something that nobody asked for went out');
+    const chat = 'chat' in work!.step && String(groupOf(work!.step.chat));
+    const known = chat ? [chat, supergroupOf(chat)] : people.map(({ addresses }) => addresses[lane]);
+    assert.ok(known.includes(address), 'sent to an address outside the scope');
+  }
+}
 
 /** Holds what the service says of one piece of work against what the providers received. */
 export async function checkWork(stage: Stage, work: Work, people: Person[], accepted: boolean) {
@@ -151,19 +166,10 @@ function checkTarget(stage: Stage, work: Work, target: Target, sends: Arrival[],
   assert.ok(copies.length === 0 || mayHaveIt, 'received, and the ledger denies it');
   if (state === 'skipped' && resolution !== 'discard') assert.equal(copies.length, 0, 'skipped, and received');
   if (state === 'failed') {
-    const refused = hasAnswer(
-      sends,
-      'gone',
-      'unknown-chat',
-      'rejected',
-      'unexplained',
-      'slow-down',
-      'slow-down-for-one',
-    );
-    assert.ok(refused, 'failed, and never refused');
+    assert.ok(wasRefused(sends), 'failed, and never refused');
   }
   if (state === 'unknown') {
-    assert.ok(hasAnswer(sends, 'reply-lost', 'request-lost') || stage.mishaps.length > 0, 'unknown without a doubt');
+    assert.ok(mayBeDoubted(stage, sends), 'unknown without a doubt');
   }
 }
 
@@ -203,6 +209,14 @@ async function checkPosts(stage: Stage, work: Work, sends: Arrival[]) {
     const resolved = (status === 'published' && messageIds.length === 0) || reason?.startsWith('In doubt');
     const doubted = status === 'unknown' || resolved || post.earlierDoubts > 0;
     explained += possibleDuplicate ? Infinity : doubted || status === 'published' ? 1 : 0;
+    if (status === 'published') assert.ok(messageIds.length > 0 || work.vouched, 'published, and not received');
+    if (status === 'unknown') assert.ok(mayBeDoubted(stage, sends), 'unknown without a doubt');
+    if (status === 'failed') {
+      const expired = step.do === 'post' && step.expires;
+      const overtaken = step.do === 'series' && post.reason?.includes('previous');
+      const excused = expired || overtaken || doubted || wasRefused(sends) || hasAnswer(sends, 'content-refused');
+      assert.ok(excused, `failed, and never refused: ${reason}`);
+    }
     if (step.do === 'series') continue;
     const wasCancelled = work.orders.may(({ cancelled }) => cancelled, -Infinity, Infinity);
     if (status === 'cancelled' && !reason) assert.ok(wasCancelled, 'cancelled by nobody');
@@ -211,8 +225,16 @@ async function checkPosts(stage: Stage, work: Work, sends: Arrival[]) {
   }
   assert.ok(copies.length <= explained, 'a post is out that the service does not own to');
   if (step.do === 'post') assert.equal(rows.length, 1, 'a post was lost');
-  const instants = rows.map(({ post }) => post.sendAt);
-  const due = stage.events.filter(({ stream, event }) => stream === `series-${id}` && event.type === 'OccurrenceDue');
-  if (step.do === 'series') assert.equal(new Set(instants).size, due.length, 'an occurrence was lost or made twice');
-  if (step.do === 'series' && step.onUnknown === 'hold') assert.ok(copies.length <= rows.length, 'hold repeated');
+  if (step.do === 'series') checkSeries(stage, work, new Set(rows.map(({ post }) => post.sendAt)).size, copies);
+}
+
+function checkSeries({ events }: Stage, { id, step, orders }: Work, occurrences: number, copies: Copy[]) {
+  const due = events.filter(({ stream, event }) => stream === `series-${id}` && event.type === 'OccurrenceDue');
+  assert.equal(occurrences, due.length, 'an occurrence was lost or made twice');
+  for (const { at } of due) {
+    const running = orders.may(({ paused, cancelled }) => !paused && !cancelled, at, at);
+    assert.ok(running, 'a series went on while paused or cancelled');
+  }
+  const hold = step.onUnknown === 'hold';
+  assert.ok(copies.length <= occurrences * (hold ? 1 : maxCopies), hold ? 'hold repeated' : 'too many repeats');
 }

@@ -43,6 +43,11 @@ export async function checkDeals({ history, events, stores }: Stage) {
   for (const dealId of new Set(given.map(([, number]) => dealOf(number)))) {
     const told = events.filter(({ stream }) => stream === `chat-${dealId}`).map(({ event }) => event as ChatEvent);
     const posted = told.flatMap((event) => (event.type === 'DocumentCardPosted' ? [event] : []));
+    const opened = told.findIndex(({ type }) => type === 'ChatMembersSet');
+    const late = opened >= 0 && told.slice(opened).some(({ type }) => type === 'ParkedRequestDeadLettered');
+    assert.ok(!late, 'a request was given up though its chat exists');
+    const created = given.some(([what, number]) => what !== 'request' && dealOf(number) === dealId);
+    assert.equal(opened >= 0, created, 'a chat was lost, or made from nothing');
     const asked = given.filter(([what, number]) => what === 'request' && dealOf(number) === dealId);
     for (const messageId of new Set(asked.map(([, number]) => guid(2, number)))) {
       const cards = posted.filter(({ key }) => key.endsWith(messageId)).length;

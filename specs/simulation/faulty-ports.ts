@@ -44,8 +44,11 @@ export function faultyPorts(stage: Stage, node: number, on: { crash: () => void;
   }
 
   function trapAt(call: PortCall): Trap | undefined {
-    if (faults.traps.length === 0 || stalled) return undefined;
-    const sprung = faults.traps.findIndex((trap) => (trap.at === call || trap.at === 'any') && trap.skip-- <= 0);
+    if (stalled) return undefined;
+    const isNew = !faults.called.has(call);
+    faults.called.add(call);
+    const meets = ({ at }: Trap) => at === call || at === 'any' || (at === 'new' && isNew);
+    const sprung = faults.traps.findIndex((trap) => meets(trap) && trap.skip-- <= 0);
     return sprung < 0 ? undefined : faults.traps.splice(sprung, 1)[0];
   }
 
@@ -79,25 +82,31 @@ export function faultyPorts(stage: Stage, node: number, on: { crash: () => void;
     spring(trap, call);
   }
 
+  async function meetOutage(store: 'log' | 'documents') {
+    reached.add(`fault: outage of the ${store}`);
+    await awake();
+    throw unavailable('it is down');
+  }
+
+  const isDown = (store: 'log' | 'documents') =>
+    faults.outages.some(
+      (outage) => outage.store === store && (outage.node ?? node) === node && outage.until > clock.elapsed(),
+    );
+
   function guarded(call: PortCall, perform: Call): Call {
     const store = call.startsWith('log') ? 'log' : 'documents';
     const ms = history.storeMs + (call === 'log.append' || call === 'documents.write' ? 2 : 0);
-    const isDown = (outage: (typeof faults.outages)[number]) =>
-      outage.store === store && (outage.node ?? node) === node && outage.until > clock.elapsed();
     return async (...args) => {
       const trap = trapAt(call);
       if (trap?.when === 'before') spring(trap, call);
       if (trap?.when === 'midway') await cutOff(trap, call, perform, args);
       if (stalled) await awake();
       if (ms > 0) await clock.sleep(ms);
-      if (faults.outages.some(isDown)) {
-        reached.add(`fault: outage of the ${store}`);
-        await awake();
-        throw unavailable('it is down');
-      }
+      if (isDown(store)) await meetOutage(store);
       const value = await perform(...args);
       if (trap?.when === 'after') {
-        if (call === 'log.append' && trap.effect === 'fail') reached.add('fault: append landed and timed out');
+        const landed = call === 'log.append' && !(value as { conflict: boolean }).conflict;
+        if (landed && trap.effect === 'fail') reached.add('fault: append landed and timed out');
         spring(trap, call);
       }
       if (stalled) await awake();
@@ -107,9 +116,11 @@ export function faultyPorts(stage: Stage, node: number, on: { crash: () => void;
 
   function guardAll<Name extends keyof typeof stores>(name: Name) {
     const port = { ...stores[name] } as Record<string, Call>;
-    for (const call of portCalls) {
-      const [owner, method] = call.split('.');
-      if (owner === name) port[method] = guarded(call, port[method]);
+    for (const method of Object.keys(port)) {
+      const call = portCalls.find((known) => known === `${name}.${method}`);
+      port[method] = call
+        ? guarded(call, port[method])
+        : () => Promise.reject(new Error(`No fault can strike ${name}.${method}: add it to portCalls`));
     }
     return port as unknown as (typeof stores)[Name];
   }
@@ -120,6 +131,10 @@ export function faultyPorts(stage: Stage, node: number, on: { crash: () => void;
         reached.add('fault: lagging projections');
         await clock.sleep(faults.lagUntil - clock.elapsed(), signal);
       }
+      // As the adapters do, it waits out an outage.
+      while (isDown('log') && !signal.aborted) await clock.sleep(200, signal);
+      const trap = trapAt('log.subscribe');
+      if (trap) spring(trap, 'log.subscribe');
       if (stalled) await awake();
       yield batch;
     }

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { historyAt } from './batch.js';
 import { histories } from './history.js';
@@ -29,6 +31,16 @@ describe('the simulation', () => {
       while (traces.length < 2) await live(history, (stage) => traces.push(traceOf(stage)));
       assert.equal(traces[0], traces[1]);
     }
+  });
+
+  it('tells the same story from a seed and a path in a new process', async () => {
+    const [seed, path] = [-7, '12'];
+    let trace = '';
+    await live(historyAt(seed, path), (stage) => (trace = traceOf(stage)));
+    const args = ['--import', 'tsx', 'specs/simulation/main.ts', `--seed=${seed}`, `--path=${path}`];
+    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: root });
+    assert.ok(trace.includes('>>'), 'the history sends something');
+    assert.equal(stdout.split('\n').slice(1, -2).join('\n'), trace);
   });
 
   it('catches a planted bug, and finds the shrunk history again from its seed and path', async function () {

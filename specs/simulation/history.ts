@@ -23,6 +23,7 @@ export const portCalls = [
   'log.read',
   'log.last',
   'log.head',
+  'log.subscribe',
   'log.truncate',
   'documents.get',
   'documents.getMany',
@@ -31,6 +32,7 @@ export const portCalls = [
   'documents.count',
   'documents.checkpoint',
   'documents.write',
+  'documents.reset',
   'leases.acquire',
   'leases.release',
   'drafts.get',
@@ -99,8 +101,8 @@ const followUp = step('command', {
 export const changes = ['join', 'move', 'unsubscribe', 'resubscribe', 'leave', 'erase'] as const;
 const person = step('person', { change: one(...changes, 'move'), which });
 
-/** Befalls whichever node makes that call, after `skip` more of them. */
-const trapAt = (at: fc.Arbitrary<PortCall | 'any'>) =>
+/** Befalls whichever node makes that call, after `skip` more of them. `new` is any that no node has made so far. */
+const trapAt = (at: fc.Arbitrary<PortCall | 'any' | 'new'>) =>
   step('trap', {
     at,
     skip: fc.oneof(fc.nat(1), fc.nat(4), fc.nat(20)),
@@ -109,10 +111,17 @@ const trapAt = (at: fc.Arbitrary<PortCall | 'any'>) =>
     ms: spanMs,
   });
 
-const trap = trapAt(fc.oneof(one('log.append', 'channel.perform', 'documents.write'), one('any', ...portCalls)));
+/** For calls that are made only once or twice in a history. */
+const trapAtFirst = (...calls: (PortCall | 'new')[]) => trapAt(one(...calls)).map((drawn) => ({ ...drawn, skip: 0 }));
+
+const trap = fc.oneof(
+  weighted(2, trapAt(one('log.append', 'channel.perform', 'documents.write'))),
+  weighted(2, trapAt(one('any', ...portCalls))),
+  weighted(1, trapAtFirst('new')),
+);
 
 const fault = fc.oneof(
-  weighted(6, trap),
+  weighted(7, trap),
   weighted(1, step('crash', { which })),
   weighted(2, step('restart', { which })),
   weighted(1, step('freeze', { which, ms: spanMs })),
@@ -153,6 +162,11 @@ function story(work: fc.Arbitrary<Step>, weights: { work: number; commands: numb
     .map(([first, rest]): [afterMs: number, step: Step][] => [[0, first], ...rest]);
 }
 
+/** Some rows of the outcome table need the same answer several times running. */
+const streak = one('unexplained', 'unexplained', 'slow-down-for-one', 'slow-down', 'reply-lost').map((answer) =>
+  Array<Answer | null>(6).fill(answer),
+);
+
 export const histories = fc.record(
   {
     people: fc.integer({ min: 1, max: 8 }),
@@ -164,11 +178,20 @@ export const histories = fc.record(
     storeMs: one(0, 0, 4),
     roundTripMs: one(100, 20, 700),
     /** What the providers say to their first requests, in turn; null lets one through. */
-    answers: fc.array(fc.option(one(...answers, 'reply-lost'), { freq: 2 }), { maxLength: 6 }),
+    answers: fc.oneof(
+      weighted(7, fc.array(fc.option(one(...answers, 'reply-lost'), { freq: 2 }), { maxLength: 6 })),
+      weighted(1, streak),
+    ),
     /** Set before the first step, since the sending is often over by the second. */
     firstTrap: fc.option(
-      trapAt(one('log.append', 'channel.perform', 'channel.perform', 'documents.write', 'channel.probe')),
-      { freq: 2 },
+      fc.oneof(
+        weighted(
+          3,
+          trapAt(one('log.append', 'channel.perform', 'channel.perform', 'documents.write', 'channel.probe')),
+        ),
+        weighted(1, trapAtFirst('log.truncate', 'drafts.delete', 'drafts.delete', 'leases.release', 'documents.reset')),
+      ),
+      { freq: 3 },
     ),
     steps: fc.oneof(
       weighted(9, story(sendingBy(one('telegram')), { work: 1, commands: 4, people: 3 })),

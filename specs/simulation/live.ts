@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { setMaxListeners } from 'node:events';
 import { resumeIfFailed } from '../../application/amendments/report.js';
 import { getBroadcast } from '../../application/broadcasts/queries.js';
+import { createList } from '../../application/lists/commands.js';
 import { resetReadModels } from '../../application/projector.js';
 import { getPublication } from '../../application/publications/queries.js';
 import { operator } from '../../domain/actor.js';
@@ -9,7 +10,7 @@ import { chats } from '../../projections/deal-chats.js';
 import { jobs } from '../../projections/jobs.js';
 import { checkLanes } from './check-lanes.js';
 import { checkReadModels } from './check-read-models.js';
-import { checkWork } from './check-work.js';
+import { checkNoStrays, checkWork } from './check-work.js';
 import { simulatedTime } from './clock.js';
 import { type Cluster, startCluster } from './cluster.js';
 import { checkDeals, deliverCrmEvents } from './deals.js';
@@ -50,6 +51,9 @@ async function play(stage: Stage) {
     assert.ok(await person.standing.change({ present: true }, () => save(stage.app)));
     await clock.sleep(1);
   }
+  if (history.steps.some(([, step]) => step.do === 'broadcast' && step.audience === 'lists')) {
+    for (const name of ['a', 'b']) await createList(stage.app, operator, { name });
+  }
   const cluster = startCluster(stage);
   const works: Work[] = [];
   const accepted: Work[] = [];
@@ -77,6 +81,7 @@ async function play(stage: Stage) {
         reached.add('fault: clean restart');
         return void cluster.pick(step.which).stop();
       case 'freeze':
+        reached.add('fault: freeze between calls');
         return cluster.pick(step.which).freeze(step.ms);
       case 'outage': {
         const node = step.only === null ? undefined : cluster.pick(step.only).number;
@@ -123,6 +128,7 @@ async function play(stage: Stage) {
   if (history.sequel.length > 0) await calmDown();
 
   checkLanes(stage);
+  checkNoStrays(stage, works, cast.people);
   for (const work of works) await checkWork(stage, work, cast.people, accepted.includes(work));
   await checkDeals(stage);
   await checkReadModels(stage);

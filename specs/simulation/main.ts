@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { historyAt, type Tally } from './batch.js';
 import { live } from './live.js';
 import { plantedBugs } from './planted.js';
-import { alsoCounted, required } from './reach.js';
+import { required } from './reach.js';
 import { describeFailure, runHistories } from './run.js';
 import { traceOf } from './trace.js';
 
@@ -49,7 +49,7 @@ async function simulate(options: Options) {
   console.log(`Seed ${options.seed}`);
   const { clean, cpuMs, reach, failure } = await runHistories({ ...options, onProgress });
   console.log('\nHistories that reached each:');
-  for (const name of [...required, ...alsoCounted]) console.log(`${String(reach[name] ?? 0).padStart(8)}  ${name}`);
+  for (const name of required) console.log(`${String(reach[name] ?? 0).padStart(8)}  ${name}`);
   const cost = `${Math.round(cpuMs / 1000)} s of CPU, ${(cpuMs / Math.max(clean, 1)).toFixed(1)} ms each`;
   console.log(`\n${clean} histories ran clean in ${seconds()} s (${cost}), from seed ${options.seed}`);
   if (failure) console.log(`\nThen one failed: ${describeFailure(failure)}`);

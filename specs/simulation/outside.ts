@@ -38,7 +38,7 @@ export interface Copy {
 export const retryAfterMs = 1000;
 export const textOf = (job: string, version: number) => `${job} version ${version}`;
 export const groupOf = (chat: number) => -100 - chat;
-const supergroupOf = (address: string) => String(Number(address) - 1000);
+export const supergroupOf = (address: string) => String(Number(address) - 1000);
 
 const outcomes: Record<Exclude<Answer, 'moved'>, Outcome> = {
   gone: { kind: 'gone', reason: 'Blocked', doubtful: false },
@@ -62,7 +62,7 @@ interface Spell {
 }
 
 /** Telegram and the mail relay. They keep the truth about who got what. */
-export function simulatedOutside(clock: Clock, history: History) {
+export function simulatedOutside(clock: Clock, history: History, reached: Set<string>) {
   const arrivals: Arrival[] = [];
   const copies: Copy[] = [];
   const troubles = { script: [...history.answers], spells: [] as Spell[] };
@@ -105,10 +105,11 @@ export function simulatedOutside(clock: Clock, history: History) {
     return { arrival, outcome };
   }
 
-  const probe = () =>
-    spells().some(({ probeFails, addresses }) => probeFails && !addresses)
-      ? ({ up: false, reason: 'Connection refused' } as const)
-      : ({ up: true } as const);
+  function probe() {
+    if (!spells().some(({ probeFails, addresses }) => probeFails && !addresses)) return { up: true } as const;
+    reached.add('provider: probe failed');
+    return { up: false, reason: 'Connection refused' } as const;
+  }
 
   return { arrivals, copies, troubles, receive, probe };
 }

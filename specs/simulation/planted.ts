@@ -92,6 +92,32 @@ export const plantedBugs: PlantedBug[] = [
     caughtAs: /imposed wait/,
   },
   {
+    name: "ignore the lane's rate",
+    edits: [
+      edit(
+        'application/delivery/budget.ts',
+        'Math.max(now, nextAt, mustLeave ? mustLeave.at + windowMs + lateness(mustLeave) : now)',
+        'now',
+      ),
+    ],
+    caughtAs: /over the (paid )?rate limit/,
+  },
+  {
+    name: "forget each chat's own limit",
+    edits: [edit('application/delivery/chat-limits.ts', 'Math.max(nextAt, now) + windowMs', 'now')],
+    caughtAs: /one chat's rate limit/,
+  },
+  {
+    name: 'let a paused series go on',
+    edits: [edit('domain/series.ts', "status: 'paused', nextAt: null", "status: 'paused'")],
+    caughtAs: /series went on/,
+  },
+  {
+    name: 'number parked cards alike',
+    edits: [edit('domain/chat-backlog.ts', 'seq + place + 1', 'seq + 1')],
+    caughtAs: /seq has a gap/,
+  },
+  {
     name: 'leave interrupted attempts open',
     edits: [
       edit('application/delivery/open-chunks.ts', "filter(({ state }) => state === 'sending')", 'filter(() => false)'),

@@ -10,6 +10,7 @@ const byEvent: Record<string, string> = {
   RecipientsSkipped: 'skipped',
   RecipientUnknown: 'unknown',
   AttemptRefused: 'singled out',
+  DoubtForgiven: 'doubt forgiven',
   AttemptInDoubt: 'resend after a doubt',
   WaitImposed: 'lane waited',
   BroadcastFailed: 'broadcast stopped',
@@ -32,6 +33,7 @@ export const required = [
     'freeze at a port call',
     'fail at a port call',
     'crash between calls',
+    'freeze between calls',
     'clean restart',
     'frozen holder woke',
     'append landed and timed out',
@@ -44,9 +46,12 @@ export const required = [
     'outage of the log',
     'outage of the documents',
   ]),
-  ...named('provider', ['delivered', ...answers]),
+  ...named('provider', ['delivered', ...answers, 'probe failed']),
   ...named('outcome', [
     ...Object.values(byEvent),
+    'failed at the third refusal',
+    'stopped by unexplained errors',
+    'unknown after three doubts',
     'attempt found open',
     'attempt taken back',
     'doubt put down to an outage',
@@ -55,18 +60,23 @@ export const required = [
     'copy deleted',
   ]),
   ...named('CRM event', ['applied', 'parked', 'skipped-duplicate']),
+  ...named('trapped call', portCalls),
 ];
 
-/** Reported too. Some calls are so rare that only a long run traps them. */
-export const alsoCounted = named('trapped call', portCalls);
-
 export function noteOutcomes({ events, outside, reached }: Stage) {
+  const doubts = new Map<string, number>();
   const note = (outcome: string) => reached.add(`outcome: ${outcome}`);
-  for (const { event } of events) {
+  for (const { stream, event } of events) {
     const told = event as DeliveryEvent;
     if (byEvent[event.type]) note(byEvent[event.type]);
     if ('reason' in told && told.reason?.startsWith('The sender stopped')) note('attempt found open');
     if (told.type === 'AttemptReleased' && !told.reachedProvider && !told.reason) note('attempt taken back');
+    if (told.type === 'RecipientFailed' && told.notBefore) note('failed at the third refusal');
+    if (event.type === 'BroadcastFailed' && JSON.stringify(event).includes('Bad Request')) {
+      note('stopped by unexplained errors');
+    }
+    if (told.type === 'AttemptInDoubt') doubts.set(stream + told.target, (doubts.get(stream + told.target) ?? 0) + 1);
+    if (told.type === 'RecipientUnknown' && doubts.get(stream + told.target)! >= 2) note('unknown after three doubts');
     if (told.type === 'AttemptInDoubt' && told.forgiven) note('doubt put down to an outage');
   }
   for (const { answer, type, received } of outside.arrivals) {

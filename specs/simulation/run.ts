@@ -27,6 +27,8 @@ export interface Run {
 }
 
 const batchSize = 100;
+/** A worker needs about 15 MB between histories, so a leak ends it long before it troubles the machine. */
+const execArgv = ['--max-semi-space-size=32', '--max-old-space-size=192'];
 
 export function applyEdit(source: string, { file, find, replace }: Edit) {
   const parts = source.split(find);
@@ -65,7 +67,7 @@ export async function runHistories(run: Run): Promise<Tally> {
   }
 
   async function work() {
-    const child = fork(outfile, { execArgv: ['--max-semi-space-size=32'] });
+    const child = fork(outfile, { execArgv });
     const died = once(child, 'exit').then(([code]) => new Error(`A simulation worker ended with code ${code}`));
     for (let batch = nextBatch(); batch; batch = nextBatch()) {
       child.send(batch);

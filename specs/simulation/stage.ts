@@ -1,9 +1,10 @@
-import { createApp, defaultTuning, type Ports } from '../../application/app.js';
+import { createApp, defaultTuning } from '../../application/app.js';
 import type { Clock } from '../../application/ports/clock.js';
 import type { EventLog, RecordedEvent } from '../../application/ports/event-log.js';
 import { StoreUnavailable } from '../../application/ports/store-unavailable.js';
-import type { History, StepOf } from './history.js';
+import type { History, PortCall, StepOf } from './history.js';
 import { simulatedOutside } from './outside.js';
+import { quietPorts } from './quiet-ports.js';
 import { memoryDocuments, memoryDrafts, memoryLeases, memoryLog } from './stores.js';
 
 /** A time in which a node could not count on doing or recording anything. */
@@ -32,16 +33,10 @@ export function setStage(clock: Clock, history: History) {
   const reached = new Set<string>();
   /** Exceptions that no fault explains. */
   const errors: string[] = [];
-  let drawn = 0;
-  const quiet = () => {};
   const unexpected = (error: unknown) => {
     if (error instanceof Error && !(error instanceof StoreUnavailable)) errors.push(error.stack!);
   };
-  const shared: Pick<Ports, 'random' | 'logger' | 'metrics'> = {
-    random: { uuid: () => `id${String(++drawn).padStart(8, '0')}`, token: () => `token${++drawn}` },
-    logger: { debug: quiet, info: quiet, warn: quiet, error: ({ error }: { error?: unknown }) => unexpected(error) },
-    metrics: { add: quiet, set: quiet, observe: quiet, render: async () => '' },
-  };
+  const shared = quietPorts(unexpected);
   const tuning = { ...defaultTuning, chunkSize: history.chunkSize };
 
   return {
@@ -53,11 +48,12 @@ export function setStage(clock: Clock, history: History) {
     tuning,
     /** For setting the scene and looking on: no fault touches it. */
     app: createApp({ ...stores, clock, ...shared }, tuning),
-    outside: simulatedOutside(clock, history),
+    outside: simulatedOutside(clock, history, reached),
     faults: {
       traps: [] as StepOf<'trap'>[],
       outages: [] as { store: 'log' | 'documents'; node: number | undefined; until: number }[],
       lagUntil: 0,
+      called: new Set<PortCall>(),
     },
     mishaps: [] as Mishap[],
     reached,

@@ -39,6 +39,8 @@ export interface Work {
   orders: Timeline<Orders>;
   /** How often the operator may have asked for a recipient in doubt to be sent it again. */
   resends: number;
+  /** The operator may have resolved a doubt as sent. */
+  vouched: boolean;
 }
 
 export const expiryMs = 2500;
@@ -56,6 +58,7 @@ export function newWork({ clock }: Stage, id: string, step: Work['step'], people
     dueAt: delayMs > 0 ? clock.elapsed() + delayMs : -Infinity,
     orders: timeline<Orders>(clock, { paused: false, cancelled: false, recalled: false, version: 1 }),
     resends: 0,
+    vouched: false,
   };
 }
 
@@ -168,6 +171,7 @@ export async function command(stage: Stage, { ask }: Cluster, work: Work, name: 
   await work.orders.change(changes[name] ?? {}, async () => {
     const { ok } = await ask((app) => {
       if (name === 'resolve-resend') work.resends++;
+      if (name === 'resolve-sent') work.vouched = true;
       return request(app);
     });
     if (ok) stage.reached.add(`action: ${name}`);

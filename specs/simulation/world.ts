@@ -16,6 +16,7 @@ import type { Result } from '../../domain/result.js';
 import { chatOf } from '../support/api.js';
 import { simulatedTime } from './clock.js';
 import { simulatedProvider } from './provider.js';
+import { quietPorts } from './quiet-ports.js';
 import { memoryDocuments, memoryDrafts, memoryLeases, memoryLog } from './stores.js';
 
 export const addressOf = (subscriberId: string) => String(chatOf(subscriberId));
@@ -47,18 +48,11 @@ function createWorld(clock: ReturnType<typeof simulatedTime>['clock'], chunkSize
   /** These befall the nodes, never the operator who looks on. */
   const faults = { logDown: false, documentsDown: false, lostAppendReplies: 0 };
   const errors: string[] = [];
-  let drawn = 0;
-  const random = { uuid: () => `id${String(++drawn).padStart(8, '0')}`, token: () => `token${++drawn}` };
-  const quiet = () => {};
-  const error = ({ error }: { error?: unknown }) => {
+  const shared = quietPorts((error) => {
     if (error instanceof Error && !(error instanceof StoreUnavailable)) errors.push(error.stack!);
-  };
-  const observers = {
-    logger: { debug: quiet, info: quiet, warn: quiet, error },
-    metrics: { add: quiet, set: quiet, observe: quiet, render: async () => '' },
-  };
+  });
   const tuning = { chunkSize, leaseMs: 8000 };
-  const app = createApp({ ...stores, clock, random, ...observers }, tuning);
+  const app = createApp({ ...stores, clock, ...shared }, tuning);
 
   function startNode({
     roles = ['sender', 'projector'],
@@ -98,7 +92,7 @@ function createWorld(clock: ReturnType<typeof simulatedTime>['clock'], chunkSize
       drafts: through(stores.drafts, () => faults.documentsDown),
       clock: { ...clock, sleep: (ms: number, signal?: AbortSignal) => clock.sleep(ms, signal).then(awake) },
     };
-    const node = createApp({ ...ports, random, ...observers }, tuning);
+    const node = createApp({ ...ports, ...shared }, tuning);
     const defaults = {
       id: 'telegram',
       rate: 30,
@@ -147,7 +141,7 @@ function createWorld(clock: ReturnType<typeof simulatedTime>['clock'], chunkSize
   async function broadcast(request: Partial<BroadcastRequest> = {}) {
     await app.readModels.catchUpPatiently();
     const whole = { audience: { leaderId: 'lead' }, content: { text: 'Hello' }, ...request };
-    return value(await createBroadcast(app, operator, random.uuid(), whole)).id;
+    return value(await createBroadcast(app, operator, shared.random.uuid(), whole)).id;
   }
 
   async function view(id: string) {
