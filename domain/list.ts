@@ -31,7 +31,7 @@ export const keyOf = (name: string, state: ListState): string => (state && 'titl
 export const noSuchList = (): Refused => refuse('not-found', 'list-not-found', 'There is no such list');
 
 const nameTaken = (field: string, key: string): Refused =>
-  refuse('conflict', 'list-name-taken', `${field} already means the list ${key}`, { field, details: { key } });
+  refuse('conflict', 'list-name-taken', `This ${field} belongs to the list "${key}"`, { field, details: { key } });
 
 export const open = (state: ListState, title: string, at: number): Decision<ListEvent> =>
   state ? emit() : emit({ type: 'ListCreated', title, public: false, at });
