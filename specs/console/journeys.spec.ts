@@ -120,6 +120,23 @@ describe('a day in the console', () => {
     await suite.service.reaches(id, 'cancelled');
   });
 
+  it('says on a broadcast that its channel is down', async () => {
+    const { sandbox } = suite.service;
+    const mend = sandbox.inject({
+      method: /^send/,
+      times: Infinity,
+      fault: { kind: 'error', code: 401, description: 'Unauthorized' },
+    });
+    const { id } = await broadcast('Held up');
+    try {
+      const page = await open(`#/broadcasts/${id}`);
+      await sees(page, /Nothing goes out on this channel right now. Telegram rejected the bot token/);
+    } finally {
+      mend();
+    }
+    await suite.service.reaches(id, 'done');
+  });
+
   it('shows why a message failed, and retries it', async () => {
     suite.service.sandbox.inject({
       method: /^send/,

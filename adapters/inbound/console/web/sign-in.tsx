@@ -9,7 +9,7 @@ import { Problem } from './ui/states.js';
 
 const refusals: Partial<Record<number, string>> = {
   401: say('Токен не подходит.', 'That is not the token.'),
-  429: say('Слишком много попыток. Подождите немного.', 'Too many tries. Wait a little.'),
+  429: say('Слишком много попыток. Подождите до 10 минут.', 'Too many tries. Wait for up to 10 minutes.'),
 };
 
 export function SignIn({ onSignedIn }: { onSignedIn: () => void }): VNode {

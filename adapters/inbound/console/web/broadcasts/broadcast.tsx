@@ -6,7 +6,8 @@ import { label, titleOf } from '../lib/labels.js';
 import { wordReason } from '../lib/refusals.js';
 import type { Broadcast, Page, QueueItem } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
-import { number, percent, say } from '../lib/words.js';
+import { number, people, percent, say } from '../lib/words.js';
+import { ChannelTrouble } from '../overview/channel-health.js';
 import { Card, Facts, Figures, Screen } from '../ui/layout.js';
 import { ProgressBar, Status, Time } from '../ui/marks.js';
 import { AudienceName } from '../ui/names.js';
@@ -53,7 +54,7 @@ function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
 }
 
 function Message({ broadcast }: { broadcast: Broadcast }): VNode {
-  const { id, channel, content, category, paid, sendAt, startedAt, finishedAt } = broadcast;
+  const { id, channel, content, category, paid, sendAt, startedAt, finishedAt, status, stats } = broadcast;
   const mail = useGet<Mail>(channel === 'email' ? path`/broadcasts/${id}/preview` : null);
   return (
     <Card title={say('Сообщение', 'Message')}>
@@ -67,6 +68,10 @@ function Message({ broadcast }: { broadcast: Broadcast }): VNode {
       )}
       <Facts
         facts={[
+          [
+            say('Получатели', 'Recipients'),
+            status === 'scheduled' && `${say('примерно', 'about')} ${people(stats.total)}`,
+          ],
           [say('Категория', 'Category'), label(category)],
           [say('Тариф', 'Tier'), paid && say('Платная рассылка', 'Paid broadcast')],
           [say('Назначена на', 'Planned for'), sendAt && <Time at={sendAt} />],
@@ -99,6 +104,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
             actions={<BroadcastActions broadcast={broadcast} />}
           >
             {reason && <p class={`notice ${status === 'failed' ? 'bad' : 'warn'}`}>{wordReason(reason)}</p>}
+            {(status === 'sending' || status === 'scheduled') && <ChannelTrouble channel={channel} />}
             {startedAt && <Progress broadcast={broadcast} />}
             <Amendments route={route} of={broadcast} />
             {startedAt ? (

@@ -6,10 +6,9 @@ import { path } from '../lib/api.js';
 import { optionsOf } from '../lib/labels.js';
 import { goTo } from '../lib/route.js';
 import { type Change, useStoredForm } from '../lib/storage.js';
-import type { Overview } from '../lib/types.js';
 import { useAction } from '../lib/use-action.js';
-import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
+import { ChannelTrouble } from '../overview/channel-health.js';
 import { ConfirmButton } from '../ui/buttons.js';
 import { Choice, Refusal } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
@@ -26,9 +25,6 @@ function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; c
   const save = useSave(draft, (id) => change({ id }));
   const preview = usePreview(draft);
   const { run, busy, error } = useAction(draft);
-  const channelIsOff = useGet<Overview>('/overview').data?.channels.some(
-    ({ channel, state }) => channel === draft.channel && state === 'off',
-  );
   const ready = isWritten(draft) && hasAudience(draft.audience) && draft.sendAt !== '';
 
   function leaveFor(id: string): void {
@@ -47,14 +43,7 @@ function Form({ draft, change, clear }: { draft: Draft; change: Change<Draft>; c
               onChange={(channel) => change({ channel })}
             />
           </AudienceCard>
-          {channelIsOff && (
-            <p class="notice warn">
-              {say(
-                'Этот канал не подключён: через него ничего не уйдёт.',
-                'This channel is not connected, so nothing will go out on it.',
-              )}
-            </p>
-          )}
+          <ChannelTrouble channel={draft.channel} />
           <Card title={say('Сообщение', 'Message')}>
             {draft.channel === 'email' ? (
               <EmailEditor form={draft.email} onChange={(email) => change({ email })} />

@@ -75,6 +75,7 @@ const content: Phrases = [
   [/expected one address: .*/, 'нужен один адрес: a@example.org или Имя <a@example.org>'],
   [/expected some text/, 'нужен текст'],
   [/expected a Guid/, 'нужен GUID'],
+  [/must be a Guid$/, '— нужен GUID'],
   [
     /^repeat\.cron: expected five fields.*/,
     'Нужно пять полей: минута, час, день, месяц, день недели. Например, 0 9 * * 1-5',

@@ -1,42 +1,14 @@
 import type { VNode } from 'preact';
-import { label } from '../lib/labels.js';
-import { wordReason } from '../lib/refusals.js';
-import { showWait } from '../lib/time.js';
-import type { Broadcast, ChannelHealth, Overview, Page, QueueItem } from '../lib/types.js';
+import type { Broadcast, Overview, Page, QueueItem } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
-import { perSecond, say } from '../lib/words.js';
+import { say } from '../lib/words.js';
 import { BroadcastTable } from '../broadcasts/list.js';
 import { Card, Screen } from '../ui/layout.js';
-import { Status, Time } from '../ui/marks.js';
 import { Empty, Loaded } from '../ui/states.js';
+import { ChannelRow } from './channel-health.js';
 import { Decisions } from './decisions.js';
 import { NextStep } from './next-step.js';
 import { Sending } from './sending.js';
-
-const settingsOf = { telegram: 'TELEGRAM_BOT_TOKEN', email: say('SMTP_URL и MAIL_FROM', 'SMTP_URL and MAIL_FROM') };
-
-function describeHealth({ channel, state, detail, rate }: ChannelHealth): string {
-  if (state === 'off')
-    return say(`Чтобы включить, задайте ${settingsOf[channel]}`, `Set ${settingsOf[channel]} to turn it on`);
-  return detail ? wordReason(detail) : rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : '';
-}
-
-const ChannelRow = (health: ChannelHealth): VNode => (
-  <li>
-    <div class="row spread">
-      <strong>{label(health.channel)}</strong>
-      <Status of={health.state} />
-    </div>
-    {health.waitUntil ? (
-      <p>
-        {say('Провайдер просит подождать до', 'The provider asks to wait until')} <Time at={health.waitUntil} /> (
-        {showWait(health.waitUntil)})
-      </p>
-    ) : (
-      <p class="muted">{describeHealth(health)}</p>
-    )}
-  </li>
-);
 
 export function OverviewScreen(): VNode {
   const overview = useGet<Overview>('/overview', { everyMs: 3000 });

@@ -114,7 +114,7 @@ export function NewPost(): VNode {
               />
               {repeat && (
                 <small class="muted">
-                  {say('Время выше — это начало серии.', 'The time above is when the series begins.')}
+                  {say('Выше задаётся начало серии.', 'The choice above sets when the series begins.')}
                 </small>
               )}
               {repeat && <RepeatFields value={repeat} onChange={(changed) => change({ repeat: changed })} />}

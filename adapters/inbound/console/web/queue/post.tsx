@@ -11,6 +11,7 @@ import { useZone } from '../lib/time.js';
 import type { Publication } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
+import { ChannelTrouble } from '../overview/channel-health.js';
 import { ActionButton, ConfirmButton } from '../ui/buttons.js';
 import { Card, Facts, Screen } from '../ui/layout.js';
 import { Status, Time } from '../ui/marks.js';
@@ -93,6 +94,7 @@ export function PostScreen({ id }: { id: string }): VNode {
             actions={<Actions route={route} of={found} />}
           >
             {reason && <p class="notice warn">{wordReason(reason)}</p>}
+            {status === 'publishing' && <ChannelTrouble channel="telegram" />}
             {pinning?.status === 'failed' && (
               <p class="notice warn">
                 {say('Закрепить не удалось', 'It could not be pinned')}: {wordReason(pinning.reason)}

@@ -1,0 +1,49 @@
+import type { VNode } from 'preact';
+import { label } from '../lib/labels.js';
+import { wordReason } from '../lib/refusals.js';
+import { showWait } from '../lib/time.js';
+import type { Channel, ChannelHealth, Overview } from '../lib/types.js';
+import { useGet } from '../lib/use-load.js';
+import { perSecond, say } from '../lib/words.js';
+import { Status, Time } from '../ui/marks.js';
+
+const settingsOf = { telegram: 'TELEGRAM_BOT_TOKEN', email: say('SMTP_URL и MAIL_FROM', 'SMTP_URL and MAIL_FROM') };
+
+function Health({ channel, state, detail, waitUntil, rate }: ChannelHealth): VNode {
+  if (waitUntil)
+    return (
+      <>
+        {say('Провайдер просит подождать до', 'The provider asks to wait until')} <Time at={waitUntil} /> (
+        {showWait(waitUntil)})
+      </>
+    );
+  if (state === 'off')
+    return <>{say(`Чтобы включить, задайте ${settingsOf[channel]}`, `Set ${settingsOf[channel]} to turn it on`)}</>;
+  return <>{detail ? wordReason(detail) : rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : ''}</>;
+}
+
+export const ChannelRow = (health: ChannelHealth): VNode => (
+  <li>
+    <div class="row spread">
+      <strong>{label(health.channel)}</strong>
+      <Status of={health.state} />
+    </div>
+    <p class={health.state === 'ready' ? 'muted' : undefined}>
+      <Health {...health} />
+    </p>
+  </li>
+);
+
+/** Says why nothing moves, and shows nothing while the channel works. */
+export function ChannelTrouble({ channel }: { channel: Channel }): VNode | null {
+  const health = useGet<Overview>('/overview', { everyMs: 3000 }).data?.channels.find(
+    (each) => each.channel === channel,
+  );
+  if (!health || health.state === 'ready') return null;
+  return (
+    <p class="notice warn">
+      <strong>{say('Сейчас через этот канал ничего не уходит.', 'Nothing goes out on this channel right now.')}</strong>{' '}
+      <Health {...health} />
+    </p>
+  );
+}
