@@ -67,7 +67,7 @@ describe('SQLite: queries over many rows', () => {
     ['a wide range within a list', [{ field: 'lists', eq: 'l1' }, wide], false, true],
     ['a range that only late rows meet, twice each', [late], true, false],
     ['two ranges', [wide, late], true, true],
-    ['the lack of two elements', ['n0', 'rare1'].map((term) => ({ field: 'terms', notIn: [term] })), false, true],
+    ['the lack of two elements', ['n0', 'n1'].map((term) => ({ field: 'terms', notIn: [term] })), false, true],
     ['nobody', [nobody], true, true],
     ['nobody on a list', [all, nobody], true, true],
   ];

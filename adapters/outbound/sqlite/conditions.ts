@@ -6,6 +6,9 @@ export interface Sql {
   values: Cell[];
 }
 
+/** Gives a test that always holds, to be made first for each row that is looked at. `key` is a column of that row. */
+export type Toll = (key: string) => string;
+
 export const namesValues = (condition: Condition): boolean => 'eq' in condition || 'in' in condition;
 
 export const isRange = (condition: Condition): boolean => !namesValues(condition) && !('notIn' in condition);

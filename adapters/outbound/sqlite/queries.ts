@@ -1,11 +1,11 @@
 import type { Filter, Query } from '../../../projections/collection.js';
-import type { Sql } from './conditions.js';
+import type { Sql, Toll } from './conditions.js';
 import type { Connection } from './connection.js';
 import type { Database } from './database.js';
 import { measure } from './driver.js';
 import type { Layout } from './layout.js';
 import { readerThread } from './reader-thread.js';
-import { type Approach, countSql, findSql } from './select.js';
+import { countSql, findSql } from './select.js';
 import { totalsSql } from './totals.js';
 
 // A query holds its thread until it ends, and nothing tells beforehand how long that is. So each is tried on this
@@ -20,7 +20,7 @@ export interface Queries {
 
 interface Place {
   run: (sql: Sql) => Promise<unknown[][]>;
-  toll: Approach['toll'];
+  toll: Toll;
   /** How far index entries are counted, to choose an index by. */
   mostMeasured: number;
 }

@@ -1,13 +1,13 @@
 import type { Condition, Filter, Query } from '../../../projections/collection.js';
-import { allOf, byElements, isRange, joined, listed, type Sql, test } from './conditions.js';
+import { allOf, byElements, isRange, joined, listed, namesValues, type Sql, test, type Toll } from './conditions.js';
 import { chooseDriver, type Driver, entriesPerRow, namesIds, sideOf, sizeOf, type Sizes } from './driver.js';
 import { column, type Layout, type Side } from './layout.js';
+import { totalsSql } from './totals.js';
 
 /** How a query is to be run. */
 export interface Approach {
   sizes: Sizes;
-  /** A test that always holds, made first for each row that is looked at; `key` is a column of that row. */
-  toll: (key: string) => string;
+  toll: Toll;
 }
 
 /** Testing a row's own JSON costs about as much as collecting this many keys from an index. */
@@ -24,7 +24,8 @@ export function countSql(layout: Layout, where: Filter, parts: readonly Filter[]
     return plainCount(layout, [...rest, has], parts, { ...approach, sizes }, '-');
   });
   const wanted = where.filter((condition) => !unwanted.includes(condition));
-  return joined([plainCount(layout, wanted, parts, approach, ''), ...terms], ' UNION ALL ');
+  const whole = totalsSql(layout, wanted, parts, approach.toll) ?? plainCount(layout, wanted, parts, approach, '');
+  return joined([whole, ...terms], ' UNION ALL ');
 }
 
 function plainCount(layout: Layout, where: Filter, parts: readonly Filter[], approach: Approach, sign: string): Sql {
@@ -84,11 +85,18 @@ function walk(
     return `main.${column(field)}`;
   }
 
-  function inRange(side: Side, condition: Condition): Sql {
-    if (sizeOf(sizes, condition) <= walked * keysPerRowTest && (wanted === 'all' || sizes.has(condition))) {
-      const { text, values } = test(`side.${column(side.field)}`, condition);
-      return { text: `+${key} IN (SELECT key FROM ${side.table} side WHERE ${toll('side.key')} AND ${text})`, values };
-    }
+  /** Whether to gather all the keys that satisfy a condition beforehand, rather than test each row that is met. */
+  function gathers(condition: Condition): boolean {
+    if (!isRange(condition)) return wanted === 'all' && walked === Infinity && namesValues(condition);
+    return sizeOf(sizes, condition) <= walked * keysPerRowTest && (wanted === 'all' || sizes.has(condition));
+  }
+
+  function gathered(side: Side, condition: Condition): Sql {
+    const { text, values } = test(`side.${column(side.field)}`, condition);
+    return { text: `+${key} IN (SELECT key FROM ${side.table} side WHERE ${toll('side.key')} AND ${text})`, values };
+  }
+
+  function inOwnJson(side: Side, condition: Condition): Sql {
     needsMain = true;
     const { text, values } = test('element.value', condition);
     const elements = `json_each(main.json, '$.${side.field}') element`;
@@ -110,7 +118,8 @@ function walk(
     if (condition === driver?.condition) return test(`driver.${column(condition.field)}`, condition);
     const side = sideOf(layout, condition);
     if (!side) return test(at(condition.field), condition);
-    return isRange(condition) ? inRange(side, condition) : lookUp(side, condition);
+    if (gathers(condition)) return gathered(side, condition);
+    return isRange(condition) ? inOwnJson(side, condition) : lookUp(side, condition);
   }
 
   const passes = (filter: Filter): Sql => allOf(filter.map(holds));

@@ -1,8 +1,7 @@
 import type { Condition, Filter } from '../../../projections/collection.js';
-import { allOf, byElements, joined, listed, type Sql, test } from './conditions.js';
+import { allOf, byElements, joined, listed, type Sql, test, type Toll } from './conditions.js';
 import type { Connection } from './connection.js';
 import { type Cell, column, type Layout, type Side, toCell } from './layout.js';
-import type { Approach } from './select.js';
 
 // A table of totals has a row for each combination of its fields' values, with the number of rows that have it. A
 // multi-valued field gives a combination for each element if it comes first, and otherwise is one value, as JSON.
@@ -57,7 +56,7 @@ export function totalsSql(
   { collection, totals }: Layout,
   where: Filter,
   parts: readonly Filter[],
-  toll: Approach['toll'],
+  toll: Toll,
 ): Sql | undefined {
   const isMultiValued = (field: string): boolean => collection.fields[field] === 'strings';
   for (const { table, field, rest } of totals) {
