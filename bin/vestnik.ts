@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { existsSync, readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { asError } from '../application/ports/observability.js';
 import * as backup from './commands/backup.js';
@@ -16,6 +17,9 @@ import * as start from './commands/start.js';
 import * as token from './commands/token.js';
 import * as verify from './commands/verify.js';
 import { UsageError } from './usage-error.js';
+
+// On a machine with much memory, V8 lets the heap grow to four times what is alive before it collects.
+setFlagsFromString('--heap-growing-percent=70');
 
 function version(): string {
   // One folder up from the source, and two from the build.
