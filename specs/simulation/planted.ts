@@ -84,7 +84,7 @@ export const plantedBugs: PlantedBug[] = [
         "return { kind: 'delivered', messageIds: [] };",
       ),
     ],
-    caughtAs: /sent, and not received/,
+    caughtAs: /(sent|published), and not received/,
   },
   {
     name: 'forget an imposed wait on restart',
