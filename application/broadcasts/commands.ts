@@ -2,12 +2,13 @@ import type { Actor } from '../../domain/actor.js';
 import { type Decision, emit } from '../../domain/aggregate.js';
 import * as rules from '../../domain/broadcast-rules.js';
 import { type Broadcast, broadcast, type BroadcastEvent, type BroadcastSpec } from '../../domain/broadcast.js';
-import { ok, refuse, type Result } from '../../domain/result.js';
+import { ok, type Result } from '../../domain/result.js';
 import type { App } from '../app.js';
-import { findList, withListKeys } from '../lists/names.js';
+import { withListKeys } from '../lists/names.js';
 import { execute, load } from '../streams.js';
 import { mayManage, maySend } from './access.js';
 import { channelRules } from './channels.js';
+import { unknownList } from './known-lists.js';
 import type { Outlets } from './outlets.js';
 import { type BroadcastView, countReachable, wholeView } from './queries.js';
 
@@ -90,16 +91,13 @@ async function answer(app: App, actor: Actor, id: string, state: Broadcast | und
   return ok(await wholeView(app, id, state));
 }
 
-/** Checks the actor and the content, and gives the number of people it would reach. */
+/** Checks the actor, the lists and the content, and gives the number of people it would reach. */
 async function vet(app: App, actor: Actor, spec: BroadcastSpec, outlets?: Outlets): Promise<Result<number>> {
   await app.readModels.catchUp();
   const allowed = await maySend(app, actor, spec);
   if (!allowed.ok) return allowed;
-  // A slip in such a name would send it to those who were to be spared.
-  for (const name of spec.audience.excludeLists ?? []) {
-    if (await findList(app, name)) continue;
-    return refuse('invalid', 'list-not-found', `There is no list named "${name}"`, { field: 'audience.excludeLists' });
-  }
+  const unknown = await unknownList(app, spec.audience);
+  if (unknown) return unknown;
   const { accept, lacks } = channelRules[spec.channel];
   const accepted = await accept(app, spec);
   if (!accepted.ok) return accepted;

@@ -23,6 +23,7 @@ import { type Amendments, amendmentsOf } from '../amendments/report.js';
 import type { App } from '../app.js';
 import { withListKeys } from '../lists/names.js';
 import { mayCount, mayManage } from './access.js';
+import { unknownList } from './known-lists.js';
 
 export interface BroadcastView extends Broadcast, Partial<Amendments> {
   id: string;
@@ -44,7 +45,7 @@ export interface RecipientView extends Aftermath {
 
 export type LedgerFilter = AftermathFilter & { status?: RecipientStatus };
 
-export interface AudienceRequest {
+interface AudienceRequest {
   channel: ChannelName;
   audience: Audience;
   category: Category;
@@ -163,6 +164,8 @@ export async function countAudience(
   await app.readModels.catchUp();
   const allowed = await mayCount(app, actor, request.audience);
   if (!allowed.ok) return allowed;
+  const unknown = await unknownList(app, request.audience);
+  if (unknown) return unknown;
   const audience = await withListKeys(app, request.audience);
   const where = audienceFilter(audience, app.clock.now());
   const parts = [[], await reachFilter(app, request)];

@@ -176,6 +176,21 @@ describe('an email campaign', () => {
     assert.deepEqual([status, body.code, body.field], [422, 'list-not-found', 'audience.excludeLists']);
   });
 
+  it('is refused, and not counted, when one of its lists does not exist; an empty list will do', async () => {
+    await service.ok('POST', '/lists', { name: 'spring', title: 'Spring' });
+    const request = (...lists: string[]) => ({ channel: 'email', audience: { lists } });
+    const { id } = await service.ok('POST', '/broadcasts', { ...request('Spring'), content, draft: true });
+    const slip = request('spring', 'sprung');
+    for (const { status, body } of [
+      await service.api('POST', '/broadcasts', { ...slip, content }),
+      await service.api('PATCH', `/broadcasts/${id}`, { audience: slip.audience }),
+      await service.api('POST', '/audiences/count', slip),
+    ]) {
+      assert.deepEqual([status, body.code, body.field], [422, 'list-not-found', 'audience.lists']);
+      assert.match(body.detail, /"sprung"/);
+    }
+  });
+
   it('cannot be recalled or corrected', async () => {
     const { id } = await service.start('first', { sendAt: '2999-01-01T00:00:00Z' });
     assert.equal((await service.api('POST', `/broadcasts/${id}/recall`)).body.code, 'channel-not-amendable');
