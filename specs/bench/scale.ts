@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { spawnVestnik } from '../support/process.js';
 import { until } from '../support/until.js';
 import { type Bench, median, peakMb, table, target, timed, times, withBench } from './harness.js';
-import { wideHeader, wideRow } from './import.js';
 import { noLimits } from './pace.js';
+import { broadcastRequests, listedHeader, listedRow, peopleRequests, timeRequest } from './screens.js';
 
 type Cost = { ms: number; mb: number };
 
@@ -28,8 +28,8 @@ async function measure(bench: Bench, people: number) {
   const dir = bench.env.VESTNIK_DATA_DIR;
   const file = join(dir, 'people.csv');
   await pipeline(function* () {
-    yield wideHeader;
-    for (let n = 1; n <= people; n++) yield wideRow(n);
+    yield listedHeader;
+    for (let n = 1; n <= people; n++) yield listedRow(n);
   }, createWriteStream(file));
   const costs: Record<string, Cost> = { import: await command(bench, ['import', file]) };
   const sizes = () => [bytesOf(dir, 'events'), bytesOf(dir, 'read-models')];
@@ -53,22 +53,29 @@ async function measure(bench: Bench, people: number) {
   let cursor = '';
   const pages = await times(21, async () => {
     const page = await timed(() => service.ok('GET', `/broadcasts/${id}/recipients?status=sent${cursor}`));
-    cursor = `&cursor=${page.value.nextCursor}`;
+    cursor = page.value.nextCursor ? `&cursor=${page.value.nextCursor}` : '';
     return page.ms;
   });
   costs.broadcast = { ms, mb: peakMb(service.child.pid!) };
+  const screens: Record<string, Awaited<ReturnType<typeof timeRequest>>> = {};
+  for (const [name, request] of Object.entries({ ...peopleRequests, ...broadcastRequests(id) })) {
+    screens[name] = await timeRequest(service, request);
+  }
+  const screensMb = peakMb(service.child.pid!);
   await service.stop();
   const stored = sizes().map((size, index) => Math.round((size - before[index]) / people));
 
   costs.export = await command(bench, ['export']);
   costs.backup = await command(bench, ['backup', join(dir, 'backup.gz')]);
   costs.rebuild = await command(bench, ['rebuild']);
-  return { costs, firstMs, restartMs, pageMs: median(pages), stored };
+  return { costs, firstMs, restartMs, pageMs: median(pages), screens, screensMb, stored };
 }
 
-/** One run at each size: a million takes a quarter of an hour. */
+/** One run at each size. VESTNIK_BENCH_PEOPLE is the larger, and the other is a tenth of it. */
 export async function benchmark() {
-  const sizes = [100_000, Number(process.env.VESTNIK_BENCH_PEOPLE ?? 1_000_000)];
+  const most = Number(process.env.VESTNIK_BENCH_PEOPLE ?? 1_000_000);
+  if (!(most >= 20_000)) throw new Error('VESTNIK_BENCH_PEOPLE must be 20000 or more');
+  const sizes = [Math.round(most / 10), most];
   const results: Awaited<ReturnType<typeof measure>>[] = [];
   for (const people of sizes) {
     await withBench(
@@ -106,6 +113,17 @@ export async function benchmark() {
       wait('A page of the ledger', 'pageMs', 50),
       wait('Restart to sending', 'restartMs', 3000),
     ],
+  );
+  table(
+    ['Request, median of five', ...sizes.map((size) => size.toLocaleString('en')), 'Holds the process', 'Aim: 200 ms'],
+    Object.entries(large.screens).map(([name, { ms, heldMs }]) => [
+      name,
+      ...[small.screens[name].ms, ms, heldMs].map((each) => `${Math.round(each)} ms`),
+      ms <= 200 ? 'met' : '**missed**',
+    ]),
+  );
+  console.log(
+    `\nPeak resident after those: ${target(`${Math.round(large.screensMb)} MB; 300`, large.screensMb < 300)}`,
   );
   console.log(
     `\nStored for each delivery: ${large.stored[0]} bytes of log and ${large.stored[1]} of read models (${small.stored.join(' and ')} at the smaller size).`,
