@@ -1,22 +1,25 @@
 import type { Actor } from '../../domain/actor.js';
-import { isMail } from '../../domain/mail-content.js';
+import { isMail, type MailContent } from '../../domain/mail-content.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { living, subscriber } from '../../domain/subscriber.js';
+import { operatorOnly } from '../access.js';
 import type { App } from '../app.js';
 import { loadBroadcast } from '../broadcasts/commands.js';
 import type { Channel, Dispatch } from '../ports/channel.js';
 import type { MailSend } from '../ports/mail-operation.js';
 import { load } from '../streams.js';
 import { compileMail } from './compile.js';
+import { acceptMailContent } from './content.js';
 import { fillMail, type Reader } from './fill.js';
 import { sampleToken } from './unsubscribe.js';
 
-interface PreviewRequest {
-  broadcastId: string;
+interface Viewer {
   /** Whose values to fill in. Without it, the fallbacks show. */
   subscriberId?: string;
   publicUrl?: string;
 }
+
+type PreviewRequest = Viewer & { broadcastId: string };
 
 interface TestResult {
   to: string;
@@ -32,11 +35,30 @@ export async function previewMail(
   actor: Actor,
   request: PreviewRequest,
 ): Promise<Result<Dispatch<MailSend>>> {
-  const { broadcastId, subscriberId, publicUrl = '' } = request;
-  const campaign = await loadBroadcast(app, actor, broadcastId);
+  const campaign = await loadBroadcast(app, actor, request.broadcastId);
   if (!campaign.ok) return campaign;
   const { content } = campaign.value;
   if (!isMail(content)) return refuse('conflict', 'not-a-campaign', 'Only an email broadcast has this');
+  return fillFor(app, content, request);
+}
+
+/** The same for content that is not saved anywhere, which is checked first as a campaign's would be. */
+export async function previewUnsaved(
+  app: App,
+  actor: Actor,
+  content: MailContent,
+  viewer: Viewer,
+): Promise<Result<Dispatch<MailSend>>> {
+  if (actor.kind !== 'operator') return operatorOnly('preview mail');
+  const accepted = await acceptMailContent(app, content);
+  return accepted.ok ? fillFor(app, content, viewer) : accepted;
+}
+
+async function fillFor(
+  app: App,
+  content: MailContent,
+  { subscriberId, publicUrl = '' }: Viewer,
+): Promise<Result<Dispatch<MailSend>>> {
   const person = subscriberId === undefined ? nobody : living((await load(app, subscriber, subscriberId)).state);
   if (!person)
     return refuse('not-found', 'subscriber-not-found', 'There is no such subscriber', { field: 'subscriberId' });

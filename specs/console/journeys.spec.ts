@@ -264,7 +264,7 @@ describe('a day in the console', () => {
     const { sandbox } = suite.service;
     const chat = { id: -1009876543210, type: 'channel', title: 'Club', username: 'club_news' } as const;
     sandbox.addChat({ ...chat, admins: [9000], botIsAdmin: false }).promoteBot();
-    await until(async () => (await ok('GET', '/chats')).items.length > 0);
+    await until(async () => (await ok('GET', '/telegram/chats')).items.length > 0);
     const page = await open('#/queue/post');
     await page.locator('datalist option[value="@club_news"]').waitFor({ state: 'attached' });
     await field(page, 'Channel or group').fill('@club_news');

@@ -40,6 +40,12 @@ describe('the HTTP server', () => {
   afterEach(() => server.close());
   after(() => node.stop());
 
+  it('refuses to start with two routes for one request', async () => {
+    await start();
+    const routes = ['/twin/{id}', '/twin/{name}'].map((path) => get(path, async () => null));
+    await assert.rejects(startServer(node.app, { routes }), /Two routes answer GET \/api\/v1\/twin/);
+  });
+
   const list = '/api/v1/broadcasts';
   for (const [what, status, code, field, ...call] of [
     ['no token', 401, 'unauthorized', undefined, 'GET', list, undefined, { authorization: '' }],

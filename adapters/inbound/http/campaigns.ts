@@ -1,17 +1,12 @@
 import { z } from 'zod';
 import type { App } from '../../../application/app.js';
 import { mailIsOff } from '../../../application/broadcasts/outlets.js';
-import { compileMail } from '../../../application/mail/compile.js';
-import { acceptMailContent } from '../../../application/mail/content.js';
-import { fillMail } from '../../../application/mail/fill.js';
-import { previewMail, sendTestMail } from '../../../application/mail/preview.js';
+import { previewMail, previewUnsaved, sendTestMail } from '../../../application/mail/preview.js';
 import { resolveMail } from '../../../application/mail/templates.js';
-import { sampleToken } from '../../../application/mail/unsubscribe.js';
-import type { Channel } from '../../../application/ports/channel.js';
+import type { Channel, Dispatch } from '../../../application/ports/channel.js';
 import type { MailSend } from '../../../application/ports/mail-operation.js';
-import { getSubscriber } from '../../../application/subscribers/queries.js';
 import { parseMailbox } from '../../../domain/mail-content.js';
-import { ok } from '../../../domain/result.js';
+import { ok, type Result } from '../../../domain/result.js';
 import { mailInput } from './broadcast-content.js';
 import { route, type Route } from './route.js';
 import { identifier } from './schemas.js';
@@ -21,7 +16,12 @@ const subscriberId = identifier.optional().describe('Whose values to fill in. Wi
 const address = z.string().refine((text) => parseMailbox(text)?.address === text, 'expected one address');
 const maxTestRecipients = 10;
 const mailAnswer = z.object({ subject: z.string(), html: z.string().nullable(), text: z.string() });
-const nobody = { name: null, email: null, language: null, fields: {} };
+
+function shown(preview: Result<Dispatch<MailSend>>): Result<z.output<typeof mailAnswer>> {
+  if (!preview.ok) return preview;
+  const { subject, html = null, text } = preview.value.operation;
+  return ok({ subject, html, text });
+}
 
 interface Options {
   app: App;
@@ -37,18 +37,9 @@ export const campaignRoutes = ({ app, publicUrl, channel }: Options): Route[] =>
     summary: 'Show email content as one subscriber would get it, without tracking. Nothing is saved',
     body: z.strictObject({ content: mailInput, subscriberId }),
     answer: mailAnswer,
-    async handle({ actor, body }) {
-      await app.readModels.catchUp();
-      const reader = body.subscriberId === undefined ? ok(nobody) : await getSubscriber(app, actor, body.subscriberId);
-      if (!reader.ok) return reader;
-      const content = await resolveMail(app, body.content);
-      if (!content.ok) return content;
-      const accepted = await acceptMailContent(app, content.value);
-      const compiled = accepted.ok ? await compileMail(content.value) : accepted;
-      if (!compiled.ok) return compiled;
-      const extras = { messageId: '', unsubscribeUrl: `${publicUrl ?? ''}/u/${sampleToken}` };
-      const { subject, html = null, text } = fillMail(compiled.value, reader.value, extras).operation;
-      return ok({ subject, html, text });
+    async handle({ actor, body: { content, ...reader } }) {
+      const resolved = await resolveMail(app, content);
+      return resolved.ok ? shown(await previewUnsaved(app, actor, resolved.value, { ...reader, publicUrl })) : resolved;
     },
   }),
   route({
@@ -58,12 +49,8 @@ export const campaignRoutes = ({ app, publicUrl, channel }: Options): Route[] =>
     params,
     query: z.strictObject({ subscriberId }),
     answer: mailAnswer,
-    async handle({ actor, params: { id }, query }) {
-      const preview = await previewMail(app, actor, { broadcastId: id, publicUrl, ...query });
-      if (!preview.ok) return preview;
-      const { subject, html = null, text } = preview.value.operation;
-      return ok({ subject, html, text });
-    },
+    handle: async ({ actor, params: { id }, query }) =>
+      shown(await previewMail(app, actor, { broadcastId: id, publicUrl, ...query })),
   }),
   route({
     method: 'POST',

@@ -5,7 +5,7 @@ import type { App } from '../../../application/app.js';
 import type { Health } from '../../../application/health.js';
 import { asError } from '../../../application/ports/observability.js';
 import { openApiDocument } from './openapi.js';
-import type { Authentication, Route } from './route.js';
+import { type Authentication, fullPath, type Route } from './route.js';
 import { createRouter } from './router.js';
 import { serviceRoutes } from './service-routes.js';
 
@@ -39,6 +39,8 @@ export async function startHttpServer(options: HttpOptions): Promise<HttpServer>
     ...serviceRoutes({ app, health, document: () => (document ??= openApiDocument(routes, authentication)) }),
     ...options.routes,
   ];
+
+  refuseTwins(routes);
 
   const running = new Map<ServerResponse, AbortController>();
   let closing: Promise<void> | undefined;
@@ -78,6 +80,13 @@ export async function startHttpServer(options: HttpOptions): Promise<HttpServer>
   server.on('error', (error) => app.logger.error({ error }, 'http server error'));
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
   return { url, close: () => (closing ??= close()) };
+}
+
+/** Routes come from many parts, and the earlier of two would silently hide the later. */
+function refuseTwins(routes: readonly Route[]): void {
+  const names = routes.map((route) => `${route.method} ${fullPath(route).replace(/\{\w+\}/g, '{}')}`);
+  const twin = names.find((name, place) => names.indexOf(name) !== place);
+  if (twin) throw new Error(`Two routes answer ${twin}`);
 }
 
 /** Closing at once on a client that is still sending would lose it our refusal, so it gets a while to finish. */

@@ -21,7 +21,7 @@ export const AudienceName = ({ of }: { of: Audience }): VNode => (
 );
 
 export function useChats(): { chats: Chat[]; nameOfChat: (chatId: number | string) => string } {
-  const chats = useGet<Page<Chat>>('/chats?limit=200').data?.items ?? [];
+  const chats = useGet<Page<Chat>>('/telegram/chats?limit=200').data?.items ?? [];
   const nameOfChat = (chatId: number | string): string =>
     chats.find(({ id, username }) =>
       [String(id), username && `@${username}`.toLowerCase()].includes(String(chatId).toLowerCase()),
