@@ -4,7 +4,7 @@ import { isPending, type Target, type TargetEvent } from './target.js';
 
 /** What an attempt's outcome means for its target, once the lane has told its own troubles from the target's. */
 export type Verdict =
-  | { kind: 'delivered'; messageIds: number[] }
+  | { kind: 'delivered'; messageIds: number[]; chatId?: number }
   | { kind: 'failed'; reason: string }
   | { kind: 'released'; reachedProvider: boolean; reason?: string }
   /** Without `certain`, our own pace may be the cause, which must never cost a recipient their message. */
@@ -45,8 +45,10 @@ export function forgive(chunk: Chunk, id: string): Decision<DeliveryEvent> {
 function eventFor(target: Target, verdict: Verdict, policy: RetryPolicy, at: number): TargetEvent {
   const { id, doubts = 0, forgiven = 0, refusals = 0, refusedSince = at } = target;
   switch (verdict.kind) {
-    case 'delivered':
-      return { type: 'RecipientDelivered', target: id, messageIds: verdict.messageIds, at };
+    case 'delivered': {
+      const { messageIds, chatId } = verdict;
+      return { type: 'RecipientDelivered', target: id, messageIds, at, ...(chatId !== undefined && { chatId }) };
+    }
     case 'failed':
       return { type: 'RecipientFailed', target: id, from: 'sending', reason: verdict.reason };
     case 'released':

@@ -24,6 +24,8 @@ export interface Target {
   refusedSince?: number;
   contentVersion?: number;
   messageIds?: number[];
+  /** The chat that those ids belong to, when it was addressed by its @username. */
+  chatId?: number;
   sentAt?: number;
   resolution?: Resolution;
 }
@@ -31,7 +33,7 @@ export interface Target {
 /** Each event tells the state that it leaves, so that counts can be kept from the events alone. */
 export type TargetEvent =
   | { type: 'AttemptsStarted'; targets: string[]; contentVersion: number; at: number }
-  | { type: 'RecipientDelivered'; target: string; messageIds: number[]; at: number }
+  | { type: 'RecipientDelivered'; target: string; messageIds: number[]; chatId?: number; at: number }
   /** `notBefore` is the wait that the last refusal asked for, which a retry keeps. */
   | { type: 'RecipientFailed'; target: string; from: 'waiting' | 'sending'; reason: string; notBefore?: number }
   | { type: 'RecipientUnknown'; target: string; from: 'waiting' | 'sending'; reason: string }
@@ -94,8 +96,10 @@ function factsOf(target: Target, event: TargetEvent): Partial<Target> {
   switch (event.type) {
     case 'AttemptsStarted':
       return { attempts: attempts + 1, contentVersion: event.contentVersion, possibleDuplicate: target.mayHaveIt };
-    case 'RecipientDelivered':
-      return { messageIds: event.messageIds, sentAt: event.at, reason: undefined };
+    case 'RecipientDelivered': {
+      const { messageIds, chatId, at } = event;
+      return { messageIds, sentAt: at, reason: undefined, ...(chatId !== undefined && { chatId }) };
+    }
     case 'RecipientFailed':
       return { reason: event.reason, notBefore: event.notBefore };
     case 'RecipientsSkipped':

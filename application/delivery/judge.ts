@@ -110,7 +110,7 @@ export function createJudge(app: App, lane: Lane, recordWait: (until: number) =>
     switch (outcome.kind) {
       case 'delivered':
         delivered(tried);
-        return { kind: 'delivered', messageIds: outcome.messageIds };
+        return outcome;
       case 'gone':
       case 'rejected':
         return { kind: 'failed', reason: outcome.reason };

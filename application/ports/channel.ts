@@ -14,7 +14,8 @@ export interface Dispatch<Op extends Operation = Operation> {
 
 /** What became of one attempt. `reason` is stored, so it holds no address, token or message text. */
 export type Outcome =
-  | { kind: 'delivered'; messageIds: number[] }
+  /** `chatId` is set for a message sent to an @username, which may later pass to another chat. */
+  | { kind: 'delivered'; messageIds: number[]; chatId?: number }
   /** This recipient only, and nothing will reach them. `doubtful`: the wrong bot's token would say so of everyone. */
   | { kind: 'gone'; reason: string; doubtful: boolean }
   /** This recipient only. Without `explained`, a streak of the same reason stops the job. */

@@ -24,7 +24,10 @@ const postOf = async (app: App, job: string): Promise<Publication | undefined> =
   (await load(app, publication, publicationOf(job) ?? '')).state;
 
 /** A message's id means nothing in the supergroup that its group became, so a sent post is never followed there. */
-const sentTo = (post: Publication): string => post.claim?.address ?? addressOf(post.chatId);
+async function sentTo(app: App, post: Publication): Promise<string> {
+  const { chatId } = (await load(app, progress, chunkId(post.job, 0))).state.target;
+  return chatId === undefined ? (post.claim?.address ?? addressOf(post.chatId)) : String(chatId);
+}
 
 function postingJob(app: App): JobKind {
   const inRound = (job: string, rule: PostRule): ReturnType<typeof decide> =>
@@ -68,19 +71,19 @@ function pinningJob(app: App): JobKind {
     await decide(app, publicationOf(job) ?? '', (state, seen) => endPinning(state, seen, failure));
   }
 
-  function pinOf(post: Publication): Prepared {
+  async function pinOf(post: Publication): Promise<Prepared> {
     const [messageId = 0] = post.messageIds;
     if (post.recalled) return { target: theChat, fail: 'Recalled' };
     if (messageId === 0) return { target: theChat, fail: "The post's message id is not known" };
     const operation = { type: 'telegram-pin', messageId } as const;
-    return { target: theChat, dispatch: { address: sentTo(post), operation, weight: 1, paid: false } };
+    return { target: theChat, dispatch: { address: await sentTo(app, post), operation, weight: 1, paid: false } };
   }
 
   return {
     plan,
     async prepare({ id }) {
       const post = await postOf(app, id);
-      return post && { contentVersion: 0, prepared: [pinOf(post)] };
+      return post && { contentVersion: 0, prepared: [await pinOf(post)] };
     },
     async complete({ id }) {
       const { target } = (await load(app, progress, chunkId(id, 0))).state;
@@ -96,5 +99,5 @@ const locatePost =
     const post = await postOf(app, job);
     if (!post) return new Map();
     const { content, linkPreview } = post;
-    return new Map([[theChat, { address: sentTo(post), copy: { content, linkPreview } }]]);
+    return new Map([[theChat, { address: await sentTo(app, post), copy: { content, linkPreview } }]]);
   };

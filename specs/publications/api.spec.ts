@@ -35,6 +35,20 @@ describe('posts over the API and the sandbox', () => {
     assert.equal((await service.api('POST', `/publications/${id}/cancel`)).body.code, 'publication-published');
   });
 
+  it('recalls a post where it went, although its @username has passed to another chat', async () => {
+    const { id: first } = addChat({ username: 'passed_on' });
+    const { id } = await post('@passed_on');
+    await reaches(id, 'published');
+    const { id: second } = addChat({ username: 'passed_on' });
+    await reaches((await post(second)).id, 'published');
+    await service.ok('POST', `/publications/${id}/recall`);
+    await answerOf(service, `/publications/${id}`, ({ recall }) => recall?.status === 'done');
+    assert.deepEqual(
+      [first, second].map((chat) => service.sandbox.chat(chat).length),
+      [0, 1],
+    );
+  });
+
   it('publishes silently, in a topic, without a preview, and pins', async () => {
     const { id: chat } = addChat({ type: 'supergroup', forum: true });
     const { id } = await post(chat, { silent: true, topicId: 7, linkPreview: false, pin: true });

@@ -12,11 +12,15 @@ import { createUploads } from './uploads.js';
 const message = z.object({ message_id: z.number() });
 const sent = z.union([message.transform((one) => [one]), z.array(message)]);
 
-function sendingOutcome(answer: Answer): Outcome {
+const inChat = z.object({ chat: z.object({ id: z.number() }) });
+
+function sendingOutcome(address: string, answer: Answer): Outcome {
   if (answer.kind !== 'answered') return answer;
   // Telegram said "ok", so the message went out even if the rest of the reply is strange.
   const messages = sent.safeParse(answer.result).data ?? [];
-  return { kind: 'delivered', messageIds: messages.map(({ message_id }) => message_id) };
+  const messageIds = messages.map(({ message_id }) => message_id);
+  const chat = address.startsWith('@') ? inChat.safeParse([answer.result].flat()[0]).data?.chat : undefined;
+  return chat ? { kind: 'delivered', messageIds, chatId: chat.id } : { kind: 'delivered', messageIds };
 }
 
 const mediaOf = (operation: TelegramOperation): Media[] =>
@@ -44,7 +48,10 @@ export function telegramChannel(
       const send = (attachments?: Attachments, bytes = 0): Promise<Answer> =>
         call(client, sendRequest({ ...dispatch, operation }, attachments), timeoutMs + uploadMs(bytes));
       const media = mediaOf(operation);
-      return sendingOutcome(await (uploads && media.some(isUploaded) ? uploads.send(media, send) : send()));
+      return sendingOutcome(
+        dispatch.address,
+        await (uploads && media.some(isUploaded) ? uploads.send(media, send) : send()),
+      );
     },
 
     blocked: ({ operation }) => uploads?.underWay(mediaOf(operation)),
