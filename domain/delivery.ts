@@ -2,8 +2,6 @@ import { type Aggregate, type Decision, emit } from './aggregate.js';
 import { refuse } from './result.js';
 import { type Move, moveOf, planned, type Resolution, type Target, type TargetEvent, evolveTarget } from './target.js';
 
-export { type Resolution, resolutions } from './target.js';
-
 export const onUnknownPolicies = ['resend', 'hold'] as const;
 export type OnUnknown = (typeof onUnknownPolicies)[number];
 

@@ -1,6 +1,7 @@
 import type { Actor } from '../../domain/actor.js';
 import { reopen } from '../../domain/broadcast-rules.js';
-import { chunkId, delivery, type Resolution, resolve, retryFailed } from '../../domain/delivery.js';
+import { chunkId, delivery, resolve, retryFailed } from '../../domain/delivery.js';
+import type { Resolution } from '../../domain/target.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { ledger, ledgerId } from '../../projections/ledger.js';
 import { findAll } from '../../projections/page.js';

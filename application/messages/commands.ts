@@ -1,6 +1,7 @@
 import type { Actor } from '../../domain/actor.js';
 import { emit } from '../../domain/aggregate.js';
-import { chunkId, delivery, type Resolution, resolve, retryFailed } from '../../domain/delivery.js';
+import { chunkId, delivery, resolve, retryFailed } from '../../domain/delivery.js';
+import type { Resolution } from '../../domain/target.js';
 import { accept, cancel, message, type MessageBody, type MessageSpec, resume } from '../../domain/message.js';
 import { ok, refuse, type Result } from '../../domain/result.js';
 import { subscribers } from '../../projections/subscribers.js';

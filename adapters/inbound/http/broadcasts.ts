@@ -20,7 +20,7 @@ import {
 import { resolveRecipient, retryFailedRecipients } from '../../../application/broadcasts/recipients.js';
 import { createOnce } from '../../../application/idempotency.js';
 import { broadcastStatuses } from '../../../domain/broadcast.js';
-import { resolutions } from '../../../domain/delivery.js';
+import { resolutions } from '../../../domain/target.js';
 import { ok, type Result } from '../../../domain/result.js';
 import { readContent } from './broadcast-content.js';
 import {

@@ -6,7 +6,8 @@ import { mailContentAnswer, mailContentInput } from '../../../application/mail/c
 import { cancelMessage, resolveMessage, retryMessage, sendMessage } from '../../../application/messages/commands.js';
 import { getMessage, listMessages, messageStatuses, type MessageView } from '../../../application/messages/queries.js';
 import { categories, channels } from '../../../domain/audience.js';
-import { onUnknownPolicies, resolutions } from '../../../domain/delivery.js';
+import { onUnknownPolicies } from '../../../domain/delivery.js';
+import { resolutions } from '../../../domain/target.js';
 import { ok, type Result } from '../../../domain/result.js';
 import { route, type Route } from './route.js';
 import {
