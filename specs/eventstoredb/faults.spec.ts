@@ -62,7 +62,9 @@ describe('EventStoreDB under faults', () => {
       const batch = events(1000);
       const interrupted = open(double.url, 500).append('s', noStream, batch);
       const over = interrupted.catch((error) => assert.ok(error instanceof StoreUnavailable));
-      await until(() => Promise.race([over.then(() => true), double.stats().appends > 0]));
+      let ended = false;
+      void over.then(() => (ended = true));
+      await until(() => ended || double.stats().appends > 0);
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600);
       await over;
       assert.equal((await open(double.url).append('s', noStream, batch)).revision, 999);
