@@ -208,7 +208,14 @@ describe('SQLite files', () => {
     it('leaves no byte of an erased row, whichever process is the last to stop', async () => {
       const [writer, reader] = [0, 1].map(() => folder.keep(openSqliteStores(folder.dir)));
       await writer.documents.reset(newCheckpoint());
-      const rows = people.map(({ id, secret, padding }) => ({ id, order: secret, terms: [secret], secret, padding }));
+      const rows = people.map(({ id, secret, padding }) => ({
+        id,
+        order: secret,
+        kind: secret,
+        terms: [secret],
+        secret,
+        padding,
+      }));
       await put(writer.documents, things, rows);
       await put(
         writer.documents,

@@ -23,18 +23,19 @@ export function totalsWriter({ sql }: Connection, { collection, totals }: Layout
   function write({ table, field, rest }: Side): void {
     const columns = [field, ...rest].map(column).join();
     const marks = [field, ...rest].map(() => '?').join();
-    const add = sql<number>(
-      `INSERT INTO ${table} VALUES (${marks}, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total RETURNING total`,
-    ).pluck();
+    const add = sql(
+      `INSERT INTO ${table} VALUES (${marks}, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total`,
+    );
     // An erased person's leader or source must not stay behind.
-    const remove = sql(`DELETE FROM ${table} WHERE (${columns}) = (${marks})`);
+    const remove = sql(`DELETE FROM ${table} WHERE (${columns}) = (${marks}) AND total = 0`);
     for (const { row, change } of changes.values()) {
       if (change === 0) continue;
       const cells = rest.map((name) =>
         isMultiValued(name) ? JSON.stringify(elementsOf(row[name])) : toCell(row[name]),
       );
       for (const first of isMultiValued(field) ? elementsOf(row[field]) : [toCell(row[field])]) {
-        if (add.get(first, cells, change) === 0) remove.run(first, cells);
+        add.run(first, cells, change);
+        if (change < 0) remove.run(first, cells);
       }
     }
   }
