@@ -32,11 +32,11 @@ describe('the Telegram client', () => {
     const paths: unknown[] = [];
     const server = httpServer((request, response) => (paths.push(request.url), response.end(reply)));
     const { send, sockets } = await connect(server, 'http://HOST/tg/api');
-    await send();
-    await send();
-    assert.deepEqual(paths, Array(2).fill(`/tg/api/bot${token}/sendMessage`));
-    assert.equal(sockets.length, 1);
-    await until(() => sockets[0].destroyed);
+    for (let sent = 0; sent < 6; sent++) await send();
+    assert.deepEqual(paths, Array(6).fill(`/tg/api/bot${token}/sendMessage`));
+    // A connection is free again only one turn of the event loop after its reply.
+    assert.ok(sockets.length <= 2);
+    await until(() => sockets.every(({ destroyed }) => destroyed));
   });
 
   it('waits for a reply that takes longer than the idle and connection limits', async () => {
@@ -58,7 +58,14 @@ describe('the Telegram client', () => {
   it('is in doubt after a reply of megabytes, without reading it all', async () => {
     const server = httpServer((_, response) => response.write(' '.repeat(2_000_000)));
     const { send } = await connect(server, 'http://HOST');
-    assert.deepEqual(await send(), { kind: 'in-doubt', reason: "Telegram's reply was unreadable" });
+    assert.match((await send()).reason, /MAX_SIZE/);
+  });
+
+  it("sends the login in a proxy's address", async () => {
+    const logins: unknown[] = [];
+    const server = httpServer((request, response) => (logins.push(request.headers.authorization), response.end(reply)));
+    await (await connect(server, 'http://me:p%40ss@HOST')).send();
+    assert.deepEqual(logins, [`Basic ${btoa('me:p@ss')}`]);
   });
 
   it('names the setting when the root redirects, and charges the recipient nothing', async () => {

@@ -133,5 +133,8 @@ function parseEvent(data: string, stream: string, revision: number): NewEvent['e
 const packId = (id: string): Buffer | string =>
   /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id) ? Buffer.from(id.replaceAll('-', ''), 'hex') : id;
 
-const unpackId = (id: Buffer | string): string =>
-  typeof id === 'string' ? id : id.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+function unpackId(id: Buffer | string): string {
+  if (typeof id === 'string') return id;
+  const hex = id.toString('hex');
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+}

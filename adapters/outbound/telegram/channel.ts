@@ -9,17 +9,15 @@ import type { TelegramClient } from './client.js';
 import { amendingRequests, type Attachments, sendRequest } from './requests.js';
 import { createUploads } from './uploads.js';
 
-const message = z.object({ message_id: z.number() });
-const sent = z.union([message.transform((one) => [one]), z.array(message)]);
-
+const sent = z.array(z.object({ message_id: z.number() }));
 const inChat = z.object({ chat: z.object({ id: z.number() }) });
 
 function sendingOutcome(address: string, answer: Answer): Outcome {
   if (answer.kind !== 'answered') return answer;
   // Telegram said "ok", so the message went out even if the rest of the reply is strange.
-  const messages = sent.safeParse(answer.result).data ?? [];
-  const messageIds = messages.map(({ message_id }) => message_id);
-  const chat = address.startsWith('@') ? inChat.safeParse([answer.result].flat()[0]).data?.chat : undefined;
+  const messages: unknown[] = Array.isArray(answer.result) ? answer.result : [answer.result];
+  const messageIds = (sent.safeParse(messages).data ?? []).map(({ message_id }) => message_id);
+  const chat = address.startsWith('@') ? inChat.safeParse(messages[0]).data?.chat : undefined;
   return chat ? { kind: 'delivered', messageIds, chatId: chat.id } : { kind: 'delivered', messageIds };
 }
 

@@ -3,7 +3,7 @@ import { Agent as HttpsAgent } from 'node:https';
 import type { Socket } from 'node:net';
 import { Telegram } from 'telegraf';
 import { neverConnected } from './classify.js';
-import { jsonPoster, type Post } from './post.js';
+import { createPoster, type Poster } from './post.js';
 
 export interface ClientOptions {
   token: string;
@@ -15,7 +15,7 @@ export interface ClientOptions {
 export interface TelegramClient {
   /** For the bot, and for uploads. */
   client: Telegram;
-  post: Post;
+  post: Poster['post'];
   /** Drops every connection, busy ones too. */
   close: () => void;
 }
@@ -32,18 +32,21 @@ export function createTelegramClient(options: ClientOptions): TelegramClient {
   // Without the final slash telegraf loses the last segment of the path.
   if (!root.pathname.endsWith('/')) root.pathname += '/';
   const secure = root.protocol === 'https:';
-  // The lane bounds the sockets. By default those beyond 256 would be closed after each burst, and opened for the next.
-  const agent = new (secure ? HttpsAgent : HttpAgent)({
-    keepAlive: true,
-    timeout: idleSocketMs,
-    maxFreeSockets: Infinity,
-  });
+  const agent = new (secure ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: idleSocketMs });
   watchConnecting(agent, secure ? 'secureConnect' : 'connect', connectTimeoutMs);
   endCutReplies(agent);
   const client = new Telegram(token, { apiRoot: root.href, webhookReply: false });
   // The constructor discards an agent for an http:// root.
   client.options.agent = agent;
-  return { client, post: jsonPoster(root, token, agent), close: () => agent.destroy() };
+  const poster = createPoster({ root, token, connectTimeoutMs, idleSocketMs });
+  return {
+    client,
+    post: poster.post,
+    close() {
+      agent.destroy();
+      poster.close();
+    },
+  };
 }
 
 /**

@@ -1,8 +1,6 @@
-import { type Agent, request as httpRequest } from 'node:http';
-import { request as httpsRequest } from 'node:https';
-import { urlToHttpOptions } from 'node:url';
 import { TelegramError } from 'telegraf';
-import { redirects } from './classify.js';
+import type { Dispatcher } from 'undici';
+import { neverConnected, redirects } from './classify.js';
 
 /** A call under way. `result` settles as telegraf's `callApi` does. */
 export interface Calling {
@@ -10,52 +8,85 @@ export interface Calling {
   cancel: () => void;
 }
 
-export type Post = (method: string, payload: object) => Calling;
+export interface Poster {
+  post: (method: string, payload: object) => Calling;
+  close: () => void;
+}
+
+interface PosterOptions {
+  root: URL;
+  token: string;
+  connectTimeoutMs: number;
+  idleSocketMs: number;
+}
 
 type Reply = { ok: true; result: unknown } | ({ ok: false } & TelegramError['response']);
 
 /** Far above any reply to a send, so that a broken proxy cannot fill the memory. */
 const maxReplyBytes = 1_000_000;
 
-/** Makes calls that upload nothing, for half the CPU that telegraf's fetch takes. */
-export function jsonPoster(root: URL, token: string, agent: Agent): Post {
-  const send = root.protocol === 'https:' ? httpsRequest : httpRequest;
-  const { protocol, hostname, port, auth } = urlToHttpOptions(root);
-  const headers = { 'content-type': 'application/json' };
+/** Makes the calls that upload nothing, for a third of the CPU that telegraf's fetch takes. */
+export function createPoster({ root, token, connectTimeoutMs, idleSocketMs }: PosterOptions): Poster {
+  // Loaded here, because it takes 20 MB that commands which send nothing can do without.
+  const opening = import('undici').then(
+    ({ Pool }) =>
+      new Pool(root.origin, {
+        connectTimeout: connectTimeoutMs,
+        keepAliveTimeout: idleSocketMs,
+        keepAliveMaxTimeout: idleSocketMs,
+        maxResponseSize: maxReplyBytes,
+        // The caller has one timeout for the whole call.
+        headersTimeout: 0,
+        bodyTimeout: 0,
+      }),
+  );
   const { pathname } = new URL(`./bot${token}/`, root);
+  const login = Buffer.from(decodeURIComponent(`${root.username}:${root.password}`)).toString('base64');
+  const headers = ['content-type', 'application/json', ...(root.username ? ['authorization', `Basic ${login}`] : [])];
 
-  return (method, payload) => {
-    const request = send({ protocol, hostname, port, auth, agent, headers, method: 'POST', path: pathname + method });
-    const received = new Promise<Reply>((resolve, reject) => {
-      request.on('error', reject).on('response', (response) => {
-        const { statusCode = 0, statusMessage = '' } = response;
-        const pieces: Buffer[] = [];
-        let bytes = 0;
-        response.on('error', reject);
-        response.on('data', (piece: Buffer) => {
-          pieces.push(piece);
-          bytes += piece.length;
-          if (bytes > maxReplyBytes) request.destroy(new Error('The reply is too long'));
-        });
-        response.on('end', () => {
-          // These come from a proxy, and their bodies are not the Bot API's.
-          const foreign = statusCode >= 500 || redirects.includes(statusCode);
-          if (foreign) return resolve({ ok: false, error_code: statusCode, description: statusMessage });
-          try {
-            resolve(JSON.parse(Buffer.concat(pieces).toString()) as Reply);
-          } catch {
-            // The parser's message would quote the reply.
-            reject(new Error('The reply is not JSON'));
-          }
-        });
-      });
-    });
-    request.end(JSON.stringify(payload));
-    return { result: received.then(resultOf), cancel: () => request.destroy() };
+  return {
+    post(method, payload) {
+      const request = { method: 'POST', path: pathname + method, headers, body: JSON.stringify(payload) };
+      return exchange((handler) => opening.then((pool) => pool.dispatch(request, handler)));
+    },
+    close: () => void opening.then((pool) => pool.destroy()),
   };
 }
 
-function resultOf(reply: Reply): unknown {
-  if (!reply.ok) throw new TelegramError(reply);
-  return reply.result;
+function exchange(dispatch: (handler: Dispatcher.DispatchHandler) => Promise<unknown>): Calling {
+  const pieces: Buffer[] = [];
+  let writing: Dispatcher.DispatchController | undefined;
+  let cancelled = false;
+  let refusal: Reply | undefined;
+
+  function cancel(): void {
+    cancelled = true;
+    writing?.abort(new Error('The call was cancelled'));
+  }
+
+  const ended = new Promise<void>((resolve, reject) => {
+    dispatch({
+      // Comes just before the first byte is written, so a call cancelled while connecting never leaves.
+      onRequestStart(controller) {
+        writing = controller;
+        if (cancelled) cancel();
+      },
+      onResponseStart(_, status, __, description = '') {
+        // These come from a proxy, and their bodies are not the Bot API's.
+        if (status >= 500 || redirects.includes(status)) refusal = { ok: false, error_code: status, description };
+      },
+      onResponseData: (_, piece) => void pieces.push(piece),
+      onResponseEnd: () => resolve(),
+      onResponseError(_, error) {
+        const { code } = error as NodeJS.ErrnoException;
+        reject(writing ? error : Object.assign(new Error(neverConnected), { code }));
+      },
+    }).catch(reject);
+  });
+  const result = ended.then(() => {
+    const reply = refusal ?? (JSON.parse(Buffer.concat(pieces).toString()) as Reply);
+    if (!reply.ok) throw new TelegramError(reply);
+    return reply.result;
+  });
+  return { result, cancel };
 }
