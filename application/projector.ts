@@ -6,7 +6,7 @@ import type { Change } from '../projections/projection.js';
 import type { App } from './app.js';
 import { findInstallation } from './installation.js';
 import { type CutFilter, cutFilter } from './operations/erased.js';
-import type { Batch, Checkpoint, DocumentStore } from './ports/document-store.js';
+import type { Checkpoint, DocumentStore, Put } from './ports/document-store.js';
 import { logStart, type Position, type RecordedEvent } from './ports/event-log.js';
 import type { Metric } from './ports/observability.js';
 import { type Lease, whileLeased } from './runtime/lease.js';
@@ -88,7 +88,7 @@ export async function project(
   events: readonly RecordedEvent[],
   to: Position = events.at(-1)?.position ?? from.position,
 ): Promise<Checkpoint | undefined> {
-  const puts: Batch['puts'][number][] = [];
+  const puts: Put[] = [];
   for (const [collection, changesById] of changesOf(events)) {
     const stored = await documents.getVersioned(collection, [...changesById.keys()]);
     for (const [id, changes] of changesById) {
@@ -98,9 +98,11 @@ export async function project(
       for (const { apply, position } of changes) {
         // A row that has seen this event is ahead of the checkpoint, after a crash in the middle of a batch.
         const next = before && position <= before.version ? undefined : apply(row);
-        if (next) [row, version] = [next, position];
+        if (!next) continue;
+        row = next;
+        version = position;
       }
-      if (row && version !== undefined) puts.push({ collection, row, version });
+      if (row && version !== undefined) puts.push({ collection, row, version, replaces: before });
     }
   }
   return (await documents.write({ from, to, puts })) ? { ...from, position: to } : undefined;
@@ -111,14 +113,16 @@ type ChangesById = Map<string, { apply: Change['apply']; position: Position }[]>
 function changesOf(events: readonly RecordedEvent[]): Map<Collection, ChangesById> {
   const grouped = new Map<Collection, ChangesById>();
   for (const { stream, revision, position, event } of events) {
-    const source = parseStream(stream);
-    for (const { category, project: projectEvent } of projections) {
-      if (category !== source.category) continue;
-      for (const { collection, id, apply } of projectEvent(event, { id: source.id, revision })) {
-        const byId = grouped.get(collection) ?? (new Map() as ChangesById);
-        const changes = byId.get(id) ?? [];
-        changes.push({ apply, position });
-        grouped.set(collection, byId.set(id, changes));
+    const { category, id: streamId } = parseStream(stream);
+    const source = { id: streamId, revision };
+    for (const projection of projections) {
+      if (projection.category !== category) continue;
+      for (const { collection, id, apply } of projection.project(event, source)) {
+        let byId = grouped.get(collection);
+        if (!byId) grouped.set(collection, (byId = new Map() as ChangesById));
+        const changes = byId.get(id);
+        if (changes) changes.push({ apply, position });
+        else byId.set(id, [{ apply, position }]);
       }
     }
   }

@@ -54,12 +54,24 @@ export interface Query {
   limit: number;
 }
 
+export interface Key {
+  id: string;
+  order: string | number;
+}
+
+export const keyOf = (row: Row, { orderBy }: Query): Key => ({
+  id: row.id,
+  order: row[orderBy as keyof Row] as Key['order'],
+});
+
 /** The reading half of the document store: all that a query needs. */
 export interface Documents {
   get<R extends Row>(collection: Collection<R>, id: string): Promise<R | undefined>;
   /** The rows that exist, by id. */
   getMany<R extends Row>(collection: Collection<R>, ids: readonly string[]): Promise<Map<string, R>>;
   find<R extends Row>(collection: Collection<R>, query: Query): Promise<R[]>;
+  /** Like `find`, for a caller that needs only each row's id and its `orderBy` value. */
+  findKeys(collection: Collection, query: Query): Promise<Key[]>;
   count(collection: Collection, where: Filter): Promise<number>;
   /** For each of `parts`, how many of the matching rows satisfy it too. A store may need only one pass for all. */
   countEach(collection: Collection, where: Filter, parts: readonly Filter[]): Promise<number[]>;

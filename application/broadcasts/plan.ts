@@ -42,14 +42,14 @@ export async function planAudience(app: App, id: string, broadcast: Broadcast, r
       await app.readModels.catchUp();
       continue;
     }
-    const page = await app.documents.find(subscribers, { where, orderBy: 'joinKey', after: cursor.after, limit });
+    const page = await app.documents.findKeys(subscribers, { where, orderBy: 'joinKey', after: cursor.after, limit });
     const planned = await app.documents.getMany(
       ledger,
       page.map((person) => ledgerId(id, person.id)),
     );
     for (const person of page) {
       if (!planned.has(ledgerId(id, person.id))) targets.add(person.id);
-      cursor = { ...cursor, after: person.joinKey };
+      cursor = { ...cursor, after: String(person.order) };
       if (targets.size === limit) break;
     }
     if (page.length < limit && targets.size < limit) cursor = { cutOffAt: cursor.cutOffAt, scope: cursor.scope + 1 };

@@ -7,6 +7,12 @@ export interface Versioned {
   version: Position;
 }
 
+export interface Put extends Versioned {
+  collection: Collection;
+  /** The row as the writer read it. It may spare the store a look, and may be out of date. */
+  replaces?: Versioned;
+}
+
 export interface Checkpoint {
   /** Names the log and the projections' versions that the rows were built from. */
   source: string;
@@ -18,7 +24,7 @@ export interface Checkpoint {
 export interface Batch {
   from: Checkpoint;
   to: Position;
-  puts: readonly (Versioned & { collection: Collection })[];
+  puts: readonly Put[];
 }
 
 /** Every call ends within the adapter's own timeout, and throws `StoreUnavailable` when the store cannot serve it. */

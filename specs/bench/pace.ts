@@ -26,17 +26,17 @@ const row = (name: string, runs: Runs, goal = '') => [
   goal,
 ];
 
-async function vestnik(bench: Bench, people: number, request = {}) {
+async function vestnik(bench: Bench, people: number, request = {}, count = repeats) {
   await bench.addPeople(people);
   const service = await bench.serve();
-  const runs = await times(repeats, () => observe(bench.sandbox, () => service.broadcast(request)));
+  const runs = await times(count, () => observe(bench.sandbox, () => service.broadcast(request)));
   if (runs.some(({ delivered }) => delivered.length < people)) throw new Error('Someone was skipped');
   await service.stop();
   return runs;
 }
 
-const peer = ({ sandbox }: Bench, task: Omit<Parameters<typeof runPeer>[0], 'url' | 'token'>) =>
-  times(repeats, () => observe(sandbox, () => runPeer({ ...task, url: sandbox.url, token: sandbox.token })));
+const peer = ({ sandbox }: Bench, task: Omit<Parameters<typeof runPeer>[0], 'url' | 'token'>, count = repeats) =>
+  times(count, () => observe(sandbox, () => runPeer({ ...task, url: sandbox.url, token: sandbox.token })));
 
 export async function freeLimit() {
   const rows = [];
@@ -77,19 +77,23 @@ export async function paidLimit() {
 
 export const noLimits = { perSecond: Infinity, paidPerSecond: Infinity, perChatBurst: Infinity };
 
+/** The two take turns, each in a new process. Each pair gives a ratio, since a shared machine's speed drifts. */
 export async function noLimit() {
-  const people = 20_000;
   const rows = [];
-  let bare: Runs = [];
   for (const stack of stacks) {
-    await withBench(stack, { limits: noLimits }, { TELEGRAM_RATE: '1000000' }, async (bench) => {
-      if (stack === 'SQLite')
-        rows.push(row('Bare telegraf, no ledger', (bare = await peer(bench, { peer: 'telegraf', people }))));
-      const runs = await vestnik(bench, people);
-      const ratio = median(paces(runs)) / median(paces(bare));
-      const said = `${ratio.toFixed(2)} times bare`;
-      rows.push(row(`Vestnik, ${stack}`, runs, stack === 'SQLite' ? target(`${said}; 0.7`, ratio >= 0.7) : said));
-    });
+    const people = stack === 'SQLite' ? 100_000 : 10_000;
+    const [bare, own]: Runs[] = [[], []];
+    await times(repeats, () =>
+      withBench(stack, { limits: noLimits }, { TELEGRAM_RATE: '1000000' }, async (bench) => {
+        bare.push(...(await peer(bench, { peer: 'telegraf', people }, 1)));
+        own.push(...(await vestnik(bench, people, {}, 1)));
+      }),
+    );
+    if (own.length === 0) continue;
+    const ratios = own.map(({ pace }, run) => pace / bare[run].pace);
+    const said = `${spread(ratios, 2)} times bare`;
+    const goal = stack === 'SQLite' ? target(`${said}; 0.7`, median(ratios) >= 0.7) : said;
+    rows.push(row(`Bare telegraf, no ledger, ${people} people`, bare), row(`Vestnik, ${stack}`, own, goal));
   }
   table(head, rows);
 }

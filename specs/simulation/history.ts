@@ -29,6 +29,7 @@ export const portCalls = [
   'documents.getMany',
   'documents.getVersioned',
   'documents.find',
+  'documents.findKeys',
   'documents.count',
   'documents.checkpoint',
   'documents.write',

@@ -39,8 +39,8 @@ export const plantedBugs: PlantedBug[] = [
     edits: [
       edit(
         plan,
-        "await app.documents.find(subscribers, { where, orderBy: 'joinKey', after: cursor.after, limit });",
-        `(await app.documents.find(subscribers, { where, orderBy: 'joinKey', limit: 1000 }))
+        "await app.documents.findKeys(subscribers, { where, orderBy: 'joinKey', after: cursor.after, limit });",
+        `(await app.documents.findKeys(subscribers, { where, orderBy: 'joinKey', limit: 1000 }))
           .slice('lists' in broadcast.audience ? 0 : await app.documents.count(ledger, [{ field: 'job', eq: id }]))
           .filter((person) => person.joinKey > (cursor.after ?? ''))
           .slice(0, limit);`,

@@ -4,7 +4,7 @@ import type { DraftStore } from '../../application/ports/draft-store.js';
 import { type EventLog, logStart, type RecordedEvent } from '../../application/ports/event-log.js';
 import type { LeaseStore } from '../../application/ports/lease-store.js';
 import { createWakeup } from '../../application/runtime/wakeup.js';
-import type { Collection, Filter, Row } from '../../projections/collection.js';
+import { type Collection, type Filter, type Row, keyOf, type Query } from '../../projections/collection.js';
 import { matches } from '../../projections/filter.js';
 import { sortable } from '../../projections/page.js';
 
@@ -76,6 +76,11 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
     for (const { row } of table(collection).values()) if (matches(row, where)) rows.push(row);
     return rows;
   }
+  async function find(collection: Collection, { where, orderBy: field, descending, after, limit }: Query) {
+    const beyond = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
+    const rows = matching(collection, [...where, ...beyond]).sort((a, b) => compare(a[field], b[field]));
+    return (descending ? rows.reverse() : rows).slice(0, limit);
+  }
   return {
     get: async (collection, id) => table(collection).get(id)?.row,
     getMany: async (collection, ids) => new Map(some(collection, ids).map(([id, { row }]) => [id, row])),
@@ -83,11 +88,8 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
     count: async (collection, where) => matching(collection, where).length,
     countEach: async (collection, where, parts) =>
       parts.map((part) => matching(collection, [...where, ...part]).length),
-    async find(collection, { where, orderBy: field, descending, after, limit }) {
-      const beyond = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
-      const rows = matching(collection, [...where, ...beyond]).sort((a, b) => compare(a[field], b[field]));
-      return (descending ? rows.reverse() : rows).slice(0, limit);
-    },
+    find,
+    findKeys: async (collection, query) => (await find(collection, query)).map((row) => keyOf(row, query)),
     checkpoint: async () => checkpoint,
     async write({ from, to, puts }) {
       const { source, epoch, position } = from;

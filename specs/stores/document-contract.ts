@@ -60,6 +60,22 @@ export function documentContract(name: string, open: OpenStores) {
         assert.equal(await ours.count(things, [{ field: 'tags', eq: 'old' }]), 2);
       });
 
+      it('stores the same whether what a writer says it replaces is right, out of date or not there', async () => {
+        const old = (id: string) => at('3', { id, tags: ['old'], rank: 1 });
+        await ours.write({ from, to: '1', puts: [old('right'), old('stale'), { ...old('ahead'), version: '9' }] });
+        const puts = ['right', 'stale', 'ahead', 'missing'].map((id) => ({
+          ...at('5', { id, tags: ['new'], rank: 2 }),
+          replaces: id === 'stale' ? at('2', { id, tags: ['new'], rank: 2 }) : old(id),
+        }));
+        await ours.write({ from: { ...from, position: '1' }, to: '5', puts });
+        const having = async (condition) =>
+          (await theirs.find(things, { ...all, where: [condition] })).map(({ id }) => id);
+        assert.deepEqual(await having({ field: 'tags', eq: 'old' }), ['ahead']);
+        assert.deepEqual(await having({ field: 'tags', eq: 'new' }), ['missing', 'right', 'stale']);
+        assert.deepEqual(await having({ field: 'rank', eq: 2 }), ['missing', 'right', 'stale']);
+        assert.equal(await theirs.count(things, []), 4);
+      });
+
       it('leaves the checkpoint alone when it is not the expected one', async () => {
         for (const wrong of [{ position: '1' }, { epoch: 'other' }, { source: 'other' }]) {
           assert.equal(await ours.write({ from: { ...from, ...wrong }, to: '2', puts: [] }), false);
@@ -188,6 +204,10 @@ export function documentContract(name: string, open: OpenStores) {
                 JSON.stringify([where, parts]),
               );
               assert.deepEqual(await theirs.find(things, { where, orderBy, descending, after, limit }), page);
+              assert.deepEqual(
+                await theirs.findKeys(things, { where, orderBy, descending, after, limit }),
+                page.map((row) => ({ id: row.id, order: keyOf(row) })),
+              );
             }
           },
         );

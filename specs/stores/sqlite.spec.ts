@@ -50,14 +50,15 @@ describe('SQLite: query plans', () => {
       database.read((connection) => {
         const layout = layOut(collection);
         const approach = { sizes: new Map(), toll: () => 'true' };
-        const [page, count] = [findSql(layout, query, approach), countSql(layout, query.where, [[]], approach)].map(
-          ({ text, values }) => {
-            const steps = connection.sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`).all(values);
-            // The plan calls a side table by its alias.
-            const driver = /("[^"]+") driver/.exec(text)?.[1] ?? '';
-            return steps.map(({ detail }) => detail.replace('driver', driver)).join('\n');
-          },
-        );
+        const [page, count] = [
+          findSql(layout, query, 'rows', approach),
+          countSql(layout, query.where, [[]], approach),
+        ].map(({ text, values }) => {
+          const steps = connection.sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`).all(values);
+          // The plan calls a side table by its alias.
+          const driver = /("[^"]+") driver/.exec(text)?.[1] ?? '';
+          return steps.map(({ detail }) => detail.replace('driver', driver)).join('\n');
+        });
         assert.match(page, new RegExp(`SEARCH .*:${index}.*${query.orderBy}>\\?`), 'seeks to the cursor');
         assert.doesNotMatch(page, /SCAN/);
         assert.match(count, new RegExp(`(SEARCH "|COVERING INDEX ).*:${index}`));

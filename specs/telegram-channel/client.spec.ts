@@ -34,9 +34,8 @@ describe('the Telegram client', () => {
     const { send, sockets } = await connect(server, 'http://HOST/tg/api');
     for (let sent = 0; sent < 6; sent++) await send();
     assert.deepEqual(paths, Array(6).fill(`/tg/api/bot${token}/sendMessage`));
-    // A connection is free again only one turn of the event loop after its reply.
-    assert.ok(sockets.length <= 2);
-    await until(() => sockets.every(({ destroyed }) => destroyed));
+    assert.equal(sockets.length, 1);
+    await until(() => sockets[0].destroyed);
   });
 
   it('waits for a reply that takes longer than the idle and connection limits', async () => {

@@ -1,6 +1,6 @@
 import { MongoServerError, type Db, type Collection as MongoCollection } from 'mongodb';
 import type { Batch, Checkpoint, DocumentStore, Versioned } from '../../../application/ports/document-store.js';
-import type { Collection, Filter, Query, Row } from '../../../projections/collection.js';
+import { type Collection, type Filter, type Query, type Row, keyOf } from '../../../projections/collection.js';
 import type { Database } from './database.js';
 import { unavailable } from './faults.js';
 import {
@@ -96,17 +96,20 @@ export function mongoDocuments(database: Database): DocumentStore {
     return matchedCount > 0;
   }
 
+  async function find<R extends Row>(collection: Collection<R>, query: Query): Promise<R[]> {
+    const { filter, options } = toFind(collection, query);
+    if (query.limit === 0) return []; // To MongoDB, 0 means no limit.
+    const stored = await read(collection, (rows) => rows.find(filter, options).toArray());
+    return stored.map(({ json }) => JSON.parse(json) as R);
+  }
+
   return {
     server: 'MongoDB',
     getVersioned,
     getMany,
     get: async (collection, id) => (await getMany(collection, [id])).get(id),
-    async find<R extends Row>(collection: Collection<R>, query: Query) {
-      const { filter, options } = toFind(collection, query);
-      if (query.limit === 0) return []; // To MongoDB, 0 means no limit.
-      const stored = await read(collection, (rows) => rows.find(filter, options).toArray());
-      return stored.map(({ json }) => JSON.parse(json) as R);
-    },
+    find,
+    findKeys: async (collection, query) => (await find(collection, query)).map((row) => keyOf(row, query)),
     count,
     countEach: (collection, where, parts) => Promise.all(parts.map((part) => count(collection, [...where, ...part]))),
     async checkpoint() {

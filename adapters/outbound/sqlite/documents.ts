@@ -1,5 +1,5 @@
 import type { Batch, Checkpoint, DocumentStore, Versioned } from '../../../application/ports/document-store.js';
-import type { Collection, Query, Row } from '../../../projections/collection.js';
+import type { Collection, Key, Query, Row } from '../../../projections/collection.js';
 import { among } from './conditions.js';
 import type { Connection, Schema } from './connection.js';
 import type { Database } from './database.js';
@@ -62,7 +62,9 @@ export function sqliteDocuments(database: Database, rowsOnEventLoop?: number): D
     getMany,
     get: async (collection, id) => (await getMany(collection, [id])).get(id),
     find: async <R extends Row>(collection: Collection<R>, query: Query) =>
-      (await queries.find(layoutOf(collection), query)).map((json) => JSON.parse(json) as R),
+      (await queries.find(layoutOf(collection), query, 'rows')).map(([json]) => JSON.parse(json as string) as R),
+    findKeys: async (collection, query) =>
+      (await queries.find(layoutOf(collection), query, 'keys')).map(([id, order]) => ({ id, order }) as Key),
     count: async (collection, where) => (await queries.countEach(layoutOf(collection), where, [[]]))[0] ?? 0,
     countEach: (collection, where, parts) => queries.countEach(layoutOf(collection), where, parts),
     checkpoint: () =>

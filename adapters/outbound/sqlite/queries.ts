@@ -12,8 +12,8 @@ import { totalsSql } from './totals.js';
 // one, with an allowance of rows to look at, and one that uses it up is planned afresh and run on another.
 
 export interface Queries {
-  /** The JSON of each row. */
-  find: (layout: Layout, query: Query) => Promise<string[]>;
+  /** The JSON of each row, or its id and its value in the order. */
+  find: (layout: Layout, query: Query, wanted: 'rows' | 'keys') => Promise<unknown[][]>;
   countEach: (layout: Layout, where: Filter, parts: readonly Filter[]) => Promise<number[]>;
   close: () => Promise<void>;
 }
@@ -70,13 +70,11 @@ export function sqliteQueries(database: Database, store: string, allowance = row
   }
 
   return {
-    async find(layout, query) {
-      const rows = await answer(layout, async ({ run, toll, mostMeasured }) => {
+    find: (layout, query, wanted) =>
+      answer(layout, async ({ run, toll, mostMeasured }) => {
         const sizes = await measure(layout, query.where, mostMeasured, run);
-        return run(findSql(layout, query, { sizes, toll }));
-      });
-      return rows.map(([json]) => json as string);
-    },
+        return run(findSql(layout, query, wanted, { sizes, toll }));
+      }),
     async countEach(layout, where, parts) {
       if (parts.length === 0) return [];
       const rows = await answer(layout, async ({ run, toll, mostMeasured }) =>

@@ -1,54 +1,67 @@
 import type { Statement } from 'better-sqlite3';
-import type { Versioned } from '../../../application/ports/document-store.js';
+import type { Put, Versioned } from '../../../application/ports/document-store.js';
+import type { Row } from '../../../projections/collection.js';
 import type { Connection } from './connection.js';
 import { column, toCell, type Cell, type Layout, type Side } from './layout.js';
 import { totalsWriter } from './totals.js';
 
 type Fields = Record<string, unknown>;
 
+const fieldsOf = (row: Row): Fields => row as unknown as Fields;
+
 /** Stores rows with their index entries and totals, each unless the stored row is as new. Call within a transaction. */
-export function writeRows(connection: Connection, layout: Layout, puts: readonly Versioned[]): void {
+export function writeRows(connection: Connection, layout: Layout, puts: readonly Put[]): void {
   const { sql } = connection;
   const { table, scalars, sides } = layout;
-  const needsBefore = sides.length + layout.totals.length > 0;
   const totals = totalsWriter(connection, layout);
-  const columns = scalars.map(column);
-  const select = sql<[key: number, version: string, json: string, ...cells: Cell[]]>(
-    `SELECT ${['key', 'version', needsBefore ? 'json' : "''", ...columns].join()} FROM ${table} WHERE id = ?`,
-  ).raw();
-  const inserted = ['id', 'version', 'json', ...columns];
-  const insert = sql(`INSERT INTO ${table} (${inserted.join()}) VALUES (${marks(inserted)})`);
-  const updates = new Map<string, Statement>();
   const sideWriters = sides.map((side) => sideWriter(connection, side));
+  const select = sql<{ version: string; json: string }>(`SELECT version, json FROM ${table} WHERE id = ?`);
+  const selectKey = sql<number>(`SELECT key FROM ${table} WHERE id = ?`).pluck();
+  const inserted = ['id', 'version', 'json', ...scalars.map(column)];
+  const inserting = sql(`INSERT OR IGNORE INTO ${table} (${inserted.join()}) VALUES (${marks(inserted)})`);
+  const updates = new Map<string, Statement>();
 
   /** Only the columns that changed, since SQLite rewrites the index entries of every column that is set. */
   function updateOf(changed: readonly string[]): Statement {
     const name = changed.join();
-    const set = ['version', 'json', ...changed];
-    const update = updates.get(name) ?? sql(`UPDATE ${table} SET (${set.join()}) = (${marks(set)}) WHERE key = ?`);
-    updates.set(name, update);
-    return update;
+    const known = updates.get(name);
+    if (known) return known;
+    const set = ['version', 'json', ...changed.map(column)];
+    const made = sql(`UPDATE ${table} SET (${set.join()}) = (${marks(set)}) WHERE id = ? AND version = ?`);
+    updates.set(name, made);
+    return made;
   }
 
-  for (const { row, version } of puts) {
-    const id = toCell(row.id);
-    const fields = row as unknown as Fields;
+  function insert({ row, version }: Put): boolean {
+    const fields = fieldsOf(row);
     const cells = scalars.map((field) => toCell(fields[field]));
-    const stored = select.get(id);
-    if (!stored) {
-      const key = Number(insert.run(id, version, JSON.stringify(row), cells).lastInsertRowid);
-      for (const write of sideWriters) write(key, {}, fields);
-      totals.add(fields, 1);
-      continue;
-    }
-    const [key, storedVersion, json, ...storedCells] = stored;
-    if (storedVersion >= version) continue;
-    const differs = (_: unknown, place: number): boolean => cells[place] !== storedCells[place];
-    updateOf(columns.filter(differs)).run(version, JSON.stringify(row), cells.filter(differs), key);
-    const before = needsBefore ? (JSON.parse(json) as Fields) : {};
+    const { changes, lastInsertRowid } = inserting.run(toCell(row.id), version, JSON.stringify(row), cells);
+    if (changes === 0) return false;
+    for (const write of sideWriters) write(Number(lastInsertRowid), {}, fields);
+    totals.add(fields, 1);
+    return true;
+  }
+
+  /** False when the stored row is not `old`. */
+  function replace(old: Versioned, { row, version }: Put): boolean {
+    if (old.version >= version) return true;
+    const [id, before, fields] = [toCell(row.id), fieldsOf(old.row), fieldsOf(row)];
+    const changed = scalars.filter((field) => fields[field] !== before[field]);
+    const cells = changed.map((field) => toCell(fields[field]));
+    if (updateOf(changed).run(version, JSON.stringify(row), cells, id, old.version).changes === 0) return false;
+    const key = sides.length > 0 ? Number(selectKey.get(id)) : 0;
     for (const write of sideWriters) write(key, before, fields);
     totals.add(before, -1);
     totals.add(fields, 1);
+    return true;
+  }
+
+  for (const put of puts) {
+    // The writer nearly always knows what is there, and a look would cost as much as the write.
+    if (put.replaces ? replace(put.replaces, put) : insert(put)) continue;
+    const stored = select.get(toCell(put.row.id));
+    if (stored) replace({ version: stored.version, row: JSON.parse(stored.json) as Row }, put);
+    else insert(put);
   }
   totals.finish();
 }

@@ -37,7 +37,7 @@ function plainCount(layout: Layout, where: Filter, parts: readonly Filter[], app
   return { text: `SELECT ${text}`, values };
 }
 
-export function findSql(layout: Layout, query: Query, approach: Approach): Sql {
+export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', approach: Approach): Sql {
   const { orderBy: field, descending, after } = query;
   // First, because of two bounds on one column SQLite seeks to the first.
   const cursor = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
@@ -48,12 +48,13 @@ export function findSql(layout: Layout, query: Query, approach: Approach): Sql {
   const order = at(field);
   const { text, values } = from();
   const limit = Math.min(query.limit, 2 ** 31);
-  if (!driver) return { text: `SELECT json ${text} ${page(order)}`, values: [...values, limit] };
+  const columns = wanted === 'rows' ? 'json' : `main.id, main.${column(field)}`;
+  if (!driver) return { text: `SELECT ${columns} ${text} ${page(order)}`, values: [...values, limit] };
   // Enough entries to fill the page even if every row holds all the listed elements.
   const each = entriesPerRow(driver);
   const keys = `SELECT ${each === Infinity ? 'DISTINCT ' : ''}driver.key ${text} ${page(order)}`;
   return {
-    text: `SELECT json FROM ${layout.table} main NOT INDEXED WHERE key IN (${keys}) ${page(`main.${column(field)}`)}`,
+    text: `SELECT ${columns} FROM ${layout.table} main NOT INDEXED WHERE key IN (${keys}) ${page(`main.${column(field)}`)}`,
     values: [...values, each === Infinity ? limit : limit * each, limit],
   };
 }

@@ -1,5 +1,5 @@
 import { TelegramError } from 'telegraf';
-import type { Dispatcher } from 'undici';
+import type { Client, Dispatcher } from 'undici';
 import { neverConnected, redirects } from './classify.js';
 
 /** A call under way. `result` settles as telegraf's `callApi` does. */
@@ -28,65 +28,88 @@ const maxReplyBytes = 1_000_000;
 /** Makes the calls that upload nothing, for a third of the CPU that telegraf's fetch takes. */
 export function createPoster({ root, token, connectTimeoutMs, idleSocketMs }: PosterOptions): Poster {
   // Loaded here, because it takes 20 MB that commands which send nothing can do without.
-  const opening = import('undici').then(
-    ({ Pool }) =>
-      new Pool(root.origin, {
-        connectTimeout: connectTimeoutMs,
-        keepAliveTimeout: idleSocketMs,
-        keepAliveMaxTimeout: idleSocketMs,
-        maxResponseSize: maxReplyBytes,
-        // The caller has one timeout for the whole call.
-        headersTimeout: 0,
-        bodyTimeout: 0,
-      }),
-  );
+  const loading = import('undici');
+  const options = {
+    connectTimeout: connectTimeoutMs,
+    keepAliveTimeout: idleSocketMs,
+    keepAliveMaxTimeout: idleSocketMs,
+    maxResponseSize: maxReplyBytes,
+    // The caller has one timeout for the whole call.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  };
+  // As many as were ever in flight at once. undici's own pool would search through the busy ones for each call.
+  const connections: Client[] = [];
+  const free: Client[] = [];
+
   const { pathname } = new URL(`./bot${token}/`, root);
   const login = Buffer.from(decodeURIComponent(`${root.username}:${root.password}`)).toString('base64');
   const headers = ['content-type', 'application/json', ...(root.username ? ['authorization', `Basic ${login}`] : [])];
 
+  async function dispatch(request: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): Promise<Client> {
+    const undici = await loading;
+    let connection = free.pop();
+    if (!connection) connections.push((connection = new undici.Client(root.origin, options)));
+    connection.dispatch(request, handler);
+    return connection;
+  }
+
   return {
     post(method, payload) {
       const request = { method: 'POST', path: pathname + method, headers, body: JSON.stringify(payload) };
-      return exchange((handler) => opening.then((pool) => pool.dispatch(request, handler)));
+      const { handler, ended, cancel } = exchange();
+      const result = dispatch(request, handler).then(async (connection) => {
+        const ending = await ended;
+        free.push(connection);
+        return resultOf(ending);
+      });
+      return { result, cancel };
     },
-    close: () => void opening.then((pool) => pool.destroy()),
+    close() {
+      for (const connection of connections) void connection.destroy();
+    },
   };
 }
 
-function exchange(dispatch: (handler: Dispatcher.DispatchHandler) => Promise<unknown>): Calling {
+/** A fault, a refusal that is not the Bot API's own, or the reply's bytes. */
+type Ending = Error | Buffer[];
+
+function exchange(): { handler: Dispatcher.DispatchHandler; ended: Promise<Ending>; cancel: () => void } {
   const pieces: Buffer[] = [];
   let writing: Dispatcher.DispatchController | undefined;
   let cancelled = false;
-  let refusal: Reply | undefined;
+  let refusal: Error | undefined;
+  let end: (ending: Ending) => void;
+  const ended = new Promise<Ending>((resolve) => (end = resolve));
 
   function cancel(): void {
     cancelled = true;
     writing?.abort(new Error('The call was cancelled'));
   }
 
-  const ended = new Promise<void>((resolve, reject) => {
-    dispatch({
-      // Comes just before the first byte is written, so a call cancelled while connecting never leaves.
-      onRequestStart(controller) {
-        writing = controller;
-        if (cancelled) cancel();
-      },
-      onResponseStart(_, status, __, description = '') {
-        // These come from a proxy, and their bodies are not the Bot API's.
-        if (status >= 500 || redirects.includes(status)) refusal = { ok: false, error_code: status, description };
-      },
-      onResponseData: (_, piece) => void pieces.push(piece),
-      onResponseEnd: () => resolve(),
-      onResponseError(_, error) {
-        const { code } = error as NodeJS.ErrnoException;
-        reject(writing ? error : Object.assign(new Error(neverConnected), { code }));
-      },
-    }).catch(reject);
-  });
-  const result = ended.then(() => {
-    const reply = refusal ?? (JSON.parse(Buffer.concat(pieces).toString()) as Reply);
-    if (!reply.ok) throw new TelegramError(reply);
-    return reply.result;
-  });
-  return { result, cancel };
+  const handler: Dispatcher.DispatchHandler = {
+    // Comes just before the first byte is written, so a call cancelled while connecting never leaves.
+    onRequestStart(controller) {
+      writing = controller;
+      if (cancelled) cancel();
+    },
+    onResponseStart(_, status, __, description = '') {
+      // These come from a proxy, and their bodies are not the Bot API's.
+      if (status >= 500 || redirects.includes(status)) refusal = new TelegramError({ error_code: status, description });
+    },
+    onResponseData: (_, piece) => void pieces.push(piece),
+    onResponseEnd: () => end(refusal ?? pieces),
+    onResponseError(_, error) {
+      const { code } = error as NodeJS.ErrnoException;
+      end(writing ? error : Object.assign(new Error(neverConnected), { code }));
+    },
+  };
+  return { handler, ended, cancel };
+}
+
+function resultOf(ending: Ending): unknown {
+  if (!Array.isArray(ending)) throw ending;
+  const reply = JSON.parse(Buffer.concat(ending).toString()) as Reply;
+  if (!reply.ok) throw new TelegramError(reply);
+  return reply.result;
 }
