@@ -6,10 +6,11 @@ import type { DeadLetterTopics, RawRecord } from '../ports/dead-letter-topic.js'
 import { asError } from '../ports/observability.js';
 import { whileLeased } from '../runtime/lease.js';
 import { execute, load } from '../streams.js';
+import { untilBeat } from '../runtime/workers.js';
 import { backoffMs } from './backoff.js';
 import { recover } from './kept-records.js';
 
-const restMs = 500;
+const restMs = 1000;
 const pageSize = 20;
 
 /** Copies dead letters from the log to `<topic>.dlq`, at least once, and without end while the broker fails. */
@@ -18,7 +19,7 @@ export function runDeadLetterCopier(app: App, topics: DeadLetterTopics, signal: 
     for (let failures = 0; !lease.signal.aborted;) {
       const error = await copyPending(app, topics, lease.signal).catch(asError);
       failures = error ? failures + 1 : 0;
-      const waitMs = error ? backoffMs(failures) : restMs;
+      const waitMs = error ? backoffMs(failures) : untilBeat(app.clock.elapsed(), restMs);
       if (error) app.logger.error({ error, retryInMs: waitMs }, 'dead letters not copied to Kafka; retrying');
       await app.clock.sleep(waitMs, lease.signal);
     }

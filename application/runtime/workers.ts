@@ -8,7 +8,7 @@ const afterFailureMs = 1000;
 const repeatLogMs = 60_000;
 
 /** About `periodMs`, ending on a multiple of it. Workers then wake together, and waking is most of an idle one's cost. */
-const untilBeat = (now: number, periodMs: number): number =>
+export const untilBeat = (now: number, periodMs: number): number =>
   periodMs > 0 ? Math.round(now / periodMs + 1) * periodMs - now : 0;
 
 /**

@@ -22,6 +22,8 @@ interface TopicConsumer {
 }
 
 const missingTopicMs = 3000;
+/** Longer would save idle CPU, and make a stop or a rebalance wait for as long. */
+const maxBeatMs = 2000;
 
 const isMissingTopic = (error: unknown): boolean =>
   error instanceof Error &&
@@ -31,6 +33,7 @@ const isMissingTopic = (error: unknown): boolean =>
 export function consumeTopic(desk: Desk, kafka: Kafka, subscription: Subscription): TopicConsumer {
   const { clock, logger, metrics } = desk.app;
   const { kind, topic, group, sessionTimeoutMs } = subscription;
+  const beatMs = Math.ceil(Math.min(maxBeatMs, sessionTimeoutMs / 5));
   /** By partition, the time of the oldest record that waits. */
   const waitingSince = new Map<number, number>();
   let trouble: string | undefined;
@@ -58,8 +61,9 @@ export function consumeTopic(desk: Desk, kafka: Kafka, subscription: Subscriptio
     const consumer = kafka.consumer({
       groupId: group,
       sessionTimeout: sessionTimeoutMs,
-      heartbeatInterval: Math.min(1000, sessionTimeoutMs / 5),
-      maxWaitTimeInMs: 500,
+      heartbeatInterval: beatMs * 0.9,
+      // A fetch returns as soon as there is a record. Heartbeats go between fetches, so one follows each empty fetch.
+      maxWaitTimeInMs: beatMs,
       // A topic made here would get the broker's default partitions instead of its producer's.
       allowAutoTopicCreation: false,
       retry: { retries: 3, restartOnFailure: () => Promise.resolve(false) },
@@ -125,7 +129,7 @@ export function consumeTopic(desk: Desk, kafka: Kafka, subscription: Subscriptio
 
   // On a timer, so that the lag grows while a batch waits for a store.
   const reportLag: Worker = (signal) =>
-    repeat(desk.app, 'consumer lag', 500, signal, () => {
+    repeat(desk.app, 'consumer lag', 1000, signal, () => {
       const now = clock.now();
       metrics.set(lagMetric, (now - Math.min(now, ...waitingSince.values())) / 1000);
       return Promise.resolve();

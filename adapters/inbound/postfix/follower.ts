@@ -2,6 +2,7 @@ import type { App } from '../../../application/app.js';
 import { leasedReader, type Reader } from '../../../application/bounces/reader.js';
 import type { Reporting } from '../../../application/bounces/reporting.js';
 import type { Metric } from '../../../application/ports/observability.js';
+import { untilBeat } from '../../../application/runtime/workers.js';
 import { type Bindings, type Finding, join } from './joiner.js';
 import { defaultLimits, openJournal } from './journal.js';
 import { parseLine } from './line.js';
@@ -46,7 +47,7 @@ export function followPostfixLog(
       // Postfix creates the file with its first line, so only one that never comes is a mistake.
       const absent = block === 'missing' && clock.elapsed() - startedAt > pace.missingMs && place.offset === 0;
       setTrouble(absent ? `${path} does not exist` : undefined);
-      if (typeof block === 'string') await clock.sleep(pace.pollMs, lease.signal);
+      if (typeof block === 'string') await clock.sleep(untilBeat(clock.elapsed(), pace.pollMs), lease.signal);
       if (lease.signal.aborted) break;
     }
     await save();

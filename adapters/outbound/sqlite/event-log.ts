@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Appended, EventLog, Position, RecordedEvent } from '../../../application/ports/event-log.js';
+import { untilBeat } from '../../../application/runtime/workers.js';
 import { openDatabase, type Database } from './database.js';
 import { append, cut, eventLogSchema, readBatch, readHead, readLast, readStream, type Append } from './event-table.js';
 
@@ -56,7 +57,8 @@ export function sqliteEventLog(database: Database): EventLog {
         yield batch;
         await nextTurn(); // Reads are synchronous: a long catch-up would otherwise starve timers and sockets.
       } else if (commits === commitsBefore) {
-        await doze(performance.now() - heardAt < quietAfterMs ? pollMs.busy : pollMs.quiet, signal);
+        const now = performance.now();
+        await doze(now - heardAt < quietAfterMs ? pollMs.busy : Math.ceil(untilBeat(now, pollMs.quiet)), signal);
       }
     }
   }

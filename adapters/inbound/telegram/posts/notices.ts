@@ -12,7 +12,7 @@ import { gist } from '../wizard/message-content.js';
 import { lines, type Say, sayIn, type Words } from '../words.js';
 import { actionsOf, badges, chatLineOf, postButtons } from './post-status.js';
 
-const lookEveryMs = 500;
+const lookEveryMs = 1000;
 const postsPerLook = 50;
 const afterFaultMs = 5000;
 
