@@ -2,7 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SMTPServer } from 'smtp-server';
+import { howToGetKafka, startKafka } from '../support/kafka.js';
 import { repeats, median, spread, table, target, times, withBench } from './harness.js';
+
+const windowMs = 15_000;
 
 /** User and system time of all threads. Linux counts it in hundredths of a second. */
 const cpuMs = (pid: number) =>
@@ -10,6 +13,25 @@ const cpuMs = (pid: number) =>
     .split(' ')
     .slice(13, 15)
     .reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
+
+async function idleRow(name: string, settings: Record<string, string>) {
+  let shares: number[] = [];
+  await withBench('SQLite', {}, settings, async (bench) => {
+    const log = join(bench.env.VESTNIK_DATA_DIR, 'mail.log');
+    writeFileSync(log, '');
+    Object.assign(bench.env, { POSTFIX_LOG: log });
+    await bench.addPeople(1000);
+    const { child } = await bench.serve();
+    // V8 goes on compiling and shrinking its heap for most of a minute after the start.
+    await sleep(45_000);
+    shares = await times(repeats, async () => {
+      const before = cpuMs(child.pid!);
+      await sleep(windowMs);
+      return ((cpuMs(child.pid!) - before) * 100) / windowMs;
+    });
+  });
+  return [name, spread(shares), target('2%', median(shares) < 2)];
+}
 
 export async function benchmark() {
   const relay = new SMTPServer({ authOptional: true, hideSTARTTLS: true });
@@ -20,22 +42,17 @@ export async function benchmark() {
     MAIL_FROM: 'news@example.org',
     VESTNIK_PUBLIC_URL: 'https://example.org',
   };
-  await withBench('SQLite', {}, mail, async (bench) => {
-    const log = join(bench.env.VESTNIK_DATA_DIR, 'mail.log');
-    writeFileSync(log, '');
-    Object.assign(bench.env, { POSTFIX_LOG: log });
-    await bench.addPeople(1000);
-    const { child } = await bench.serve();
-    await sleep(15_000);
-    const shares = await times(repeats, async () => {
-      const before = cpuMs(child.pid!);
-      await sleep(10_000);
-      return (cpuMs(child.pid!) - before) / 100;
-    });
-    table(
-      ['Idle', '% of a core', 'Target'],
-      [['Telegram polling, email and the Postfix log on; no Kafka', spread(shares), target('2%', median(shares) < 2)]],
-    );
-  });
+  const rows = [await idleRow('Telegram polling, email and the Postfix log on', mail)];
+  const kafka = await startKafka();
+  if (kafka) {
+    try {
+      const topics = kafka.namespace();
+      await topics.create();
+      rows.push(await idleRow('The same, and Kafka', { ...mail, ...topics.env }));
+    } finally {
+      await kafka.dispose();
+    }
+  } else console.warn(`\n!!! SKIPPED the row with Kafka: ${howToGetKafka}`);
+  table(['Idle', '% of a core', 'Target'], rows);
   await new Promise<void>((resolve) => relay.close(resolve));
 }
