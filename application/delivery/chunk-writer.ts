@@ -1,4 +1,4 @@
-import { type Decision, streamOf } from '../../domain/aggregate.js';
+import { type Decision, emit, streamOf } from '../../domain/aggregate.js';
 import { type Chunk, delivery, type DeliveryEvent } from '../../domain/delivery.js';
 import type { App } from '../app.js';
 import { asError } from '../ports/observability.js';
@@ -15,6 +15,8 @@ export interface ChunkWriter {
   chunk: () => Chunk;
   /** Resolves with the rule's events once they are durable. Outlasts a store outage, but not the lease. */
   record: (rule: ChunkRule) => Promise<DeliveryEvent[]>;
+  /** Takes in what others have appended. A writer that has nothing to record would never learn of it by a conflict. */
+  refresh: () => Promise<unknown>;
 }
 
 interface Request {
@@ -36,6 +38,7 @@ export function chunkWriter(
   let loaded = initial;
   let requests: Request[] = [];
   let writing = false;
+  let behind = false;
 
   /** An outcome that is given up leaves its recipient in doubt, so an outage is waited out. */
   async function persistently<Value>(call: () => Promise<Value>): Promise<Value> {
@@ -54,8 +57,15 @@ export function chunkWriter(
   // A conflict means that someone else's append landed, so the loop cannot spin.
   async function write(batch: Request[]): Promise<DeliveryEvent[][]> {
     const { targets: known } = loaded.state;
-    for (let strays: ChunkRule[] = []; ;) {
+    for (;;) {
+      if (behind) {
+        behind = false;
+        loaded = await persistently(() => load(app, delivery, id, loaded));
+      }
       let { state } = loaded;
+      const strays = (state.targets === known ? [] : state.targets)
+        .filter((target, place) => target.state === 'sending' && known[place]?.state !== 'sending')
+        .map((target) => abandon(target.id));
       const all = [...strays, ...batch.map(({ rule }) => rule)].map((rule) => {
         const decision = rule(state);
         if (!decision.ok) throw new Error(decision.refusal.message);
@@ -71,10 +81,7 @@ export function chunkWriter(
         loaded = { state, revision: appended.revision };
         return decided;
       }
-      loaded = await persistently(() => load(app, delivery, id, loaded));
-      strays = loaded.state.targets
-        .filter(({ state }, place) => state === 'sending' && known[place]?.state !== 'sending')
-        .map((target) => abandon(target.id));
+      behind = true;
     }
   }
 
@@ -94,13 +101,16 @@ export function chunkWriter(
     writing = false;
   }
 
-  return {
-    id,
-    chunk: () => loaded.state,
-    record: (rule) =>
-      new Promise((resolve, reject) => {
-        requests.push({ rule, resolve, reject });
-        if (!writing) void writeAll();
-      }),
-  };
+  const record: ChunkWriter['record'] = (rule) =>
+    new Promise((resolve, reject) => {
+      requests.push({ rule, resolve, reject });
+      if (!writing) void writeAll();
+    });
+
+  function refresh(): Promise<unknown> {
+    behind = true;
+    return record(() => emit());
+  }
+
+  return { id, chunk: () => loaded.state, record, refresh };
 }

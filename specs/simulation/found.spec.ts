@@ -31,6 +31,15 @@ const restart = { do: 'restart', which: 0 } as const;
 /** Shrunk histories that once broke a promise, and what each must still reach. */
 const found: [promise: string, reaches: string, history: Partial<History>][] = [
   [
+    "ends an expired post when a frozen sender's attempt lands after the standby has read the chunk",
+    'fault: frozen holder woke',
+    {
+      nodes: 'split',
+      firstTrap: { do: 'trap', at: 'log.append', skip: 4, effect: 'freeze', when: 'before', ms: 7800 },
+      steps: [[0, { ...post, expires: true }]],
+    },
+  ],
+  [
     "keeps the lane's wait when the next driver's clock is ahead",
     'outcome: lane waited',
     {

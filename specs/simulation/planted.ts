@@ -68,7 +68,7 @@ export const plantedBugs: PlantedBug[] = [
   {
     name: 'do not flag a repeat',
     edits: [edit('domain/target.ts', 'possibleDuplicate: target.mayHaveIt', 'possibleDuplicate: undefined')],
-    caughtAs: /silent repeat/,
+    caughtAs: /silent repeat|does not own to/,
   },
   {
     name: 'resend under hold',
