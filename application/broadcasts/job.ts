@@ -53,7 +53,7 @@ export function broadcastJob(app: App, outlets: Outlets = { mail: false }): JobK
     },
     async plan({ id }, request) {
       const broadcast = await sending(id);
-      return broadcast ? planAudience(app, id, broadcast, request) : { targets: [], cursor: request.cursor };
+      return broadcast && planAudience(app, id, broadcast, request);
     },
     async prepare({ id }, targets, orderOf) {
       const [broadcast, people] = await Promise.all([sending(id), app.documents.getMany(subscribers, targets)]);

@@ -23,12 +23,6 @@ export interface Claim {
 const maxLagMs = 1000;
 const maxLagAtSendMs = 3000;
 
-/** What holds the job back may be an earlier sender's attempt that landed late, and only this run can settle it. */
-function putOff(run: Run, writer: ChunkWriter, targets: readonly string[]): Promise<unknown> {
-  run.postpone(targets, 100);
-  return writer.refresh();
-}
-
 /** Checks up to `limit` targets that are due, and records an attempt for each that still qualifies. */
 export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
   const { app, lane } = run;
@@ -41,7 +35,7 @@ export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
   const orderOf = (target: string): string => ledgerOrder(number, writer.chunk().places.get(target) ?? 0);
   const batch = await run.kind.prepare(run.job, targets, orderOf);
   await run.stopIfRebuilt();
-  if (!batch) await putOff(run, writer, targets);
+  if (!batch) run.stop();
   if (!batch || app.clock.elapsed() - checkedAt > maxLagMs || run.signal.aborted) return [];
 
   const { contentVersion } = batch;
@@ -59,7 +53,7 @@ export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
     }
   }
   if (going.size > 0 && batch.reserve && !(await batch.reserve())) {
-    settled.push(putOff(run, writer, [...going.keys()]));
+    run.stop();
     going.clear();
   }
   const starting = writer.record((chunk) => startAttempts(chunk, [...going.keys()], contentVersion, app.clock.now()));

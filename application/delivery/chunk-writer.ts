@@ -1,4 +1,4 @@
-import { type Decision, emit, streamOf } from '../../domain/aggregate.js';
+import { type Decision, streamOf } from '../../domain/aggregate.js';
 import { type Chunk, delivery, type DeliveryEvent } from '../../domain/delivery.js';
 import type { App } from '../app.js';
 import { asError } from '../ports/observability.js';
@@ -15,8 +15,6 @@ export interface ChunkWriter {
   chunk: () => Chunk;
   /** Resolves with the rule's events once they are durable. Outlasts a store outage, but not the lease. */
   record: (rule: ChunkRule) => Promise<DeliveryEvent[]>;
-  /** Takes in what others have appended. A writer that has nothing to record would never learn of it by a conflict. */
-  refresh: () => Promise<unknown>;
 }
 
 interface Request {
@@ -38,7 +36,6 @@ export function chunkWriter(
   let loaded = initial;
   let requests: Request[] = [];
   let writing = false;
-  let behind = false;
 
   /** An outcome that is given up leaves its recipient in doubt, so an outage is waited out. */
   async function persistently<Value>(call: () => Promise<Value>): Promise<Value> {
@@ -57,15 +54,8 @@ export function chunkWriter(
   // A conflict means that someone else's append landed, so the loop cannot spin.
   async function write(batch: Request[]): Promise<DeliveryEvent[][]> {
     const { targets: known } = loaded.state;
-    for (;;) {
-      if (behind) {
-        behind = false;
-        loaded = await persistently(() => load(app, delivery, id, loaded));
-      }
+    for (let strays: ChunkRule[] = []; ;) {
       let { state } = loaded;
-      const strays = (state.targets === known ? [] : state.targets)
-        .filter((target, place) => target.state === 'sending' && known[place]?.state !== 'sending')
-        .map((target) => abandon(target.id));
       const all = [...strays, ...batch.map(({ rule }) => rule)].map((rule) => {
         const decision = rule(state);
         if (!decision.ok) throw new Error(decision.refusal.message);
@@ -81,7 +71,10 @@ export function chunkWriter(
         loaded = { state, revision: appended.revision };
         return decided;
       }
-      behind = true;
+      loaded = await persistently(() => load(app, delivery, id, loaded));
+      strays = loaded.state.targets
+        .filter(({ state }, place) => state === 'sending' && known[place]?.state !== 'sending')
+        .map((target) => abandon(target.id));
     }
   }
 
@@ -101,16 +94,13 @@ export function chunkWriter(
     writing = false;
   }
 
-  const record: ChunkWriter['record'] = (rule) =>
-    new Promise((resolve, reject) => {
-      requests.push({ rule, resolve, reject });
-      if (!writing) void writeAll();
-    });
-
-  function refresh(): Promise<unknown> {
-    behind = true;
-    return record(() => emit());
-  }
-
-  return { id, chunk: () => loaded.state, record, refresh };
+  return {
+    id,
+    chunk: () => loaded.state,
+    record: (rule) =>
+      new Promise((resolve, reject) => {
+        requests.push({ rule, resolve, reject });
+        if (!writing) void writeAll();
+      }),
+  };
 }

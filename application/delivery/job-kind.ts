@@ -22,7 +22,7 @@ export type Prepared =
 export interface PreparedBatch {
   contentVersion: number;
   prepared: Prepared[];
-  /** The last word, asked only when attempts are about to be recorded. On false, none is. */
+  /** The last word, asked only when attempts are about to be recorded. False means "not now". */
   reserve?: () => Promise<boolean>;
 }
 
@@ -39,13 +39,17 @@ export interface Failure {
   contentVersion?: number;
 }
 
-/** What the one sender needs to run one kind of job. Every call must be safe to repeat. */
+/**
+ * What the one sender needs to run one kind of job. Every call must be safe to repeat. "Not now" ends the run instead
+ * of making it wait, since the cause may be one that only a new run clears: a start that a pause got ahead of, or an
+ * earlier sender's append that landed late.
+ */
 export interface JobKind {
   /** Records that sending has begun, or begun again. */
   begin?: (job: JobRow) => Promise<void>;
-  /** The next targets. The read models hold every earlier plan. */
-  plan: (job: JobRow, request: PlanRequest) => Promise<Plan>;
-  /** Checks and renders just before the attempt. Undefined when the job should not send now. */
+  /** The next targets, or undefined for "not now". The read models hold every earlier plan. */
+  plan: (job: JobRow, request: PlanRequest) => Promise<Plan | undefined>;
+  /** Checks and renders just before the attempt. Undefined means "not now". */
   prepare: (
     job: JobRow,
     targets: readonly string[],

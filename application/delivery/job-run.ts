@@ -138,7 +138,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
         const request = { cursor, limit: app.tuning.chunkSize, drained, signal: stopper.signal };
         const plan = await kind.plan(run.job, request);
         await stopIfRebuilt();
-        if (run.signal.aborted) return;
+        if (!plan || run.signal.aborted) return;
         if (plan.targets.length > 0 || plan.cursor !== cursor) {
           if (!(await open.add(plan))) return;
           cursor = plan.cursor;

@@ -13,9 +13,9 @@ import { markUnreachable } from '../subscribers/commands.js';
 /** A job with one target, on either lane. */
 export function messageJob(app: App, publicUrl?: string): JobKind {
   return {
-    async plan({ id }, { cursor }) {
+    async plan({ id }) {
       const row = await app.documents.get(messages, id);
-      return row ? { targets: [row.subscriberId], cursor: null } : { targets: [], cursor };
+      return row && { targets: [row.subscriberId], cursor: null };
     },
     async prepare({ id }, _, orderOf) {
       const row = await app.documents.get(messages, id);

@@ -31,6 +31,18 @@ const restart = { do: 'restart', which: 0 } as const;
 /** Shrunk histories that once broke a promise, and what each must still reach. */
 const found: [promise: string, reaches: string, history: Partial<History>][] = [
   [
+    'starts a broadcast that was paused and resumed just as its run began',
+    'outcome: sent',
+    {
+      steps: [
+        [0, { ...broadcast, channel: 'email' }],
+        [0, { do: 'command', command: 'pause', which: 0 }],
+        [0, { do: 'command', command: 'resume', which: 0 }],
+        [0, { do: 'trap', at: 'log.append', skip: 1, effect: 'freeze', when: 'before', ms: 1200 }],
+      ],
+    },
+  ],
+  [
     "ends an expired post when a frozen sender's attempt lands after the standby has read the chunk",
     'fault: frozen holder woke',
     {
