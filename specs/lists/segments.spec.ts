@@ -153,7 +153,7 @@ describe('SQLite: query plans for terms', () => {
         );
         const plan = await database.read((connection) => {
           const query = { where, orderBy: 'joinKey', after: sortable(1000), limit: 10 };
-          const { text, values } = findSql(layout, query, { sizes, toll: () => 'true' });
+          const { text, values } = findSql(layout, query, 'rows', { sizes, toll: () => 'true' });
           return connection
             .sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`)
             .all(values)
