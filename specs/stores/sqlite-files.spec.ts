@@ -188,6 +188,14 @@ describe('SQLite files', () => {
       padding: '.'.repeat(n % 100 ? (n * 37) % 300 : 6000),
     }));
     const erased = people.filter((person) => person.erased);
+    const rows = people.map(({ id, secret, padding }) => ({
+      id,
+      order: secret,
+      kind: secret,
+      terms: [secret],
+      secret,
+      padding,
+    }));
 
     function assertErased() {
       assert.deepEqual([...folder.scan(/<gone-\d+>/g)], []);
@@ -208,14 +216,6 @@ describe('SQLite files', () => {
     it('leaves no byte of an erased row, whichever process is the last to stop', async () => {
       const [writer, reader] = [0, 1].map(() => folder.keep(openSqliteStores(folder.dir)));
       await writer.documents.reset(newCheckpoint());
-      const rows = people.map(({ id, secret, padding }) => ({
-        id,
-        order: secret,
-        kind: secret,
-        terms: [secret],
-        secret,
-        padding,
-      }));
       await put(writer.documents, things, rows);
       await put(
         writer.documents,
@@ -226,6 +226,34 @@ describe('SQLite files', () => {
       assert.equal(await reader.documents.count(things, []), people.length);
       await reader.close();
       assertErased();
+    });
+
+    async function resetOver(source: string) {
+      const before = folder.keep(openSqliteStores(folder.dir));
+      await before.documents.reset(newCheckpoint());
+      await put(before.documents, things, rows);
+      await before.close();
+      const stores = folder.keep(openSqliteStores(folder.dir));
+      await stores.documents.reset({ ...newCheckpoint(), source });
+      return stores;
+    }
+
+    it('drops rows for a rebuild without writing the file anew, and leaves no byte of those that come back erased', async () => {
+      const { documents, close } = await resetOver(newCheckpoint().source);
+      const sizeOf = (name: string) => statSync(join(folder.dir, name)).size;
+      assert.ok(sizeOf('read-models.sqlite-wal') < sizeOf('read-models.sqlite') / 10);
+      await put(
+        documents,
+        things,
+        rows.map((row, n) => (people[n].erased ? { id: row.id, erased: true } : row)),
+      );
+      await close();
+      assertErased();
+    });
+
+    it("leaves no byte of another log's rows", async () => {
+      await (await resetOver('another log')).close();
+      assert.deepEqual([...folder.scan(/<(gone|kept)-\d+>/g)], []);
     });
 
     it('leaves no byte of a deleted draft', async () => {

@@ -87,7 +87,14 @@ function reset(connection: Connection, { source, epoch, position }: Checkpoint):
   const tables = sql<{ name: string }>(
     `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('checkpoint', 'collections', 'scrub_due')`,
   ).all();
-  for (const { name } of tables) native.exec(`DROP TABLE ${quote(name)}`);
+  // Zeroing sends the whole file through the WAL. The same source gives the same rows again, and an erasure vacuums
+  // the free pages; but nothing could erase another source's people later.
+  if (sql('SELECT 1 FROM checkpoint WHERE source = ?').get(source)) native.pragma('secure_delete = FAST');
+  try {
+    for (const { name } of tables) native.exec(`DROP TABLE ${quote(name)}`);
+  } finally {
+    native.pragma('secure_delete = ON');
+  }
   sql('DELETE FROM collections').run();
   sql('REPLACE INTO checkpoint VALUES (1, ?, ?, ?)').run(source, epoch, position);
 }
