@@ -6,7 +6,7 @@ import type { Change } from '../projections/projection.js';
 import type { App } from './app.js';
 import { findInstallation } from './installation.js';
 import { type CutFilter, cutFilter } from './operations/erased.js';
-import type { Checkpoint, DocumentStore, Put } from './ports/document-store.js';
+import type { Checkpoint, DocumentStore, Put, ResetOptions } from './ports/document-store.js';
 import { logStart, type Position, type RecordedEvent } from './ports/event-log.js';
 import type { Metric } from './ports/observability.js';
 import { type Lease, whileLeased } from './runtime/lease.js';
@@ -54,9 +54,9 @@ async function follow(app: App, lease: Lease, withoutCut: CutFilter): Promise<vo
 }
 
 /** Drops the read models. Whichever process runs the projector then builds them again. */
-export async function resetReadModels(app: App): Promise<Checkpoint> {
+export async function resetReadModels(app: App, options?: ResetOptions): Promise<Checkpoint> {
   const fresh = { source: await app.readModels.source(), epoch: app.random.uuid(), position: logStart };
-  await app.documents.reset(fresh);
+  await app.documents.reset(fresh, options);
   return fresh;
 }
 

@@ -11,7 +11,7 @@ const pollMs = 20;
 
 /** Drops the read models and folds the log into them again. Gives the number of events. It appends nothing. */
 export async function rebuild(app: App, progress?: OnProgress): Promise<number> {
-  await resetReadModels(app);
+  await resetReadModels(app, { rowsReturn: (await ownCheckpoint(app)) !== undefined });
   return projectUpTo(app, await app.log.head(), progress);
 }
 

@@ -27,6 +27,10 @@ export interface Batch {
   puts: readonly Put[];
 }
 
+export interface ResetOptions {
+  rowsReturn?: boolean;
+}
+
 /** Every call ends within the adapter's own timeout, and throws `StoreUnavailable` when the store cannot serve it. */
 export interface DocumentStore extends Documents {
   /** The server behind it, for a health report that cannot wait for its error. */
@@ -39,7 +43,10 @@ export interface DocumentStore extends Documents {
    * is never ahead of the rows, and no row written under an earlier epoch is ever seen after a reset.
    */
   write(batch: Batch): Promise<boolean>;
-  /** Drops every row and index, whatever its collection, and starts from the given checkpoint. Other processes follow. */
-  reset(checkpoint: Checkpoint): Promise<void>;
+  /**
+   * Drops every row and index, whatever its collection, and starts from the given checkpoint. Other processes follow.
+   * `rowsReturn` promises that the same rows will be written again, so their bytes need no wiping.
+   */
+  reset(checkpoint: Checkpoint, options?: ResetOptions): Promise<void>;
   close(): Promise<void>;
 }

@@ -33,6 +33,23 @@ describe('the read models', () => {
     assert.deepEqual([await rowsOf(app), await app.log.head()], [rows, head]);
   });
 
+  it('are promised to return only when the log holds all that they do', async () => {
+    const { app } = await restoredSite(later);
+    const promises: unknown[] = [];
+    const reset = (checkpoint, options) => (
+      promises.push(options.rowsReturn),
+      app.documents.reset(checkpoint, options)
+    );
+    const watched = { ...app, documents: { ...app.documents, reset } };
+    await rebuild(watched);
+    const current = (await app.documents.checkpoint())!;
+    for (const foreign of [{ source: 'another log' }, { position: `${current.position}0` }]) {
+      await app.documents.reset({ ...current, ...foreign });
+      await rebuild(watched);
+    }
+    assert.deepEqual(promises, [true, false, false]);
+  });
+
   it('are built again by an idle projector within a second of a reset', () =>
     simulate(async (world) => {
       world.startNode();

@@ -228,18 +228,18 @@ describe('SQLite files', () => {
       assertErased();
     });
 
-    async function resetOver(source: string) {
+    async function resetOver(options = {}) {
       const before = folder.keep(openSqliteStores(folder.dir));
       await before.documents.reset(newCheckpoint());
       await put(before.documents, things, rows);
       await before.close();
       const stores = folder.keep(openSqliteStores(folder.dir));
-      await stores.documents.reset({ ...newCheckpoint(), source });
+      await stores.documents.reset(newCheckpoint(), options);
       return stores;
     }
 
     it('drops rows for a rebuild without writing the file anew, and leaves no byte of those that come back erased', async () => {
-      const { documents, close } = await resetOver(newCheckpoint().source);
+      const { documents, close } = await resetOver({ rowsReturn: true });
       const sizeOf = (name: string) => statSync(join(folder.dir, name)).size;
       assert.ok(sizeOf('read-models.sqlite-wal') < sizeOf('read-models.sqlite') / 10);
       await put(
@@ -251,8 +251,15 @@ describe('SQLite files', () => {
       assertErased();
     });
 
-    it("leaves no byte of another log's rows", async () => {
-      await (await resetOver('another log')).close();
+    it('leaves no byte of dropped rows that may not return', async () => {
+      await (await resetOver()).close();
+      assert.deepEqual([...folder.scan(/<(gone|kept)-\d+>/g)], []);
+    });
+
+    it('leaves none either when an unfinished rebuild had dropped them before', async () => {
+      const { documents, close } = await resetOver({ rowsReturn: true });
+      await documents.reset(newCheckpoint());
+      await close();
       assert.deepEqual([...folder.scan(/<(gone|kept)-\d+>/g)], []);
     });
 

@@ -1,4 +1,10 @@
-import type { Batch, Checkpoint, DocumentStore, Versioned } from '../../../application/ports/document-store.js';
+import type {
+  Batch,
+  Checkpoint,
+  DocumentStore,
+  ResetOptions,
+  Versioned,
+} from '../../../application/ports/document-store.js';
 import type { Collection, Key, Query, Row } from '../../../projections/collection.js';
 import { among } from './conditions.js';
 import type { Connection, Schema } from './connection.js';
@@ -70,7 +76,7 @@ export function sqliteDocuments(database: Database, rowsOnEventLoop?: number): D
     checkpoint: () =>
       database.read(({ sql }) => sql<Checkpoint>('SELECT source, epoch, position FROM checkpoint').get()),
     write: (batch) => database.write((connection) => write(connection, batch)),
-    reset: (checkpoint) => database.write((connection) => reset(connection, checkpoint)),
+    reset: (checkpoint, options = {}) => database.write((connection) => reset(connection, checkpoint, options)),
     close: () => queries.close().finally(() => database.close()),
   };
 }
@@ -82,19 +88,20 @@ function create(connection: Connection, layout: Layout): Layout {
   return layout;
 }
 
-function reset(connection: Connection, { source, epoch, position }: Checkpoint): void {
+function reset(connection: Connection, { source, epoch, position }: Checkpoint, { rowsReturn }: ResetOptions): void {
   const { sql, native } = connection;
   const tables = sql<{ name: string }>(
     `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('checkpoint', 'collections', 'scrub_due')`,
   ).all();
-  // Zeroing sends the whole file through the WAL. The same source gives the same rows again, and an erasure vacuums
-  // the free pages; but nothing could erase another source's people later.
-  if (sql('SELECT 1 FROM checkpoint WHERE source = ?').get(source)) native.pragma('secure_delete = FAST');
+  // Zeroing would send the whole file through the WAL.
+  native.pragma('secure_delete = FAST');
   try {
     for (const { name } of tables) native.exec(`DROP TABLE ${quote(name)}`);
   } finally {
     native.pragma('secure_delete = ON');
   }
+  // Someone who comes back can still be erased, which vacuums the free pages too. Nobody else could be.
+  if (!rowsReturn && Number(native.pragma('freelist_count', { simple: true })) > 0) markForScrub(connection);
   sql('DELETE FROM collections').run();
   sql('REPLACE INTO checkpoint VALUES (1, ?, ?, ?)').run(source, epoch, position);
 }
