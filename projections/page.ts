@@ -26,6 +26,15 @@ export async function findPage<R extends Row>(
   return { items, nextCursor: last ? String(last[listing.orderBy]) : null };
 }
 
+/** Unlike a count, it stops at the first match. */
+export async function hasAny<R extends Row>(
+  documents: Documents,
+  collection: Collection<R>,
+  listing: Listing<R>,
+): Promise<boolean> {
+  return (await documents.find(collection, { ...listing, limit: 1 })).length > 0;
+}
+
 /** Every matching row, a page at a time. */
 export async function* findAll<R extends Row>(
   documents: Documents,

@@ -1,14 +1,13 @@
 import type { Audience } from '../../domain/audience.js';
 import { refuse, type Refused } from '../../domain/result.js';
+import { hasAny } from '../../projections/page.js';
 import { subscribers } from '../../projections/subscribers.js';
 import type { App } from '../app.js';
 import { findList } from '../lists/names.js';
 
 /** A restored store may hold members of a list that has no record of its own. */
-async function hasMembers(app: App, key: string): Promise<boolean> {
-  const query = { where: [{ field: 'lists', in: [key] }], orderBy: 'joinKey', limit: 1 };
-  return (await app.documents.find(subscribers, query)).length > 0;
-}
+const hasMembers = ({ documents }: App, key: string): Promise<boolean> =>
+  hasAny(documents, subscribers, { where: [{ field: 'lists', in: [key] }], orderBy: 'joinKey' });
 
 /** A slip in a list's name would leave its members out in silence, or send to those who were to be spared. */
 export async function unknownList(app: App, audience: Audience): Promise<Refused | undefined> {

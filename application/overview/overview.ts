@@ -5,7 +5,7 @@ import { broadcasts } from '../../projections/broadcasts.js';
 import type { Collection, Filter, Row } from '../../projections/collection.js';
 import { deadLetters } from '../../projections/deal-dead-letters.js';
 import { jobs, statsOf } from '../../projections/jobs.js';
-import { sortable } from '../../projections/page.js';
+import { hasAny, sortable } from '../../projections/page.js';
 import { publications } from '../../projections/publications.js';
 import { sendings } from '../../projections/sendings.js';
 import { subscribers } from '../../projections/subscribers.js';
@@ -113,9 +113,8 @@ async function openDeadLetters(app: App): Promise<OpenDecision[]> {
 }
 
 async function nextStep({ documents }: App, statuses: ChannelStatus[]): Promise<Overview['nextStep']> {
-  const hasAny = async (collection: Collection, where: Filter, orderBy: string): Promise<boolean> =>
-    (await documents.find(collection, { where, orderBy, limit: 1 })).length > 0;
   if (statuses.every(({ state }) => state === 'off')) return 'connect-channel';
-  if (!(await hasAny(subscribers, [{ field: 'erased', eq: false }], 'joinKey'))) return 'add-people';
-  return (await hasAny(sendings, [], 'timeKey')) ? null : 'first-broadcast';
+  const where = [{ field: 'erased', eq: false }];
+  if (!(await hasAny(documents, subscribers, { where, orderBy: 'joinKey' }))) return 'add-people';
+  return (await hasAny(documents, sendings, { where: [], orderBy: 'timeKey' })) ? null : 'first-broadcast';
 }
