@@ -24,9 +24,11 @@ export interface Tuning {
   /** Targets in one delivery stream. */
   chunkSize: number;
   leaseMs: number;
+  /** How long a bot handler has to attach a note to a tap, its wait in the person's queue included. */
+  tapNoteMs: number;
 }
 
-export const defaultTuning: Tuning = { chunkSize: 250, leaseMs: 8000 };
+export const defaultTuning: Tuning = { chunkSize: 250, leaseMs: 8000, tapNoteMs: 1000 };
 
 /** One node of the service: the first argument of every use case and worker. */
 export interface App extends Ports, WatchedLog {

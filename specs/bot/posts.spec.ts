@@ -23,6 +23,8 @@ describe('channel posts in the bot', () => {
   before(async () => {
     sandbox = await roomySandbox();
     service = await serve(sandbox);
+    // A second tap waits behind the first, and a note that is late comes as a message instead.
+    service.app.tuning.tapNoteMs = 14_000;
   });
   after(async () => {
     await service.stop();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setMaxListeners } from 'node:events';
-import { createApp } from '../../application/app.js';
+import { createApp, defaultTuning } from '../../application/app.js';
 import { type BroadcastRequest, createBroadcast } from '../../application/broadcasts/commands.js';
 import { broadcastJob } from '../../application/broadcasts/job.js';
 import { getBroadcast, listRecipients } from '../../application/broadcasts/queries.js';
@@ -51,7 +51,7 @@ function createWorld(clock: ReturnType<typeof simulatedTime>['clock'], chunkSize
   const shared = quietPorts((error) => {
     if (error instanceof Error && !(error instanceof StoreUnavailable)) errors.push(error.stack!);
   });
-  const tuning = { chunkSize, leaseMs: 8000 };
+  const tuning = { ...defaultTuning, chunkSize };
   const app = createApp({ ...stores, clock, ...shared }, tuning);
 
   function startNode({

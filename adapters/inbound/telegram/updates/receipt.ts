@@ -10,8 +10,6 @@ export interface Receipt {
   close: () => Promise<void>;
 }
 
-/** How long a handler has to attach a note, its wait in the person's queue included. */
-const holdMs = 1000;
 const maxNoteLength = 200;
 
 export function holdReceipt({ app, call }: Bot, queryId: string): Receipt {
@@ -26,7 +24,7 @@ export function holdReceipt({ app, call }: Bot, queryId: string): Receipt {
     );
     return true;
   };
-  const timer = setTimeout(give, holdMs);
+  const timer = setTimeout(give, app.tuning.tapNoteMs);
   return {
     give,
     async close() {
