@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { connect, createServer, type Socket } from 'node:net';
 import { logStart, noStream } from '../../application/ports/event-log.js';
 import { StoreUnavailable } from '../../application/ports/store-unavailable.js';
 import { until } from '../support/until.js';
 import { events, fixture } from './fixture.js';
+import { startRelay } from './relay.js';
 
 const shortMs = 1000;
 const ids = (list) => list.map(({ id }) => id);
@@ -112,21 +111,45 @@ describe('EventStoreDB under faults', () => {
       });
     }
 
+    /** Gives the result of a call whose connection breaks after a part of its traffic has been taken in. */
+    async function cutMidway(double, toward, call) {
+      const relay = await startRelay(double.port);
+      atEnd(relay.close);
+      const log = open(relay.url);
+      await log.head();
+      const cut = relay
+        .passOnly(5000, toward)
+        .then(() => open(double.url).head()) // A round trip, in which the receiver reads what has passed.
+        .then(relay.cut);
+      const [result] = await Promise.all([call(log), cut]);
+      return result;
+    }
+
+    it('stores all of an append when it breaks in the middle of it', async () => {
+      const double = await server();
+      const batch = events(200);
+      const result = await cutMidway(double, 'server', (log) => log.append('s', noStream, batch));
+      assert.deepEqual(ids(await open(double.url).read('s', 0, 1000)), ids(batch));
+      assert.equal(result.revision, 199);
+      assert.equal(double.stats().appends, 2);
+    });
+
+    it('gives all of a read when it breaks in the middle of it', async () => {
+      const double = await server();
+      const batch = events(200);
+      await open(double.url).append('s', noStream, batch);
+      assert.deepEqual(ids(await cutMidway(double, 'client', (log) => log.read('s', 0, 1000))), ids(batch));
+    });
+
     it('is replaced when the network drops its packets without a word', async () => {
       const double = await server();
-      const sockets: Socket[] = [];
-      const proxy = createServer((near) => {
-        const far = connect(double.port, '127.0.0.1');
-        for (const socket of [near, far]) sockets.push(socket.on('error', () => socket.destroy()));
-        near.pipe(far).pipe(near);
-      });
-      await once(proxy.listen(0, '127.0.0.1'), 'listening');
-      atEnd(() => [proxy.close(), sockets.forEach((socket) => socket.destroy())]);
-      const log = open(`esdb://127.0.0.1:${proxy.address().port}?tls=false`, 1.5 * shortMs);
+      const relay = await startRelay(double.port);
+      atEnd(relay.close);
+      const log = open(relay.url, 1.5 * shortMs);
       const { seen } = follow(log);
       await log.append('s', noStream, events(1));
       await until(() => seen.length === 1);
-      for (const socket of sockets) socket.unpipe();
+      relay.dropPackets();
       assert.equal((await log.append('s', 0, events(1))).conflict, false);
       await until(() => seen.length === 2);
     });

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AppendReq, BatchAppendReq, DeleteReq } from '@eventstore/db-client/generated/streams_pb.js';
 import { status } from '@grpc/grpc-js';
 import { sizeOf, type Database, type Expected, type Proposed, type Written } from './database.js';
@@ -121,10 +122,11 @@ export function writeHandlers(database: Database, gate: Gate) {
       gate.counts.appends++;
       const requests: AppendReq[] = [];
       call.on('data', (request) => requests.push(request));
-      call.on('end', () => {
-        // A call that was cut off also ends, and half an append must not land.
+      call.on('end', async () => {
+        // The real server drops a call that was cut off. Node ends it like a whole one, and marks it only afterwards.
+        await nextTurn();
         if (call.cancelled) return;
-        void gate.admit(call.metadata, done, () => {
+        await gate.admit(call.metadata, done, () => {
           const events = requests.slice(1).map((request) => proposed(request.getProposedMessage()!));
           appendOnce(requests[0]!.getOptions()!, events, done);
         });
