@@ -1,12 +1,12 @@
 import type { z } from 'zod';
 import type { Link } from '../../domain/content/link.js';
 import type { Content } from '../../domain/content/mail-content.js';
+import type { ExpectedData } from '../../domain/content/message-data.js';
 import { refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import type { Category } from '../../domain/people/consent.js';
-import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import type { Dispatch } from '../ports/channel.js';
 import type { App } from '../runtime/app.js';
-import type { Render } from './render.js';
+import type { Addressee, Render } from './render.js';
 
 /** What a broadcast says to everyone. */
 export interface Mailing {
@@ -21,7 +21,7 @@ export interface Mailing {
 export interface Single {
   content: Content;
   category: Category | null;
-  person: SubscriberRow;
+  person: Addressee;
   job: string;
   order: string;
 }
@@ -34,7 +34,7 @@ export interface ChannelRules<Given = unknown> {
   misplaced?(given: object): Refused | undefined;
   /** Fills in what a broadcast's content only names, such as a template. */
   resolve(app: App, given: Given): Promise<Result<Content>>;
-  accept(app: App, wanted: Pick<Mailing, 'content' | 'paid'>): Promise<Result<null>>;
+  accept(app: App, wanted: Pick<Mailing, 'content' | 'paid'> & { data?: ExpectedData }): Promise<Result<null>>;
   /** What the settings lack to send it. */
   lacks(app: App, mailing: Mailing): Refused | undefined;
   /** The links that could be tracked. */

@@ -1,9 +1,10 @@
-import { ok, type Refused, type Result } from '../kernel/result.js';
+import { ok, refuse, type Refused, type Result } from '../kernel/result.js';
 import { foldName } from '../people/field-values.js';
 import { copySizeFault, countUses, type FieldUses } from './copy-size.js';
+import { dataNameIn, type ExpectedData, valueNamed } from './message-data.js';
 import type { TelegramContent } from './telegram-content.js';
 import { checkContent, checkEntityRanges, excerpt, refuseContent } from './telegram-limits.js';
-import { type Person, scan, urlTemplate } from './template-text.js';
+import { type Person, type Placeholder, scan, urlTemplate } from './template-text.js';
 import { fillContent } from './template.js';
 
 interface Template {
@@ -17,7 +18,14 @@ interface Template {
 export interface Mention {
   name: string;
   field: string;
+  hasFallback: boolean;
 }
+
+export const mentionOf = ({ field: name, fallback }: Placeholder, field: string): Mention => ({
+  name,
+  field,
+  hasFallback: fallback !== '',
+});
 
 const maxNamesShown = 20;
 
@@ -71,7 +79,7 @@ export function checkTemplate(content: TelegramContent): Result<Mention[]> {
         const message = `${placeholder} cannot stand in a media URL, nor in a link before the end of https://host/`;
         return refuseContent('placeholder-misplaced', field, message, { placeholder });
       }
-      if (foldName(token.field) !== 'name') mentions.push({ name: token.field, field });
+      if (foldName(token.field) !== 'name') mentions.push(mentionOf(token, field));
     }
   }
   const fits = checkAtShortest(content);
@@ -89,11 +97,21 @@ function checkAtShortest(content: TelegramContent): Result<null> {
   return shortest.ok || shortest.refusal.code === 'content-empty' ? ok(null) : shortest;
 }
 
-export function checkMentions(mentions: Mention[], fieldNames: string[]): Result<null> {
+function isMetBy(data: ExpectedData, { name, hasFallback }: Mention): boolean {
+  const dataName = dataNameIn(name);
+  return dataName !== undefined && (data === 'any' || hasFallback || valueNamed(data, dataName) !== undefined);
+}
+
+/** Without `data`, as in a broadcast, `data.NAME` can only be a custom field of that name. */
+export function checkMentions(mentions: Mention[], fieldNames: string[], data?: ExpectedData): Result<null> {
   const folded = new Set(fieldNames.map(foldName));
-  const unknown = mentions.find(({ name }) => !folded.has(foldName(name)));
+  const unknown = mentions.find((each) => !folded.has(foldName(each.name)) && !(data && isMetBy(data, each)));
   if (!unknown) return ok(null);
   const name = excerpt(unknown.name);
+  if (data && dataNameIn(name) !== undefined) {
+    const message = `{{${name}}} has no value in data: give it one, or write a fallback, as in {{${name}|none}}`;
+    return refuse('invalid', 'data-missing', message, { field: 'data', details: { name } });
+  }
   const known = ['name', ...fieldNames.slice(0, maxNamesShown), ...(fieldNames.length > maxNamesShown ? ['…'] : [])];
   const message = `Unknown placeholder {{${name}}}: no subscriber has that field. Known: ${known.join(', ')}`;
   return refuseContent('placeholder-unknown', unknown.field, message, { name, known: known.join(', ') });

@@ -1,8 +1,11 @@
 import { type FieldValue, foldName } from '../people/field-values.js';
+import { dataNameIn, type MessageData, valueNamed } from './message-data.js';
 
 export interface Person {
   name: string | null;
   fields: Record<string, FieldValue>;
+  /** What came with this one message to them. */
+  data?: MessageData;
 }
 
 export interface Placeholder {
@@ -70,12 +73,13 @@ function decode(text: string): string {
   }
 }
 
-function lookUp({ name, fields }: Person, field: string): FieldValue | null | undefined {
+function lookUp({ name, fields, data }: Person, field: string): FieldValue | null | undefined {
   if (field === 'name') return name;
+  const dataName = data && dataNameIn(field);
+  const given = data && dataName ? valueNamed(data, dataName) : undefined;
+  if (given !== undefined) return given;
   if (Object.hasOwn(fields, field)) return fields[field];
-  const folded = foldName(field);
-  if (folded === 'name') return name;
-  return Object.entries(fields).find(([key]) => foldName(key) === folded)?.[1];
+  return foldName(field) === 'name' ? name : valueNamed(fields, field);
 }
 
 /** A blank value counts as missing; `0` and `false` do not. */

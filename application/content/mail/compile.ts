@@ -1,7 +1,8 @@
 import type { CompiledMail, Piece } from '../../../domain/content/compiled-mail.js';
 import { countUses } from '../../../domain/content/copy-size.js';
 import { type MailContent, parseMailbox } from '../../../domain/content/mail-content.js';
-import type { Mention } from '../../../domain/content/template-check.js';
+import { type Mention, mentionOf } from '../../../domain/content/template-check.js';
+import type { Placeholder } from '../../../domain/content/template-text.js';
 import { ok, refuse, type Result } from '../../../domain/kernel/result.js';
 import type { App } from '../../runtime/app.js';
 import { BadTemplate, plainPieces, textPieces } from './pieces.js';
@@ -30,11 +31,11 @@ function sharingSlots(): (pieces: readonly Piece[]) => Piece[] {
     });
 }
 
-function fieldsIn(pieces: readonly Piece[]): string[] {
+function placeholdersIn(pieces: readonly Piece[]): Placeholder[] {
   return pieces.flatMap((piece) => {
     if (typeof piece === 'string') return [];
-    if (piece.kind === 'url') return fieldsIn(textPieces(piece.url));
-    return piece.kind === 'value' ? [piece.field] : [];
+    if (piece.kind === 'url') return placeholdersIn(textPieces(piece.url));
+    return piece.kind === 'value' ? [piece] : [];
   });
 }
 
@@ -50,7 +51,7 @@ export async function compileMail(content: MailContent, publicUrl?: string): Pro
   function cut(part: 'subject' | 'html' | 'text', how: (source: string) => Piece[]): Piece[] | undefined {
     field = part;
     const pieces = content[part] === undefined ? undefined : shared(how(content[part]));
-    for (const name of new Set(fieldsIn(pieces ?? []))) mentions.push({ name, field });
+    for (const placeholder of placeholdersIn([...new Set(pieces)])) mentions.push(mentionOf(placeholder, field));
     return pieces;
   }
 
@@ -64,7 +65,7 @@ export async function compileMail(content: MailContent, publicUrl?: string): Pro
     const links = [...new Map(found.map((link) => [link.id, link])).values()];
     const [from, replyTo] = [parseMailbox(content.from ?? ''), parseMailbox(content.replyTo ?? '')];
     const russian = /[а-яё]/i.test(content.subject + (content.text ?? content.html ?? ''));
-    const uses = countUses(fieldsIn([...subject, ...(html ?? []), ...text]));
+    const uses = countUses(placeholdersIn([...subject, ...(html ?? []), ...text]).map((each) => each.field));
     return ok({ from, replyTo, subject, html, text, links, mentions, uses, russian });
   } catch (error) {
     if (!(error instanceof BadTemplate)) throw error;

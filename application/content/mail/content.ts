@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type MailContent, parseMailbox } from '../../../domain/content/mail-content.js';
+import type { ExpectedData } from '../../../domain/content/message-data.js';
 import { checkMentions } from '../../../domain/content/template-check.js';
 import { ok, refuse, type Result } from '../../../domain/kernel/result.js';
 import type { Category } from '../../../domain/people/consent.js';
@@ -63,13 +64,13 @@ export function checkMailSize(content: Partial<MailContent>): Result<null> {
 }
 
 /** Refuses content that could reach nobody as written. The caller has caught the read models up. */
-export async function acceptMailContent(app: App, content: MailContent): Promise<Result<null>> {
+export async function acceptMailContent(app: App, content: MailContent, data?: ExpectedData): Promise<Result<null>> {
   const fits = checkMailSize(content);
   const compiled = fits.ok ? await compileOn(app, content) : fits;
   if (!compiled.ok) return compiled;
   const mentions = compiled.value.mentions.filter(({ name }) => !['name', 'email'].includes(foldName(name)));
   if (mentions.length === 0) return ok(null);
-  return checkMentions(mentions, ['email', 'unsubscribe_url', ...(await storedFieldNames(app))]);
+  return checkMentions(mentions, ['email', 'unsubscribe_url', ...(await storedFieldNames(app))], data);
 }
 
 export const messageIdFor = (sign: Sign, copy: Copy, address: string): string =>

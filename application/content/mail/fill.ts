@@ -4,13 +4,13 @@ import { type Fill, fillUrl, valuesOf } from '../../../domain/content/template-t
 import { isRussian } from '../../../domain/kernel/language.js';
 import { ok, type Result } from '../../../domain/kernel/result.js';
 import { foldName } from '../../../domain/people/field-values.js';
-import type { SubscriberRow } from '../../../projections/people/subscribers.js';
 import type { Dispatch } from '../../ports/channel.js';
 import type { MailSend } from '../../ports/mail-operation.js';
 import type { Tracker } from '../links/links.js';
+import type { Addressee } from '../render.js';
 import { escapeHtml, has } from './pieces.js';
 
-export type Reader = Pick<SubscriberRow, 'name' | 'email' | 'language' | 'fields'>;
+export type Reader = Pick<Addressee, 'name' | 'email' | 'language' | 'fields' | 'data'>;
 
 /** What a copy has beside the person's values. Each part that is absent is left out of the mail. */
 interface Extras {
