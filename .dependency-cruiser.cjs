@@ -10,6 +10,7 @@ const mayImport = (name, from, allowed) => ({
 const features = [
   'kernel',
   'access',
+  'policy',
   'people',
   'audiences',
   'content',

@@ -30,6 +30,7 @@ import type { ListEvent } from '../../domain/people/list.js';
 import type { MergeEvent } from '../../domain/people/merge.js';
 import type { SourcePolicySet } from '../../domain/people/source-policy.js';
 import type { SubscriberEvent } from '../../domain/people/subscriber.js';
+import type { PolicyChanged } from '../../domain/policy/policy.js';
 import type { PostEvent } from '../../domain/posts/post.js';
 import type { SeriesEvent } from '../../domain/posts/series.js';
 import type { TelegramChatEvent } from '../../domain/posts/telegram-chat.js';
@@ -225,6 +226,7 @@ const catalogue = new Map(
     }),
     field: shapes<FieldEvent>({ FieldHidden: {}, FieldShown: {} }),
     policy: shapes<SourcePolicySet>({ SourcePolicySet: { allowed: z.array(text).nullable() } }),
+    servicepolicy: shapes<PolicyChanged>({ PolicyChanged: { changes: record, at } }),
     template: shapes<TemplateEvent>({ TemplateSaved: { name: text, content: record, at }, TemplateDeleted: {} }),
     link: shapes<LinkEvent>({ LinkStored: { url: text } }),
     asset: shapes<AssetEvent>({ AssetPieceStored: { base64: text }, AssetStored: { contentType: text, size: number } }),

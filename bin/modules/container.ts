@@ -15,6 +15,7 @@ import { messages } from './messages.js';
 import { notices } from './notices.js';
 import { operations } from './operations.js';
 import { people } from './people.js';
+import { policy } from './policy.js';
 import { posts } from './posts.js';
 import { reports } from './reports.js';
 import { runtime } from './runtime.js';
@@ -28,6 +29,7 @@ import { App, type ProcessRole, Settings } from './tokens.js';
 const modules = [
   runtime,
   access,
+  policy,
   bot,
   content,
   delivery,

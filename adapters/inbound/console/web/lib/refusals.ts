@@ -47,6 +47,7 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
       `Поля «${name}» нет ни у кого, и условию отвечали бы все`,
       `Nobody has the field “${name}”, so everyone would match`,
     ),
+  'quiet-hours-empty': say('Начало и конец тихих часов совпадают', 'Quiet hours begin and end at the same time'),
   'media-not-correctable': say(
     'Файлы в отправленном сообщении заменить нельзя',
     'The files of a sent message cannot be replaced',

@@ -1,0 +1,10 @@
+import type { VNode } from 'preact';
+import { say } from '../lib/words.js';
+import { Screen } from '../ui/layout.js';
+import { Limits } from './limits.js';
+
+export const Settings = (): VNode => (
+  <Screen title={say('Настройки', 'Settings')}>
+    <Limits />
+  </Screen>
+);
