@@ -176,6 +176,23 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    'starts no attempt to a chat that the other tier is just starting one to',
+    'outcome: sent',
+    {
+      people: 2,
+      jobsPerPage: 1,
+      shortWaitMs: 300,
+      storeMs: 4,
+      answers: ['not-sent'],
+      steps: [
+        [0, { do: 'message', channel: 'telegram', which: 0, onUnknown: 'resend', delayMs: 0 }],
+        [0, { ...broadcast, extra: 'paid' }],
+        [257, broadcast],
+        [9, restart],
+      ],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {

@@ -23,7 +23,7 @@ export interface Claim {
 const maxLagAtSendMs = 3000;
 
 /** Checks up to `limit` targets that are due, and records an attempt for each that still qualifies. */
-export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
+export async function claimAttempts(run: Run, limit: number, expect: (address: string) => void): Promise<Claim[]> {
   const { app, lane } = run;
   const due = run.targets.take(limit);
   if (!due) return [];
@@ -41,7 +41,10 @@ export async function claimAttempts(run: Run, limit: number): Promise<Claim[]> {
     else if ('fail' in item) settled.push(writer.record((chunk) => failUnsent(chunk, target, item.fail)));
     else if ('deferUntil' in item) run.targets.postpone(target, item.deferUntil - app.clock.now());
     // An attempt that waited for its chat would sit in doubt, and hold up the others.
-    else if (!run.targets.waitsForChat(target, item.dispatch)) going.set(target, item.dispatch);
+    else if (!run.targets.waitsForChat(target, item.dispatch)) {
+      going.set(target, item.dispatch);
+      expect(item.dispatch.address);
+    }
   }
   if (going.size > 0 && batch.reserve && !(await batch.reserve())) {
     run.stop();

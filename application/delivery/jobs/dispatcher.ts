@@ -42,9 +42,14 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
 
   async function claimAndSend(run: Run, limit: number): Promise<void> {
     const began = clock.elapsed();
+    const addresses: string[] = [];
+    function expect(address: string): void {
+      addresses.push(address);
+      lane.gate.expected.add(address);
+    }
     count(limit);
     try {
-      const claims = await claimAttempts(run, limit);
+      const claims = await claimAttempts(run, limit, expect);
       if (claims.length > 0) recordingMs += (Math.min(clock.elapsed() - began, maxLeadMs) - recordingMs) * 0.2;
       turns.served(run, claims.length);
       count(claims.length);
@@ -55,6 +60,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
         });
       }
     } finally {
+      for (const address of addresses) lane.gate.expected.delete(address);
       count(-limit);
       // The other tier may have been waiting for that room.
       work.wake();

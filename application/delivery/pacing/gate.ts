@@ -24,6 +24,8 @@ export interface Gate {
   turn: (ticket: Ticket) => Promise<Turn | undefined>;
   /** The weight of the job tickets that wait on a budget. */
   backlog: (budget: Budget) => number;
+  /** The addresses whose attempts are being recorded. They count as busy, so that the other tier starts none there. */
+  expected: Set<string>;
   /** How long a job's message to this address would have to wait for the address alone. */
   addressBusyMs: (address: string, weight: number) => number;
   /** The `clock.elapsed()` of the latest turn. */
@@ -43,6 +45,7 @@ const isJob = ({ rank }: Ticket): boolean => rank === 'prompt' || rank === 'bulk
 
 export function createGate(clock: Clock, limits: AddressLimits): Gate {
   const arrival = createWakeup(clock);
+  const expected = new Set<string>();
   let waiting: Waiting[] = [];
   let admitting = false;
   let lastTurnAt = -Infinity;
@@ -108,11 +111,12 @@ export function createGate(clock: Clock, limits: AddressLimits): Gate {
         if (admitting) arrival.wake();
         else void admitAll();
       }),
+    expected,
     lastTurnAt: () => lastTurnAt,
     backlog: (budget) =>
       waiting.reduce((sum, ticket) => sum + (isJob(ticket) && ticket.budgets.includes(budget) ? ticket.weight : 0), 0),
     addressBusyMs: (address, weight) =>
-      waiting.some((ticket) => ticket.address === address)
+      expected.has(address) || waiting.some((ticket) => ticket.address === address)
         ? recheckWantedMs
         : Math.max(0, limits.freeAt(address, weight, false) - clock.elapsed()),
   };
