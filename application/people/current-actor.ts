@@ -1,5 +1,5 @@
 import type { Actor } from '../../domain/access/actor.js';
-import type { CurrentActor } from '../../domain/access/may.js';
+import type { CurrentActor } from '../../domain/access/grounds.js';
 import { living, subscriber } from '../../domain/people/subscriber.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';

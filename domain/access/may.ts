@@ -1,29 +1,18 @@
 import { refuse, type Refused } from '../kernel/result.js';
-import type { Actor } from './actor.js';
+import {
+  administrator,
+  type CurrentActor,
+  type Ground,
+  leader,
+  leadingOwner,
+  owner,
+  type Subject,
+  subscriber,
+  theirLeader,
+} from './grounds.js';
+import { type KeyScope, reaches, type UserRole } from './roles.js';
 
-/** An actor as they are at the time of the act. A person whose role was not looked up counts as no leader. */
-export type CurrentActor = Actor & { leader?: boolean };
-
-/** What the rights need to know of the thing that is acted on. */
-export interface Subject {
-  /** The person that it is, or who wrote it. */
-  ownerId?: string | null;
-  /** The leaders in whose structure it lies. */
-  leaderIds?: readonly string[];
-}
-
-type Ground = (actor: CurrentActor, subject: Subject) => boolean;
-
-const operator: Ground = ({ kind }) => kind === 'operator';
-const administrator: Ground = (actor) => actor.kind === 'person' && actor.admin;
-const subscriber: Ground = (actor) => actor.kind === 'person' && actor.id !== '';
-const owner: Ground = (actor, { ownerId }) => actor.kind === 'person' && actor.id === ownerId;
-const leader: Ground = (actor) => actor.kind === 'person' && actor.leader === true;
-const theirLeader: Ground = (actor, subject) =>
-  leader(actor, subject) && actor.kind === 'person' && subject.leaderIds?.includes(actor.id) === true;
-const leadingOwner: Ground = (actor, subject) => leader(actor, subject) && owner(actor, subject);
-
-/** The code of each refusal, and how its message names those who may. */
+/** The code of each refusal that a person can get, and how its message names those who may. */
 const refusals = {
   'operator-only': 'the operator',
   'admin-only': 'an administrator',
@@ -34,79 +23,130 @@ const refusals = {
 };
 
 interface Right {
-  /** Any one is enough. */
+  /** The least role that has it. The operator is an administrator. Null leaves it to people in the bot. */
+  role: UserRole | null;
+  /** The scopes that have it besides `admin`. Any one is enough. */
+  scopes: readonly KeyScope[];
+  /** Which people in the bot have it. Any one is enough. */
   grounds: readonly Ground[];
   otherwise: keyof typeof refusals;
 }
 
-const to = (grounds: Right['grounds'], otherwise: Right['otherwise']): Right => ({ grounds, otherwise });
-const operatorOnly = to([operator], 'operator-only');
+const to = (
+  role: Right['role'],
+  scopes: Right['scopes'] = [],
+  grounds: Right['grounds'] = [],
+  otherwise: Right['otherwise'] = 'operator-only',
+): Right => ({ role, scopes, grounds, otherwise });
+
+const everyScope = ['read', 'messages', 'people', 'broadcasts', 'deals'] as const;
 
 const rights = {
-  'see a subscriber': to([operator, administrator, owner, theirLeader], 'not-own-structure'),
-  'change a subscriber': to([operator, owner], 'not-yourself'),
-  'erase a subscriber': to([operator, owner], 'not-yourself'),
-  'restore a withdrawn consent': to([owner], 'not-yourself'),
-  "set a subscriber's place, lists and fields": operatorOnly,
-  'delete a subscriber': operatorOnly,
-  'merge subscribers': operatorOnly,
-  'move a team': operatorOnly,
-  'lift a suppression': operatorOnly,
-  'judge a run of dead addresses': operatorOnly,
-  "read all of a subscriber's data": operatorOnly,
-  'look subscribers up': operatorOnly,
-  'import subscribers': operatorOnly,
-  'export subscribers': operatorOnly,
-  'list fields': operatorOnly,
-  'hide fields': operatorOnly,
-  'read lists': operatorOnly,
-  'change lists': operatorOnly,
-  'read source policies': operatorOnly,
-  'change source policies': operatorOnly,
+  'see who they are': to('viewer', everyScope),
+  'see addresses': to('editor', everyScope),
+  'manage users': to('admin'),
+  'manage keys': to('admin'),
+  'read the audit trail': to('admin'),
 
-  'appoint a leader': to([operator, administrator], 'admin-only'),
-  "use the administrators' commands": to([administrator], 'admin-only'),
-  'lead a structure': to([leader], 'not-a-leader'),
-  'look over a structure': to([operator, administrator, theirLeader], 'not-own-structure'),
-  'write to a structure': to([operator, theirLeader], 'not-own-structure'),
+  'see a subscriber': to('editor', ['read', 'people'], [administrator, owner, theirLeader], 'not-own-structure'),
+  'list subscribers': to('editor', ['read', 'people'], [administrator, theirLeader], 'not-own-structure'),
+  'change a subscriber': to('editor', ['people'], [owner], 'not-yourself'),
+  'erase a subscriber': to('admin', [], [owner], 'not-yourself'),
+  'restore a withdrawn consent': to(null, [], [owner], 'not-yourself'),
+  "set a subscriber's place, lists and fields": to('editor', ['people']),
+  'delete a subscriber': to('admin', ['people']),
+  'merge subscribers': to('admin', ['people']),
+  'move a team': to('admin', ['people']),
+  'lift a suppression': to('admin', ['people']),
+  'judge a run of dead addresses': to('editor', ['broadcasts']),
+  "read a subscriber's history": to('editor', ['read', 'people']),
+  "read all of a subscriber's data": to('admin'),
+  'look subscribers up': to('viewer', ['read', 'people']),
+  'import subscribers': to('admin', ['people']),
+  'export subscribers': to('admin'),
+  'list fields': to('viewer', ['read', 'people', 'broadcasts']),
+  "list a field's values": to('editor', ['read', 'people']),
+  'hide fields': to('editor', ['people']),
+  'read lists': to('viewer', ['read', 'people', 'broadcasts']),
+  'change lists': to('editor', ['people']),
+  'read source policies': to('viewer', ['read', 'people']),
+  'change source policies': to('admin'),
 
-  'list files': operatorOnly,
-  'upload files': operatorOnly,
-  'manage templates': operatorOnly,
-  'preview content': operatorOnly,
+  'appoint a leader': to('admin', ['people'], [administrator], 'admin-only'),
+  "use the administrators' commands": to(null, [], [administrator], 'admin-only'),
+  'lead a structure': to(null, [], [leader], 'not-a-leader'),
+  'look over a structure': to(
+    'viewer',
+    ['read', 'people', 'broadcasts'],
+    [administrator, theirLeader],
+    'not-own-structure',
+  ),
+  'write to a structure': to('editor', ['broadcasts'], [theirLeader], 'not-own-structure'),
 
-  'see every broadcast': operatorOnly,
-  'see a broadcast': to([operator, owner], 'not-yourself'),
-  'stop a broadcast': to([operator, owner], 'not-yourself'),
-  'go on with a broadcast': to([operator, leadingOwner], 'not-a-leader'),
-  'choose the category, the priority or paid sending': operatorOnly,
-  'handle single messages': operatorOnly,
+  'list files': to('viewer', ['read', 'messages', 'broadcasts']),
+  'upload files': to('editor', ['messages', 'broadcasts']),
+  'read templates': to('viewer', ['read', 'messages', 'broadcasts']),
+  'manage templates': to('editor', ['broadcasts']),
+  'preview content': to('editor', ['broadcasts']),
 
-  'write posts': to([subscriber], 'not-joined'),
-  "post without Telegram's word": operatorOnly,
-  "answer for others' posts": to([operator, administrator], 'admin-only'),
-  'list every chat': operatorOnly,
+  'see every broadcast': to('viewer', ['read', 'broadcasts']),
+  'see a broadcast': to('viewer', ['read', 'broadcasts'], [owner], 'not-yourself'),
+  'see who got a broadcast': to('editor', ['read', 'broadcasts'], [owner], 'not-yourself'),
+  'export a ledger': to('admin'),
+  'stop a broadcast': to('editor', ['broadcasts'], [owner], 'not-yourself'),
+  'go on with a broadcast': to('editor', ['broadcasts'], [leadingOwner], 'not-a-leader'),
+  'choose the category, the priority or paid sending': to('editor', ['broadcasts']),
 
-  'list deals': operatorOnly,
-  "see a deal's members": operatorOnly,
-  'send CRM events': operatorOnly,
-  "close a document's cards": operatorOnly,
-  'issue member tokens': operatorOnly,
-  'read deal chats without a member token': operatorOnly,
-  'list parked requests': operatorOnly,
-  'list dead letters': operatorOnly,
-  'handle dead letters': operatorOnly,
+  'read single messages': to('editor', ['read', 'messages']),
+  'handle single messages': to('editor', ['messages']),
 
-  'see the overview': operatorOnly,
-  'see the queue': operatorOnly,
-  'manage reactors': operatorOnly,
+  'write posts': to(null, [], [subscriber], 'not-joined'),
+  'see every post': to('viewer', ['read', 'broadcasts']),
+  "post without Telegram's word": to('editor', ['broadcasts']),
+  "answer for others' posts": to('editor', ['broadcasts'], [administrator], 'admin-only'),
+  'list every chat': to('viewer', ['read', 'broadcasts']),
+
+  'list deals': to('editor', ['read', 'deals']),
+  "see a deal's members": to('editor', ['read', 'deals']),
+  'send CRM events': to('admin', ['deals']),
+  "close a document's cards": to('editor', ['deals']),
+  'issue member tokens': to('admin', ['deals']),
+  'read deal chats without a member token': to('editor', ['read', 'deals']),
+  'list parked requests': to('editor', ['read', 'deals']),
+  'list dead letters': to('editor', ['read', 'deals']),
+  'handle dead letters': to('admin', ['deals']),
+
+  'see the overview': to('viewer', ['read']),
+  'list senders': to('viewer', everyScope),
+  'see the queue': to('viewer', ['read', 'broadcasts']),
+  'list reactors': to('viewer', ['read']),
+  'manage reactors': to('admin'),
 } satisfies Record<string, Right>;
 
 export type Action = keyof typeof rights;
 
+export const actions = Object.keys(rights) as Action[];
+
+/** The least role and every scope that has a right. */
+export function holdersOf(action: Action): Pick<Right, 'role' | 'scopes'> {
+  const { role, scopes } = rights[action];
+  return { role, scopes: role === null ? [] : [...scopes, 'admin'] };
+}
+
 /** `if (!may(actor, 'change lists')) return forbidden('change lists');` */
-export const may = (actor: CurrentActor, action: Action, subject: Subject = {}): boolean =>
-  rights[action].grounds.some((ground) => ground(actor, subject));
+export function may(actor: CurrentActor, action: Action, subject: Subject = {}): boolean {
+  const { role, grounds } = rights[action];
+  switch (actor.kind) {
+    case 'operator':
+      return role !== null;
+    case 'user':
+      return role !== null && reaches(actor.role, role);
+    case 'key':
+      return holdersOf(action).scopes.some((scope) => actor.scopes.includes(scope));
+    case 'person':
+      return grounds.some((ground) => ground(actor, subject));
+  }
+}
 
 export function forbidden(action: Action): Refused {
   const { otherwise } = rights[action];

@@ -4,6 +4,7 @@ import type { App } from '../../../../application/runtime/app.js';
 import type { Idempotency } from '../../../../application/runtime/idempotency.js';
 import type { Seen } from '../../../../application/runtime/versions.js';
 import type { Actor } from '../../../../domain/access/actor.js';
+import type { Action } from '../../../../domain/access/may.js';
 import type { Result } from '../../../../domain/kernel/result.js';
 
 export interface Credentials {
@@ -60,7 +61,9 @@ interface Request<Params, Query, Body, Caller> {
   path: string;
   root?: boolean;
   summary: string;
-  /** The operator's token by default. */
+  /** What a user or a key needs. It is asked before the body is read, and the OpenAPI document says who has it. */
+  right?: Action;
+  /** A session, a key or the operator's token by default. */
   authentication?: Authentication<Caller>;
   params?: z.ZodType<Params>;
   /** A strict object over strings. Without it, any query parameter is an error. */
@@ -109,6 +112,7 @@ export type Route = Request<unknown, unknown, unknown, unknown> &
  *   method: 'GET',
  *   path: '/things/{id}',
  *   summary: 'Read a thing',
+ *   right: 'read things',
  *   params: z.object({ id: identifier }),
  *   answer: thing,
  *   handle: ({ app, actor, params }) => getThing(app, actor, params.id),
