@@ -21,6 +21,7 @@ const features = [
   'posts',
   'deals',
   'engagement',
+  'conversations',
   'signup',
   'notices',
   'reports',

@@ -1,15 +1,14 @@
+import type { ReplyEvent } from '../../domain/conversations/reply.js';
 import { parseStream, streamOf } from '../../domain/kernel/aggregate.js';
-import { erase as eraseMessage, message, type MessageEvent } from '../../domain/messages/message.js';
-import { erase } from '../../domain/people/subscriber-rules.js';
+import type { MessageEvent } from '../../domain/messages/message.js';
 import { subscriber } from '../../domain/people/subscriber.js';
 import type { RowStore } from '../ports/document-store.js';
 import { logStart } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { findInstallation, installationStream } from '../runtime/installation.js';
-import { load } from '../runtime/streams.js';
 import { type BackupSummary, checkBackup, decodeBackup, encodeBackup, type Lines } from './backup-format.js';
 import { isOurs } from './catalogue.js';
-import { erasureRequests, isMarker } from './erased.js';
+import { cutKinds, erasureRequests, isMarker } from './erased.js';
 import { type OnStage, readLog } from './read-log.js';
 import type { Entry } from './stream-order.js';
 
@@ -82,7 +81,7 @@ async function* withoutErased(
   for await (const batch of batches) {
     yield batch.flatMap((entry) => {
       // An erasure that is unfinished, or that format 1 finished, has not named its person's messages yet.
-      if (erased.has(addresseeOf(entry))) for (const streams of [erased, unmarked]) streams.add(entry.stream);
+      if (erased.has(ownerOf(entry))) for (const streams of [erased, unmarked]) streams.add(entry.stream);
       if (!isMarker(entry.event)) return erased.has(entry.stream) ? [] : [entry];
       unmarked.delete(entry.stream);
       return [{ ...entry, revision: 0 }];
@@ -91,21 +90,19 @@ async function* withoutErased(
   for (const stream of unmarked) yield await markerOf(app, stream);
 }
 
-/** The stream of the person to whom this event sends a single message, or else an empty name. */
-function addresseeOf({ event }: Entry): string {
-  const accepted = event as Partial<MessageEvent> | null;
-  const id = accepted?.type === 'MessageAccepted' ? accepted.spec?.subscriberId : undefined;
+/** The stream of the person whose single message or reply begins with this event, or else an empty name. */
+function ownerOf({ event }: Entry): string {
+  const first = event as Partial<MessageEvent | ReplyEvent> | null;
+  if (first?.type === 'ReplyReceived') return streamOf(subscriber, first.subscriberId ?? '');
+  const id = first?.type === 'MessageAccepted' ? first.spec?.subscriberId : undefined;
   return id === undefined ? '' : streamOf(subscriber, id);
 }
 
 /** For an erasure that had not come as far as this marker when the backup began. */
 async function markerOf(app: App, stream: string): Promise<Entry[]> {
   const { prefix, id } = parseStream(stream);
-  const marking =
-    prefix === message.prefix
-      ? eraseMessage((await load(app, message, id)).state, app.clock.now())
-      : erase((await load(app, subscriber, id)).state, app.clock.now());
-  if (!marking.ok) return [];
+  const marking = await cutKinds.find((kind) => kind.prefix === prefix)?.mark(app, id);
+  if (!marking?.ok) return [];
   const [due] = marking.value;
   const { event, envelope } = due ? { event: due, envelope: undefined } : ((await app.storedLog.last(stream)) ?? {});
   return event ? [{ stream, revision: 0, id: app.random.uuid(), event, envelope }] : [];

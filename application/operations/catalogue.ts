@@ -7,6 +7,8 @@ import type { AssetEvent } from '../../domain/content/asset.js';
 import type { LinkEvent } from '../../domain/content/link.js';
 import type { TemplateEvent } from '../../domain/content/mail-template.js';
 import type { UploadEvent } from '../../domain/content/telegram-upload.js';
+import type { ConversationEvent } from '../../domain/conversations/conversation.js';
+import type { ReplyEvent } from '../../domain/conversations/reply.js';
 import type { DealClaimEvent } from '../../domain/deals/claim.js';
 import type { DeadLetterEvent, RecordPiece } from '../../domain/deals/dead-letter.js';
 import type { DealChatEvent } from '../../domain/deals/deal-chat.js';
@@ -213,6 +215,17 @@ const catalogue = new Map(
       CopyBounced: { job, target, class: text, at },
       CopyComplainedOf: { job, target, at },
       RecipientUnsubscribed: { job, target, at },
+      CopyRepliedTo: { job, target, at },
+    }),
+    reply: shapes<ReplyEvent>({
+      ReplyReceived: { subscriberId: text, sender: text, content: record, at },
+      RelayStopped: { cause: reason },
+      ReplyErased: { subscriberId: text, sender: text, at },
+    }),
+    conversation: shapes<ConversationEvent>({
+      ConversationRead: { upTo: number },
+      ConversationClosed: { upTo: number },
+      ConversationReopened: {},
     }),
     deadrun: shapes<DeadRunEvent>({
       DeadRunFound: { domain: text, dead: number, tried: number, at },

@@ -1,17 +1,48 @@
-import { type DomainEvent, parseStream, streamOf } from '../../domain/kernel/aggregate.js';
-import { message } from '../../domain/messages/message.js';
+import { erase as eraseReply, reply } from '../../domain/conversations/reply.js';
+import {
+  type Aggregate,
+  type Decision,
+  type DomainEvent,
+  parseStream,
+  streamOf,
+} from '../../domain/kernel/aggregate.js';
+import { erase as eraseMessage, message } from '../../domain/messages/message.js';
 import { type ErasureEvent, erasures, erasuresId } from '../../domain/people/erasures.js';
+import { erase as eraseSubscriber } from '../../domain/people/subscriber-rules.js';
 import { subscriber } from '../../domain/people/subscriber.js';
 import { noStream, type RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
 
+/** A kind of stream that an erasure cuts. */
+interface CutKind {
+  prefix: string;
+  marker: string;
+  /** The marker that one such stream would get now, unless it has it. */
+  mark: (app: App, id: string) => Promise<Decision<DomainEvent>>;
+}
+
+const cutKind = <State, Event extends DomainEvent>(
+  aggregate: Aggregate<State, Event>,
+  marker: NoInfer<Event['type']>,
+  erase: (state: State, at: number) => Decision<NoInfer<Event>>,
+): CutKind => ({
+  prefix: aggregate.prefix,
+  marker,
+  mark: async (app, id) => erase((await load(app, aggregate, id)).state, app.clock.now()),
+});
+
+export const cutKinds: readonly CutKind[] = [
+  cutKind(subscriber, 'SubscriberErased', eraseSubscriber),
+  cutKind(message, 'MessageErased', eraseMessage),
+  cutKind(reply, 'ReplyErased', eraseReply),
+];
+
 /** All that is left of a cut stream. It takes anything, because a damaged log may hold anything. */
 export const isMarker = (event: DomainEvent | null | undefined): boolean =>
-  event?.type === 'SubscriberErased' || event?.type === 'MessageErased';
+  cutKinds.some(({ marker }) => event?.type === marker);
 
-/** The kinds of stream that an erasure cuts. */
-export const cutPrefixes: readonly string[] = [subscriber.prefix, message.prefix];
+export const cutPrefixes: readonly string[] = cutKinds.map(({ prefix }) => prefix);
 
 /** Each call gives the streams that any erasure has cut or is about to, and reads only what is new. */
 export function erasureRequests(app: Pick<App, 'log'>): () => Promise<ReadonlySet<string>> {

@@ -10,6 +10,7 @@ export type EngagementEvent = { job: string; target: string; at: number } & (
   | { type: 'LinkClicked'; link: string; machine: boolean; firstOfLink: boolean; firstOfCopy: boolean }
   | { type: 'CopyBounced'; class: BounceClass; status: string; replaces?: BounceClass }
   | { type: 'CopyComplainedOf' }
+  | { type: 'CopyRepliedTo' }
   | { type: 'RecipientUnsubscribed'; scope: 'category' | 'lists' }
 );
 
@@ -22,6 +23,7 @@ export interface Engagement {
   clicks: Record<Visitor, Record<string, number>>;
   bounce?: BounceClass;
   complained?: true;
+  replied?: true;
   unsubscribed?: true;
 }
 
@@ -44,6 +46,8 @@ function evolve(state: Engagement, event: EngagementEvent): Engagement {
       return { ...state, bounce: event.class };
     case 'CopyComplainedOf':
       return { ...state, complained: true };
+    case 'CopyRepliedTo':
+      return { ...state, replied: true };
     case 'RecipientUnsubscribed':
       return { ...state, unsubscribed: true };
   }
@@ -77,6 +81,9 @@ export const bounce = (state: Engagement, happening: Happening, found: BounceCla
 
 export const complain = (state: Engagement, happening: Happening): Decided =>
   state.complained ? emit() : emit({ type: 'CopyComplainedOf', ...happening });
+
+export const replyTo = (state: Engagement, happening: Happening): Decided =>
+  state.replied ? emit() : emit({ type: 'CopyRepliedTo', ...happening });
 
 export const unsubscribe = (state: Engagement, happening: Happening, scope: 'category' | 'lists'): Decided =>
   state.unsubscribed ? emit() : emit({ type: 'RecipientUnsubscribed', ...happening, scope });

@@ -2,6 +2,7 @@ import { type Content, isMail } from '../content/mail-content.js';
 import type { OnUnknown } from '../delivery/delivery.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import type { ChannelName } from '../kernel/channel.js';
+import type { Author } from '../kernel/envelope.js';
 import type { Reason } from '../kernel/reason.js';
 import { refuse } from '../kernel/result.js';
 import { sentBy } from '../kernel/sender.js';
@@ -20,6 +21,8 @@ export type MessageSpec = MessageBody & {
   category: Category | null;
   sendAt: number | null;
   onUnknown: OnUnknown;
+  /** Set on an answer in a conversation. */
+  answerBy?: Author;
 };
 
 /** What became of it is in its delivery stream. This one holds only what that cannot tell. */
@@ -74,8 +77,8 @@ export const cancel = (state: Message | undefined): Decided =>
 /** What is kept is named, so that whatever a message comes to hold later is erased unless it is added here. */
 export function erase(state: Message | undefined, at: number): Decided {
   if (!state || state.erased) return emit();
-  const { channel, subscriberId, category, sendAt, onUnknown, createdAt, cancelled } = state;
+  const { channel, subscriberId, category, sendAt, onUnknown, createdAt, cancelled, answerBy } = state;
   const content: Content = isMail(state.content) ? { subject: '' } : {};
   const spec = { channel, content, ...sentBy(state.sender), subscriberId, category, sendAt, onUnknown };
-  return emit({ type: 'MessageErased', spec, createdAt, cancelled, at });
+  return emit({ type: 'MessageErased', spec: { ...spec, ...(answerBy && { answerBy }) }, createdAt, cancelled, at });
 }

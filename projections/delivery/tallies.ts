@@ -9,6 +9,7 @@ export type Counter =
   | 'bounced'
   | 'unsubscribed'
   | 'complained'
+  | 'replied'
   | 'clicks'
   | 'machineOpened'
   | 'machineClicks'

@@ -33,6 +33,8 @@ function tallyOf(event: EngagementEvent): Tally {
       return { [event.class]: 1, ...(event.replaces ? { [event.replaces]: -1 } : { bounced: 1 }) };
     case 'CopyComplainedOf':
       return { complained: 1 };
+    case 'CopyRepliedTo':
+      return { replied: 1 };
     case 'RecipientUnsubscribed':
       return { unsubscribed: 1 };
   }
@@ -48,6 +50,8 @@ function factsOf({ clicks = 0 }: LedgerRow, event: EngagementEvent): Partial<Led
       return { bounce: event.class, bounceStatus: event.status };
     case 'CopyComplainedOf':
       return { complainedAt: event.at };
+    case 'CopyRepliedTo':
+      return {};
     case 'RecipientUnsubscribed':
       return { unsubscribedAt: event.at };
   }
