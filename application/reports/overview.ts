@@ -7,6 +7,7 @@ import { laneOf } from '../../domain/kernel/sender.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { sendings } from '../../projections/broadcasts/sendings.js';
 import { deadLetters } from '../../projections/deals/dead-letters.js';
+import { chats } from '../../projections/deals/deal-chats.js';
 import { type Collection, type Filter, type Group, groups, type Row } from '../../projections/kernel/collection.js';
 import { hasAny, sortable } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
@@ -77,6 +78,16 @@ export async function readOverview(app: App, actor: Actor): Promise<Result<Overv
     openDeadLetters(app),
   ]);
   return ok({ channels: statuses, decisions: decisions.flat(), nextStep: await nextStep(app, statuses) });
+}
+
+/** Which of the parts that many installations never need hold anything here. */
+export async function readInUse(app: App, actor: Actor): Promise<Result<{ deals: boolean }>> {
+  if (!may(actor, 'see the overview')) return forbidden('see the overview');
+  await catchUpBriefly(app, 'deals');
+  const deals =
+    (await hasAny(app.documents, chats, { where: [], orderBy: 'id' })) ||
+    (await hasAny(app.documents, deadLetters, { where: [], orderBy: 'createdKey' }));
+  return ok({ deals });
 }
 
 /** A stalled lane must show even while another group stands still, which health reports by itself. */

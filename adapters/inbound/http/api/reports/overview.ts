@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { decisionKinds, maxOfEachKind, readOverview, setupSteps } from '../../../../../application/reports/overview.js';
+import {
+  decisionKinds,
+  maxOfEachKind,
+  readInUse,
+  readOverview,
+  setupSteps,
+} from '../../../../../application/reports/overview.js';
 import { channels } from '../../../../../domain/kernel/channel.js';
 import { showReason } from '../../../../../domain/kernel/reason.js';
 import { ok } from '../../../../../domain/kernel/result.js';
@@ -63,5 +69,12 @@ export const overviewRoutes = (): Route[] => [
       const decisions = found.value.decisions.map((open) => ({ ...open, ...showOptionalReason(open.reason) }));
       return ok({ ...found.value, channels: shown, decisions });
     },
+  }),
+  route({
+    method: 'GET',
+    path: '/overview/in-use',
+    summary: "Which optional parts hold anything, and so have a place in the console's menu",
+    answer: z.object({ deals: z.boolean().describe('There is a deal, a parked request or a dead letter') }),
+    handle: ({ app, actor }) => readInUse(app, actor),
   }),
 ];

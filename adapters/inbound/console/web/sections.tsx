@@ -1,0 +1,78 @@
+import type { VNode } from 'preact';
+import { BroadcastScreen } from './broadcasts/broadcast.js';
+import { BroadcastList } from './broadcasts/list.js';
+import { Compose } from './compose/compose.js';
+import { Deals } from './deals/deals.js';
+import type { Route } from './lib/route.js';
+import type { Answer } from './lib/types.js';
+import { say } from './lib/words.js';
+import { OverviewScreen } from './overview/overview.js';
+import { People } from './people/people.js';
+import { QueueSection } from './queue/section.js';
+
+/** In the menu's order. The first section of `setup` stands for that group, and the others unfold under it. */
+export const groups = ['daily', 'sending', 'audience', 'setup'] as const;
+
+export interface Section {
+  /** The first part of its address. */
+  name: string;
+  title: string;
+  group: (typeof groups)[number];
+  /** A path in a box of 24 by 24. */
+  icon: string;
+  /** It has a place in a phone's bar, which holds four. The others are behind "More". */
+  inBar?: boolean;
+  /** The menu leaves it out until the installation uses this. Its address always works. */
+  needs?: keyof Answer<'GET /overview/in-use'>;
+  show: (route: Route) => VNode;
+}
+
+export const sections: Section[] = [
+  {
+    name: '',
+    title: say('Обзор', 'Overview'),
+    group: 'daily',
+    icon: 'M3 12h4l3-7 4 14 3-7h4',
+    inBar: true,
+    show: () => <OverviewScreen />,
+  },
+  {
+    name: 'compose',
+    title: say('Написать', 'Compose'),
+    group: 'daily',
+    icon: 'M4 20l1-5L16 4l4 4L9 19zM14 6l4 4',
+    inBar: true,
+    show: ({ parts: [, id] }) => <Compose id={id} />,
+  },
+  {
+    name: 'broadcasts',
+    title: say('Рассылки', 'Broadcasts'),
+    group: 'sending',
+    icon: 'M21 3 3 10l7 4 4 7zM10 14l5-5',
+    inBar: true,
+    show: ({ parts: [, id], query }) => (id ? <BroadcastScreen id={id} filter={query.show} /> : <BroadcastList />),
+  },
+  {
+    name: 'queue',
+    title: say('Очередь', 'Queue'),
+    group: 'sending',
+    icon: 'M4 6h16v14H4zM4 11h16M8 3v5M16 3v5',
+    show: (route) => <QueueSection {...route} />,
+  },
+  {
+    name: 'people',
+    title: say('Люди', 'People'),
+    group: 'audience',
+    icon: 'M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c1-7 15-7 16 0',
+    inBar: true,
+    show: (route) => <People {...route} />,
+  },
+  {
+    name: 'deals',
+    title: say('Сделки', 'Deals'),
+    group: 'audience',
+    icon: 'M4 5h16v11H10l-6 5zM8 9h8M8 12h5',
+    needs: 'deals',
+    show: (route) => <Deals {...route} />,
+  },
+];
