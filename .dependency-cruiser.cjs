@@ -20,6 +20,7 @@ const features = [
   'messages',
   'posts',
   'deals',
+  'sequences',
   'engagement',
   'conversations',
   'signup',

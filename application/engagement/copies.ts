@@ -1,5 +1,5 @@
 import { type Chunk, chunkId, confirm, delivery, type DeliveryEvent } from '../../domain/delivery/delivery.js';
-import type { Target } from '../../domain/delivery/target.js';
+import { subscriberOf, type Target } from '../../domain/delivery/target.js';
 import {
   type Engagement,
   engagement,
@@ -28,7 +28,7 @@ export async function confirmCopy(app: App, copy: Copy): Promise<Target | undefi
   const { sign } = await app.installation();
   const { job, order, who } = copy;
   const own = (target: Target | undefined): Target | undefined =>
-    target && copyOf(sign, job, order, target.id).who === who ? target : undefined;
+    target && copyOf(sign, job, order, subscriberOf(target.id)).who === who ? target : undefined;
   const where = [
     { field: 'job', eq: job },
     { field: 'order', eq: order },
@@ -68,6 +68,6 @@ export async function engage(app: App, copy: Copy, rule: EngagementRule, at = ap
   const happening = { job: copy.job, target: target.id, at };
   const engaged = await execute(app, engagement, engagementId(copy), (state) => rule(state, happening));
   if (engaged.ok && engaged.value.events.some((event) => event.type === 'LinkClicked' && !event.machine)) {
-    await changePerson(app, target.id, (state) => noteClick(state, at));
+    await changePerson(app, subscriberOf(target.id), (state) => noteClick(state, at));
   }
 }

@@ -1,6 +1,7 @@
 import { pauseOnSpike } from '../../domain/broadcasts/bounce-spike.js';
 import { broadcast } from '../../domain/broadcasts/broadcast.js';
 import type { MailReport } from '../../domain/delivery/bounce.js';
+import { subscriberOf } from '../../domain/delivery/target.js';
 import { bounce, complain, engagement, isNewBounce } from '../../domain/engagement/engagement.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import { living } from '../../domain/people/subscriber.js';
@@ -28,16 +29,17 @@ export async function reportMail(app: App, messageId: string, report: MailReport
   // Suppressing comes first, so that a repeat after a crash completes it, and a later replay suppresses nobody anew.
   const { state: known } = await load(app, engagement, engagementId(copy));
   const { at } = report;
+  const subscriberId = subscriberOf(target.id);
   if (report.kind === 'complained') {
-    const address = known.complained ? undefined : await addressOf(app, copy, target.id);
+    const address = known.complained ? undefined : await addressOf(app, copy, subscriberId);
     if (address)
-      await markUnreachable(app, target.id, { channel: 'email', address, reason: { code: 'complained' }, at });
+      await markUnreachable(app, subscriberId, { channel: 'email', address, reason: { code: 'complained' }, at });
     return engage(app, copy, complain, at);
   }
-  const address = report.class === 'dead' && isNewBounce(known, 'dead') && (await addressOf(app, copy, target.id));
+  const address = report.class === 'dead' && isNewBounce(known, 'dead') && (await addressOf(app, copy, subscriberId));
   if (address) {
     const reason: Reason = { code: 'bounced', values: { status: report.status } };
-    await takeDeadAddress(app, copy.job, { target: target.id, address, reason, at });
+    await takeDeadAddress(app, copy.job, { target: subscriberId, address, reason, at });
   }
   await engage(app, copy, (state, happening) => bounce(state, happening, report.class, report.status), at);
   if (report.class === 'blocked') await lookForSpike(app, copy, report.status);

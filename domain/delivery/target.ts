@@ -69,6 +69,15 @@ export interface Move {
 export const isPending = (state: TargetState | undefined): state is 'waiting' | 'sending' =>
   state === 'waiting' || state === 'sending';
 
+/** A job that writes to one person several times tells their targets apart by an entry. No subscriber's id has a tab. */
+export const targetFor = (subscriberId: string, entry: string): string =>
+  entry === '' ? subscriberId : `${subscriberId}\t${entry}`;
+
+/** For the target of a job that writes to people. */
+export const subscriberOf = (target: string): string => target.replace(/\t.*/, '');
+
+export const entryOf = (target: string): string => target.slice(subscriberOf(target).length + 1);
+
 export const planned = (id: string): Target => ({ id, state: 'waiting', attempts: 0 });
 
 export function moveOf(event: TargetEvent): Move {

@@ -39,6 +39,8 @@ export interface JobRow extends JobTerms {
   chunks: number;
   /** Where planning goes on from: empty at the start, null at the end. */
   cursor: string | null;
+  /** Only an open-ended job has it: how many targets it has been offered so far. It plans each of them. */
+  offered?: number;
   /** Rises whenever settled targets become pending again, which tells a running sender to look. */
   requeues: number;
   /** When everyone who is left is backing off, the first of their times on the lane's clock. Otherwise zero. */
@@ -107,7 +109,7 @@ export const timesOf = (sendAt: number | null, at: number): Pick<JobTerms, 'dueA
 
 const noCounts: Counts = { waiting: 0, sending: 0, sent: 0, failed: 0, skipped: 0, unknown: 0 };
 const untouched = { counts: noCounts, chunks: 0, cursor: '', requeues: 0, resumesAt: 0, waitedAt: 0, triedAt: 0 };
-const news = ['queue', 'place', 'control', 'requeues', 'startsAt', 'resumesAt', 'onUnknown'] as const;
+const news = ['queue', 'place', 'control', 'requeues', 'startsAt', 'resumesAt', 'onUnknown', 'offered'] as const;
 
 type Keys = 'queuedOn' | 'queue' | 'line' | 'place' | 'changeKey';
 
@@ -115,12 +117,17 @@ type Keys = 'queuedOn' | 'queue' | 'line' | 'place' | 'changeKey';
 const highestFirst = (priority: number): string =>
   priority < 0 ? `1${sortable(-priority, 16)}` : `0${sortable(Number.MAX_SAFE_INTEGER - priority, 16)}`;
 
+export const plannedIn = ({ counts }: Pick<JobRow, 'counts'>): number =>
+  counts.waiting + counts.sending + counts.sent + counts.failed + counts.skipped + counts.unknown;
+
 function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: string): JobRow {
   const { id, lane, control, sequence, counts } = job;
-  const unplanned = control === 'self-ending' && job.cursor !== null;
+  const hasOffers = job.offered !== undefined && job.offered > plannedIn(job);
+  const unplanned = control === 'self-ending' && (job.cursor !== null || hasOffers);
   const hasWork = control === 'run' || unplanned || counts.sending > 0 || (control !== 'hold' && counts.waiting > 0);
   // A job that has been stopped must skip its people now, and not when they would have been tried.
-  const [startsAt, resumesAt] = control === 'stop' ? [0, 0] : [job.startsAt, job.resumesAt];
+  // Nor may newcomers wait for the backoffs of those before them.
+  const [startsAt, resumesAt] = control === 'stop' || hasOffers ? [0, 0] : [job.startsAt, job.resumesAt];
   const row = {
     ...job,
     startsAt,
@@ -144,6 +151,12 @@ function jobChange(id: string, next: (job: JobRow | undefined) => Omit<JobRow, K
 
 export const putJob = (id: string, terms: JobTerms): Change =>
   jobChange(id, (job) => ({ id, ...untouched, ...job, ...terms }));
+
+/** It never ends, and is in the queue only while someone whom it was offered is unplanned or pending. */
+export const putOpenEndedJob = (id: string, terms: JobTerms): Change =>
+  jobChange(id, (job) => ({ id, ...untouched, cursor: null, offered: 0, ...job, ...terms }));
+
+export const offerTarget = (id: string): Change => changeJob(id, ({ offered = 0 }) => ({ offered: offered + 1 }));
 
 export const changeJob = (id: string, changes: (job: JobRow) => Partial<JobRow>): Change =>
   jobChange(id, (job) => (job && !job.cut ? { ...job, ...changes(job) } : undefined));
@@ -175,8 +188,8 @@ export interface Stats {
 /** Those not yet planned are counted from `estimate`. A cancellation shows at once, before the sender records it. */
 export function statsOf(job: JobRow | undefined, estimate: number, cancelled: boolean): Stats {
   const { waiting, sending, sent, failed, skipped, unknown } = job?.counts ?? noCounts;
-  const planned = waiting + sending + sent + failed + skipped + unknown;
-  const total = job?.cursor === null ? planned : Math.max(planned, estimate);
+  const planned = job ? plannedIn(job) : 0;
+  const total = Math.max(planned, job?.cursor === null ? (job.offered ?? 0) : estimate);
   const unsent = waiting + total - planned;
   return cancelled
     ? { total, sent, failed, skipped: skipped + unsent, unknown, pending: sending }

@@ -73,7 +73,11 @@ export function createScheduler(drive: Drive, runs: Map<string, Run>, kinds: Job
       // The run may have read a newer row than the agenda has.
       if (job && job.changeKey <= run.job.changeKey) continue;
       if (!job || modeOf(job) !== modeOf(run.job) || job.requeues !== run.job.requeues) run.stop();
-      else run.job = { ...run.job, priority: job.priority, place: job.place, changeKey: job.changeKey };
+      else {
+        const { priority, place, offered, changeKey } = job;
+        if (offered !== run.job.offered) run.changed.wake();
+        run.job = { ...run.job, priority, place, offered, changeKey };
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 import { type DeferralEvent, deferralStream } from '../../../domain/delivery/deferral.js';
 import { skip } from '../../../domain/delivery/delivery.js';
 import { streamOf } from '../../../domain/kernel/aggregate.js';
-import type { JobRow } from '../../../projections/delivery/jobs.js';
+import { type JobRow, plannedIn } from '../../../projections/delivery/jobs.js';
 import { noStream } from '../../ports/event-log.js';
 import type { Wakeup } from '../../runtime/wakeup.js';
 import type { Drive } from './drive.js';
@@ -41,6 +41,7 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
   const { chunkSize } = app.tuning;
   const startedAt = app.clock.elapsed();
   let { cursor } = run.job;
+  let planned = plannedIn(run.job);
 
   /** Adds one chunk of targets, if there are any to add. */
   async function addMore(): Promise<'added' | 'none' | 'not-now'> {
@@ -50,10 +51,10 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
       run.work.wake();
       return 'added';
     }
-    if (cursor === null) return 'none';
+    if (cursor === null && planned >= (run.job.offered ?? 0)) return 'none';
     const runningMs = app.clock.elapsed() - startedAt;
     const plan = await run.kind.plan(run.job, {
-      cursor,
+      cursor: cursor ?? '',
       limit: chunkSize,
       drained: targets.allTried(),
       runningMs,
@@ -64,8 +65,9 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
     if (plan.targets.length === 0 && plan.cursor === cursor) return 'none';
     if (!(await open.add(plan))) return 'not-now';
     cursor = plan.cursor;
+    planned += plan.targets.length;
     run.work.wake();
-    if (cursor !== null) await app.readModels.catchUp();
+    if (cursor !== null || run.job.offered !== undefined) await app.readModels.catchUp();
     return 'added';
   }
 
