@@ -47,6 +47,8 @@ const rights = {
   'manage users': to('admin'),
   'manage keys': to('admin'),
   'read the audit trail': to('admin'),
+  // Whoever forwards an update can speak as anyone in the bot.
+  'forward Telegram updates': to('admin'),
 
   'see a subscriber': to('editor', ['read', 'people'], [administrator, owner, theirLeader], 'not-own-structure'),
   'list subscribers': to('editor', ['read', 'people'], [administrator, theirLeader], 'not-own-structure'),
@@ -54,7 +56,7 @@ const rights = {
   'erase a subscriber': to('admin', [], [owner], 'not-yourself'),
   'restore a withdrawn consent': to(null, [], [owner], 'not-yourself'),
   "set a subscriber's place, lists and fields": to('editor', ['people']),
-  'delete a subscriber': to('admin', ['people']),
+  'delete a subscriber': to('editor', ['people']),
   'merge subscribers': to('admin', ['people']),
   'move a team': to('admin', ['people']),
   'lift a suppression': to('admin', ['people']),
@@ -148,7 +150,17 @@ export function may(actor: CurrentActor, action: Action, subject: Subject = {}):
   }
 }
 
-export function forbidden(action: Action): Refused {
+const roleHolders = { viewer: 'a user', editor: 'an editor or an administrator', admin: 'an administrator' };
+
+/** Given a user or a key, it says which role or scope they lack. */
+export function forbidden(action: Action, actor?: CurrentActor): Refused {
+  const { role, scopes } = holdersOf(action);
+  if (role !== null && actor?.kind === 'user') {
+    return refuse('forbidden', 'outside-role', `Only ${roleHolders[role]} may ${action}`, { details: { role } });
+  }
+  if (role !== null && actor?.kind === 'key') {
+    return refuse('forbidden', 'outside-scope', `A key needs the scope ${scopes.join(' or ')} to ${action}`);
+  }
   const { otherwise } = rights[action];
   return refuse('forbidden', otherwise, `Only ${refusals[otherwise]} may ${action}`);
 }

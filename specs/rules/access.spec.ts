@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { type Action, type CurrentActor, forbidden, may } from '../../domain/access/may.js';
+import type { CurrentActor } from '../../domain/access/grounds.js';
+import { type Action, forbidden, may } from '../../domain/access/may.js';
 
 const person = (id: string, more = {}): CurrentActor => ({ kind: 'person', id, admin: false, ...more });
 const cast: Record<string, CurrentActor> = {

@@ -1,6 +1,8 @@
 import type { CookieOptions, Request } from 'express';
 import { z } from 'zod';
 import { sessionLifeMs, signIn, signOut } from '../../../../application/access/console-sessions.js';
+import { type Actor, operator } from '../../../../domain/access/actor.js';
+import { actions, may } from '../../../../domain/access/may.js';
 import { ok } from '../../../../domain/kernel/result.js';
 import { readJson } from '../../http/frame/body.js';
 import { type OperatorAuthentication, sessionCookie, sessionOf } from '../../http/frame/operator-token.js';
@@ -20,6 +22,7 @@ const signInBody = z.strictObject({ token: z.string() });
 
 const sessionAnswer = z.object({
   timezone: z.string().describe('The zone of times that name none'),
+  rights: z.array(z.enum(actions)).describe('What the caller may do'),
   links: z.array(z.object({ title: z.string(), russianTitle: z.string(), url: z.string() })),
 });
 
@@ -32,7 +35,11 @@ const cookieFor = (request: Request): CookieOptions => ({
 });
 
 export function sessionRoutes({ authentication, apiToken, timezone, links }: SessionOptions): Route[] {
-  const about = (): z.output<typeof sessionAnswer> => ({ timezone, links: [...links] });
+  const about = (actor: Actor): z.output<typeof sessionAnswer> => ({
+    timezone,
+    rights: actions.filter((action) => may(actor, action)),
+    links: [...links],
+  });
   return [
     rawRoute({
       method: 'POST',
@@ -47,20 +54,22 @@ export function sessionRoutes({ authentication, apiToken, timezone, links }: Ses
           throw new Problem(401, 'unauthorized', 'This is not the API token; `vestnik token` prints it');
         }
         const session = await signIn(app, await apiToken());
-        response.cookie(sessionCookie, session, { ...cookieFor(request), maxAge: sessionLifeMs }).json(about());
+        response.cookie(sessionCookie, session, { ...cookieFor(request), maxAge: sessionLifeMs }).json(about(operator));
       },
     }),
     route({
       method: 'GET',
       path: '/session',
       summary: 'Whether the caller is signed in, and what the console needs to start',
+      right: 'see who they are',
       answer: sessionAnswer,
-      handle: () => Promise.resolve(ok(about())),
+      handle: ({ actor }) => Promise.resolve(ok(about(actor))),
     }),
     rawRoute({
       method: 'DELETE',
       path: '/session',
       summary: 'Sign out',
+      right: 'see who they are',
       answer: z.object({}),
       async serve({ app, request, response }) {
         await signOut(app, await apiToken(), sessionOf(credentialsOf(request).header) ?? '');

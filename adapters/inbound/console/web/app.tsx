@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { ApiError, get, post, signedOutEvent } from './lib/api.js';
+import { holdRights } from './lib/rights.js';
 import { Zone } from './lib/time.js';
 import type { Session } from './lib/types.js';
 import { useLoad } from './lib/use-load.js';
@@ -18,7 +19,9 @@ async function openSession(): Promise<Session | null> {
       location.replace('#/');
       await post('/session', { token });
     }
-    return await get<Session>('/session');
+    const session = await get<Session>('/session');
+    holdRights(session.rights);
+    return session;
   } catch (error) {
     if (error instanceof ApiError && error.status === 401) return null;
     throw error;

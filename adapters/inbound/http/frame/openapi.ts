@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { holdersOf } from '../../../../domain/access/may.js';
 import { maxJsonBytes, maxJsonDepth } from './body.js';
 import { problemDocument, problemType } from './problem.js';
 import { type Authentication, fullPath, type Route } from './route.js';
@@ -84,6 +85,7 @@ function operation(route: Route, { schemes }: Authentication<unknown>): object {
     summary: route.summary,
     tags: [route.root ? 'service' : route.path.split('/')[1]],
     security: Object.keys(schemes).map((name) => ({ [name]: [] })),
+    'x-right': route.right && { action: route.right, ...holdersOf(route.right) },
     parameters: [
       ...parameters('path', route.params),
       ...parameters('query', route.query),

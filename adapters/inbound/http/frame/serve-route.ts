@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { actingAs, type App } from '../../../../application/runtime/app.js';
 import { canonicalJson, type Seen } from '../../../../application/runtime/versions.js';
+import { forbidden, may } from '../../../../domain/access/may.js';
 import { readJson, receiveUpload } from './body.js';
 import { clientOf } from './client-address.js';
 import { Problem, problemOf, validate } from './problem.js';
@@ -68,7 +69,7 @@ function sendJson(response: Response, answer: unknown): void {
   response.json(answer);
 }
 
-/** Authenticates, validates, runs the handler and answers, in that order. Throws a `Problem` to refuse. */
+/** Authenticates, asks for the right, validates, runs the handler and answers, in that order. Throws a `Problem` to refuse. */
 export async function serveRoute(
   node: App,
   route: Route,
@@ -81,6 +82,7 @@ export async function serveRoute(
     throw new Problem(401, 'unauthorized', `This route needs ${authentication.needs}`);
   }
   const author = authentication.actorOf(actor);
+  if (author && route.right && !may(author, route.right)) throw problemOf(forbidden(route.right, author).refusal);
   const app = author ? actingAs(node, author) : node;
   if ('serve' in route) return route.serve({ app, request, response, actor });
   const search = queryOf(request);

@@ -9,6 +9,7 @@ import type { PostOrSeriesView } from '../../../../../application/posts/views.js
 import type { App } from '../../../../../application/runtime/app.js';
 import type { Seen } from '../../../../../application/runtime/versions.js';
 import type { Actor } from '../../../../../domain/access/actor.js';
+import type { Action } from '../../../../../domain/access/may.js';
 import type { TelegramContent } from '../../../../../domain/content/telegram-content.js';
 import { ok, refuse, type Result } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
@@ -21,6 +22,7 @@ import { postAnswer, showPost } from '../posts/schemas.js';
 interface Subject<View, Answer extends z.ZodType> {
   path: string;
   noun: string;
+  rights: Record<'amend' | 'readCopies', Action>;
   answer: Answer;
   show: (view: View) => z.output<Answer>;
   amendments: (view: View) => Partial<Amendments>;
@@ -43,7 +45,7 @@ const copyAnswer = z.object({
 });
 
 function routesOf<View, Answer extends z.ZodType>(subject: Subject<View, Answer>): Route[] {
-  const { path, noun, answer } = subject;
+  const { path, noun, rights, answer } = subject;
   const shown = showing(subject.show);
 
   const copies = (amendment: keyof Amendments): Route =>
@@ -51,6 +53,7 @@ function routesOf<View, Answer extends z.ZodType>(subject: Subject<View, Answer>
       method: 'GET',
       path: `${path}/{id}/${amendment}/copies`,
       summary: `What the ${amendment} of a ${noun} did to each copy`,
+      right: rights.readCopies,
       params,
       query: pageQuery.extend({ status: z.enum(['pending', 'done', 'failed', 'unknown']).optional() }),
       answer: pageOf(copyAnswer),
@@ -78,6 +81,7 @@ function routesOf<View, Answer extends z.ZodType>(subject: Subject<View, Answer>
       method: 'POST',
       path: `${path}/{id}/recall`,
       summary: `Recall a ${noun}: stop what is unsent, and delete what was sent`,
+      right: rights.amend,
       params,
       answer,
       handle: async ({ app, actor, params: { id } }) => shown(await subject.recall(app, actor, id)),
@@ -86,6 +90,7 @@ function routesOf<View, Answer extends z.ZodType>(subject: Subject<View, Answer>
       method: 'POST',
       path: `${path}/{id}/correct`,
       summary: `Correct a ${noun}: edit what was sent, and change what is unsent`,
+      right: rights.amend,
       params,
       body: z.strictObject({ content: contentInput.describe('Text, html, entities or buttons; the rest is kept') }),
       answer,
@@ -102,6 +107,7 @@ export const amendmentRoutes = (): Route[] => [
   ...routesOf({
     path: '/broadcasts',
     noun: 'broadcast',
+    rights: { amend: 'go on with a broadcast', readCopies: 'see who got a broadcast' },
     answer: broadcastAnswer,
     show: showBroadcast,
     amendments: (view) => view,
@@ -113,6 +119,7 @@ export const amendmentRoutes = (): Route[] => [
   ...routesOf<PostOrSeriesView, typeof postAnswer>({
     path: '/publications',
     noun: 'post',
+    rights: { amend: "post without Telegram's word", readCopies: 'see every post' },
     answer: postAnswer,
     show: showPost,
     amendments: (view) => (view.kind === 'post' ? view : {}),

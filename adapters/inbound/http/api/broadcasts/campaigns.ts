@@ -64,6 +64,7 @@ export const campaignRoutes = ({ publicUrl, lanes }: Options): Route[] => [
     method: 'POST',
     path: '/previews/email',
     summary: 'Show email content as one subscriber would get it, without tracking. Nothing is saved',
+    right: 'preview content',
     body: z.strictObject({ content: mailInput, subscriberId }),
     answer: mailAnswer.extend({ warnings }),
     async handle({ app, actor, body: { content, ...reader } }) {
@@ -77,6 +78,7 @@ export const campaignRoutes = ({ publicUrl, lanes }: Options): Route[] => [
     method: 'POST',
     path: '/previews/email/test',
     summary: 'Send the preview of email content to a few addresses. Nothing is saved',
+    right: 'preview content',
     body: testInput.extend({ content: mailInput, sender: senderInput.optional() }),
     answer: testAnswer,
     async handle({ app, actor, body: { content, sender, to, ...reader } }) {
@@ -92,6 +94,7 @@ export const campaignRoutes = ({ publicUrl, lanes }: Options): Route[] => [
     method: 'GET',
     path: '/broadcasts/{id}/preview',
     summary: 'Show a campaign as one subscriber would get it, without tracking',
+    right: 'see who got a broadcast',
     params,
     query: z.strictObject({ subscriberId }),
     answer: mailAnswer,
@@ -102,6 +105,7 @@ export const campaignRoutes = ({ publicUrl, lanes }: Options): Route[] => [
     method: 'POST',
     path: '/broadcasts/{id}/test',
     summary: "Send a campaign's preview to a few addresses. It leaves no trace in the ledger or the statistics",
+    right: 'preview content',
     params,
     body: testInput,
     answer: testAnswer,

@@ -16,6 +16,7 @@ export const ledgerReportRoutes = (): Route[] => [
     method: 'GET',
     path: '/broadcasts/{id}/failures',
     summary: 'Count the failed, skipped and unknown recipients by reason, the commonest first',
+    right: 'see a broadcast',
     params,
     answer: z.object({ items: z.array(z.object({ status: z.enum(failureStatuses), ...reasonFields, count })) }),
     async handle({ app, actor, params: { id } }) {
@@ -28,6 +29,7 @@ export const ledgerReportRoutes = (): Route[] => [
     method: 'GET',
     path: '/broadcasts/{id}/progress',
     summary: `Count the copies sent in each of up to ${maxSpans} equal spans of time`,
+    right: 'see a broadcast',
     params,
     answer: z.object({ items: z.array(z.object({ at: timeAnswer.describe("The span's start"), sent: count })) }),
     async handle({ app, actor, params: { id } }) {
@@ -39,6 +41,7 @@ export const ledgerReportRoutes = (): Route[] => [
     method: 'GET',
     path: '/broadcasts/{id}/recipients/{subscriberId}',
     summary: 'Read what became of one recipient',
+    right: 'see who got a broadcast',
     params: params.extend({ subscriberId: identifier }),
     answer: recipientAnswer,
     async handle({ app, actor, params: { id, subscriberId } }) {

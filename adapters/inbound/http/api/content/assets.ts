@@ -32,6 +32,7 @@ export function assetRoutes({ publicUrl = '' }: { publicUrl?: string }): Route[]
       method: 'POST',
       path: '/assets',
       summary: "Upload a file, such as a logo: the body is the file's bytes",
+      right: 'upload files',
       upload: { type: 'application/octet-stream', maxBytes: maxAssetBytes },
       idempotent: true,
       status: 201,
@@ -54,6 +55,7 @@ export function assetRoutes({ publicUrl = '' }: { publicUrl?: string }): Route[]
       method: 'GET',
       path: '/assets',
       summary: 'List uploaded files, newest first',
+      right: 'list files',
       query: pageQuery,
       answer: pageOf(assetAnswer),
       async handle({ app, actor, query }) {

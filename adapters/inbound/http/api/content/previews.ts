@@ -15,6 +15,7 @@ export const previewRoutes = (): Route[] => [
     method: 'POST',
     path: '/previews',
     summary: 'Show Telegram content as one subscriber would get it, without tracking',
+    right: 'preview content',
     body: z.strictObject({
       subscriberId: identifier,
       content: contentInput,
@@ -36,6 +37,7 @@ export const previewRoutes = (): Route[] => [
     method: 'POST',
     path: '/previews/post',
     summary: 'Show Telegram content as a channel post, in which nothing is filled in',
+    right: 'preview content',
     body: z.strictObject({ content: contentInput }),
     answer: z.object({ content: contentAnswer, warnings }),
     async handle({ app, body: { content } }) {

@@ -62,6 +62,7 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       method: 'POST',
       path: '/crm/events/{topic}',
       summary: 'Take the JSON of a CRM event, as from the Kafka topic of that name',
+      right: 'send CRM events',
       params: z.object({ topic: identifier.describe(`One of ${names}`) }),
       // As bytes, since a dead letter keeps them.
       upload: { type: 'application/json', maxBytes: maxJsonBytes },
@@ -83,6 +84,7 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       method: 'GET',
       path: '/crm/parked',
       summary: 'Requests that wait for their chat, oldest first',
+      right: 'list parked requests',
       query: pageQuery,
       answer: pageOf(parkedAnswer),
       async handle({ app, actor, query }) {
@@ -99,6 +101,7 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       method: 'GET',
       path: '/crm/dead-letters',
       summary: 'Dead letters, oldest first',
+      right: 'list dead letters',
       query: pageQuery.extend({ status: z.enum(letterStatuses).optional() }),
       answer: pageOf(letterAnswer),
       async handle({ app, actor, query }) {
@@ -110,6 +113,7 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       method: 'GET',
       path: '/crm/dead-letters/{id}',
       summary: 'A dead letter, with its original key, value and headers in base64',
+      right: 'list dead letters',
       params,
       answer: letterAnswer.extend({ original: originalAnswer }),
       async handle({ app, actor, params: { id } }) {
@@ -122,6 +126,7 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       method: 'POST',
       path: '/crm/dead-letters/{id}/replay',
       summary: 'Handle a dead letter again; safe to repeat',
+      right: 'handle dead letters',
       params,
       answer: outcomeAnswer,
       handle: ({ app, actor, params: { id } }) => replayDeadLetter({ ...desk, app }, actor, id),
@@ -130,6 +135,7 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       method: 'POST',
       path: '/crm/dead-letters/{id}/discard',
       summary: 'Take a dead letter off the list of open ones',
+      right: 'handle dead letters',
       params,
       answer: letterAnswer,
       async handle({ app, actor, params: { id } }) {

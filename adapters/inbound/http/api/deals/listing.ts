@@ -15,6 +15,7 @@ export const dealListingRoutes = (): Route[] => [
     method: 'GET',
     path: '/deals',
     summary: 'List the deals that have a chat, the most recently active first',
+    right: 'list deals',
     query: pageQuery,
     answer: pageOf(dealAnswer),
     async handle({ app, actor, query }) {

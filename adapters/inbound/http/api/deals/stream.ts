@@ -63,6 +63,7 @@ export function dealStreamRoute({ metrics, watch, authentication, corsOrigins, m
     method: 'GET',
     path: '/deals/{dealId}/stream',
     summary: "New and changed cards in a member's view, as server-sent events named MessageReceived",
+    right: 'read deal chats without a member token',
     authentication,
     corsOrigins,
     params: dealParams,

@@ -28,6 +28,7 @@ export const statisticsRoutes = (): Route[] => [
     path: '/broadcasts/{id}/statistics',
     summary:
       'Read totals, clicks by link, and a timeline by the hour. `clicked` counts people, and `clicks` their clicks',
+    right: 'see a broadcast',
     params,
     answer: z.object({
       totals: statsAnswer.extend({ ...shape(ofTotals), possibleDuplicates: count }),
@@ -52,6 +53,7 @@ export const statisticsRoutes = (): Route[] => [
     method: 'GET',
     path: '/broadcasts/{id}/recipients/export',
     summary: 'Export the ledger as CSV',
+    right: 'export a ledger',
     params,
     query: ledgerQuery,
     produces: 'text/csv',

@@ -25,6 +25,7 @@ export const fieldRoutes = (): Route[] => [
     method: 'GET',
     path: '/fields',
     summary: 'List the names of the custom fields that anyone has had',
+    right: 'list fields',
     query: pageQuery,
     answer: pageOf(answer),
     async handle({ app, actor, query }) {
@@ -36,6 +37,7 @@ export const fieldRoutes = (): Route[] => [
     method: 'PATCH',
     path: '/fields/{name}',
     summary: 'Hide a field in the console, or show it again. Its values, placeholders and conditions go on working',
+    right: 'hide fields',
     params,
     body: z.strictObject({ hidden: z.boolean() }),
     answer,
@@ -45,6 +47,7 @@ export const fieldRoutes = (): Route[] => [
     method: 'GET',
     path: '/fields/{name}/values',
     summary: `List a field's ${maxValuesOffered} commonest values, among the first ${peopleSampled} people who have it`,
+    right: "list a field's values",
     params,
     answer: z.object({ values: z.array(z.string()) }),
     async handle({ app, actor, params }) {

@@ -94,6 +94,7 @@ export const importRoutes = ({ timezone }: { timezone: string }): Route[] => [
     method: 'POST',
     path: '/subscribers/import',
     summary: 'Import a CSV file or a workbook; bad rows are reported by line, and the others go in',
+    right: 'import subscribers',
     query: fileQuery.extend({
       dryRun: flag.optional(),
       rejectedFile: flag.optional().describe('Also answer with the rejected rows as CSV'),
@@ -124,6 +125,7 @@ export const importRoutes = ({ timezone }: { timezone: string }): Route[] => [
     method: 'POST',
     path: '/subscribers/import/preview',
     summary: "Show what an import would make of a file. A CSV file's first 64 KB are enough, cut anywhere",
+    right: 'import subscribers',
     query: fileQuery.extend({
       whole: flag.optional().describe('The body is the whole file, so its last row counts'),
       forMapping: flag.optional().describe('Where a map could help, answer with the columns and the problem, not 422'),

@@ -22,6 +22,7 @@ export function subscriberRoutes(): Route[] {
       method: 'POST',
       path: '/subscribers',
       summary: 'Create or update a subscriber, by id or else by address; omitted keys are kept, and null clears',
+      right: 'change a subscriber',
       body: subscriberInput,
       idempotent: true,
       conditional: true,
@@ -36,6 +37,7 @@ export function subscriberRoutes(): Route[] {
       method: 'GET',
       path: '/subscribers',
       summary: 'List subscribers in order of joining',
+      right: 'list subscribers',
       query: pageQuery.extend({
         leaderId: identifier.optional(),
         list: identifier.optional(),
@@ -64,6 +66,7 @@ export function subscriberRoutes(): Route[] {
       method: 'GET',
       path: '/subscribers/export',
       summary: 'Export everyone as CSV that an import reads back',
+      right: 'export subscribers',
       produces: 'text/csv',
       async handle({ app, actor }) {
         // Once the answer has begun, a store that is down could no longer show as a 503.
@@ -75,6 +78,7 @@ export function subscriberRoutes(): Route[] {
       method: 'GET',
       path: '/subscribers/{id}',
       summary: 'Read a subscriber',
+      right: 'see a subscriber',
       params,
       answer: subscriberAnswer,
       handle: async ({ app, actor, params: { id } }) => shown(await getSubscriber(app, actor, id)),
@@ -83,6 +87,7 @@ export function subscriberRoutes(): Route[] {
       method: 'DELETE',
       path: '/subscribers/{id}',
       summary: 'Mark a subscriber as deleted: they get nothing more, and their details and statistics stay',
+      right: 'delete a subscriber',
       params,
       answer: subscriberAnswer,
       conditional: true,
@@ -92,6 +97,7 @@ export function subscriberRoutes(): Route[] {
       method: 'POST',
       path: '/subscribers/{id}/erase',
       summary: "Erase a person's name, addresses and fields for good",
+      right: 'erase a subscriber',
       params,
       answer: z.object({ id: z.string(), status: z.literal('erased') }),
       async handle({ app, actor, params: { id } }) {
@@ -103,6 +109,7 @@ export function subscriberRoutes(): Route[] {
       method: 'GET',
       path: '/funnel',
       summary: "Count the people at each funnel stage, in a leader's structure or over everyone",
+      right: 'look over a structure',
       query: z.strictObject({ leaderId: identifier.optional() }),
       answer: funnelAnswer,
       handle: ({ app, actor, query: { leaderId } }) =>

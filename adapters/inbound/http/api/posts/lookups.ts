@@ -15,6 +15,7 @@ export const postLookupRoutes = (timezone: string): Route[] => [
     method: 'GET',
     path: '/telegram/chats',
     summary: 'List the channels and groups that the bot has met. It may since have lost its rights in one',
+    right: 'list every chat',
     query: pageQuery,
     answer: pageOf(chatAnswer),
     handle: ({ app, actor, query }) => listKnownChats(app, actor, query),
@@ -23,6 +24,7 @@ export const postLookupRoutes = (timezone: string): Route[] => [
     method: 'GET',
     path: '/telegram/chats/{chatId}',
     summary: 'Ask Telegram whether the bot may post in a channel or group',
+    right: 'list every chat',
     params: z.object({ chatId: chatText }),
     query: z.strictObject({ sender: senderInput.optional() }),
     answer: z.object({ chat: chatAnswer.nullable().describe('Null if the bot sees none'), botMayPost: z.boolean() }),
@@ -32,6 +34,7 @@ export const postLookupRoutes = (timezone: string): Route[] => [
     method: 'POST',
     path: '/previews/times',
     summary: 'Show the first times of a schedule. Nothing is saved',
+    right: 'preview content',
     body: z.strictObject({
       repeat: repeatInput,
       sendAt: timeInput.nullable().optional().describe('Its start'),
@@ -47,6 +50,7 @@ export const postLookupRoutes = (timezone: string): Route[] => [
     method: 'GET',
     path: '/publications/{id}/times',
     summary: "List a series' coming times within a span",
+    right: 'see every post',
     params: z.object({ id: identifier }),
     query: z.strictObject({ from: timeInput, to: timeInput.describe('Not included') }),
     answer: z.object({

@@ -42,6 +42,7 @@ export const overviewRoutes = (): Route[] => [
     method: 'GET',
     path: '/overview',
     summary: "Each sender's state, what needs a decision, and a new installation's next step",
+    right: 'see the overview',
     answer: z.object({
       channels: z.array(channelAnswer),
       decisions: z.array(decisionAnswer).describe(`The newest ${maxOfEachKind} of each kind; failed posts for a week`),

@@ -33,6 +33,7 @@ export const peopleLookupRoutes = (): Route[] => [
     method: 'POST',
     path: '/subscribers/lookup',
     summary: 'Read many subscribers by id. Unknown ids are left out',
+    right: 'look subscribers up',
     body: z.strictObject({ ids: z.array(identifier).max(maxPageSize) }),
     answer: z.object({ items: z.array(subscriberAnswer) }),
     async handle({ app, actor, body }) {
@@ -44,6 +45,7 @@ export const peopleLookupRoutes = (): Route[] => [
     method: 'GET',
     path: '/subscribers/{id}/deliveries',
     summary: 'List all that was sent to one person, newest first. A short page may still have a next one',
+    right: "read a subscriber's history",
     params: z.object({ id: identifier }),
     query: pageQuery,
     answer: pageOf(deliveryAnswer),

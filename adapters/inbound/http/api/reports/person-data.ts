@@ -58,6 +58,7 @@ export const personDataRoutes = (): Route[] => [
     method: 'GET',
     path: '/subscribers/{id}/data',
     summary: 'Export all that is held about one person',
+    right: "read all of a subscriber's data",
     params: z.object({ id: identifier }),
     answer: dataAnswer,
     handle: async ({ app, actor, params: { id } }) => showing(show)(await personData(app, actor, id)),

@@ -25,6 +25,7 @@ export const queueRoutes = (): Route[] => [
     method: 'GET',
     path: '/queue',
     summary: 'What each sender will send, in order, and when each job should end',
+    right: 'see the queue',
     query: pageQuery.extend({
       channel: z.enum(channels).optional(),
       sender: senderInput.optional().describe('Only its jobs'),

@@ -16,6 +16,7 @@ export const senderRoutes = (): Route[] => [
     method: 'GET',
     path: '/senders',
     summary: 'List the bots and relays, with the state of each',
+    right: 'list senders',
     query: pageQuery,
     answer: pageOf(senderAnswer),
     async handle({ app, actor, query: { limit, cursor = '0' } }) {

@@ -75,6 +75,7 @@ export function forwardedUpdateRoutes(bots: readonly Receiver[]): Route[] {
         ...updateRequest,
         path: '/telegram/updates',
         summary: "Take an update from the owner's own bot, which deals with it itself unless it is handled",
+        right: 'forward Telegram updates',
         handle: ({ body }) => bot.handle(body),
       }),
     );
@@ -82,6 +83,7 @@ export function forwardedUpdateRoutes(bots: readonly Receiver[]): Route[] {
     ...updateRequest,
     path: '/telegram/updates/{name}',
     summary: 'The same, for a further bot',
+    right: 'forward Telegram updates',
     params,
     async handle({ params: { name }, body }) {
       const bot = bots.find((each) => each.name === name);
