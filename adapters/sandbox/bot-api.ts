@@ -8,6 +8,7 @@ import { sending } from './methods/sending.js';
 import { decodePayload } from './payload.js';
 import { readBody } from './read-body.js';
 import { badRequest, flood, Refusal } from './refusal.js';
+import { sampleBytes } from './sample-files.js';
 import type { Call } from './types.js';
 import type { Method, World } from './world.js';
 
@@ -77,6 +78,14 @@ export async function serveBotApi(api: BotApi, request: IncomingMessage, respons
   const returnMs = oneWayMs + (fault?.kind === 'delay' ? fault.ms : 0);
   if (returnMs > 0) await pause(returnMs);
   writeReply(response, call.status, Buffer.from(JSON.stringify(reply)), fault);
+}
+
+/** Serves `/file/bot<token>/<file_path>`. */
+export function serveFile({ world, token }: BotApi, { url = '' }: IncomingMessage, response: ServerResponse): void {
+  const folder = `/file/bot${token}/files/`;
+  const type = url.startsWith(folder) ? world.files.typeOf(url.slice(folder.length)) : undefined;
+  if (type) response.writeHead(200, { 'content-type': 'application/octet-stream' }).end(sampleBytes(type));
+  else writeReply(response, 404, Buffer.from('{"ok":false,"error_code":404,"description":"Not Found"}'), undefined);
 }
 
 const wrongToken = (token: string): Refusal =>

@@ -9,6 +9,8 @@ export interface StoredMessage {
   message: Message;
   isOwn: boolean;
   isEditable: boolean;
+  /** Of a poll: the options that each person has chosen. */
+  votes?: Map<number, number[]>;
 }
 
 export interface ChatState {

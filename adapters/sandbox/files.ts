@@ -9,6 +9,7 @@ const details: Record<FileType, object> = {
   document: { file_name: 'sample.pdf' },
   audio: { duration: 95 },
   voice: { duration: 4 },
+  video_note: { length: 240, duration: 9 },
   sticker: { type: 'regular', width: 512, height: 512, is_animated: false, is_video: false },
 };
 
@@ -23,6 +24,8 @@ function checkSize(type: FileType, { size }: Upload): void {
 
 export interface Files {
   mint(type: FileType): string;
+  /** Undefined for an id that was never issued. */
+  typeOf(id: string): FileType | undefined;
   /** The message fields for a file id of that type, an upload, or a web address, which is never fetched. */
   attach(type: FileType, source: unknown): Attachment;
 }
@@ -37,21 +40,28 @@ export function files(): Files {
     return `sandbox-${type}-${serial}`;
   }
 
+  function typeOf(id: string): FileType | undefined {
+    const [, type = '', serial] = /^sandbox-([a-z_]+)-([1-9]\d*)(-small)?$/.exec(id) ?? [];
+    return Number(serial) <= (issued.get(type) ?? 0) ? (type as FileType) : undefined;
+  }
+
   function resolve(type: FileType, source: unknown): string {
     if (source instanceof Upload) {
       checkSize(type, source);
       return mint(type);
     }
-    if (typeof source !== 'string' || source === '') throw badRequest(`there is no ${type} in the request`);
-    if (/^https?:\/\//i.test(source) && URL.canParse(source)) return mint(type);
-    const [, actual = '', serial] = /^sandbox-([a-z]+)-([1-9]\d*)(-small)?$/.exec(source) ?? [];
-    if (!(Number(serial) <= (issued.get(actual) ?? 0))) throw badRequest('wrong file identifier/HTTP URL specified');
+    if (typeof source !== 'string' || source === '')
+      throw badRequest(`there is no ${type.replace('_', ' ')} in the request`);
+    if (/^https?:\/\//i.test(source) && URL.canParse(source) && type !== 'video_note') return mint(type);
+    const actual = typeOf(source);
+    if (!actual) throw badRequest('wrong file identifier/HTTP URL specified');
     if (actual !== type) throw badRequest(`can't use file of type ${capitalised(actual)} as ${capitalised(type)}`);
     return source;
   }
 
   return {
     mint,
+    typeOf,
     attach(type, source) {
       const id = resolve(type, source);
       const file = { file_id: id, file_unique_id: `unique-${id}`, ...details[type] };

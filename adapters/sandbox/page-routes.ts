@@ -28,8 +28,13 @@ export interface PageOptions {
 const actionSchema: z.ZodType<{ userId: number; action: Action }> = z.object({
   userId: z.int(),
   action: z.discriminatedUnion('type', [
-    z.object({ type: z.enum(['send', 'photo', 'album']), text: z.string() }),
-    z.object({ type: z.literal('tap'), data: z.string().max(64), messageId: z.int() }),
+    z.object({
+      type: z.enum(['send', 'photo', 'album', 'voice', 'poll']),
+      text: z.string(),
+      replyTo: z.int().optional(),
+    }),
+    z.object({ type: z.literal('tap'), data: z.string().max(64), messageId: z.int(), chatId: z.int().optional() }),
+    z.object({ type: z.literal('vote'), option: z.int(), messageId: z.int(), chatId: z.int().optional() }),
     z.object({ type: z.enum(['block', 'unblock']) }),
     z.object({ type: z.literal('language'), code: z.enum(['ru', 'en']) }),
   ]),
@@ -135,17 +140,29 @@ function act(world: World, id: number, action: Action): void {
   switch (action.type) {
     case 'send': {
       const { text, entities } = readMarks(action.text);
-      user.send(text, checkedText(text, entities).entities);
+      const checked = checkedText(text, entities).entities;
+      if (action.replyTo === undefined) user.send(text, checked);
+      else user.replyTo(action.replyTo, text, checked);
       break;
     }
+    case 'poll': {
+      const [question = '', ...options] = action.text.split('\n').filter((line) => line.trim() !== '');
+      if (options.length === 0) throw badRequest('type the question, and then an option on each line');
+      user.sendPoll(question, options);
+      break;
+    }
+    case 'vote':
+      user.vote(action.messageId, [action.option], action.chatId);
+      break;
     case 'photo':
-      user.sendMedia('photo', captionOf(action.text));
+    case 'voice':
+      user.sendMedia(action.type, captionOf(action.text));
       break;
     case 'album':
       user.sendAlbum([{ type: 'photo', ...captionOf(action.text) }, { type: 'photo' }, { type: 'photo' }]);
       break;
     case 'tap':
-      user.tap(action.data, action.messageId);
+      user.tap(action.data, action.messageId, action.chatId);
       break;
     case 'block':
       user.block();

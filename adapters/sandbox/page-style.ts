@@ -99,7 +99,11 @@ button.command { padding: 0; border: 0; background: none; color: var(--accent); 
 .buttons a::after { content: ' ↗' / ''; }
 .keyboard:not(:empty) { padding: 4px 8px 0; }
 form { display: flex; flex-wrap: wrap; align-items: flex-end; gap: 6px; padding: 8px; }
-.formats { display: flex; flex-basis: 100%; gap: 4px; }
+.replying { flex-basis: 100%; min-width: 0; text-align: left; }
+.replying, .bubble .quoted { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.bubble { position: relative; }
+.bubble .reply { position: absolute; bottom: 1px; left: 6px; min-height: 0; padding: 0 5px; border: 0; background: none; font-size: 12px; }
+.formats { display: flex; flex-wrap: wrap; flex-basis: 100%; gap: 4px; }
 .formats button { padding-block: 2px; }
 textarea {
   flex: 1 1 70px; min-width: 0; max-height: 120px; padding: 6px 10px; resize: none; field-sizing: content;

@@ -4,7 +4,7 @@ import type { Message } from './types.js';
 import type { World } from './world.js';
 
 const SHOWN_MESSAGES = 100;
-const mediaTypes = ['photo', 'video', 'animation', 'document', 'audio', 'voice', 'sticker'] as const;
+const mediaTypes = ['photo', 'video', 'animation', 'document', 'audio', 'voice', 'video_note', 'sticker'] as const;
 
 export interface Seat {
   id: number;
@@ -47,7 +47,9 @@ const bubble = (message: Message): Bubble => ({
   fromBot: message.from?.is_bot ?? true,
   date: message.date,
   isEdited: message.edit_date !== undefined,
-  text: message.text ?? message.caption ?? '',
+  text: message.text ?? message.caption ?? message.poll?.question ?? '',
+  quoted: message.reply_to_message && (message.reply_to_message.text ?? message.reply_to_message.caption ?? '…'),
+  options: message.poll?.options.map(({ text, voter_count: votes }) => ({ text, votes })),
   entities: message.entities ?? message.caption_entities ?? [],
   media: mediaTypes.filter((type) => message[type]).slice(0, 1),
   buttons: message.reply_markup?.inline_keyboard ?? [],

@@ -4,9 +4,9 @@ import { badRequest, unsupported } from './refusal.js';
 import type { Payload } from './types.js';
 
 const structured =
-  /^(reply_markup|(caption_)?entities|media|allowed_updates|commands|scope|message_ids|link_preview_options|reply_parameters)$/;
+  /^(reply_markup|(caption_)?entities|media|options|allowed_updates|commands|scope|message_ids|link_preview_options|reply_parameters)$/;
 const integer = /^(chat_id|user_id|message_id|message_thread_id|offset|limit|timeout|cache_time|max_connections)$/;
-const flag = /^(allow_|disable_|drop_|has_|protect_|show_|supports_)/;
+const flag = /^(allows?_|is_|disable_|drop_|has_|protect_|show_|supports_)/;
 
 /** Merges the query string and the body. Like Telegram, it takes any parameter as a string too. */
 export function decodePayload(query: string, contentType: string, body: Buffer): Payload {

@@ -1,5 +1,6 @@
 import { type ChatState, shownMessages, unixTime } from './chats.js';
 import { changeBotStatus } from './members.js';
+import { newPoll, vote } from './polls.js';
 import type { Entity, FileType, MediaType, Message, MessageBody, Update, User } from './types.js';
 import type { World } from './world.js';
 
@@ -16,18 +17,27 @@ export interface Profile {
 export interface Caption {
   caption?: string;
   captionEntities?: Entity[];
+  captionAbove?: boolean;
+  spoiler?: boolean;
 }
 
 export interface Person {
   readonly id: number;
   send(text: string, entities?: Entity[]): Update;
-  sendMedia(type: MediaType | 'voice', caption?: Caption): Update;
+  sendMedia(type: FileType, caption?: Caption): Update;
+  sendPoll(question: string, options: string[], multiple?: boolean): Update;
+  /** Any other message, such as a contact. */
+  sendRaw(body: MessageBody): Update;
+  /** Writes with Telegram's Reply. */
+  replyTo(messageId: number, text: string, entities?: Entity[]): Update;
+  /** In their own chat, or in a channel or group. */
+  vote(messageId: number, options: number[], chatId?: number): Update;
   sendAlbum(items: ({ type: MediaType } & Caption)[]): Update[];
   sendSticker(): Update;
   /** Forwards the channel's latest post, or a made-up one if it has none. */
   forwardFrom(chatId: number): Update;
   /** Takes any data. Without an id, taps the latest message with that button, or else the bot's latest message. */
-  tap(callbackData: string, messageId?: number): Update;
+  tap(callbackData: string, messageId?: number, chatId?: number): Update;
   block(): Update;
   unblock(): Update;
   /** Deletes the account. Telegram tells the bot nothing. */
@@ -40,18 +50,30 @@ export function person(world: World, profile: Profile): Person {
   const me = (): User => chat.person as User;
   const say = (body: MessageBody): Update =>
     world.updates.publish({ message: world.chats.post(chat, me(), body).message });
-  const media = (type: FileType, { caption, captionEntities }: Caption = {}): MessageBody => ({
+  const media = (type: FileType, { caption, captionEntities, captionAbove, spoiler }: Caption = {}): MessageBody => ({
     ...world.files.attach(type, world.files.mint(type)),
     ...(caption && { caption }),
     ...(captionEntities?.length && { caption_entities: captionEntities }),
+    ...(captionAbove && { show_caption_above_media: true }),
+    ...(spoiler && { has_media_spoiler: true }),
   });
+  const written = (text: string, given: Entity[] = []): MessageBody => {
+    const entities = withCommands(text, given);
+    return { text, ...(entities.length > 0 && { entities }) };
+  };
 
   return {
     id: profile.id,
-    send(text, given = []) {
-      const entities = withCommands(text, given);
-      return say({ text, ...(entities.length > 0 && { entities }) });
+    send: (text, entities) => say(written(text, entities)),
+    sendPoll: (question, options, allows_multiple_answers) =>
+      say({ poll: newPoll(world, { question, options, allows_multiple_answers }) }),
+    sendRaw: say,
+    replyTo(messageId, text, entities) {
+      const original = chat.messages.get(messageId)?.message;
+      return say({ ...written(text, entities), ...(original && { reply_to_message: original }) });
     },
+    vote: (messageId, options, chatId = profile.id) =>
+      vote(world, world.chats.find(chatId).messages.get(messageId), profile.id, options),
     sendMedia: (type, caption) => say(media(type, caption)),
     sendAlbum(items) {
       const media_group_id = world.nextId();
@@ -59,12 +81,12 @@ export function person(world: World, profile: Profile): Person {
     },
     sendSticker: () => say(media('sticker')),
     forwardFrom: (chatId) => say(forwardedPost(world, chatId)),
-    tap(data, messageId) {
+    tap(data, messageId, chatId = profile.id) {
       const id = world.nextId();
       const [oldest] = world.unansweredTaps.keys();
       if (oldest && world.unansweredTaps.size >= MAX_UNANSWERED_TAPS) world.unansweredTaps.delete(oldest);
       world.unansweredTaps.set(id, { userId: profile.id, data, at: world.now() });
-      const message = tappedMessage(chat, data, messageId);
+      const message = tappedMessage(world.chats.find(chatId), data, messageId);
       const chat_instance = String(profile.id);
       return world.updates.publish({ callback_query: { id, from: me(), chat_instance, data, message } });
     },
@@ -107,14 +129,17 @@ function forwardedPost(world: World, chatId: number): MessageBody {
   if (source?.info.type !== 'channel') throw new Error(`Only a channel's post names its chat, and ${chatId} is none`);
   const post = shownMessages(source).at(-1);
   const origin = { date: post?.date ?? unixTime(world.now()), message_id: post?.message_id ?? 1 };
+  // Telegram forwards a keyboard only if all of its buttons are links.
+  const keyboard = post?.reply_markup;
   return {
+    ...(keyboard?.inline_keyboard.flat().every(({ url }) => url) && { reply_markup: keyboard }),
     text: post?.text ?? post?.caption ?? 'A post',
     forward_origin: { type: 'channel', chat: source.info, ...origin },
   };
 }
 
 function tappedMessage(chat: ChatState, data: string, messageId?: number): Message {
-  const fromBot = shownMessages(chat).filter(({ from }) => from?.is_bot);
+  const fromBot = shownMessages(chat).filter(({ from }) => from?.is_bot ?? true);
   const hasButton = ({ reply_markup }: Message): boolean =>
     reply_markup?.inline_keyboard.flat().some((button) => button.callback_data === data) ?? false;
   const found =

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type BotApi, serveBotApi } from './bot-api.js';
+import { type BotApi, serveBotApi, serveFile } from './bot-api.js';
 import { boundedLog } from './bounded-log.js';
 import { shownMessages } from './chats.js';
 import { faults, type Injection } from './faults.js';
@@ -98,6 +98,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 
   // Idle connections stay open: closing one as a client reuses it would be a fault that nobody injected.
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
+    if (request.url?.startsWith('/file/bot')) return serveFile(api, request, response);
     const served =
       page && !request.url?.startsWith('/bot') ? page(request, response) : serveBotApi(api, request, response);
     served.catch((error: unknown) => {

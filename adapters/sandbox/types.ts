@@ -34,7 +34,20 @@ export interface InlineButton {
 }
 
 export type MediaType = 'photo' | 'video' | 'animation' | 'document' | 'audio';
-export type FileType = MediaType | 'sticker' | 'voice';
+export type FileType = MediaType | 'sticker' | 'voice' | 'video_note';
+
+export interface Poll {
+  id: string;
+  question: string;
+  options: { persistent_id: string; text: string; voter_count: number }[];
+  total_voter_count: number;
+  is_closed: boolean;
+  is_anonymous: boolean;
+  type: 'regular' | 'quiz';
+  allows_multiple_answers: boolean;
+  allows_revoting: boolean;
+  members_only: boolean;
+}
 
 interface StoredFile {
   file_id: string;
@@ -49,6 +62,12 @@ export interface MessageBody extends Attachment {
   entities?: Entity[];
   caption?: string;
   caption_entities?: Entity[];
+  show_caption_above_media?: true;
+  has_media_spoiler?: true;
+  poll?: Poll;
+  contact?: { phone_number: string; first_name: string };
+  location?: { latitude: number; longitude: number };
+  reply_to_message?: Message;
   media_group_id?: string;
   reply_markup?: { inline_keyboard: InlineButton[][] };
   link_preview_options?: { is_disabled?: boolean };
@@ -77,6 +96,7 @@ export interface Update {
   update_id: number;
   message?: Message;
   callback_query?: { id: string; from: User; chat_instance: string; data: string; message: Message };
+  poll?: Poll;
   my_chat_member?: { chat: Chat; from: User; date: number; old_chat_member: ChatMember; new_chat_member: ChatMember };
 }
 
@@ -101,6 +121,8 @@ export interface Delivery {
   text: string;
   at: number;
   paid: boolean;
+  /** It arrived without a sound. */
+  silent?: true;
   messageIds: number[];
 }
 

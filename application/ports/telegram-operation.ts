@@ -5,6 +5,8 @@ export interface TelegramCopy {
   content: TelegramContent;
   /** The label of a last-row button that withdraws marketing consent. Albums carry no buttons. */
   unsubscribeLabel?: string;
+  /** A last-row button of the bot's own. */
+  action?: { text: string; callback: string };
   /** An author's preview, in which that button does nothing. */
   sample?: true;
   /** True unless given. */

@@ -60,8 +60,14 @@ export function corrected(current: TelegramContent, correction: TelegramContent)
     return refuse('invalid', 'correction-empty', 'Give the new text, html, entities or buttons', { field: 'content' });
   }
   const { text = current.text, entities = correction.text === undefined ? current.entities : undefined } = correction;
-  const buttons = correction.buttons ?? current.buttons;
-  return ok({ text, entities, media: current.media, buttons: buttons?.length ? buttons : undefined });
+  const { buttons = current.buttons, captionAbove = current.captionAbove } = correction;
+  return ok({
+    text,
+    entities,
+    media: current.media,
+    buttons: buttons?.length ? buttons : undefined,
+    ...(captionAbove && { captionAbove }),
+  });
 }
 
 /** An amendment needs a stream of its own only to say why it stopped, and that it was asked for again. */

@@ -45,6 +45,9 @@ const signatures: [RegExp, string][] = [
   [/^.{8}66747970(69736f6d|6d70343[12])/, 'video/mp4'],
   [/^(494433|fff[23ab])/, 'audio/mpeg'],
   [/^.{8}667479704d344120/, 'audio/mp4'],
+  [/^4f676753/, 'audio/ogg'],
+  [/^1a45dfa3/, 'video/webm'],
+  [/^1f8b08/, 'application/gzip'],
   [/^255044462d/, 'application/pdf'],
 ];
 

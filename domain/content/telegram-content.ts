@@ -11,18 +11,35 @@ export interface Entity {
   date_time_format?: string;
 }
 
-export const mediaTypes = ['photo', 'video', 'animation', 'document', 'audio'] as const;
+export const mediaTypes = [
+  'photo',
+  'video',
+  'animation',
+  'document',
+  'audio',
+  'voice',
+  'video_note',
+  'sticker',
+] as const;
 export type MediaType = (typeof mediaTypes)[number];
 
-/** A file in our own store, which Telegram gets with the first message that holds it. */
-export interface UploadedMedia {
+interface Attached {
   type: MediaType;
+  /** Blurred until it is tapped. */
+  spoiler?: boolean;
+}
+
+/** Only these can be a spoiler, or have their caption above them. */
+export const isVisual = ({ type }: Attached): boolean => type === 'photo' || type === 'video' || type === 'animation';
+
+/** A file in our own store, which Telegram gets with the first message that holds it. */
+export interface UploadedMedia extends Attached {
   assetId: string;
   /** What readers see a document or an audio file called. */
   fileName?: string;
 }
 
-export type Media = { type: MediaType; fileId: string } | { type: MediaType; url: string } | UploadedMedia;
+export type Media = (Attached & { fileId: string }) | (Attached & { url: string }) | UploadedMedia;
 
 export const isUploaded = (media: Media): media is UploadedMedia => 'assetId' in media;
 
@@ -39,8 +56,13 @@ export interface TelegramContent {
   text?: string;
   entities?: Entity[];
   media?: Media[];
+  captionAbove?: boolean;
   buttons?: LinkButton[][];
 }
+
+/** A sticker or a video note stands alone. */
+export const takesText = ({ media = [] }: TelegramContent): boolean =>
+  !media.some(({ type }) => type === 'sticker' || type === 'video_note');
 
 /** Telegram counts each item of an album as a message. */
 export const weightOf = ({ media }: TelegramContent): number => Math.max(1, media?.length ?? 0);

@@ -1,5 +1,12 @@
 import { ok, type Refusal, refuse, type Refused, type Result } from '../kernel/result.js';
-import type { Entity, LinkButton, Media, TelegramContent } from './telegram-content.js';
+import {
+  type Entity,
+  isVisual,
+  type LinkButton,
+  type Media,
+  takesText,
+  type TelegramContent,
+} from './telegram-content.js';
 
 export const telegramLimits = {
   /** In code points. */
@@ -28,6 +35,9 @@ export const contentRefusalCodes = [
   'album-too-large', // count, limit
   'album-mixed', // type
   'album-with-buttons',
+  'text-not-allowed',
+  'media-not-visual',
+  'video-note-by-url',
   'asset-not-found',
   'asset-wrong-kind', // type, contentType
   'asset-too-large', // size, limit
@@ -59,7 +69,12 @@ export function checkContent(content: TelegramContent): Result<null> {
   if (!ranges.ok) return ranges;
   // The length comes last, so content refused for its length has no other fault.
   return (
-    mediaFault(media) ?? buttonsFault(buttons, media) ?? entitiesFault(entities) ?? textFault(text, media) ?? ok(null)
+    mediaFault(media) ??
+    captionFault(content) ??
+    buttonsFault(buttons, media) ??
+    entitiesFault(entities) ??
+    textFault(text, media) ??
+    ok(null)
   );
 }
 
@@ -119,6 +134,7 @@ function urlFault(url: string, field: string, isValid = isLink): Refused | undef
   return refuseContent('url-invalid', field, message, { url: excerpt(url) });
 }
 
+const albumTypes = ['photo', 'video', 'document', 'audio'];
 const albumKind = ({ type }: Media): string => (type === 'video' ? 'photo' : type);
 
 function mediaFault(media: Media[]): Refused | undefined {
@@ -126,13 +142,33 @@ function mediaFault(media: Media[]): Refused | undefined {
   return (
     countFault('album-too-large', 'media', 'items in the album', media.length, telegramLimits.album) ??
     firstFault(media, (item, index) => {
-      if (first && second && (item.type === 'animation' || albumKind(item) !== albumKind(first))) {
+      if (first && second && (!albumTypes.includes(item.type) || albumKind(item) !== albumKind(first))) {
         const message = `An album holds photos and videos, or only documents, or only audio; this ${item.type} does not fit`;
         return refuseContent('album-mixed', `media.${index}.type`, message, { type: item.type });
       }
-      return 'url' in item ? urlFault(item.url, `media.${index}.url`, isWebUrl) : undefined;
+      if (item.spoiler && !isVisual(item)) return notVisual(`media.${index}.spoiler`);
+      if (!('url' in item)) return undefined;
+      const field = `media.${index}.url`;
+      return item.type === 'video_note'
+        ? refuseContent('video-note-by-url', field, 'Telegram takes no video note from a URL: upload the file')
+        : urlFault(item.url, field, isWebUrl);
     })
   );
+}
+
+const notVisual = (field: string): Refused =>
+  refuseContent(
+    'media-not-visual',
+    field,
+    'Only a photo, video or animation can be a spoiler, or have its caption above',
+  );
+
+function captionFault(content: TelegramContent): Refused | undefined {
+  const { text = '', media = [], captionAbove } = content;
+  if (!takesText(content) && !isBlank(text)) {
+    return refuseContent('text-not-allowed', 'text', 'Telegram shows no text with a sticker, a video note or a poll');
+  }
+  return captionAbove && !media.some(isVisual) ? notVisual('captionAbove') : undefined;
 }
 
 function buttonsFault(rows: LinkButton[][], media: Media[]): Refused | undefined {

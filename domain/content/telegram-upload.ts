@@ -32,6 +32,10 @@ const formats: Partial<Record<MediaType, { names: string; contentTypes: string[]
   video: { names: 'MP4', contentTypes: ['video/mp4'] },
   animation: { names: 'GIF or MP4', contentTypes: ['image/gif', 'video/mp4'] },
   audio: { names: 'MP3 or M4A', contentTypes: ['audio/mpeg', 'audio/mp4'] },
+  voice: { names: 'OGG, MP3 or M4A', contentTypes: ['audio/ogg', 'audio/mpeg', 'audio/mp4'] },
+  video_note: { names: 'MP4', contentTypes: ['video/mp4'] },
+  // An animated sticker, TGS, is a gzip file.
+  sticker: { names: 'WebP, WebM or TGS', contentTypes: ['image/webp', 'video/webm', 'application/gzip'] },
 };
 
 /** `index` is the item's place among the content's media. */

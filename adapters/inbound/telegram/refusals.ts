@@ -40,6 +40,15 @@ const content: Record<ContentRefusalCode, Words> = {
     'An album holds photos and videos, or only documents, or only audio.',
   ],
   'album-with-buttons': ['Telegram не показывает кнопки под альбомом.', 'Telegram shows no buttons under an album.'],
+  'text-not-allowed': [
+    'У стикера, видеосообщения и опроса не бывает подписи.',
+    'A sticker, a video message or a poll cannot have a caption.',
+  ],
+  'media-not-visual': [
+    'Спойлер и подпись сверху бывают только у фото, видео и GIF.',
+    'Only a photo, video or GIF can be a spoiler, or have its caption above.',
+  ],
+  'video-note-by-url': ['Видеосообщение нельзя отправить по ссылке.', 'A video message cannot be sent from a link.'],
   'asset-not-found': ['Такого файла нет: загрузите его заново.', 'There is no such file: upload it again.'],
   'asset-wrong-kind': ['Такой файл можно отправить только как документ.', 'This file can go only as a document.'],
   'photo-dimensions': [

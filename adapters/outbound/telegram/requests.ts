@@ -8,6 +8,8 @@ import type {
 import {
   type Media,
   type MediaType,
+  takesText,
+  type TelegramContent,
   unsubscribeCallback,
   sampleUnsubscribeCallback,
 } from '../../../domain/content/telegram-content.js';
@@ -26,6 +28,9 @@ const sendMethods: Record<MediaType, string> = {
   animation: 'sendAnimation',
   document: 'sendDocument',
   audio: 'sendAudio',
+  voice: 'sendVoice',
+  video_note: 'sendVideoNote',
+  sticker: 'sendSticker',
 };
 
 /** A forum's General topic shows this id in links, but Telegram refuses it as a thread. */
@@ -72,9 +77,14 @@ export function sendRequest(
   return { method, payload: { chat_id: chatIdOf(address), ...payload }, uploads };
 }
 
+const captionPlace = ({ captionAbove }: TelegramContent): object =>
+  captionAbove ? { show_caption_above_media: true } : {};
+
+const spoilerOf = ({ spoiler }: Media): object => (spoiler ? { has_spoiler: true } : {});
+
 /** Formatting travels as entities and never as `parse_mode`, so no filled-in value can be read as markup. */
 function partsOf(copy: TelegramCopy): Record<'text' | 'caption' | 'markup', BotRequest['payload']> {
-  const { content, unsubscribeLabel, sample, linkPreview = true } = copy;
+  const { content, unsubscribeLabel, action, sample, linkPreview = true } = copy;
   const { text = '', buttons = [] } = content;
   const formatting = content.entities?.filter(isFormatting) ?? [];
   const entities = formatting.length > 0 ? formatting : undefined;
@@ -82,10 +92,11 @@ function partsOf(copy: TelegramCopy): Record<'text' | 'caption' | 'markup', BotR
     unsubscribeLabel === undefined
       ? []
       : [{ text: unsubscribeLabel, callback_data: sample ? sampleUnsubscribeCallback : unsubscribeCallback }];
-  const rows = [...buttons, unsubscribe].filter((row) => row.length > 0);
+  const own = action ? [{ text: action.text, callback_data: action.callback }] : [];
+  const rows = [...buttons, own, unsubscribe].filter((row) => row.length > 0);
   return {
     text: { text, entities, ...(!linkPreview && { link_preview_options: { is_disabled: true } }) },
-    caption: text.trim() === '' ? {} : { caption: text, caption_entities: entities },
+    caption: text.trim() === '' ? {} : { caption: text, caption_entities: entities, ...captionPlace(content) },
     markup: rows.length > 0 ? { reply_markup: { inline_keyboard: rows } } : {},
   };
 }
@@ -100,10 +111,12 @@ function send(operation: TelegramSend, paid: boolean, attachments?: Attachments)
     ...(typeof topicId === 'number' && topicId !== generalTopic && { message_thread_id: topicId }),
   };
   if (media.length > 1) {
-    // Telegram shows a caption under the album when exactly one item has it.
+    // Telegram shows a caption under the album when exactly one item has it, and wants its place stated on every item.
     const items = media.map((item, index) => ({
       type: item.type,
       media: fileOf(item, attachments),
+      ...spoilerOf(item),
+      ...captionPlace(content),
       ...(index === 0 && caption),
     }));
     return { method: 'sendMediaGroup', payload: { ...options, media: items } };
@@ -114,7 +127,14 @@ function send(operation: TelegramSend, paid: boolean, attachments?: Attachments)
   return single
     ? {
         method: sendMethods[single.type],
-        payload: { ...options, ...markup, ...asItIs, [single.type]: fileOf(single, attachments), ...caption },
+        payload: {
+          ...options,
+          ...markup,
+          ...asItIs,
+          ...spoilerOf(single),
+          [single.type]: fileOf(single, attachments),
+          ...caption,
+        },
       }
     : { method: 'sendMessage', payload: { ...options, ...markup, ...text } };
 }
@@ -123,6 +143,7 @@ function send(operation: TelegramSend, paid: boolean, attachments?: Attachments)
 function edit(operation: TelegramEdit): BotRequest {
   const { text, caption, markup } = partsOf(operation);
   const common = { message_id: operation.messageId, ...markup };
+  if (!takesText(operation.content)) return { method: 'editMessageReplyMarkup', payload: common };
   return operation.content.media?.length
     ? { method: 'editMessageCaption', payload: { ...common, ...caption } }
     : { method: 'editMessageText', payload: { ...common, ...text } };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { asError } from '../../../application/ports/observability.js';
 import type { TelegramFiles } from '../../../application/ports/telegram-files.js';
-import { isUploaded, type Media, uploadKey } from '../../../domain/content/telegram-content.js';
+import { isUploaded, type Media, type UploadedMedia, uploadKey } from '../../../domain/content/telegram-content.js';
 import type { Answer } from './call.js';
 import { isUnknownFile } from './classify.js';
 import { createFetches } from './fetches.js';
@@ -30,8 +30,18 @@ const extensions: Record<string, string> = {
   'video/mp4': 'mp4',
   'audio/mpeg': 'mp3',
   'audio/mp4': 'm4a',
+  'audio/ogg': 'ogg',
+  'video/webm': 'webm',
   'application/pdf': 'pdf',
+  'application/gzip': 'gz',
 };
+
+/** Telegram tells a sticker's format by its extension. */
+function fileNameOf({ type, fileName }: UploadedMedia, contentType: string): string {
+  const extension = extensions[contentType] ?? 'bin';
+  if (type === 'sticker') return `sticker.${extension === 'gz' ? 'tgs' : extension}`;
+  return fileName ?? `${type}.${extension}`;
+}
 
 const file = z.object({ file_id: z.string() }).optional();
 const message = z.object({
@@ -40,6 +50,9 @@ const message = z.object({
   animation: file,
   audio: file,
   document: file,
+  voice: file,
+  video_note: file,
+  sticker: file,
 });
 
 /** A photo's sizes come smallest first. Telegram may change a file's kind: a silent video becomes an animation. */
@@ -83,8 +96,7 @@ export function createUploads(files: TelegramFiles): Uploads {
     for (const item of missing.filter(isUploaded)) {
       const asset = await files.read(item.assetId);
       if (!asset) return { kind: 'content-refused', reason: { code: 'file-missing' } };
-      const filename = item.fileName ?? `${item.type}.${extensions[asset.contentType] ?? 'bin'}`;
-      attachments.set(item, { source: asset.bytes, filename });
+      attachments.set(item, { source: asset.bytes, filename: fileNameOf(item, asset.contentType) });
       size += asset.bytes.length;
     }
     const answer = await request(attachments, size);

@@ -61,9 +61,10 @@ export const changing: Record<string, Method> = {
     if (text === undefined) throw badRequest('there is no text in the message to edit');
     return { ...rest, ...textOf(payload) };
   }),
-  editMessageCaption: edit(({ caption, caption_entities, ...rest }, payload) => {
-    if (rest.text !== undefined) throw badRequest('there is no caption in the message to edit');
-    return { ...rest, ...captionOf(payload) };
+  editMessageCaption: edit(({ caption, caption_entities, show_caption_above_media, ...rest }, payload) => {
+    if (rest.text ?? rest.sticker ?? rest.video_note ?? rest.poll)
+      throw badRequest('there is no caption in the message to edit');
+    return { ...rest, ...captionOf(payload, rest) };
   }),
   editMessageReplyMarkup: edit((message) => message),
 

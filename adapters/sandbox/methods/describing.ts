@@ -51,6 +51,12 @@ export const describing: Record<string, Method> = {
     supports_inline_queries: false,
   }),
 
+  getFile(world, payload) {
+    const id = String(payload.file_id);
+    if (!world.files.typeOf(id)) throw badRequest('invalid file_id');
+    return { file_id: id, file_unique_id: `unique-${id}`, file_path: `files/${id}` };
+  },
+
   getChat(world, payload) {
     const { info, messages, pinnedId } = readableChat(world, payload);
     const pinned = messages.get(pinnedId ?? 0);

@@ -4,14 +4,16 @@ import { checkedCaption, checkedText, entitiesSchema } from '../formatted-text.j
 import { checkedButtons, markupSchema, replyKeyboard } from '../keyboards.js';
 import { Upload } from '../multipart.js';
 import { parse } from '../payload.js';
+import { newPoll } from '../polls.js';
 import { badRequest, unsupported } from '../refusal.js';
-import type { MediaType, Message, MessageBody, Payload } from '../types.js';
+import type { FileType, Message, MessageBody, Payload } from '../types.js';
 import type { Method, World } from '../world.js';
 
 const GENERAL_TOPIC = 1;
 
 const envelopeSchema = z.object({
   allow_paid_broadcast: z.boolean().default(false),
+  disable_notification: z.boolean().default(false),
   message_thread_id: z.int().optional(),
 });
 const keyboardSchema = z.object({ reply_markup: markupSchema });
@@ -21,6 +23,10 @@ const textSchema = z.object({
   link_preview_options: z.looseObject({ is_disabled: z.boolean().optional() }).optional(),
 });
 const captionSchema = z.object({ caption: z.string().optional(), caption_entities: entitiesSchema });
+const looksSchema = z.object({
+  has_spoiler: z.boolean().default(false),
+  show_caption_above_media: z.boolean().default(false),
+});
 const documentSchema = z.object({ disable_content_type_detection: z.boolean().default(false) });
 const albumSchema = z.object({
   media: z.array(z.looseObject({ type: z.enum(['photo', 'video', 'document', 'audio']) })),
@@ -36,24 +42,39 @@ export function textOf(payload: Payload): MessageBody {
   return { ...checkedText(text, entities), ...(link_preview_options && { link_preview_options }) };
 }
 
-export function captionOf(payload: Payload): MessageBody {
+const isVisual = ({ photo, video, animation }: MessageBody): boolean => Boolean(photo ?? video ?? animation);
+
+export function captionOf(payload: Payload, media: MessageBody): MessageBody {
   refuseParseMode(payload);
   const { caption, caption_entities } = parse(captionSchema, payload);
-  return checkedCaption(caption, caption_entities);
+  const above = caption && isVisual(media) && parse(looksSchema, payload).show_caption_above_media;
+  return { ...checkedCaption(caption, caption_entities), ...(above && { show_caption_above_media: true }) };
+}
+
+/** Telegram ignores what a kind of file cannot have. */
+function mediaOf(world: World, type: FileType, source: unknown, payload: Payload): MessageBody {
+  const file = world.files.attach(type, source);
+  if (type === 'sticker' || type === 'video_note') return file;
+  const spoiler = isVisual(file) && parse(looksSchema, payload).has_spoiler;
+  return { ...file, ...captionOf(payload, file), ...(spoiler && { has_media_spoiler: true }) };
 }
 
 /** Returns one stored message for each body. */
 function deliver(world: World, chat: ChatState, payload: Payload, bodies: MessageBody[], at: number): StoredMessage[] {
-  const { allow_paid_broadcast: paid, message_thread_id: thread } = parse(envelopeSchema, payload);
+  const {
+    allow_paid_broadcast: paid,
+    disable_notification: silent,
+    message_thread_id: thread,
+  } = parse(envelopeSchema, payload);
   checkWritable(chat);
   if (thread && (!chat.info.is_forum || thread === GENERAL_TOPIC)) throw badRequest('message thread not found');
   world.limits.admit({ messages: bodies.length, paid, chat: chat.info }, at);
 
   const topic: MessageBody = thread ? { message_thread_id: thread, is_topic_message: true } : {};
   const stored = bodies.map((body) => world.chats.post(chat, world.bot, { ...body, ...topic }));
-  const text = bodies.flatMap((body) => body.text ?? body.caption ?? []).join('\n');
+  const text = bodies.flatMap((body) => body.text ?? body.caption ?? body.poll?.question ?? []).join('\n');
   const messageIds = stored.map(({ message }) => message.message_id);
-  world.deliveries.add({ chatId: chat.info.id, text, at, paid, messageIds });
+  world.deliveries.add({ chatId: chat.info.id, text, at, paid, messageIds, ...(silent && { silent }) });
   return stored;
 }
 
@@ -63,6 +84,9 @@ function sendOne(world: World, payload: Payload, body: MessageBody, at: number):
   const keyboard = replyKeyboard(markup);
   const chat = world.chats.find(payload.chat_id);
   if (keyboard && chat.info.type === 'channel') throw badRequest('inline keyboard expected');
+  if (body.poll?.is_anonymous === false && chat.info.type === 'channel') {
+    throw badRequest("non-anonymous polls can't be sent to channel chats");
+  }
 
   const [stored] = deliver(world, chat, payload, [{ ...body, ...buttons }], at) as [StoredMessage];
   if (keyboard) chat.keyboard = keyboard;
@@ -76,12 +100,12 @@ const sourceOf = (payload: Payload, source: unknown): unknown =>
   typeof source === 'string' && source.startsWith('attach://') ? payload[source.slice('attach://'.length)] : source;
 
 const sendMedia =
-  (type: MediaType): Method =>
+  (type: FileType): Method =>
   (world, payload, { at }) => {
     const source = sourceOf(payload, payload[type]);
     const detects = type === 'document' && !parse(documentSchema, payload).disable_content_type_detection;
     const kind = detects && source instanceof Upload && /\.gif$/i.test(source.fileName) ? 'animation' : type;
-    return sendOne(world, payload, { ...world.files.attach(kind, source), ...captionOf(payload) }, at);
+    return sendOne(world, payload, mediaOf(world, kind, source, payload), at);
   };
 
 const sendMediaGroup: Method = (world, payload, { at }) => {
@@ -93,11 +117,13 @@ const sendMediaGroup: Method = (world, payload, { at }) => {
     const count = media.filter(({ type }) => type === loner).length;
     if (count > 0 && count < media.length) throw badRequest(`${loner} can't be mixed with other media types`);
   }
+  if (new Set(media.map((item) => parse(looksSchema, item).show_caption_above_media)).size > 1) {
+    throw badRequest('parameter show_caption_above_media must be the same for all messages');
+  }
   const media_group_id = world.nextId();
   const bodies = media.map((item) => ({
     media_group_id,
-    ...world.files.attach(item.type, sourceOf(payload, item.media)),
-    ...captionOf(item),
+    ...mediaOf(world, item.type, sourceOf(payload, item.media), item),
   }));
   const chat = world.chats.find(payload.chat_id);
   if (chat.info.type === 'private' && chat.botStatus === 'kicked') {
@@ -113,5 +139,9 @@ export const sending: Record<string, Method> = {
   sendAnimation: sendMedia('animation'),
   sendDocument: sendMedia('document'),
   sendAudio: sendMedia('audio'),
+  sendVoice: sendMedia('voice'),
+  sendVideoNote: sendMedia('video_note'),
+  sendSticker: sendMedia('sticker'),
+  sendPoll: (world, payload, { at }) => sendOne(world, payload, { poll: newPoll(world, payload) }, at),
   sendMediaGroup,
 };

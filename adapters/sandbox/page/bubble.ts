@@ -14,13 +14,23 @@ const tags: Partial<Record<string, keyof HTMLElementTagNameMap>> = {
   expandable_blockquote: 'blockquote',
 };
 
-export function renderBubble(bubble: Bubble, sender: string, act: Act): HTMLElement {
+export function renderBubble(bubble: Bubble, sender: string, act: Act, onReply?: (to: Bubble) => void): HTMLElement {
   const clock = new Date(bubble.date * 1000).toLocaleTimeString('en-GB', { timeStyle: 'short' });
   const body = element('div', { class: 'bubble' });
+  if (bubble.quoted) body.append(element('blockquote', { class: 'quoted' }, bubble.quoted));
   if (bubble.media.length > 0) body.append(element('div', { class: 'media' }, ...bubble.media.map(tile)));
   body.append(
     element('div', { class: 'text' }, ...formatted(bubble.text, bubble.entities, 0, bubble.text.length, act)),
     element('time', {}, bubble.isEdited ? `edited ${clock}` : clock),
+  );
+  if (bubble.fromBot && onReply)
+    body.append(button('↩', () => onReply(bubble), { class: 'reply', 'aria-label': 'Reply', title: 'Reply' }));
+  const options = (bubble.options ?? []).map(({ text, votes }, option) =>
+    element(
+      'div',
+      { class: 'row' },
+      button(`${text} · ${votes}`, () => act({ type: 'vote', option, messageId: bubble.id })),
+    ),
   );
   const rows = bubble.buttons.map((row) =>
     element('div', { class: 'row' }, ...row.map((key) => inlineButton(key, bubble.id, act))),
@@ -29,7 +39,7 @@ export function renderBubble(bubble: Bubble, sender: string, act: Act): HTMLElem
     'article',
     { class: bubble.fromBot ? 'theirs' : 'mine', 'aria-label': `From ${bubble.fromBot ? 'the bot' : sender}` },
     body,
-    element('div', { class: 'buttons' }, ...rows),
+    element('div', { class: 'buttons' }, ...options, ...rows),
   );
 }
 

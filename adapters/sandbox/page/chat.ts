@@ -1,6 +1,6 @@
 import { renderBubble, type Act } from './bubble.js';
 import { button, element } from './dom.js';
-import type { Action, Bubble, ChannelView, ChatView } from './view.js';
+import type { Action, Bubble, ChannelView, ChatView, Written } from './view.js';
 
 const TOAST_MS = 4000;
 const NEAR_BOTTOM_PX = 60;
@@ -16,7 +16,7 @@ export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
   let current = first;
   let shownKeyboard = '';
   let toastTimer: number | undefined;
-  const { log, showBubbles } = messageLog((bubble) => renderBubble(bubble, first.name, act));
+  const { log, showBubbles } = messageLog((bubble) => renderBubble(bubble, first.name, act, replyTo));
   const keyboard = element('div', { class: 'keyboard', role: 'group', 'aria-label': 'Keyboard' });
   const toast = element('div', { class: 'toast', role: 'status' });
   const note = element('p', { class: 'note' });
@@ -39,7 +39,10 @@ export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
       });
   }
 
-  const controls = composer(isLeader, act);
+  const { controls, setReplyTo } = composer(isLeader, act);
+  function replyTo(bubble: Bubble): void {
+    setReplyTo(bubble);
+  }
   const block = button('Block bot', () => act({ type: current.isBlocked ? 'unblock' : 'block' }));
   const header = headerOf(first.name, note, ...(isLeader ? [] : [block]));
   const label = isLeader ? "Leader's chat" : `${first.name}'s chat`;
@@ -66,12 +69,16 @@ export function chatPanel(first: ChatView, isLeader: boolean): ChatPanel {
   };
 }
 
-/** Readers of a channel cannot write to it, so it has no controls. */
-export function channelPanel({ name, note = 'Channel' }: ChannelView): {
+/** Readers of a channel cannot write to it, so it has no controls. Its taps and votes are those of `act`'s person. */
+export function channelPanel(
+  { id: chatId, name, note = 'Channel' }: ChannelView,
+  act: Act,
+): {
   root: HTMLElement;
   show(view: ChannelView): void;
 } {
-  const { log, showBubbles } = messageLog((bubble) => renderBubble(bubble, name, () => undefined));
+  const inChannel: Act = (action) => 'messageId' in action && act({ ...action, chatId });
+  const { log, showBubbles } = messageLog((bubble) => renderBubble(bubble, name, inChannel));
   const header = headerOf(name, element('p', { class: 'note' }, note));
   return {
     root: element('section', { class: 'chat', 'aria-label': 'Channel' }, header, log),
@@ -112,26 +119,46 @@ function surround(input: HTMLTextAreaElement, before: string, after: string): vo
   input.setSelectionRange(start + before.length, start + before.length + words.length);
 }
 
-function composer(canAttach: boolean, act: (action: Action, onFailure: () => void) => void): HTMLFormElement {
+function composer(
+  canAttach: boolean,
+  act: (action: Action, onFailure: () => void) => void,
+): { controls: HTMLFormElement; setReplyTo: (bubble?: Bubble) => void } {
   const input = element('textarea', { rows: '1', 'aria-label': 'Message', placeholder: 'Message' });
-  const send = (type: 'send' | 'photo' | 'album'): void => {
+  let replyTo: number | undefined;
+  const replying = button('', () => setReplyTo(), { class: 'replying', title: 'Do not reply', hidden: '' });
+  function setReplyTo(bubble?: Bubble): void {
+    replyTo = bubble?.id;
+    replying.hidden = !bubble;
+    replying.textContent = `✕ Reply to: ${bubble?.text ?? ''}`;
+    input.focus();
+  }
+  const send = (type: Written): void => {
     const text = input.value.trim();
     if (type === 'send' && text === '') return;
     input.value = '';
-    act({ type, text }, () => (input.value ||= text));
+    act({ type, text, replyTo }, () => (input.value ||= text));
+    setReplyTo();
   };
-  const attach = (label: string, type: 'photo' | 'album'): HTMLElement =>
-    button(label, () => send(type), { 'aria-label': `Attach sample ${type}`, title: 'What you typed is its caption' });
-  const attachments = canAttach ? [attach('+ Photo', 'photo'), attach('+ Album', 'album')] : [];
+  const attach = (label: string, type: Written, title = 'What you typed is its caption'): HTMLElement =>
+    button(label, () => send(type), { 'aria-label': `Attach sample ${type}`, title });
+  const attachments = canAttach
+    ? [
+        attach('+ Photo', 'photo'),
+        attach('+ Album', 'album'),
+        attach('+ Voice', 'voice'),
+        attach('+ Poll', 'poll', 'Type the question, and then an option on each line'),
+      ]
+    : [attach('+ Voice', 'voice')];
   const format = ([face, name, before, after]: Format): HTMLElement =>
     button(face, () => surround(input, before, after), { 'aria-label': name, title: name });
-  const formatting = canAttach ? [element('div', { class: 'formats' }, ...formats.map(format))] : [];
+  const formatting = canAttach ? [element('div', { class: 'formats' }, ...formats.map(format), ...attachments)] : [];
   const form = element(
     'form',
     {},
+    replying,
     ...formatting,
     input,
-    ...attachments,
+    ...(canAttach ? [] : attachments),
     element('button', { class: 'primary' }, 'Send'),
   );
   form.addEventListener('submit', (event) => {
@@ -143,7 +170,7 @@ function composer(canAttach: boolean, act: (action: Action, onFailure: () => voi
     event.preventDefault();
     send('send');
   });
-  return form;
+  return { controls: form, setReplyTo };
 }
 
 /** Redraws only what changed, so focus and selection survive elsewhere. */

@@ -34,9 +34,9 @@ function start(): void {
     return panel;
   }
 
-  function showChannel(view: ChannelView): void {
+  function showChannel(view: ChannelView, leaderId: number): void {
     if (!channel) {
-      channel = channelPanel(view);
+      channel = channelPanel(view, (action) => panels.get(leaderId)?.act(action));
       byId('channel').append(channel.root);
       byId('channel').hidden = byId('post-hint').hidden = false;
     }
@@ -56,7 +56,7 @@ function start(): void {
     connection.hidden = true;
     show(view.leader, addLeader);
     for (const recipient of view.recipients) show(recipient, addRecipient);
-    if (view.channel) showChannel(view.channel);
+    if (view.channel) showChannel(view.channel, view.leader.id);
   });
   events.addEventListener('error', () => {
     connection.hidden = false;

@@ -22,6 +22,10 @@ export interface Bubble {
   text: string;
   entities: Span[];
   media: string[];
+  /** The text of the message that it replies to. */
+  quoted?: string;
+  /** Of a poll, whose question is the text. */
+  options?: { text: string; votes: number }[];
   buttons: Button[][];
 }
 
@@ -51,8 +55,12 @@ export interface View {
   links: Link[];
 }
 
+/** A poll is typed as its question, and then an option on each line. */
+export type Written = 'send' | 'photo' | 'album' | 'voice' | 'poll';
+
 export type Action =
-  | { type: 'send' | 'photo' | 'album'; text: string }
-  | { type: 'tap'; data: string; messageId: number }
+  | { type: Written; text: string; replyTo?: number }
+  | { type: 'tap'; data: string; messageId: number; chatId?: number }
+  | { type: 'vote'; option: number; messageId: number; chatId?: number }
   | { type: 'block' | 'unblock' }
   | { type: 'language'; code: string };

@@ -36,9 +36,14 @@ function reject(
   return z.NEVER;
 }
 
+const attached = {
+  type: z.enum(mediaTypes),
+  spoiler: z.boolean().optional().describe('Blurs a photo, video or animation until it is tapped'),
+};
+
 const media = z
   .strictObject({
-    type: z.enum(mediaTypes),
+    ...attached,
     fileId: z
       .string()
       .regex(/^[\w-]{1,512}$/, 'expected a Telegram file_id; an address goes in url')
@@ -51,13 +56,13 @@ const media = z
       .optional()
       .describe('With assetId: what readers see a document or an audio file called'),
   })
-  .transform(({ type, fileId, url, assetId, fileName }, context): Media => {
+  .transform(({ fileId, url, assetId, fileName, ...kind }, context): Media => {
     if (fileName !== undefined && assetId === undefined)
       return reject(context, 'fileName', 'expected only with assetId');
     const sources: Media[] = [];
-    if (fileId !== undefined) sources.push({ type, fileId });
-    if (url !== undefined) sources.push({ type, url });
-    if (assetId !== undefined) sources.push({ type, assetId, ...(fileName !== undefined && { fileName }) });
+    if (fileId !== undefined) sources.push({ ...kind, fileId });
+    if (url !== undefined) sources.push({ ...kind, url });
+    if (assetId !== undefined) sources.push({ ...kind, assetId, ...(fileName !== undefined && { fileName }) });
     const [only, another] = sources;
     return only && !another ? only : reject(context, 'fileId', 'expected exactly one of fileId, url and assetId');
   });
@@ -69,6 +74,7 @@ export const contentInput = z
     entities: z.array(entity).max(maxEntities).optional(),
     html: z.string().max(maxTextUnits).optional().describe("Telegram's HTML subset, instead of text and entities"),
     media: z.array(media).optional().describe('Several make an album'),
+    captionAbove: z.boolean().optional().describe('Puts the caption above a photo, video or animation'),
     buttons: buttons.optional(),
   })
   .transform(({ html, ...content }, context): TelegramContent => {
@@ -88,11 +94,12 @@ export const contentAnswer: z.ZodType<TelegramContent> = z.object({
   media: z
     .array(
       z.union([
-        z.object({ type: z.enum(mediaTypes), fileId: z.string() }),
-        z.object({ type: z.enum(mediaTypes), url: z.string() }),
-        z.object({ type: z.enum(mediaTypes), assetId: z.string(), fileName: z.string().optional() }),
+        z.object({ ...attached, fileId: z.string() }),
+        z.object({ ...attached, url: z.string() }),
+        z.object({ ...attached, assetId: z.string(), fileName: z.string().optional() }),
       ]),
     )
     .optional(),
+  captionAbove: z.boolean().optional(),
   buttons: z.array(z.array(z.object({ text: z.string(), url: z.string() }))).optional(),
 });

@@ -57,6 +57,15 @@ describe('sandbox: against the Bot API description', () => {
       user.sendMedia(type, { caption: 'Look' });
     }
     await ok('sendMediaGroup', { chat_id: 7, media: [...album(1), { type: 'video', media: sandbox.fileId('video') }] });
+    for (const [method, type] of [
+      ['sendVoice', 'voice'],
+      ['sendVideoNote', 'video_note'],
+      ['sendSticker', 'sticker'],
+    ] as const) {
+      await ok(method, { chat_id: 7, [type]: sandbox.fileId(type) });
+    }
+    await ok('getFile', { file_id: sandbox.fileId('voice') });
+    const poll = await ok('sendPoll', { chat_id: 7, question: 'When?', options: [{ text: 'Now' }, { text: 'Later' }] });
     await ok('editMessageCaption', { chat_id: -1, message_id: 1, caption: 'New' });
     await ok('pinChatMessage', { chat_id: -1, message_id: 1 });
     await ok('deleteMessage', { chat_id: -1, message_id: 2 });
@@ -71,6 +80,11 @@ describe('sandbox: against the Bot API description', () => {
       user.send('/go'),
       user.sendMedia('voice'),
       user.sendSticker(),
+      user.sendMedia('video_note'),
+      user.sendMedia('photo', { caption: 'Look', captionAbove: true, spoiler: true }),
+      user.sendPoll('When?', ['Now', 'Later']),
+      user.vote(poll.message_id, [1]),
+      user.replyTo(message_id, 'Thanks'),
       user.forwardFrom(-1),
       user.tap('x', 99),
     ];
@@ -87,7 +101,7 @@ describe('sandbox: against the Bot API description', () => {
       await ok(method);
     }
 
-    assert.equal(new Set(sandbox.calls.map(({ method }) => method)).size, 25);
+    assert.equal(new Set(sandbox.calls.map(({ method }) => method)).size, 30);
     assert.deepEqual([...checkCalls(sandbox.calls, specPath), ...checkUpdates(updates, specPath)], []);
   });
 

@@ -139,8 +139,8 @@ describe("the leader's wizard", () => {
     async 'refuses content with the reason, and waits for another'() {
       const { leader } = await structure(service, 1700);
       await leader.tap('bc:seg:all', /В сегменте/);
-      await leader.after(() => leader.user.sendSticker(), /Нельзя разослать стикер/);
-      await leader.after(() => leader.user.sendMedia('voice'), /голосовое/);
+      const location = { latitude: 55.79, longitude: 49.12 };
+      await leader.after(() => leader.user.sendRaw({ location }), /Нельзя разослать геопозицию/);
       await leader.send('Привет, {{nmae}}', /Неизвестная подстановка \{\{nmae\}\}\. Доступны: .*name/);
       await leader.after(() => leader.user.sendMedia('photo', { caption: 'я'.repeat(1025) }), /1025 симв.*1024/);
       await leader.send('Привет', /принято/);

@@ -33,6 +33,12 @@ const entities = z.array(
   }),
 );
 
+const keyboard = z.object({
+  inline_keyboard: z.array(
+    z.array(z.object({ text: z.string(), url: z.string().optional(), callback_data: z.string().optional() })),
+  ),
+});
+
 const message = z.looseObject({
   message_id: z.int(),
   chat,
@@ -47,6 +53,23 @@ const message = z.looseObject({
   animation: file.optional(),
   document: file.optional(),
   audio: file.optional(),
+  voice: file.optional(),
+  video_note: file.optional(),
+  sticker: file.optional(),
+  has_media_spoiler: z.boolean().optional(),
+  show_caption_above_media: z.boolean().optional(),
+  poll: z
+    .object({
+      question: z.string(),
+      options: z.array(z.object({ text: z.string() })),
+      type: z.string().optional(),
+      allows_multiple_answers: z.boolean().optional(),
+    })
+    .optional(),
+  contact: z.object({ phone_number: z.string(), first_name: z.string(), last_name: z.string().optional() }).optional(),
+  location: z.object({ latitude: z.number(), longitude: z.number() }).optional(),
+  reply_markup: keyboard.optional(),
+  reply_to_message: z.object({ message_id: z.int(), reply_markup: keyboard.optional() }).optional(),
   forward_origin: z.object({ chat: chat.optional(), sender_chat: chat.optional() }).optional(),
   migrate_to_chat_id: z.int().optional(),
 });

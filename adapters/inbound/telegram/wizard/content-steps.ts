@@ -1,4 +1,5 @@
 import { parseLinkButtons } from '../../../../application/content/telegram/link-buttons.js';
+import { takesText } from '../../../../domain/content/telegram-content.js';
 import type { Step, Turn } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import type { Message } from '../updates/update.js';
@@ -14,8 +15,9 @@ async function takeMessage(turn: Turn, message: Message): Promise<Move> {
   const written = contentOf(message);
   if (!written) return { to: 'content', notice: `⚠️ ${whyUnsupported(message, turn.say)}` };
   // A text alone becomes the caption of the media that the draft has.
-  const { buttons, media } = turn.draft.content ?? {};
-  const content = { ...(media && { media }), ...written, ...(buttons && { buttons }) };
+  const { text, entities, buttons, ...captioned } = turn.draft.content ?? {};
+  const isCaption = !written.media && takesText(captioned);
+  const content = { ...(isCaption && captioned), ...(buttons && { buttons }), ...written };
   const notice = await faultOf(turn, content);
   return notice ? { to: 'content', notice } : { to: 'ready', changes: { content, album: undefined, previewed: false } };
 }
@@ -72,8 +74,8 @@ const compose: Step = {
         await flow.describe(turn),
         '',
         say(
-          '✍️ Пришлите одно сообщение: текст либо фото, видео, GIF, документ или альбом с подписью. Форматирование сохранится.',
-          '✍️ Send one message: text, or a photo, video, GIF, document or album with a caption. Its formatting is kept.',
+          '✍️ Пришлите одно сообщение: текст, голосовое, видеосообщение, стикер либо фото, видео, GIF, документ или альбом с подписью. Форматирование сохранится.',
+          '✍️ Send one message: text, a voice or video message, a sticker, or a photo, video, GIF, document or album with a caption. Its formatting is kept.',
         ),
         !flow.verbatim &&
           say(
@@ -81,6 +83,7 @@ const compose: Step = {
             'Each reader sees their own name for {{name}}; with {{name|friend}}, one who has none sees "friend".',
           ),
         draft.content?.media &&
+          takesText(draft.content) &&
           say(
             '📎 Если пришлёте только текст, он станет подписью, а вложения останутся.',
             '📎 If you send only text, it becomes the caption, and the media stay.',
@@ -97,7 +100,7 @@ const compose: Step = {
     edit: ({ draft }) => (draft.target === undefined ? undefined : { to: 'content', changes: { previewed: false } }),
     'media:none'({ draft }) {
       if (draft.step !== 'content' || !draft.content) return undefined;
-      const { media, ...rest } = draft.content;
+      const { media, captionAbove, ...rest } = draft.content;
       return { to: 'content', changes: { content: rest, album: undefined, previewed: false } };
     },
   },

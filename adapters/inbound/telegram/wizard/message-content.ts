@@ -1,11 +1,8 @@
-import type { Media, TelegramContent } from '../../../../domain/content/telegram-content.js';
+import type { LinkButton, Media, TelegramContent } from '../../../../domain/content/telegram-content.js';
 import type { Message } from '../updates/update.js';
 import { excerpt, type Say, type Words } from '../words.js';
 
 const unsupported: Record<string, Words> = {
-  sticker: ['стикер', 'a sticker'],
-  voice: ['голосовое сообщение', 'a voice message'],
-  video_note: ['видеосообщение', 'a video message'],
   poll: ['опрос', 'a poll'],
   contact: ['контакт', 'a contact'],
   location: ['геопозицию', 'a location'],
@@ -18,14 +15,28 @@ export function contentOf(message: Message): TelegramContent | undefined {
   if (!media && message.text === undefined) return undefined;
   const text = message.text ?? message.caption;
   const entities = message.entities ?? message.caption_entities;
-  return { ...(text && { text }), ...(entities && { entities }), ...(media && { media: [media] }) };
+  const buttons = linkButtonsOf(message);
+  return {
+    ...(text && { text }),
+    ...(entities && { entities }),
+    ...(media && { media: [message.has_media_spoiler ? { ...media, spoiler: true } : media] }),
+    ...(media && message.show_caption_above_media && { captionAbove: true }),
+    ...(buttons.length > 0 && { buttons }),
+  };
+}
+
+/** Those of a forwarded post. Its other buttons work only for the bot that made them. */
+function linkButtonsOf({ reply_markup: keyboard }: Message): LinkButton[][] {
+  return (keyboard?.inline_keyboard ?? [])
+    .map((row) => row.flatMap(({ text, url }) => (url === undefined ? [] : { text, url })))
+    .filter((row) => row.length > 0);
 }
 
 function mediaOf(message: Message): Media | undefined {
   const largest = message.photo?.at(-1);
   if (largest) return { type: 'photo', fileId: largest.file_id };
   // An animation carries `document` too, so that comes last.
-  for (const type of ['animation', 'video', 'audio', 'document'] as const) {
+  for (const type of ['animation', 'video', 'audio', 'voice', 'video_note', 'sticker', 'document'] as const) {
     const file = message[type];
     if (file) return { type, fileId: file.file_id };
   }
