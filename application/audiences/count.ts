@@ -4,14 +4,15 @@ import type { ChannelName } from '../../domain/kernel/channel.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import type { Warning } from '../../domain/kernel/warning.js';
 import type { Category } from '../../domain/people/consent.js';
-import { audienceFilter, reachableBy } from '../../projections/audiences/segment.js';
+import { reachableBy } from '../../projections/audiences/segment.js';
 import type { Filter } from '../../projections/kernel/collection.js';
 import { allowedSources } from '../../projections/people/source-policies.js';
-import { subscribers } from '../../projections/people/subscribers.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { scopeRefusal } from './access.js';
-import { unknownList, withListKeys } from './known-lists.js';
+import { unknownList } from './known-lists.js';
+import { countMembers } from './members.js';
+import { resolveAudience } from './resolve.js';
 
 interface AudienceRequest {
   channel: ChannelName;
@@ -25,11 +26,11 @@ const reachFilter = async (app: App, { channel, sender, category }: AudienceRequ
   ...(await allowedSources(app.documents, category)),
 ];
 
-export const countReachable = async (app: App, request: AudienceRequest): Promise<number> =>
-  app.documents.count(subscribers, [
-    ...audienceFilter(request.audience, app.clock.now()),
-    ...(await reachFilter(app, request)),
-  ]);
+/** For an audience that is resolved. */
+export async function countReachable(app: App, request: AudienceRequest, also: Filter = []): Promise<number> {
+  const [count = 0] = await countMembers(app, request.audience, [[]], [...(await reachFilter(app, request)), ...also]);
+  return count;
+}
 
 export async function countAudience(
   app: App,
@@ -42,23 +43,22 @@ export async function countAudience(
   const sender = botOf(actor) ?? request.sender;
   const unknown = unknownSender(app, request.channel, sender) ?? (await unknownList(app, request.audience));
   if (unknown) return unknown;
-  const audience = await withListKeys(app, request.audience);
-  const where = audienceFilter(audience, app.clock.now());
+  const audience = await resolveAudience(app, request.audience);
+  if (!audience.ok) return audience;
   const parts = [[], await reachFilter(app, { ...request, sender })];
-  const [matching = 0, reachable = 0] = await app.documents.countEach(subscribers, where, parts);
+  const [matching = 0, reachable = 0] = await countMembers(app, audience.value, parts);
   return ok({ matching, reachable });
 }
 
-/** Unsubscribing stops only marketing, and a newsletter's writer may well choose `digest` without knowing that. */
+/**
+ * Unsubscribing stops only marketing, and a newsletter's writer may well choose `digest` without knowing that. The
+ * audience must be resolved.
+ */
 export async function categoryWarnings(app: App, request: AudienceRequest): Promise<Warning[]> {
   const { category } = request;
   if (category !== 'digest' && category !== 'report') return [];
   await app.readModels.catchUp();
-  const count = await app.documents.count(subscribers, [
-    ...audienceFilter(await withListKeys(app, request.audience), app.clock.now()),
-    ...(await reachFilter(app, request)),
-    { field: 'status', eq: 'unsubscribed' },
-  ]);
+  const count = await countReachable(app, request, [{ field: 'status', eq: 'unsubscribed' }]);
   const message = `A ${category} also goes to people who have unsubscribed from marketing: ${count} here. A newsletter is marketing`;
   return count === 0
     ? []

@@ -5,7 +5,7 @@ import { subscribers } from '../../projections/people/subscribers.js';
 import { findList, listKeysOf } from '../people/list-names.js';
 import type { App } from '../runtime/app.js';
 
-/** Rows hold keys, so an audience from outside passes through here before it is stored or counted. */
+/** Rows hold the lists' keys, and an audience from outside may give their titles. */
 export async function withListKeys(app: App, audience: Audience): Promise<Audience> {
   return {
     ...audience,

@@ -5,7 +5,8 @@ import { broadcast, type BroadcastSpec, trackingOf } from '../../domain/broadcas
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { scopeRefusal } from '../audiences/access.js';
 import { countReachable } from '../audiences/count.js';
-import { unknownList, withListKeys } from '../audiences/known-lists.js';
+import { unknownList } from '../audiences/known-lists.js';
+import { resolveAudience } from '../audiences/resolve.js';
 import { channelRules } from '../content/channels.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
@@ -28,14 +29,15 @@ export async function createBroadcast(app: App, actor: Actor, id: string, reques
   // Before any check: by the time of a repeat, its list or its sender may be gone.
   const existing = await load(app, broadcast, id);
   if (existing.state) return answer(app, actor, id, existing.state);
-  const audience = await withListKeys(app, request.audience);
+  const audience = await resolveAudience(app, request.audience);
+  if (!audience.ok) return audience;
   const { content, channel = 'telegram', category = 'marketing', sendAt = null } = request;
   const { onUnknown = 'resend', paid = false, priority = 0, draft = false, tracking, name } = request;
   const sender = botOf(actor) ?? request.sender;
   const spec = rules.specOf({
     channel,
     sender,
-    audience,
+    audience: audience.value,
     category,
     content,
     sendAt,
@@ -60,7 +62,9 @@ export async function changeBroadcast(
   wanted: Partial<BroadcastSpec>,
   seen?: Seen,
 ): Answer {
-  const changes = { ...wanted, audience: wanted.audience && (await withListKeys(app, wanted.audience)) };
+  const audience = wanted.audience && (await resolveAudience(app, wanted.audience));
+  if (audience && !audience.ok) return audience;
+  const changes = { ...wanted, audience: audience?.value };
   const given = Object.entries<unknown>(changes).filter(([, value]) => value !== undefined);
   return command(app, actor, 'go on with a broadcast', id, async (state, at) => {
     const estimate = ifChangedSince(seen, state) ?? (await vet(app, actor, { ...state, ...Object.fromEntries(given) }));
@@ -69,10 +73,16 @@ export async function changeBroadcast(
   });
 }
 
+/** The saved segments that it names are copied in afresh, and that copy is final. */
 export const sendDraft = (app: App, actor: Actor, id: string, seen?: Seen): Answer =>
   command(app, actor, 'go on with a broadcast', id, async (state, at) => {
-    const estimate = ifChangedSince(seen, state) ?? (await vet(app, actor, state, { toSend: true }));
-    return estimate.ok ? rules.send(state, estimate.value, at) : estimate;
+    const audience =
+      ifChangedSince(seen, state) ??
+      (state.status === 'draft' ? await resolveAudience(app, state.audience) : ok(state.audience));
+    if (!audience.ok) return audience;
+    const fixed = { ...state, audience: audience.value };
+    const estimate = await vet(app, actor, fixed, { toSend: true });
+    return estimate.ok ? rules.send(fixed, estimate.value, at) : estimate;
   });
 
 export const pauseBroadcast = (app: App, actor: Actor, id: string): Answer =>

@@ -12,12 +12,11 @@ import { emit } from '../../domain/kernel/aggregate.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import { ok, type Refusal, type Result } from '../../domain/kernel/result.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
-import { audienceFilter } from '../../projections/audiences/segment.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
-import { matches } from '../../projections/kernel/filter.js';
 import { barredSources } from '../../projections/people/source-policies.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
 import { countReachable } from '../audiences/count.js';
+import { audienceTest } from '../audiences/members.js';
 import { channelRules } from '../content/channels.js';
 import type { Render } from '../content/render.js';
 import { refusedOncePersonalised } from '../content/telegram/render.js';
@@ -104,7 +103,8 @@ export function broadcastJob(app: App): JobKind {
         await record(app, id, (state, at) => fail(state, whyUnsendable(render.refusal), at, contentVersion));
         return undefined;
       }
-      const audience = audienceFilter(broadcast.audience, broadcast.startedAt ?? 0);
+      const found = people.filter((person) => person !== undefined);
+      const inAudience = await audienceTest(app, broadcast.audience, broadcast.startedAt ?? 0, found);
       const takeCopy = await copyTaker(app, id, people);
       const prepared = targets.map((target, place): Prepared => {
         const person = people[place];
@@ -114,7 +114,7 @@ export function broadcastJob(app: App): JobKind {
           channel,
           sender,
           category,
-          inAudience: matches(person, audience),
+          inAudience: inAudience(person),
         } as const;
         const eligible = eligibility(person, message, policy, app.clock.now());
         if (!('send' in eligible)) return { target, ...eligible };

@@ -7,7 +7,7 @@ import { paces } from '../../projections/delivery/pace.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
 import type { App } from '../runtime/app.js';
-import { eligibilityFor } from './left-out.js';
+import { wouldGet } from './left-out.js';
 import { type BroadcastView, getBroadcast, getSettledBroadcast, recipientView, type RecipientView } from './queries.js';
 
 /** A mail server may word each refusal differently. */
@@ -65,7 +65,7 @@ export async function getRecipient(
   const row = await app.documents.get(ledger, ledgerId(id, subscriberId));
   if (row) return ok(recipientView(row));
   const person = await app.documents.get(subscribers, subscriberId);
-  const eligible = person && (await eligibilityFor(app, visible.value))(person);
+  const eligible = person && (await wouldGet(app, visible.value, person));
   // This is about the person as they are now, since nothing is recorded of those who were never planned.
   const details = eligible && { now: 'skip' in eligible ? eligible.skip.code : 'eligible' };
   return refuse('not-found', 'recipient-not-found', 'This person is not among the recipients', { details });

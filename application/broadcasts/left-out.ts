@@ -1,33 +1,40 @@
 import type { Broadcast } from '../../domain/broadcasts/broadcast.js';
 import type { LeftOut } from '../../domain/broadcasts/roll-call.js';
 import { type Eligibility, eligibility } from '../../domain/delivery/eligibility.js';
-import { audienceFilter, outOfReachBy } from '../../projections/audiences/segment.js';
+import { outOfReachBy } from '../../projections/audiences/segment.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import type { Filter } from '../../projections/kernel/collection.js';
-import { matches } from '../../projections/kernel/filter.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { barredSources } from '../../projections/people/source-policies.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
+import { audienceTest, candidateFilter } from '../audiences/members.js';
 import type { App } from '../runtime/app.js';
 
-const audienceOf = (app: App, { audience, startedAt }: Broadcast): Filter =>
-  audienceFilter(audience, startedAt ?? app.clock.now());
+const asOf = (app: App, { startedAt }: Broadcast): number => startedAt ?? app.clock.now();
 
-/** Gives a test of whether someone, as they are now, would get this broadcast. */
-export async function eligibilityFor(app: App, broadcast: Broadcast): Promise<(person: SubscriberRow) => Eligibility> {
+async function eligibilityFor(
+  app: App,
+  broadcast: Broadcast,
+): Promise<(person: SubscriberRow, inAudience: boolean) => Eligibility> {
   const { channel, sender, category } = broadcast;
   const policy = { barredSources: await barredSources(app.documents, category) };
-  const audience = audienceOf(app, broadcast);
-  return (person) => {
-    const message = { kind: 'broadcast', channel, sender, category, inAudience: matches(person, audience) } as const;
+  return (person, inAudience) => {
+    const message = { kind: 'broadcast', channel, sender, category, inAudience } as const;
     return eligibility(person, message, policy, app.clock.now());
   };
+}
+
+/** Whether someone, as they are now, would get this broadcast. */
+export async function wouldGet(app: App, broadcast: Broadcast, person: SubscriberRow): Promise<Eligibility> {
+  const inAudience = await audienceTest(app, broadcast.audience, asOf(app, broadcast), [person]);
+  return (await eligibilityFor(app, broadcast))(person, inAudience(person));
 }
 
 /** Reads only the people whom the broadcast cannot reach. Those in its ledger have a reason of their own there. */
 export async function countLeftOut(app: App, id: string, broadcast: Broadcast): Promise<LeftOut> {
   const { channel, sender, category } = broadcast;
-  const [audience, eligibilityOf] = [audienceOf(app, broadcast), await eligibilityFor(app, broadcast)];
+  const audience = candidateFilter(broadcast.audience, asOf(app, broadcast));
+  const eligibilityOf = await eligibilityFor(app, broadcast);
   const barred = await barredSources(app.documents, category);
   const parts: Filter[] = [[outOfReachBy(channel, category, sender), { field: 'source', notIn: barred }]];
   if (barred.length > 0) parts.push([{ field: 'source', in: barred }]);
@@ -42,8 +49,10 @@ export async function countLeftOut(app: App, id: string, broadcast: Broadcast): 
         ledger,
         people.map((person) => ledgerId(id, person.id)),
       );
-      for (const person of people.filter((each) => !planned.has(ledgerId(id, each.id)))) {
-        const answer = eligibilityOf(person);
+      const unplanned = people.filter((each) => !planned.has(ledgerId(id, each.id)));
+      const inAudience = await audienceTest(app, broadcast.audience, asOf(app, broadcast), unplanned);
+      for (const person of unplanned.filter(inAudience)) {
+        const answer = eligibilityOf(person, true);
         if ('skip' in answer) leftOut[answer.skip.code] = (leftOut[answer.skip.code] ?? 0) + 1;
       }
       // An embedded store would never give way to the sender by itself.

@@ -1,9 +1,10 @@
 import type { Broadcast } from '../../domain/broadcasts/broadcast.js';
-import { audienceFilter, reachableBy } from '../../projections/audiences/segment.js';
+import { reachableBy } from '../../projections/audiences/segment.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import type { Filter } from '../../projections/kernel/collection.js';
 import { allowedSources } from '../../projections/people/source-policies.js';
 import { subscribers } from '../../projections/people/subscribers.js';
+import { candidateFilter, membersAmong } from '../audiences/members.js';
 import type { Plan, PlanRequest } from '../delivery/jobs/job-kind.js';
 import type { App } from '../runtime/app.js';
 
@@ -24,7 +25,7 @@ function filtersOf(
 ): Filter[] {
   const scopes = 'lists' in audience ? audience.lists.map((list) => ({ ...audience, lists: [list] })) : [audience];
   return scopes.map((scope) => [
-    ...audienceFilter(scope, startedAt ?? now),
+    ...candidateFilter(scope, startedAt ?? now),
     reachableBy(channel, category, sender),
     ...sources,
   ]);
@@ -56,8 +57,10 @@ export async function planAudience(
       ledger,
       page.map((person) => ledgerId(id, person.id)),
     );
+    const unplanned = page.map((person) => person.id).filter((person) => !planned.has(ledgerId(id, person)));
+    const members = await membersAmong(app, broadcast.audience, broadcast.startedAt ?? app.clock.now(), unplanned);
     for (const person of page) {
-      if (!planned.has(ledgerId(id, person.id))) targets.add(person.id);
+      if (members.has(person.id)) targets.add(person.id);
       cursor = { ...cursor, after: String(person.order) };
       if (targets.size === limit) break;
     }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AmendmentEvent } from '../../domain/amendments/amendment.js';
+import type { SavedSegmentEvent } from '../../domain/audiences/saved-segment.js';
 import type { BroadcastEvent } from '../../domain/broadcasts/broadcast.js';
 import type { DeadRunEvent } from '../../domain/broadcasts/dead-run.js';
 import type { RollCalled } from '../../domain/broadcasts/roll-call.js';
@@ -237,6 +238,7 @@ const catalogue = new Map(
       ListTitleClaimed: { key: text },
       ListDeleted: {},
     }),
+    segment: shapes<SavedSegmentEvent>({ SegmentSaved: { name: text, segment: record, at }, SegmentDeleted: {} }),
     field: shapes<FieldEvent>({ FieldHidden: {}, FieldShown: {} }),
     policy: shapes<SourcePolicySet>({ SourcePolicySet: { allowed: z.array(text).nullable() } }),
     servicepolicy: shapes<PolicyChanged>({ PolicyChanged: { changes: record, at } }),

@@ -71,6 +71,8 @@ const rights = {
   'hide fields': to('editor', ['people']),
   'read lists': to('viewer', ['read', 'people', 'broadcasts']),
   'change lists': to('editor', ['people']),
+  'read segments': to('viewer', ['read', 'people', 'broadcasts']),
+  'change segments': to('editor', ['people', 'broadcasts']),
   'read source policies': to('viewer', ['read', 'people']),
   'change source policies': to('admin'),
 

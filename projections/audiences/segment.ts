@@ -1,23 +1,44 @@
-import type { Audience, FieldCondition, Scope } from '../../domain/audiences/audience.js';
+import type { Audience, EngagementCondition, FieldCondition, Scope, Segment } from '../../domain/audiences/audience.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
 import { defaultSender } from '../../domain/kernel/sender.js';
 import { categories, type Category } from '../../domain/people/consent.js';
 import { spanOf } from '../../domain/people/field-values.js';
 import type { Condition, Filter } from '../kernel/collection.js';
-import { fieldTerm, presenceTerm, rangeOfTerms } from '../people/subscriber-terms.js';
+import { fieldTerm, markTerm, presenceTerm, rangeOfTerms } from '../people/subscriber-terms.js';
 import { notDeleted, reachField, reachOf, reachTerm } from '../people/subscribers.js';
 
 const dayMs = 86_400_000;
 
-/** Everyone who matches, reachable or not, but for the deleted. `inactiveDays` counts back from `asOf`. */
-export function audienceFilter(audience: Audience, asOf: number): Filter {
-  const { funnelStageMin, funnelStageMax, inactiveDays, fields = {} } = audience.segment ?? {};
+export const nobody: Filter = [{ field: 'id', in: [] }];
+
+/** Gives the people who satisfy a condition that their own rows cannot decide. */
+export type Engaged = (condition: EngagementCondition) => Filter;
+
+/**
+ * Everyone who matches, reachable or not, but for the deleted. Days count back from `asOf`. Without `engaged`, a condition
+ * on engagement matches nobody, so a segment that may have one goes through application/audiences/members.ts.
+ */
+export function audienceFilter(audience: Audience, asOf: number, engaged: Engaged = () => nobody): Filter {
   const where = [scopeCondition(audience), notDeleted];
   if (audience.excludeLists?.length) where.push({ field: 'lists', notIn: audience.excludeLists });
+  return [...where, ...segmentFilter(audience.segment ?? {}, asOf, engaged)];
+}
+
+function segmentFilter(segment: Segment, asOf: number, engaged: Engaged): Filter {
+  const { funnelStageMin, funnelStageMax, inactiveDays, joinedWithinDays, role, fields = {} } = segment;
+  const { engagement, anyOf, saved, definition } = segment;
+  const within = (part: Segment): Filter => segmentFilter(part, asOf, engaged);
+  const where: Filter[number][] = [];
   if (funnelStageMin !== undefined) where.push({ field: 'funnelStage', gte: funnelStageMin });
   if (funnelStageMax !== undefined) where.push({ field: 'funnelStage', lte: funnelStageMax });
   if (inactiveDays !== undefined) where.push({ field: 'activeAt', lte: Math.max(0, asOf - inactiveDays * dayMs) });
+  if (joinedWithinDays !== undefined) where.push({ field: 'joinedAt', gte: asOf - joinedWithinDays * dayMs });
+  if (role === 'leader') where.push({ field: 'terms', eq: markTerm('leader') });
+  if (role === 'member') where.push({ field: 'terms', notIn: [markTerm('leader')] });
   for (const [name, wanted] of Object.entries(fields)) where.push(fieldCondition(name, wanted));
+  if (engagement) where.push(...engaged(engagement));
+  if (anyOf) where.push({ anyOf: anyOf.map(within) });
+  if (saved !== undefined) where.push(...(definition ? within(definition) : nobody));
   return where;
 }
 

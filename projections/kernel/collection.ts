@@ -49,8 +49,19 @@ export type Condition = {
   | { gt?: Scalar; gte?: Scalar; lt?: Scalar; lte?: Scalar }
 );
 
-/** All conditions must hold. */
-export type Filter = readonly Condition[];
+/** One of the filters must hold. No index leads into it, so it is tested on each row that the rest lets through. */
+export interface Alternatives {
+  anyOf: readonly Filter[];
+}
+
+/** All of it must hold. */
+export type Filter = readonly (Condition | Alternatives)[];
+
+export const isCondition = (part: Filter[number]): part is Condition => 'field' in part;
+
+/** Those inside alternatives too. */
+export const conditionsIn = (where: Filter): Condition[] =>
+  where.flatMap((part) => (isCondition(part) ? [part] : part.anyOf.flatMap(conditionsIn)));
 
 export interface Query {
   where: Filter;

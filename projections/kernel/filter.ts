@@ -1,9 +1,10 @@
-import type { Condition, Filter, Row, Scalar } from './collection.js';
+import { type Condition, type Filter, isCondition, type Row, type Scalar } from './collection.js';
 
 /** What a store's `find` would decide, for a row already in hand. */
 export function matches(row: Row, where: Filter): boolean {
   const fields = row as unknown as Record<string, unknown>;
   return where.every((condition) => {
+    if (!isCondition(condition)) return condition.anyOf.some((filter) => matches(row, filter));
     const value = fields[condition.field] as Scalar | string[] | null | undefined;
     return holds(condition, Array.isArray(value) ? value : value === null || value === undefined ? [] : [value]);
   });

@@ -23,7 +23,7 @@ import {
 } from './subscribers.js';
 
 export const subscriberProjection = projection(subscriber, {
-  version: 'subscribers-8',
+  version: 'subscribers-9',
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {
@@ -101,7 +101,7 @@ function completed(id: string, row: SubscriberRow): SubscriberRow {
   return row;
 }
 
-const termsOf = ({ fields, name, username, email, returning, status, role }: SubscriberRow): string[] => [
+const termsOf = ({ fields, name, username, email, returning, status, role, absorbed }: SubscriberRow): string[] => [
   ...fieldTerms(fields),
   ...nameTerms(name ?? ''),
   ...(email === null ? [] : addressTerms(email)),
@@ -110,4 +110,5 @@ const termsOf = ({ fields, name, username, email, returning, status, role }: Sub
   ...(returning ? [markTerm('returning')] : []),
   ...(status === 'active' ? [] : [markTerm(status)]),
   ...(role === 'member' ? [] : [markTerm(role)]),
+  ...(absorbed ? [markTerm('merged')] : []),
 ];

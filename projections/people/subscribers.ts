@@ -22,7 +22,7 @@ export interface SubscriberRow extends Details {
   reachability: { telegram: boolean; email: boolean };
   /** `leaderId` and `magnetParentId`, but never the person's own id. */
   leaders: string[];
-  /** For custom fields, the words of the name, and a status or role other than the usual one. */
+  /** For custom fields, the words of the name, a status or role other than the usual one, and a merge. */
   terms: string[];
   /** `reachOf` the categories that may be sent there now; 0 when the person is unreachable. */
   telegramReach: number;
@@ -47,6 +47,7 @@ export const subscribers: Collection<SubscriberRow> = {
     terms: 'strings',
     funnelStage: 'number',
     activeAt: 'number',
+    joinedAt: 'number',
     telegramReach: 'number',
     emailReach: 'number',
     status: 'string',

@@ -6,6 +6,7 @@ import type { LeaseStore } from '../../application/ports/lease-store.js';
 import { createWakeup } from '../../application/runtime/wakeup.js';
 import {
   type Collection,
+  conditionsIn,
   type Filter,
   type Group,
   groupOf,
@@ -109,7 +110,7 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
     }
   }
   function matching(collection: Collection, where: Filter) {
-    const undeclared = where.find(({ field }) => field !== 'id' && !(field in collection.fields));
+    const undeclared = conditionsIn(where).find(({ field }) => field !== 'id' && !(field in collection.fields));
     if (undeclared) throw new Error(`${collection.name} declares no field "${undeclared.field}"`);
     const rows: Row[] = [];
     // A plain comparison rules out most rows of a large table.

@@ -1,7 +1,14 @@
 import { type AnyBulkWriteOperation, type Document, type FindOptions, type IndexDescription, MinKey } from 'mongodb';
 import { createHash, randomBytes } from 'node:crypto';
 import type { Versioned } from '../../../application/ports/document-store.js';
-import type { Collection, Condition, Filter, Query } from '../../../projections/kernel/collection.js';
+import {
+  type Collection,
+  type Condition,
+  conditionsIn,
+  type Filter,
+  isCondition,
+  type Query,
+} from '../../../projections/kernel/collection.js';
 
 /** The row is one JSON string, since BSON cannot hold every key or string. Its declared fields are copied beside it. */
 export interface StoredRow {
@@ -54,9 +61,10 @@ export function toFind(collection: Collection, query: Query): { filter: Document
 
 export function toCount(collection: Collection, where: Filter): Document {
   const { fields, indexes } = collection;
-  const named = where.map(({ field }) => field);
+  const named = conditionsIn(where).map(({ field }) => field);
+  const leading = where.filter(isCondition).map(({ field }) => field);
   const filter = toFilter(collection, where);
-  if (named.includes('id') || indexes.some(([first = '']) => named.includes(first))) return filter;
+  if (leading.includes('id') || indexes.some(([first = '']) => leading.includes(first))) return filter;
   // MongoDB uses an index only if the filter names its first field, so a test that always holds is added.
   const [first] =
     indexes.find(
@@ -66,9 +74,12 @@ export function toCount(collection: Collection, where: Filter): Document {
 }
 
 function toFilter(collection: Collection, where: Filter): Document {
-  const tests = where.map((condition) => ({
-    [pathOf(collection, condition.field)]: toTest(condition, collection.fields[condition.field] === 'strings'),
-  }));
+  const tests = where.map((part): Document => {
+    if (isCondition(part))
+      return { [pathOf(collection, part.field)]: toTest(part, collection.fields[part.field] === 'strings') };
+    // MongoDB refuses an empty $or.
+    return part.anyOf.length > 0 ? { $or: part.anyOf.map((each) => toFilter(collection, each)) } : { _id: { $in: [] } };
+  });
   return tests.length > 0 ? { $and: tests } : {};
 }
 

@@ -1,4 +1,4 @@
-import type { Condition } from '../../../projections/kernel/collection.js';
+import { type Condition, type Filter, isCondition } from '../../../projections/kernel/collection.js';
 import { absent, type Cell, toCell } from './layout.js';
 
 export interface Sql {
@@ -50,5 +50,16 @@ export const joined = (parts: readonly Sql[], separator: string): Sql => ({
   values: parts.flatMap(({ values }) => values),
 });
 
-export const allOf = (tests: readonly Sql[]): Sql =>
+const allOf = (tests: readonly Sql[]): Sql =>
   tests.length > 0 ? joined(tests, ' AND ') : { text: 'true', values: [] };
+
+function anyOf(tests: readonly Sql[]): Sql {
+  const { text, values } = joined(tests, ' OR ');
+  return { text: tests.length > 0 ? `(${text})` : 'false', values };
+}
+
+/** Puts a filter together, given how to decide each of its conditions. */
+export const filterSql = (filter: Filter, holds: (condition: Condition) => Sql): Sql =>
+  allOf(
+    filter.map((part) => (isCondition(part) ? holds(part) : anyOf(part.anyOf.map((each) => filterSql(each, holds))))),
+  );

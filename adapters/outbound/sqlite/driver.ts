@@ -1,4 +1,4 @@
-import type { Condition, Filter } from '../../../projections/kernel/collection.js';
+import { type Condition, type Filter, isCondition } from '../../../projections/kernel/collection.js';
 import { isRange, joined, listed, namesValues, type Sql, test } from './conditions.js';
 import { column, type Layout, type Side } from './layout.js';
 
@@ -18,7 +18,7 @@ export const sideOf = ({ sides }: Layout, { field }: Condition): Side | undefine
   sides.find((side) => side.field === field);
 
 export const namesIds = (where: Filter): boolean =>
-  where.some((condition) => condition.field === 'id' && namesValues(condition));
+  where.filter(isCondition).some((condition) => condition.field === 'id' && namesValues(condition));
 
 /** Counts up to `most` entries for each condition, unless the query can be run in one way only. */
 export async function measure(
@@ -27,7 +27,7 @@ export async function measure(
   most: number,
   run: (sql: Sql) => Promise<unknown[][]>,
 ): Promise<Sizes> {
-  const measured = where.flatMap((condition) => {
+  const measured = where.filter(isCondition).flatMap((condition) => {
     const side = sideOf(layout, condition);
     return side ? [{ side, condition }] : [];
   });
@@ -45,7 +45,8 @@ export async function measure(
 }
 
 /** SQLite chooses among the main table's indexes, but cannot know that a side table is one too. */
-export function chooseDriver(layout: Layout, where: Filter, sizes: Sizes, orderBy?: string): Driver | undefined {
+export function chooseDriver(layout: Layout, filter: Filter, sizes: Sizes, orderBy?: string): Driver | undefined {
+  const where = filter.filter(isCondition);
   if (namesIds(where)) return undefined;
   // A range's entries are in no useful order, so a page of a wide one fills sooner by testing rows in turn.
   const leads = (condition: Condition): boolean =>

@@ -1,5 +1,15 @@
-import type { Condition, Filter, Query } from '../../../projections/kernel/collection.js';
-import { allOf, byElements, isRange, joined, listed, namesValues, type Sql, test, type Toll } from './conditions.js';
+import { type Condition, type Filter, isCondition, type Query } from '../../../projections/kernel/collection.js';
+import {
+  byElements,
+  filterSql,
+  isRange,
+  joined,
+  listed,
+  namesValues,
+  type Sql,
+  test,
+  type Toll,
+} from './conditions.js';
 import { chooseDriver, type Driver, entriesPerRow, namesIds, sideOf, sizeOf, type Sizes } from './driver.js';
 import { column, type Layout, type Side } from './layout.js';
 import { totalsSql } from './totals.js';
@@ -13,17 +23,19 @@ export interface Approach {
 /** Testing a row's own JSON costs about as much as collecting this many keys from an index. */
 const keysPerRowTest = 10;
 
+const without = (where: Filter, unwanted: Filter): Filter => where.filter((part) => !unwanted.includes(part));
+
 /** Rows with a column for each part, to be added up. */
 export function countSql(layout: Layout, where: Filter, parts: readonly Filter[], approach: Approach): Sql {
   // Looking up every row costs far more than counting all of them and taking away those who are listed.
-  const unwanted = where.filter((condition) => 'notIn' in condition && sideOf(layout, condition));
+  const unwanted = where.filter(isCondition).filter((condition) => 'notIn' in condition && sideOf(layout, condition));
   const terms = unwanted.map((condition, place) => {
     const has = listed(condition);
-    const rest = where.filter((each) => !unwanted.slice(0, place + 1).includes(each));
+    const rest = without(where, unwanted.slice(0, place + 1));
     const sizes = new Map(approach.sizes).set(has, sizeOf(approach.sizes, condition));
     return plainCount(layout, [...rest, has], parts, { ...approach, sizes }, '-');
   });
-  const wanted = where.filter((condition) => !unwanted.includes(condition));
+  const wanted = without(where, unwanted);
   const whole = totalsSql(layout, wanted, parts, approach.toll) ?? plainCount(layout, wanted, parts, approach, '');
   return joined([whole, ...terms], ' UNION ALL ');
 }
@@ -123,7 +135,7 @@ function walk(
     return isRange(condition) ? inOwnJson(side, condition) : lookUp(side, condition);
   }
 
-  const passes = (filter: Filter): Sql => allOf(filter.map(holds));
+  const passes = (filter: Filter): Sql => filterSql(filter, holds);
 
   function from(): Sql {
     const { text, values } = passes(where);

@@ -1,5 +1,5 @@
-import type { Condition, Filter } from '../../../projections/kernel/collection.js';
-import { allOf, byElements, joined, listed, type Sql, test, type Toll } from './conditions.js';
+import { type Condition, conditionsIn, type Filter, isCondition } from '../../../projections/kernel/collection.js';
+import { byElements, filterSql, joined, listed, type Sql, test, type Toll } from './conditions.js';
 import type { Connection } from './connection.js';
 import { type Cell, column, type Layout, type Side, toCell } from './layout.js';
 
@@ -60,12 +60,13 @@ export function totalsSql(
   toll: Toll,
 ): Sql | undefined {
   const isMultiValued = (field: string): boolean => collection.fields[field] === 'strings';
+  const named = [where, ...parts].flatMap(conditionsIn);
   for (const { table, field, rest } of totals) {
     // A row is in the totals of each of its elements, so just one of those may be asked for.
-    const lead = where.find((condition) => condition.field === field && namesOne(condition));
+    const lead = where.filter(isCondition).find((condition) => condition.field === field && namesOne(condition));
     const known = isMultiValued(field) ? rest : [field, ...rest];
     if (isMultiValued(field) && !lead) continue;
-    if (![where, ...parts].flat().every((condition) => condition === lead || known.includes(condition.field))) continue;
+    if (!named.every((condition) => condition === lead || known.includes(condition.field))) continue;
 
     const holds = (condition: Condition): Sql => {
       const subject = `totals.${column(condition.field)}`;
@@ -74,11 +75,11 @@ export function totalsSql(
       return byElements(condition, { text: `FROM json_each(${subject}) element WHERE ${text}`, values });
     };
     const sums = parts.map((part) => {
-      const { text, values } = allOf(part.map(holds));
+      const { text, values } = filterSql(part, holds);
       return { text: `total(totals.total) FILTER (WHERE ${text})`, values };
     });
     const from = ` FROM ${table} totals WHERE ${toll('totals.total')} AND `;
-    const { text, values } = joined([joined(sums, ','), allOf(where.map(holds))], from);
+    const { text, values } = joined([joined(sums, ','), filterSql(where, holds)], from);
     return { text: `SELECT ${text}`, values };
   }
   return undefined;

@@ -67,9 +67,17 @@ function conditionOn(field: string, value: fc.Arbitrary<Scalar>): fc.Arbitrary<C
     .map((test) => ({ field, ...test }));
 }
 
-export const anyCondition = fc.oneof(
+const plainCondition = fc.oneof(
   ...['kind', 'tags', 'tags', 'terms', 'loose'].map((field) => conditionOn(field, text)),
   conditionOn('size', number),
   conditionOn('on', fc.boolean()),
   conditionOn('id', fc.nat(40).map(String)),
+);
+
+const alternativesOf = <T>(part: fc.Arbitrary<T>) =>
+  fc.record({ anyOf: fc.array(fc.array(part, { maxLength: 2 }), { maxLength: 3 }) });
+
+export const anyCondition = fc.oneof(
+  { arbitrary: plainCondition, weight: 5 },
+  alternativesOf(fc.oneof({ arbitrary: plainCondition, weight: 5 }, alternativesOf(plainCondition))),
 );

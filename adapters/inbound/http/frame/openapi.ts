@@ -8,24 +8,26 @@ import { maxIdempotencyKeyLength } from './serve-route.js';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
+const components = '#/components/schemas/';
+
+/** Answers may gain keys, and a generated client should not break when they do. */
+const asAnswer = {
+  override({ jsonSchema: part }: { jsonSchema: JsonSchema }): void {
+    if (part.additionalProperties === false) delete part.additionalProperties;
+  },
+};
+
 /** A schema that was given an `id` is described once, among the components, and only referred to here. */
 function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
-  const { $schema, $defs, ...described } = z.toJSONSchema(schema, {
-    io,
-    override({ jsonSchema: part }) {
-      // Answers may gain keys, and a generated client should not break when they do.
-      if (io === 'output' && part.additionalProperties === false) delete part.additionalProperties;
-    },
-  });
-  return JSON.parse(JSON.stringify(described).replaceAll('"#/$defs/', '"#/components/schemas/')) as JsonSchema;
+  const { $schema, $defs, ...described } = z.toJSONSchema(schema, { io, ...(io === 'output' && asAnswer) });
+  return JSON.parse(JSON.stringify(described).replaceAll('"#/$defs/', `"${components}`)) as JsonSchema;
 }
 
 const namedSchemas = (): Record<string, JsonSchema> =>
   Object.fromEntries(
-    Object.entries(z.toJSONSchema(z.globalRegistry).schemas).map(([name, { $schema, $id, id, ...described }]) => [
-      name,
-      described,
-    ]),
+    Object.entries(z.toJSONSchema(z.globalRegistry, { ...asAnswer, uri: (id) => components + id }).schemas).map(
+      ([name, { $schema, $id, id, ...described }]) => [name, described],
+    ),
   );
 
 function parameters(place: 'path' | 'query', object: z.ZodType | undefined): object[] {

@@ -7,9 +7,10 @@ import { Card, Screen } from '../ui/layout.js';
 import { Preferences } from '../ui/preferences.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { type Body, type Operation, OperationItem, Part } from './operation.js';
+import { Keys, type Schema } from './schema.js';
 
 interface OpenApi {
-  components: { responses: { Problem: Body } };
+  components: { responses: { Problem: Body }; schemas: Record<string, Schema> };
   paths: Record<string, Record<string, Omit<Operation, 'method' | 'path'>>>;
 }
 
@@ -36,6 +37,13 @@ function Groups({ paths, components, typed }: OpenApi & { typed: string }): VNod
           </ul>
         </Card>
       ))}
+      {Object.entries(components.schemas)
+        .filter(([, schema]) => schema.properties)
+        .map(([name, schema]) => (
+          <Card key={name} title={name}>
+            <Keys of={schema} />
+          </Card>
+        ))}
       <Card title={say('Ошибки', 'Errors')}>
         <Part
           title={say('Ответ любого маршрута при отказе', 'What any route answers when it refuses')}

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { categoryWarnings, countAudience } from '../../../../../application/audiences/count.js';
 import { audienceWarnings, widensByMistake } from '../../../../../application/audiences/known-fields.js';
+import { resolveAudience } from '../../../../../application/audiences/resolve.js';
 import {
   cancelBroadcast,
   changeBroadcast,
@@ -17,6 +18,7 @@ import {
   listRecipients,
 } from '../../../../../application/broadcasts/queries.js';
 import { resolveRecipient, retryFailedRecipients } from '../../../../../application/broadcasts/recipients.js';
+import { untrackedWarnings } from '../../../../../application/broadcasts/untracked.js';
 import { contentWarnings } from '../../../../../application/content/warnings.js';
 import type { App } from '../../../../../application/runtime/app.js';
 import { createOnce } from '../../../../../application/runtime/idempotency.js';
@@ -52,6 +54,7 @@ const shownWithWarnings = (
 ): Promise<Result<z.output<typeof warnedAnswer>>> =>
   warned(shown(broadcast), async ({ audience, content, channel, category }) => [
     ...(await audienceWarnings(app, audience)),
+    ...(await untrackedWarnings(app, audience)),
     ...(await categoryWarnings(app, { audience, channel, category })),
     ...(await contentWarnings(app, content)),
   ]);
@@ -188,10 +191,13 @@ export function broadcastRoutes(): Route[] {
       body: countInput,
       answer: z.object({ matching: count, reachable: count, warnings }),
       async handle({ app, actor, body }) {
-        const counted = (await widensByMistake(app, body.audience)) ?? (await countAudience(app, actor, body));
-        return warned(counted, async () => [
-          ...(await audienceWarnings(app, body.audience)),
-          ...(await categoryWarnings(app, body)),
+        const resolved = (await widensByMistake(app, body.audience)) ?? (await resolveAudience(app, body.audience));
+        if (!resolved.ok) return resolved;
+        const audience = resolved.value;
+        return warned(await countAudience(app, actor, body), async () => [
+          ...(await audienceWarnings(app, audience)),
+          ...(await untrackedWarnings(app, audience)),
+          ...(await categoryWarnings(app, { ...body, audience })),
         ]);
       },
     }),

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { type Audience, partsOf, type Segment } from '../../domain/audiences/audience.js';
+import { savedSegment } from '../../domain/audiences/saved-segment.js';
+import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
+import { jobs } from '../../projections/delivery/jobs.js';
+import type { App } from '../runtime/app.js';
+import { load } from '../runtime/streams.js';
+import { withListKeys } from './known-lists.js';
+
+/** These keep a segment within what one query of either store can hold. */
+const maxParts = 30;
+const maxFieldConditions = 100;
+
+/** A name may hold anything, and a stream's may not. */
+export const segmentId = (name: string): string => createHash('sha256').update(name).digest('hex').slice(0, 32);
+
+const tooLarge = (field: string): Refused =>
+  refuse(
+    'invalid',
+    'segment-too-large',
+    `A segment has at most ${maxParts} parts and ${maxFieldConditions} conditions on fields, with the saved segments that it names`,
+    { field, details: { parts: maxParts, fields: maxFieldConditions } },
+  );
+
+/**
+ * Makes a segment from outside fit to be stored or counted: each saved segment that it names is copied in as it is now,
+ * and each broadcast must exist. `field` is its path in the input, and `ownName` the name that it is being saved under.
+ */
+export async function resolveSegment(
+  app: App,
+  segment: Segment,
+  field: string,
+  ownName?: string,
+): Promise<Result<Segment>> {
+  let parts = 0;
+
+  async function resolve({ definition, ...part }: Segment, path: string, within: string[]): Promise<Result<Segment>> {
+    if (++parts > maxParts) return tooLarge(field);
+    const anyOf: Segment[] = [];
+    for (const [place, each] of (part.anyOf ?? []).entries()) {
+      const resolved = await resolve(each, `${path}.anyOf.${place}`, within);
+      if (!resolved.ok) return resolved;
+      anyOf.push(resolved.value);
+    }
+    const own = { ...part, ...(part.anyOf && { anyOf }) };
+    const name = part.saved;
+    if (name === undefined) return ok(own);
+    const about = { field: `${path}.saved`, details: { name } };
+    if (within.includes(name))
+      return refuse('invalid', 'segment-circular', `The segment "${name}" would include itself`, about);
+    const { state } = await load(app, savedSegment, segmentId(name));
+    if (!state) return refuse('invalid', 'segment-not-found', `There is no segment named "${name}"`, about);
+    const copied = await resolve(state.segment, `${path}.definition`, [...within, name]);
+    return copied.ok ? ok({ ...own, definition: copied.value }) : copied;
+  }
+
+  const resolved = await resolve(segment, field, ownName === undefined ? [] : [ownName]);
+  if (!resolved.ok) return resolved;
+  const fieldNames = partsOf(resolved.value).flatMap(({ part }) => Object.keys(part.fields ?? {}));
+  if (fieldNames.length > maxFieldConditions) return tooLarge(field);
+  return (await unknownBroadcast(app, resolved.value, field)) ?? resolved;
+}
+
+/** Nobody has clicked in a broadcast whose id is mistyped, so "did not click" would be everyone. */
+async function unknownBroadcast(app: App, segment: Segment, field: string): Promise<Refused | undefined> {
+  for (const { path, part } of partsOf(segment, field)) {
+    const id = part.engagement?.broadcastId;
+    if (id === undefined) continue;
+    await app.readModels.catchUp();
+    if ((await app.documents.get(jobs, id))?.kind === 'broadcast') continue;
+    return refuse('invalid', 'broadcast-not-sent', `No broadcast with the id "${id}" has been sent or scheduled`, {
+      field: `${path}.engagement.broadcastId`,
+    });
+  }
+  return undefined;
+}
+
+/** An audience from outside passes through here before it is stored or counted. */
+export async function resolveAudience(app: App, audience: Audience): Promise<Result<Audience>> {
+  const keyed = await withListKeys(app, audience);
+  if (!keyed.segment) return ok(keyed);
+  const segment = await resolveSegment(app, keyed.segment, 'audience.segment');
+  return segment.ok ? ok({ ...keyed, segment: segment.value }) : segment;
+}
+
+/** As it was written: saved segments are only named. */
+export const unresolved = ({ definition, ...segment }: Segment): Segment => ({
+  ...segment,
+  ...(segment.anyOf && { anyOf: segment.anyOf.map(unresolved) }),
+});
