@@ -1,7 +1,7 @@
 import { type Actor, botOf, personIdOf } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import * as rules from '../../domain/broadcasts/broadcast-rules.js';
-import { broadcast, type BroadcastSpec, trackingOf } from '../../domain/broadcasts/broadcast.js';
+import { broadcast, type BroadcastSpec, type Creation, trackingOf } from '../../domain/broadcasts/broadcast.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { scopeRefusal } from '../audiences/access.js';
 import { countReachable } from '../audiences/count.js';
@@ -10,7 +10,7 @@ import { resolveAudience } from '../audiences/resolve.js';
 import { channelRules } from '../content/channels.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
-import { execute, load } from '../runtime/streams.js';
+import { executeUnlessMade } from '../runtime/streams.js';
 import type { Seen } from '../runtime/versions.js';
 import { answer, command, partyOf } from './decide.js';
 import type { BroadcastView } from './queries.js';
@@ -26,9 +26,14 @@ type Answer = Promise<Result<BroadcastView>>;
  * send is refused now, and does not fail when its time comes.
  */
 export async function createBroadcast(app: App, actor: Actor, id: string, request: BroadcastRequest): Answer {
-  // Before any check: by the time of a repeat, its list or its sender may be gone.
-  const existing = await load(app, broadcast, id);
-  if (existing.state) return answer(app, actor, id, existing.state);
+  const created = await executeUnlessMade(app, broadcast, id, async (absent) => {
+    const creation = await creationOf(app, actor, request);
+    return creation.ok ? rules.create(absent, creation.value, request.draft ?? false) : creation;
+  });
+  return created.ok ? answer(app, actor, id, created.value.state) : created;
+}
+
+async function creationOf(app: App, actor: Actor, request: BroadcastRequest): Promise<Result<Creation>> {
   const audience = await resolveAudience(app, request.audience);
   if (!audience.ok) return audience;
   const { content, channel = 'telegram', category = 'marketing', sendAt = null } = request;
@@ -49,9 +54,7 @@ export async function createBroadcast(app: App, actor: Actor, id: string, reques
   });
   const estimate = await vet(app, actor, spec, { toSend: !draft });
   if (!estimate.ok) return estimate;
-  const creation = { spec, authorId: personIdOf(actor), estimate: estimate.value, at: app.clock.now() };
-  const created = await execute(app, broadcast, id, (state) => rules.create(state, creation, draft));
-  return created.ok ? answer(app, actor, id, created.value.state) : created;
+  return ok({ spec, authorId: personIdOf(actor), estimate: estimate.value, at: app.clock.now() });
 }
 
 /** A draft is open to any change. Later only priority, time and content change, and only for unsent copies. */

@@ -11,7 +11,7 @@ import { channelRules } from '../content/channels.js';
 import { getPerson } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
-import { execute } from '../runtime/streams.js';
+import { execute, executeUnlessMade } from '../runtime/streams.js';
 import { eraseMessages } from './erasure.js';
 import { getMessage, messageView, type MessageView } from './queries.js';
 
@@ -24,8 +24,22 @@ type Answer = Promise<Result<MessageView>>;
 /** The caller supplies the id, and a repeat with the same id sends nothing more. */
 export async function sendMessage(app: App, actor: Actor, id: string, request: MessageRequest): Answer {
   if (!may(actor, 'handle single messages')) return forbidden('handle single messages');
-  // Before any check: by the time of a repeat, the person may be gone though the message went.
-  if (await app.log.last(streamOf(message, id))) return getMessage(app, actor, id);
+  const accepted = await executeUnlessMade(app, message, id, async (absent) => {
+    const spec = await specOf(app, request);
+    return spec.ok ? accept(absent, spec.value, app.clock.now()) : spec;
+  });
+  if (!accepted.ok) return accepted;
+  const { state, events } = accepted.value;
+  if (!state || events.length === 0) return getMessage(app, actor, id);
+  // An erasure that ran since the person was looked up may have missed this message.
+  if ((await app.log.last(streamOf(subscriber, state.subscriberId)))?.event.type === 'SubscriberErased') {
+    await eraseMessages(app, state.subscriberId, [id]);
+    return getMessage(app, actor, id);
+  }
+  return ok(messageView(id, state, undefined));
+}
+
+async function specOf(app: App, request: MessageRequest): Promise<Result<MessageSpec>> {
   const { subscriberId, category = null, sendAt = null, onUnknown = 'resend' } = request;
   const unknown = unknownSender(app, request.channel, request.sender);
   if (unknown) return unknown;
@@ -44,18 +58,7 @@ export async function sendMessage(app: App, actor: Actor, id: string, request: M
   }
   const checked = await channelRules[request.channel].accept(app, { content: request.content, paid: false });
   if (!checked.ok) return checked;
-
-  const spec = { ...request, subscriberId: person.id, category, sendAt, onUnknown };
-  const at = app.clock.now();
-  const accepted = await execute(app, message, id, (state) => accept(state, spec, at));
-  if (!accepted.ok) return accepted;
-  // An erasure that ran since the check above may have missed this message.
-  if ((await app.log.last(streamOf(subscriber, person.id)))?.event.type === 'SubscriberErased') {
-    await eraseMessages(app, person.id, [id]);
-    return getMessage(app, actor, id);
-  }
-  const { state, events } = accepted.value;
-  return state && events.length > 0 ? ok(messageView(id, state, undefined)) : getMessage(app, actor, id);
+  return ok({ ...request, subscriberId: person.id, category, sendAt, onUnknown });
 }
 
 /** An attempt that has begun is not stopped. */

@@ -14,7 +14,7 @@ import { leftCopies, resumeIfFailed } from '../amendments/report.js';
 import { acceptUploads } from '../content/telegram/accept-uploads.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
-import { execute, load } from '../runtime/streams.js';
+import { executeUnlessMade, load } from '../runtime/streams.js';
 import { ifStale, type Seen } from '../runtime/versions.js';
 import { visible } from './access.js';
 import { calendar, checkRepeat } from './calendar.js';
@@ -43,11 +43,37 @@ type Answer<View = PostOrSeriesView> = Promise<Result<View>>;
  * more. Telegram is asked only about a person's right, never for the operator.
  */
 export async function createPost(app: App, actor: Actor, id: string, request: PostRequest): Answer {
-  // Before any check: by the time of a repeat, its sendAt may be long past.
-  const existing = await current(app, actor, id);
-  if (existing) return existing;
+  if (request.repeat) return startSeries(app, actor, id, request, request.repeat);
+  const created = await executeUnlessMade(app, post, id, async (absent) => {
+    const creation = await creationOf(app, actor, request);
+    return creation.ok ? rules.create(absent, id, creation.value) : creation;
+  });
+  if (!created.ok) return created;
+  const { state, events } = created.value;
+  return state && events.length > 0
+    ? ok(await postView(app, id, state, postDelivery.initial.target))
+    : postCommand(app, actor, id, () => emit());
+}
+
+async function startSeries(app: App, actor: Actor, id: string, request: PostRequest, repeat: Repeat): Answer {
+  const started = await executeUnlessMade(app, series, id, async () => {
+    const wanted = await creationOf(app, actor, request);
+    if (!wanted.ok) return wanted;
+    const checked = checkRepeat(repeat);
+    if (!checked.ok) return checked;
+    const { seriesId, ...creation } = wanted.value;
+    const { sendAt, spec } = creation;
+    const first = firstTime(calendar({ repeat, sendAt, expiresAt: spec.expiresAt }), sendAt - 1);
+    return first.ok ? emit({ type: 'SeriesStarted' as const, ...creation, repeat, nextAt: first.value }) : first;
+  });
+  if (!started.ok) return started;
+  const { state, events } = started.value;
+  return state && events.length > 0 ? ok(seriesView(id, state)) : seriesCommand(app, actor, id, () => emit());
+}
+
+async function creationOf(app: App, actor: Actor, request: PostRequest): Promise<Result<Creation>> {
   const at = app.clock.now();
-  const { content, repeat, silent = false, pin = false, linkPreview = true, topicId = null } = request;
+  const { content, silent = false, pin = false, linkPreview = true, topicId = null } = request;
   const { onUnknown = 'hold', expiresAt = null } = request;
   const sendAt = request.sendAt ?? at;
   const sender = botOf(actor) ?? request.sender;
@@ -61,7 +87,7 @@ export async function createPost(app: App, actor: Actor, id: string, request: Po
     ? ok({ id: request.chatId })
     : await findChat(app, actor, request.chatId);
   if (!chat.ok) return chat;
-  const creation: Creation = {
+  return ok({
     spec: {
       chatId: chat.value.id,
       content,
@@ -78,33 +104,10 @@ export async function createPost(app: App, actor: Actor, id: string, request: Po
     queue: await queueOf(app, chat.value.id),
     seriesId: null,
     at,
-  };
-  if (repeat) return startSeries(app, id, creation, repeat);
-  const created = await execute(app, post, id, (state) => rules.create(state, id, creation));
-  if (!created.ok) return created;
-  const { state } = created.value;
-  return state ? ok(await postView(app, id, state, postDelivery.initial.target)) : rules.noSuchPost();
-}
-
-async function startSeries(app: App, id: string, { seriesId, ...creation }: Creation, repeat: Repeat): Answer {
-  const checked = checkRepeat(repeat);
-  if (!checked.ok) return checked;
-  const { sendAt, spec } = creation;
-  const first = firstTime(calendar({ repeat, sendAt, expiresAt: spec.expiresAt }), sendAt - 1);
-  if (!first.ok) return first;
-  const started = await execute(app, series, id, (state) =>
-    state ? emit() : emit({ type: 'SeriesStarted' as const, ...creation, repeat, nextAt: first.value }),
-  );
-  if (!started.ok) return started;
-  return started.value.state ? ok(seriesView(id, started.value.state)) : rules.noSuchPost();
+  });
 }
 
 const isSeries = async (app: App, id: string): Promise<boolean> => (await loadSeries(app, id)).state !== undefined;
-
-async function current(app: App, actor: Actor, id: string): Promise<Result<PostOrSeriesView> | undefined> {
-  if (await isSeries(app, id)) return seriesCommand(app, actor, id, () => emit());
-  return (await load(app, post, id)).state && postCommand(app, actor, id, () => emit());
-}
 
 async function postCommand(app: App, actor: Actor, id: string, rule: PostRule): Answer<PostView> {
   const { state } = await load(app, post, id);

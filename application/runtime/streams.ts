@@ -1,4 +1,4 @@
-import { type Aggregate, type Decision, type DomainEvent, streamOf } from '../../domain/kernel/aggregate.js';
+import { type Aggregate, type Decision, type DomainEvent, emit, streamOf } from '../../domain/kernel/aggregate.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import type { Clock, Randomness } from '../ports/clock.js';
 import { type EventLog, noStream } from '../ports/event-log.js';
@@ -65,3 +65,15 @@ export async function execute<State, Event extends DomainEvent>(
   }
   throw new StoreUnavailable('The event log', `too many writers at once on one ${aggregate.prefix} stream`);
 }
+
+/**
+ * Begins a stream under an id that the caller supplies. A repeat emits nothing and is not judged again: by then the
+ * list, the person or the time that the first request named may be gone.
+ */
+export const executeUnlessMade = <State, Event extends DomainEvent>(
+  ports: StreamPorts,
+  aggregate: Aggregate<State | undefined, Event>,
+  id: string,
+  make: (absent: undefined) => Decision<Event> | Promise<Decision<Event>>,
+): Promise<Result<Executed<State | undefined, Event>>> =>
+  execute(ports, aggregate, id, (state) => (state === undefined ? make(undefined) : emit()));
