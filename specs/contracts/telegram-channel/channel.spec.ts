@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { type Fault, type Sandbox, startSandbox } from '../../../adapters/sandbox/sandbox.js';
-import { mediaTypes } from '../../../domain/content/telegram-content.js';
+import { mediaTypes, takesText } from '../../../domain/content/telegram-content.js';
 import { reservePort } from '../../support/ports.js';
 import { openChannel } from './start.js';
 
@@ -112,13 +112,15 @@ describe('the Telegram channel', () => {
   });
 
   for (const type of mediaTypes) {
-    it(`sends one ${type} with its caption and buttons`, async () => {
-      await channel.send({ text: 'Look', entities, buttons, media: [{ type, fileId: sandbox.fileId(type) }] });
+    it(`sends one ${type} with its buttons, and any caption`, async () => {
+      const media = [{ type, fileId: sandbox.fileId(type) }];
+      const caption = takesText({ media }) ? { text: 'Look', entities } : {};
+      await channel.send({ ...caption, buttons, media });
       const [message] = sandbox.chat(1017);
       assert.ok(message[type]);
       assert.deepEqual(
         [message.caption, message.caption_entities, message.reply_markup?.inline_keyboard],
-        ['Look', entities, buttons],
+        [caption.text, caption.entities, buttons],
       );
     });
   }
