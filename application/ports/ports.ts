@@ -22,6 +22,8 @@ export interface Ports {
   /** Compiles a long mail without holding this thread. Without it, that is done in place. */
   compileApart?: MailCompiler;
   senders: readonly Sender[];
+  /** The service's own zone, which is also that of anyone who has none. */
+  timezone: string;
   /** Where links in messages lead back to. */
   publicUrl?: string;
 }

@@ -1,11 +1,11 @@
 import { Cron } from 'croner';
 import { DateTime } from 'luxon';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { dayMs, instantOf, offsetAt, wallOf } from '../../domain/kernel/wall-clock.js';
 import { everyInterval, oncePerDay, type Repeat, type Schedule, within } from '../../domain/posts/schedule.js';
 import type { Calendar } from '../../domain/posts/series.js';
 
 const minuteMs = 60_000;
-const dayMs = 24 * 60 * minuteMs;
 
 export const calendar: Calendar = ({ repeat, sendAt, expiresAt, lastTriedAt = null }) => {
   if (!('cron' in repeat)) return within(everyInterval(sendAt, repeat.everyMinutes * minuteMs), sendAt, expiresAt);
@@ -18,37 +18,19 @@ export const calendar: Calendar = ({ repeat, sendAt, expiresAt, lastTriedAt = nu
 /** Croner walks the calendar on a clock that never changes, and the zone's changes are applied here. */
 const wallClockCron = (pattern: string): Cron => new Cron(pattern, { utcOffset: 0, mode: '5-part' });
 
-function offsetsOf(timeZone: string): (instant: number) => number {
-  const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
-  return (instant) => {
-    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(format.format(instant)) ?? [];
-    return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * minuteMs;
-  };
-}
-
-/**
- * A time that the clocks repeat counts the first time only. One that they jump over is read by the old clock, so 02:30
- * becomes 03:30. The answer does not depend on when the question is asked, which keeps occurrences from doubling.
- */
+/** The answer does not depend on when the question is asked, which keeps occurrences from doubling. */
 function byCron(pattern: string, timezone: string): Schedule {
   const cron = wallClockCron(pattern);
-  const offsetAt = offsetsOf(timezone);
   const nextWall = (wall: number): number | undefined => cron.nextRun(new Date(wall))?.getTime();
-
-  function instantOf(wall: number): { instant: number; jumped: boolean } {
-    const offsets = [offsetAt(wall - dayMs), offsetAt(wall + dayMs)] as const;
-    const valid = offsets.find((offset) => offsetAt(wall - offset) === offset);
-    return { instant: wall - (valid ?? offsets[0]), jumped: valid === undefined };
-  }
 
   return (after) => {
     let first = Infinity;
-    let wall = nextWall(after + Math.min(offsetAt(after), offsetAt(after - dayMs / 8)));
+    let wall = nextWall(after + Math.min(offsetAt(after, timezone), offsetAt(after - dayMs / 8, timezone)));
     for (; wall !== undefined; wall = nextWall(wall)) {
-      const { instant, jumped } = instantOf(wall);
+      const instant = instantOf(wall, timezone);
       if (instant > after) first = Math.min(first, instant);
       // A time that was jumped over may land behind a later one.
-      if (instant > after && !jumped) break;
+      if (instant > after && wallOf(instant, timezone) === wall) break;
     }
     return first === Infinity ? null : first;
   };
@@ -71,7 +53,7 @@ export function checkRepeat(repeat: Repeat): Result<null> {
     return invalid('cron', `${cronForm}. ${(error as Error).message.replace(/^CronPattern: /, '')}`);
   }
   try {
-    offsetsOf(repeat.timezone);
+    offsetAt(0, repeat.timezone);
   } catch {
     return invalid('timezone', 'an IANA zone, such as Europe/Moscow');
   }

@@ -13,7 +13,7 @@ export const runtime = new ContainerModule(({ bind }) => {
     [Settings],
   );
   bind(App).toDynamicValue(async (context) => {
-    const { leaseMs, publicUrl } = context.get(Settings);
+    const { leaseMs, publicUrl, timezone } = context.get(Settings);
     const log = await context.getAsync(Log);
     const { documents, leases, workingState } = await context.getAsync(Stores);
     return createApp(
@@ -32,6 +32,7 @@ export const runtime = new ContainerModule(({ bind }) => {
         senders: context.getAll(Senders).flat(),
         compileApart: threadedMailCompiler(),
         publicUrl,
+        timezone,
       },
       { ...defaultTuning, leaseMs },
     );

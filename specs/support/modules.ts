@@ -17,6 +17,7 @@ export const features = {
   upcast,
   erasers: container.getAll(Erasers).flat(),
   senders: channels.map((channel) => ({ channel, name: defaultSender })),
+  timezone: 'UTC',
   publicUrl: 'https://vestnik.example',
 };
 

@@ -18,6 +18,9 @@ const wordings: Record<ReasonCode, Wording | readonly Wording[]> = {
   'source-policy': ['Запрещено для его источника', 'Not allowed for their source'],
   'same-person': ['Получает под другой своей записью', 'They get it under another record of theirs'],
   'left-audience': ['Больше не в аудитории', 'No longer in the audience'],
+  'frequency-cap': ['Лимит сообщений исчерпан', 'Has reached the frequency cap'],
+  'quiet-hours': ['Ждёт конца тихих часов', 'Waits for the end of quiet hours'],
+  'local-time': ['Ждёт своего местного времени', 'Waits for their local time'],
   cancelled: ['Отменено до отправки', 'Cancelled before it was sent'],
   recalled: ['Отозвано', 'Recalled'],
   'refused-once-personalised': [

@@ -9,6 +9,7 @@ import { say } from './lib/words.js';
 import { OverviewScreen } from './overview/overview.js';
 import { People } from './people/people.js';
 import { QueueSection } from './queue/section.js';
+import { Settings } from './settings/settings.js';
 
 /** In the menu's order. The first section of `setup` stands for that group, and the others unfold under it. */
 export const groups = ['daily', 'sending', 'audience', 'setup'] as const;
@@ -74,5 +75,12 @@ export const sections: Section[] = [
     icon: 'M4 5h16v11H10l-6 5zM8 9h8M8 12h5',
     needs: 'deals',
     show: (route) => <Deals {...route} />,
+  },
+  {
+    name: 'settings',
+    title: say('Настройки', 'Settings'),
+    group: 'setup',
+    icon: 'M4 7h16M4 17h16M9 4v6M15 14v6',
+    show: () => <Settings />,
   },
 ];

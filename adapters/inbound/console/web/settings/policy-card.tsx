@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { patch } from '../lib/api.js';
+import { may } from '../lib/rights.js';
 import type { Change } from '../lib/storage.js';
 import type { Answer, Body } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
@@ -26,7 +27,7 @@ interface Props<Form> {
 export function PolicyCard<Form extends object>({ facts, changesOf, ...dialog }: Props<Form>): VNode {
   const loading = useGet<Policy>('/policy');
   const { data: found } = loading;
-  const edit = found && (
+  const edit = found && may('change source policies') && (
     <Opener label={say('Изменить', 'Edit')}>
       {(close) => (
         <EditDialog<Policy, Form>

@@ -29,6 +29,7 @@ export const policyRoutes = (): Route[] => [
     method: 'GET',
     path: '/policy',
     summary: 'Read the rules on what people receive, what leaders may send, and where replies go',
+    right: 'read source policies',
     answer,
     handle: async ({ app, actor }) => shown(await getPolicy(app, actor)),
   }),
@@ -36,6 +37,7 @@ export const policyRoutes = (): Route[] => [
     method: 'PATCH',
     path: '/policy',
     summary: 'Change the policy. Omitted keys are kept, and null turns a rule off',
+    right: 'change source policies',
     body: z
       .strictObject({ cap, quietHours, leaders: leaders.partial().nullable(), replies: replies.nullable() })
       .partial(),
