@@ -188,7 +188,8 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       steps: [
         [0, { do: 'message', channel: 'telegram', which: 0, onUnknown: 'resend', delayMs: 0 }],
         [0, { ...broadcast, extra: 'paid' }],
-        [257, broadcast],
+        [257, { do: 'trap', at: 'documents.reset', skip: 0, effect: 'crash', when: 'before', ms: 1200 }],
+        [0, broadcast],
         [9, restart],
       ],
     },
