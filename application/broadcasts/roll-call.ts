@@ -5,8 +5,9 @@ import { rollCalls } from '../../projections/broadcasts/roll-calls.js';
 import { type JobRow, jobs } from '../../projections/delivery/jobs.js';
 import type { App } from '../runtime/app.js';
 import { whileLeased } from '../runtime/lease.js';
+import { repeatOnNews } from '../runtime/on-news.js';
 import { execute, load, type Loaded } from '../runtime/streams.js';
-import { repeat, untilBeat } from '../runtime/workers.js';
+import { untilBeat } from '../runtime/workers.js';
 import { countLeftOut } from './left-out.js';
 import { planAudience } from './plan.js';
 
@@ -19,12 +20,13 @@ const atOnce = 20;
 
 export const runRollCalls = (app: App, signal: AbortSignal): Promise<void> =>
   whileLeased(app, 'roll-calls', signal, (lease) =>
-    repeat(app, 'roll-calls', 0, lease.signal, async () => {
+    repeatOnNews(app, 'roll-calls', 0, lease.signal, async () => {
       const where = [{ field: 'due', eq: true }];
       const due = await app.documents.findKeys(rollCalls, { where, orderBy: 'id', limit: atOnce });
       for (const { id } of due) await listMore(app, id, lease.signal);
       if (due.length > 0) await app.readModels.catchUp();
       else await app.clock.sleep(untilBeat(app.clock.elapsed(), lookEveryMs), lease.signal);
+      return due.length > 0 ? 0 : Infinity;
     }),
   );
 

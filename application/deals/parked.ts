@@ -9,8 +9,8 @@ import { findAll } from '../../projections/kernel/page.js';
 import { asError } from '../ports/observability.js';
 import type { App } from '../runtime/app.js';
 import { whileLeased } from '../runtime/lease.js';
+import { repeatOnNews } from '../runtime/on-news.js';
 import { execute, load } from '../runtime/streams.js';
-import { repeat } from '../runtime/workers.js';
 import { backoffMs } from './backoff.js';
 import type { Desk } from './desk.js';
 import { openLettersMetric, parkedMetric } from './metrics.js';
@@ -61,12 +61,13 @@ export function runParkedRechecks(desk: Desk, limitMs: number, signal: AbortSign
   const { app } = desk;
   return whileLeased(app, 'parked-requests', signal, (lease) => {
     let schedule = new Map<string, { attempt: number; dueAt: number }>();
-    return repeat(app, 'parked-requests', sweepMs, lease.signal, async () => {
+    return repeatOnNews(app, 'parked-requests', sweepMs, lease.signal, async () => {
+      await app.readModels.catchUpOn('deals');
       const next: typeof schedule = new Map();
       const where = [{ field: 'hasParked', eq: true }];
       for await (const rows of findAll(app.documents, chats, { where, orderBy: 'id' })) {
         for (const { id, membership } of rows) {
-          if (lease.signal.aborted) return;
+          if (lease.signal.aborted) return 0;
           let { attempt, dueAt } = schedule.get(id) ?? { attempt: 0, dueAt: 0 };
           if (membership || dueAt <= app.clock.now()) {
             dueAt = await recheck(desk, id, limitMs, ++attempt).catch((error: unknown) => {
@@ -80,12 +81,15 @@ export function runParkedRechecks(desk: Desk, limitMs: number, signal: AbortSign
         }
       }
       schedule = next;
+      return next.size > 0 ? 0 : Infinity;
     });
   });
 }
 
 export const runBacklogGauges = (app: App, signal: AbortSignal): Promise<void> =>
-  repeat(app, 'deal gauges', sweepMs, signal, async () => {
+  repeatOnNews(app, 'deal gauges', sweepMs, signal, async () => {
+    await app.readModels.catchUpOn('deals');
     app.metrics.set(parkedMetric, await app.documents.count(requests, isParked));
     app.metrics.set(openLettersMetric, await app.documents.count(deadLetters, [{ field: 'status', eq: 'open' }]));
+    return Infinity;
   });

@@ -41,13 +41,14 @@ type ChangesById = Map<string, { apply: Change['apply']; position: Position }[]>
 
 function changesOf(projections: readonly Projection[], events: readonly RecordedEvent[]): Map<Collection, ChangesById> {
   const grouped = new Map<Collection, ChangesById>();
+  const readers = new Map<string, Projection[]>();
+  for (const each of projections) readers.set(each.prefix, [...(readers.get(each.prefix) ?? []), each]);
   for (const recorded of events) {
     const { stream, revision, position } = recorded;
     const { prefix, id: streamId } = parseStream(stream);
     const source = { id: streamId, revision };
-    for (const projection of projections) {
-      // Looking at an unknown event throws, which must stop only those who read its stream.
-      if (projection.prefix !== prefix) continue;
+    // Looking at an unknown event throws, which must stop only those who read its stream.
+    for (const projection of readers.get(prefix) ?? []) {
       for (const { collection, id, apply } of projection.project(recorded.event, source)) {
         let byId = grouped.get(collection);
         if (!byId) grouped.set(collection, (byId = new Map() as ChangesById));

@@ -18,9 +18,8 @@ const leaseOf = (name: string): string => `reactor-${name}`;
 const heldPollMs = 1000;
 /** It shares a thread with the sender, whose hundreds of commits a second are cheaper to read together. */
 const gatherMs = 200;
-const fullBatch = 500;
-/** Its place is also recorded after this many events that meant nothing to it, which bounds what a restart reads. */
-const maxPassedOver = 20_000;
+/** Its place is also recorded after this many batches that meant nothing to it, which bounds what a restart reads. */
+const maxPassedOver = 100;
 
 /** Decides on the newest event alone, which is all that the state rests on. */
 async function decide(
@@ -74,8 +73,9 @@ async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () =
 
   const reading = childOf(lease.signal);
   let passedOver = 0;
+  let head = await app.log.head();
   try {
-    for await (const batch of app.log.subscribe(position, reading.signal)) {
+    for await (const batch of app.log.subscribe(position, reading.signal, [...wanted.keys()])) {
       let reacted = false;
       for (const cause of batch) {
         if (!concerns(cause)) continue;
@@ -83,7 +83,7 @@ async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () =
         await reactor.react(causedBy(app, cause), cause);
         reacted = true;
       }
-      passedOver += batch.length;
+      passedOver++;
       const last = batch.at(-1);
       if (last && (reacted || passedOver >= maxPassedOver)) {
         const { stream, revision, id } = last;
@@ -91,7 +91,9 @@ async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () =
         passedOver = 0;
       }
       onProgress();
-      if (batch.length < fullBatch) await app.clock.sleep(gatherMs, reading.signal);
+      if (last && last.position < head) continue;
+      await app.clock.sleep(gatherMs, reading.signal);
+      head = await app.log.head();
     }
   } finally {
     reading.abort();

@@ -15,23 +15,34 @@ const pollMs = 20;
  * Builds each group anew beside the rows that are in use, and switches to it. Gives the number of events in the log.
  * It appends nothing.
  */
-export async function rebuild(app: App, onStage?: OnStage): Promise<number> {
-  let events = 0;
-  for (const group of groups) {
-    let folded = 0;
-    const onBatch = (size: number): void => {
-      folded += size;
-      onStage?.(`Projecting ${group}`, folded);
-    };
+export const rebuild = (app: App, onStage?: OnStage): Promise<number> =>
+  inEveryGroup(onStage, async (group, onBatch) => {
     // Rows of another version are of no use to anyone, so there is nothing to build beside.
     if (await ownCheckpoint(app, group)) await buildBeside(app, group, onBatch);
     else await bringUp(app, group, await app.log.head(), onBatch);
-    events = Math.max(events, folded);
-  }
-  return events;
-}
+  });
 
 type OnBatch = (size: number) => void;
+
+/** The groups go side by side, so that the log can serve them all from one reading. Gives the most that one folded. */
+async function inEveryGroup(
+  onStage: OnStage | undefined,
+  build: (group: Group, onBatch: OnBatch) => Promise<void>,
+): Promise<number> {
+  let most = 0;
+  function counter(): OnBatch {
+    let folded = 0;
+    return (size) => {
+      folded += size;
+      most = Math.max(most, folded);
+      onStage?.('Projecting', most);
+    };
+  }
+  for (const result of await Promise.allSettled(groups.map((group) => build(group, counter())))) {
+    if (result.status === 'rejected') throw result.reason;
+  }
+  return most;
+}
 
 /** Goes on from where a rebuild that died has left off, and shares the work with one that is running. */
 async function buildBeside(app: App, group: Group, onBatch: OnBatch): Promise<void> {
@@ -67,10 +78,7 @@ async function nextGeneration(app: App, group: Group): Promise<Checkpoint> {
 
 /** Brings the live read models up to `target`, whether or not a projector runs. */
 export async function projectUpTo(app: App, target: Position, onStage?: OnStage): Promise<void> {
-  for (const group of groups) {
-    let folded = 0;
-    await bringUp(app, group, target, (size) => onStage?.(`Projecting ${group}`, (folded += size)));
-  }
+  await inEveryGroup(onStage, (group, onBatch) => bringUp(app, group, target, onBatch));
 }
 
 async function bringUp(app: App, group: Group, target: Position, onBatch: OnBatch): Promise<void> {

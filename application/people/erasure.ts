@@ -10,6 +10,7 @@ import { noStream } from '../ports/event-log.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 import { whileLeased } from '../runtime/lease.js';
+import { repeatOnNews } from '../runtime/on-news.js';
 import { execute, load, type Loaded } from '../runtime/streams.js';
 import { addressStreamId } from './addresses.js';
 import { twinsOf } from './same-person.js';
@@ -42,13 +43,14 @@ export async function extendErasure(app: App, subscriberId: string, streams: str
 }
 
 export function runErasures(app: App, signal: AbortSignal): Promise<void> {
-  return whileLeased(app, 'erasures', signal, async (lease) => {
+  return whileLeased(app, 'erasures', signal, (lease) => {
     const eraser = erasing(app);
     const goesOn = (): boolean => lease.held() && !lease.signal.aborted;
-    while (goesOn()) {
-      for (const id of await eraser.unfinished()) if (goesOn()) await eraser.carryOut([id]);
-      await app.clock.sleep(pollMs, lease.signal);
-    }
+    return repeatOnNews(app, 'erasures', pollMs, lease.signal, async () => {
+      const unfinished = await eraser.unfinished();
+      for (const id of unfinished) if (goesOn()) await eraser.carryOut([id]);
+      return unfinished.length > 0 ? 0 : Infinity;
+    });
   });
 }
 

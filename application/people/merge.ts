@@ -19,6 +19,7 @@ import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 import { whileLeased } from '../runtime/lease.js';
+import { repeatOnNews } from '../runtime/on-news.js';
 import { execute, load, type Loaded } from '../runtime/streams.js';
 import { append } from './claims.js';
 import { erasePeople } from './erasure.js';
@@ -70,11 +71,11 @@ export async function mergeSubscribers(
 export function runMerges(app: App, signal: AbortSignal): Promise<void> {
   return whileLeased(app, 'merges', signal, async (lease) => {
     let open = await load(app, merges, mergesId);
-    while (!lease.signal.aborted) {
-      if (open.state && lease.held()) await carryOut(app, open.state, open);
-      await app.clock.sleep(pollMs, lease.signal);
+    await repeatOnNews(app, 'merges', pollMs, lease.signal, async () => {
       open = await load(app, merges, mergesId, open);
-    }
+      if (open.state && lease.held()) await carryOut(app, open.state, open);
+      return open.state ? 0 : Infinity;
+    });
   });
 }
 

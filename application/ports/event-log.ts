@@ -44,8 +44,9 @@ export interface EventLog {
   /**
    * Every event after `after`, in order and without gaps, in non-empty batches of at most 1000; then new ones, from
    * any process, until `signal` aborts. Reads ahead only a bounded amount. Cut events may still appear.
+   * Given `prefixes`, it may leave out the events of other streams, except the last one of each batch.
    */
-  subscribe(after: Position, signal: AbortSignal): AsyncIterable<RecordedEvent[]>;
+  subscribe(after: Position, signal: AbortSignal, prefixes?: readonly string[]): AsyncIterable<RecordedEvent[]>;
   /** The position of the newest event that `subscribe` would give, or `logStart`. */
   head(): Promise<Position>;
   /** Cuts the events before that revision, which must exist. Revisions go on as they were. */

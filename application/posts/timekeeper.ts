@@ -1,9 +1,9 @@
-import type { Collection, Row } from '../../projections/kernel/collection.js';
+import type { Collection, Key } from '../../projections/kernel/collection.js';
 import { sortable } from '../../projections/kernel/page.js';
 import { posts } from '../../projections/posts/posts.js';
 import { seriesRows } from '../../projections/posts/series.js';
 import type { App } from '../runtime/app.js';
-import { repeat } from '../runtime/workers.js';
+import { repeatOnNews } from '../runtime/on-news.js';
 import { decide } from './post-stream.js';
 import { advanceSeries } from './series.js';
 
@@ -16,18 +16,26 @@ const batchSize = 200;
  * lease, since every step is decided on a stream. Only rows that are due are read.
  */
 export async function runTimekeeper(app: App, signal: AbortSignal): Promise<void> {
-  async function forDue(rows: Collection, field: string, act: (id: string) => Promise<unknown>): Promise<void> {
-    const where = [{ field, gt: '', lt: sortable(app.clock.now() + 1) }];
-    const due: Row[] = await app.documents.find(rows, { where, orderBy: field, limit: batchSize });
-    if (due.length === 0) return;
+  /** Gives the time until the next one is due. */
+  async function forDue(rows: Collection, field: string, act: (id: string) => Promise<unknown>): Promise<number> {
+    const now = app.clock.now();
+    const first = (range: { gt: string; lt?: string }, limit: number): Promise<Key[]> =>
+      app.documents.findKeys(rows, { where: [{ field, ...range }], orderBy: field, limit });
+    const [next] = await first({ gt: '' }, 1);
+    const leftMs = next ? Number(String(next.order).slice(0, -next.id.length)) - now : Infinity;
+    if (leftMs > 0) return leftMs;
+    const due = await first({ gt: '', lt: sortable(now + 1) }, batchSize);
     // Nothing may be made from a log that is half restored.
     await app.readModels.catchUp();
     const results = await Promise.allSettled(due.map(({ id }) => act(id)));
     for (const result of results) if (result.status === 'rejected') throw result.reason;
+    return 0;
   }
 
   await Promise.all([
-    repeat(app, 'series', seriesEveryMs, signal, () => forDue(seriesRows, 'dueKey', (id) => advanceSeries(app, id))),
-    repeat(app, 'expiry', expiryEveryMs, signal, () => forDue(posts, 'lapseKey', (id) => decide(app, id))),
+    repeatOnNews(app, 'series', seriesEveryMs, signal, () =>
+      forDue(seriesRows, 'dueKey', (id) => advanceSeries(app, id)),
+    ),
+    repeatOnNews(app, 'expiry', expiryEveryMs, signal, () => forDue(posts, 'lapseKey', (id) => decide(app, id))),
   ]);
 }

@@ -5,6 +5,7 @@ import { asError } from '../ports/observability.js';
 import type { Ports } from '../ports/ports.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { Installation } from './installation.js';
+import { type News, watchNews } from './news.js';
 import { createWakeup, type Wakeup } from './wakeup.js';
 
 export interface ReadModels {
@@ -25,6 +26,7 @@ export interface ReadModels {
   source: (group: Group) => Promise<string>;
   /** Woken by this process's projector after each batch. */
   advanced: Wakeup;
+  news: News;
 }
 
 export class Behind extends StoreUnavailable {
@@ -38,10 +40,8 @@ const stallMs = 30_000;
 /** How often to look when the projector runs in another process. */
 const pollMs = 20;
 
-export function watchReadModels(
-  { log, documents, projections, clock, logger }: Ports,
-  installation: () => Promise<Installation>,
-): ReadModels {
+export function watchReadModels(ports: Ports, installation: () => Promise<Installation>): ReadModels {
+  const { log, documents, projections, clock, logger } = ports;
   const advanced = createWakeup(clock);
   const versions = new Map(
     groups.map((group) => [
@@ -98,5 +98,6 @@ export function watchReadModels(
     recent,
     source,
     advanced,
+    news: watchNews(ports, advanced),
   };
 }

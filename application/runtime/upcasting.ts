@@ -46,8 +46,8 @@ export function upcasting(log: EventLog, upcast: Upcast): UpcastingLog {
         const recorded = await log.last(stream);
         return recorded && current(recorded);
       },
-      async *subscribe(after, signal) {
-        for await (const batch of log.subscribe(after, signal)) yield batch.map(current);
+      async *subscribe(after, signal, prefixes) {
+        for await (const batch of log.subscribe(after, signal, prefixes)) yield batch.map(current);
       },
     },
     readTrouble: () => met?.message,

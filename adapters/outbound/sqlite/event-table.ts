@@ -30,19 +30,15 @@ export interface Append {
   events: readonly { id: string; data: string; envelope: string | null }[];
 }
 
-interface Stored {
-  position: number;
-  name: string;
-  revision: number;
-  id: Buffer | string;
-  data: string;
-  envelope: string | null;
-}
+/** A row as an array, with its id as text: objects and buffers would double the cost of reading. */
+type Stored = [position: number, stream: string, revision: number, id: string, data: string, envelope: string | null];
 
 const batchEvents = 1000;
 const batchCharacters = 4_000_000;
 const withStreams = 'FROM events JOIN streams ON key = stream';
-const selectEvents = `SELECT position, name, revision, id, data, envelope ${withStreams} WHERE data IS NOT NULL`;
+/** For `unpackId`. The first character tells a packed id from another. */
+const idText = `iif(typeof(id) = 'blob', '#' || lower(hex(id)), ' ' || id)`;
+const selectEvents = `SELECT position, name, revision, ${idText}, data, envelope ${withStreams} WHERE data IS NOT NULL`;
 
 export function append(connection: Connection, request: Append): Appended {
   const { sql } = connection;
@@ -65,8 +61,8 @@ export function append(connection: Connection, request: Append): Appended {
 }
 
 function repeated({ sql }: Connection, { stream, expectedRevision, events }: Append): Appended {
-  const found = sql<Pick<Stored, 'id' | 'revision' | 'position'>>(
-    `SELECT id, revision, position ${withStreams} WHERE name = ? AND revision > ? ORDER BY revision LIMIT ?`,
+  const found = sql<{ id: string; revision: number; position: number }>(
+    `SELECT ${idText} AS id, revision, position ${withStreams} WHERE name = ? AND revision > ? ORDER BY revision LIMIT ?`,
   ).all(stream, expectedRevision, events.length);
   const last = found[events.length - 1];
   return last && found.every(({ id }, index) => unpackId(id) === events[index]?.id)
@@ -77,31 +73,40 @@ function repeated({ sql }: Connection, { stream, expectedRevision, events }: App
 // With a bare parameter as its limit, SQLite would plan the statement again on every call.
 export const readStream = ({ sql }: Connection, stream: string, from: number, limit: number): RecordedEvent[] =>
   sql<Stored>(`${selectEvents} AND name = ? AND revision >= ? ORDER BY revision LIMIT +?`)
+    .raw()
     .all(stream, from, Math.min(limit, Number.MAX_SAFE_INTEGER))
     .map(toRecorded);
 
 export function readLast({ sql }: Connection, stream: string): RecordedEvent | undefined {
-  const stored = sql<Stored>(`${selectEvents} AND name = ? ORDER BY revision DESC LIMIT 1`).get(stream);
+  const stored = sql<Stored>(`${selectEvents} AND name = ? ORDER BY revision DESC LIMIT 1`).raw().get(stream);
   return stored && toRecorded(stored);
 }
 
+const covered = `SELECT position FROM events WHERE data IS NOT NULL AND position > :after ORDER BY position LIMIT ${batchEvents}`;
+const selectNext = `${selectEvents} AND position > :after ORDER BY position LIMIT ${batchEvents}`;
+const selectNextOf = `
+  WITH last AS MATERIALIZED (SELECT max(position) AS at FROM (${covered}))
+  ${selectEvents} AND position > :after AND position <= (SELECT at FROM last)
+    AND (position = (SELECT at FROM last) OR substr(name, 1, instr(name, '-') - 1) IN (SELECT value FROM json_each(:prefixes)))
+  ORDER BY position`;
+
 /** Bounded in size too, since the pieces of an uploaded file are large. */
-export function readBatch({ sql }: Connection, after: Position): RecordedEvent[] {
-  const next = sql<Stored>(`${selectEvents} AND position > ? ORDER BY position LIMIT ${batchEvents}`);
+export function readBatch({ sql }: Connection, after: Position, prefixes?: readonly string[]): RecordedEvent[] {
+  const values = { after: Number(after), ...(prefixes && { prefixes: JSON.stringify(prefixes) }) };
   const batch: RecordedEvent[] = [];
   let characters = 0;
-  for (const stored of next.iterate(Number(after))) {
+  for (const stored of sql<Stored>(prefixes ? selectNextOf : selectNext)
+    .raw()
+    .iterate(values)) {
     batch.push(toRecorded(stored));
-    characters += stored.data.length;
+    characters += stored[4].length;
     if (characters >= batchCharacters) break;
   }
   return batch;
 }
 
 export const readHead = ({ sql }: Connection): Position =>
-  toPosition(
-    sql<Pick<Stored, 'position'>>('SELECT position FROM events ORDER BY position DESC LIMIT 1').get()?.position,
-  );
+  toPosition(sql<{ position: number }>('SELECT position FROM events ORDER BY position DESC LIMIT 1').get()?.position);
 
 export function cut(connection: Connection, stream: string, beforeRevision: number): void {
   const { sql } = connection;
@@ -119,7 +124,7 @@ export function cut(connection: Connection, stream: string, beforeRevision: numb
 const toPosition = (position: number | undefined): Position =>
   position === undefined ? logStart : String(position).padStart(15, '0');
 
-function toRecorded({ position, name, revision, id, data, envelope }: Stored): RecordedEvent {
+function toRecorded([position, name, revision, id, data, envelope]: Stored): RecordedEvent {
   const event = parseStored(data, name, revision) as NewEvent['event'];
   const recorded: RecordedEvent = { id: unpackId(id), event, stream: name, revision, position: toPosition(position) };
   if (envelope !== null) recorded.envelope = unpackEnvelope(parseStored(envelope, name, revision) as Packed);
@@ -159,8 +164,7 @@ function unpackEnvelope(packed: Packed): Envelope {
 const packId = (id: string): Buffer | string =>
   /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id) ? Buffer.from(id.replaceAll('-', ''), 'hex') : id;
 
-function unpackId(id: Buffer | string): string {
-  if (typeof id === 'string') return id;
-  const hex = id.toString('hex');
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
-}
+const unpackId = (id: string): string =>
+  id.startsWith('#')
+    ? `${id.slice(1, 9)}-${id.slice(9, 13)}-${id.slice(13, 17)}-${id.slice(17, 21)}-${id.slice(21)}`
+    : id.slice(1);

@@ -32,7 +32,7 @@ export const column = (field: string): string => (field === 'id' ? 'id' : quote(
 
 export function toCell(value: unknown): Cell {
   // UTF-8 has no lone surrogates. The row itself keeps them, as JSON escapes.
-  if (typeof value === 'string') return value.replace(/\p{Surrogate}/gu, '\ufffd');
+  if (typeof value === 'string') return value.toWellFormed();
   return typeof value === 'boolean' || Number.isFinite(value) ? Number(value) : absent;
 }
 

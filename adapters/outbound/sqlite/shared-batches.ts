@@ -1,6 +1,6 @@
 import type { Position, RecordedEvent } from '../../../application/ports/event-log.js';
 
-const maxBatches = 4;
+const maxBatches = 2;
 /** Short, because another process may erase what a batch holds. */
 const keepMs = 1000;
 

@@ -4,6 +4,7 @@ import type { HeldLease, LeaseStore } from '../../../application/ports/lease-sto
 import type { Connection, Schema } from './connection.js';
 import type { Database } from './database.js';
 import { markForScrub } from './scrub.js';
+import { sharedCommits } from './shared-commits.js';
 
 export const workingStateSchema: Schema = {
   store: 'The SQLite store of leases and drafts',
@@ -22,23 +23,26 @@ const sweptPerWrite = 100;
 
 // All processes are on one machine, so its clock is the store's. It is read under the lock, never before waiting for it.
 
+function acquire({ sql }: Connection, ...[name, holder, ttlMs, note]: Parameters<LeaseStore['acquire']>): boolean {
+  const now = Date.now();
+  const renewal = 'UPDATE leases SET note = ?, expires_at = ?, term_ms = ? WHERE name = ? AND holder = ?';
+  if (sql(renewal).run(note, now + ttlMs, ttlMs, name, holder).changes > 0) return true;
+  sql('DELETE FROM leases WHERE expires_at <= ?').run(now);
+  sql(
+    `UPDATE leases SET expires_at = :now + coalesce(term_ms, :ttlMs)
+     WHERE name = :name AND expires_at > :now + coalesce(term_ms, :ttlMs)`,
+  ).run({ name, now, ttlMs });
+  const taking = 'INSERT OR IGNORE INTO leases VALUES (?, ?, ?, ?, ?)';
+  return sql(taking).run(name, holder, note, now + ttlMs, ttlMs).changes > 0;
+}
+
 export function sqliteLeases(database: Database): LeaseStore {
+  // A process renews all its leases on the same beat.
+  const asking = sharedCommits((requests: Parameters<LeaseStore['acquire']>[]) =>
+    database.write((connection) => requests.map((request) => acquire(connection, ...request))),
+  );
   return {
-    acquire: (name, holder, ttlMs, note) =>
-      database.write(({ sql }) => {
-        const now = Date.now();
-        sql('DELETE FROM leases WHERE expires_at <= ?').run(now);
-        sql(
-          `UPDATE leases SET expires_at = :now + coalesce(term_ms, :ttlMs)
-           WHERE name = :name AND expires_at > :now + coalesce(term_ms, :ttlMs)`,
-        ).run({ name, now, ttlMs });
-        const { changes } = sql(
-          `INSERT INTO leases VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET note = excluded.note, expires_at = excluded.expires_at, term_ms = excluded.term_ms
-           WHERE holder = excluded.holder`,
-        ).run(name, holder, note, now + ttlMs, ttlMs);
-        return changes > 0;
-      }),
+    acquire: (...request) => asking.add(request),
     release: (name, holder) =>
       database.write(({ sql }) => {
         sql('DELETE FROM leases WHERE name = ? AND holder = ?').run(name, holder);

@@ -28,6 +28,8 @@ export interface Item {
 export interface Agenda {
   /** Takes in what has changed or fallen due since the last call. */
   refresh: () => Promise<void>;
+  /** How long it will stay empty, unless the rows change. Zero when it is not empty. */
+  emptyForMs: () => number;
   get: (id: string) => Item | undefined;
   items: () => Iterable<Item>;
   /** One tier's items up to its horizon, in the lane's order. */
@@ -172,6 +174,7 @@ export function createAgenda({ app, lane, lease, laneClock }: Drive): Agenda {
   return {
     refresh,
     extend,
+    emptyForMs: () => (items.size > 0 ? 0 : Math.min(...alarms.map((alarm) => quietUntil[alarm] - moment()[alarm]))),
     get: (id) => items.get(id),
     items: () => items.values(),
     hasMore: (paid) => horizonOf(paid) !== afterAll,

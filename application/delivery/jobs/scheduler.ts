@@ -11,6 +11,8 @@ export type JobKinds = Readonly<Record<string, JobKind>>;
 export interface Scheduler {
   /** Looks at the queue once. True when jobs are left that want a run as soon as there is room. */
   look: () => Promise<boolean>;
+  /** How long after a look there is no need for another, unless the read models change. */
+  quietMs: () => number;
 }
 
 /** What is remembered of a job between its runs. */
@@ -145,6 +147,7 @@ export function createScheduler(drive: Drive, runs: Map<string, Run>, kinds: Job
   }
 
   return {
+    quietMs: () => (runs.size > 0 ? 0 : agenda.emptyForMs()),
     async look() {
       await agenda.refresh();
       stopOutdatedRuns();

@@ -2,6 +2,7 @@ import { sentenceOf } from '../../../domain/kernel/reason.js';
 import { asError } from '../../ports/observability.js';
 import type { App } from '../../runtime/app.js';
 import { type Lease, whileLeased } from '../../runtime/lease.js';
+import { repeatOnNews } from '../../runtime/on-news.js';
 import { createWakeup } from '../../runtime/wakeup.js';
 import { repeat, untilBeat } from '../../runtime/workers.js';
 import { laneInFlightMetric, laneJobsMetric, laneRateMetric, laneUpMetric, laneWaitMetric } from '../metrics.js';
@@ -68,7 +69,7 @@ async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease, st
 function schedule(drive: Drive, { runs }: Traffic, kinds: JobKinds): Promise<void> {
   const { app, lease, room, stalls } = drive;
   const scheduler = createScheduler(drive, runs, kinds);
-  return repeat(app, 'scheduler', 0, lease.signal, async () => {
+  return repeatOnNews(app, 'scheduler', 0, lease.signal, async () => {
     const wakes = room.wakes();
     const wantsRoom = await scheduler.look().catch((error: unknown) => {
       stalls.hindered({ code: 'store-unavailable', detail: asError(error).message });
@@ -76,6 +77,7 @@ function schedule(drive: Drive, { runs }: Traffic, kinds: JobKinds): Promise<voi
     });
     await app.clock.sleep(wantsRoom ? minLookMs : untilBeat(app.clock.elapsed(), lookEveryMs), lease.signal);
     if (wantsRoom && room.wakes() === wakes) await room.wait(lookEveryMs, lease.signal);
+    return wantsRoom ? 0 : scheduler.quietMs();
   });
 }
 

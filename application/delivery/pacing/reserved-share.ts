@@ -1,6 +1,6 @@
 import { maxClockSkewMs } from '../../ports/clock.js';
 import type { App } from '../../runtime/app.js';
-import { repeat, type Worker } from '../../runtime/workers.js';
+import { repeat, untilBeat, type Worker } from '../../runtime/workers.js';
 import { windowMs } from './budget.js';
 
 // Processes that answer people without driving the lane share one small part of its rate, through the working state.
@@ -32,7 +32,7 @@ export const announceReplies =
   (signal) =>
     repeat(app, 'reply announcer', 0, signal, async () => {
       // Resting first gives this process's own sender the time to take the lane.
-      await app.clock.sleep(announceEveryMs, signal);
+      await app.clock.sleep(untilBeat(app.clock.elapsed(), announceEveryMs), signal);
       if (!signal.aborted && !lane.driving && (await replying())) await announce(app, lane.id);
     });
 

@@ -236,6 +236,20 @@ export function eventLogContract(name: string, open: () => Promise<EventLogUnder
         assert.deepEqual([...new Set(positions)].sort(), positions);
       });
 
+      it('gives every event of the prefixes that are asked for, and still reaches the head', async () => {
+        const start = await log.head();
+        await append(`wanted-${stream}`, noStream, newEvents(2));
+        for (let n = 0; n < 3; n++) await append(`wantednot-${stream}`, n * 500 - 1, newEvents(500));
+        await append(`wanted-${stream}`, 1, newEvents(1));
+        const { position } = await append(`other-${stream}`, noStream, newEvents(1));
+        const seen: RecordedEvent[] = [];
+        for await (const batch of log.subscribe(start, new AbortController().signal, ['wanted', 'absent'])) {
+          seen.push(...batch);
+          if (seen.at(-1)!.position >= position) break;
+        }
+        assert.deepEqual(revisions(seen.filter((each) => each.stream === `wanted-${stream}`)), [0, 1, 2]);
+      });
+
       it('ends without an error when the signal aborts, or has aborted already', async () => {
         const follower = follow(await log.head());
         await append(stream, noStream, newEvents(1));

@@ -7,7 +7,7 @@ import {
   progressMessageOf,
 } from '../../../../application/notices/progress.js';
 import type { Lease } from '../../../../application/runtime/lease.js';
-import { repeat } from '../../../../application/runtime/workers.js';
+import { repeatOnNews } from '../../../../application/runtime/on-news.js';
 import { CallFailed } from '../bot-api.js';
 import type { Bot } from '../feature.js';
 import { putScreen } from '../reply.js';
@@ -97,7 +97,7 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
     shown.delete(item.id);
   }
 
-  return repeat(app, 'progress', 0, lease.signal, async () => {
+  return repeatOnNews(app, 'progress', 0, lease.signal, async () => {
     await recordMessages();
     await app.readModels.catchUp();
     const open = await listOpenProgress(app, settings.name);
@@ -112,5 +112,6 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
       await closeIfFinal(item);
     }
     await app.clock.sleep(Math.max(0, roundEnd - app.clock.elapsed()), lease.signal);
+    return open.length > 0 ? 0 : Infinity;
   });
 }
