@@ -6,8 +6,7 @@ import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { living } from '../../domain/people/subscriber.js';
 import { compileOn } from '../content/mail/compile.js';
 import { acceptMailContent } from '../content/mail/content.js';
-import { fillMail, type Reader } from '../content/mail/fill.js';
-import { sampleToken } from '../content/mail/unsubscribe-link.js';
+import { nobody, sampleOf } from '../content/mail/sample.js';
 import { loadPerson } from '../people/person-stream.js';
 import type { Channel, Dispatch } from '../ports/channel.js';
 import type { MailSend } from '../ports/mail-operation.js';
@@ -27,8 +26,6 @@ export interface TestResult {
   accepted: boolean;
   reason: Reason | null;
 }
-
-const nobody: Reader = { name: null, email: null, language: null, fields: {} };
 
 /** The mail as that person would get it, except that nothing in it is tracked or unsubscribes anyone. */
 export async function previewMail(
@@ -64,8 +61,7 @@ async function fillFor(
   if (!person)
     return refuse('not-found', 'subscriber-not-found', 'There is no such subscriber', { field: 'subscriberId' });
   const compiled = await compileOn(app, content);
-  const extras = { messageId: '', unsubscribeUrl: `${publicUrl}/u/${sampleToken}` };
-  return compiled.ok ? fillMail(compiled.value, person, extras) : compiled;
+  return compiled.ok ? sampleOf(compiled.value, person, publicUrl) : compiled;
 }
 
 /** Sends a preview at once and only once, past the queue and the ledger, and tells what the relay said. */

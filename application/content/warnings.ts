@@ -4,6 +4,8 @@ import { excerpt } from '../../domain/content/telegram-limits.js';
 import type { Warning } from '../../domain/kernel/warning.js';
 import { assets } from '../../projections/content/library.js';
 import type { App } from '../runtime/app.js';
+import { compileOn } from './mail/compile.js';
+import { nobody, sampleOf } from './mail/sample.js';
 
 const sentences = {
   'link-incomplete': 'leads nowhere: write a whole address, such as https://example.org',
@@ -69,12 +71,35 @@ async function faultsInHtml(app: App, html: string): Promise<Found[]> {
   return found;
 }
 
+/** Gmail shows this much of a mail's HTML, and hides the rest behind a link, the way to unsubscribe included. */
+const clippedFromBytes = 102_000;
+/** About what a link grows by when it is tracked. */
+const trackedLinkBytes = 150;
+
+function clipping(html: string, part: string): Warning[] {
+  const bytes = Buffer.byteLength(html) + trackedLinkBytes * (html.match(/href=["']?http/gi)?.length ?? 0);
+  if (bytes <= clippedFromBytes) return [];
+  const [kilobytes, limit] = [Math.ceil(bytes / 1000), clippedFromBytes / 1000];
+  const message = `The mail is about ${kilobytes} kB of HTML, and Gmail clips one above ${limit} kB: shorten it`;
+  return [{ code: 'mail-clipped', message, field: `content.${part}`, details: { kilobytes, limit } }];
+}
+
+/** Markdown is judged by the HTML that it gives. Only acceptance says what keeps it from giving any. */
+async function laidOut(app: App, { subject = '', ...content }: Partial<MailContent>): Promise<string> {
+  const compiled = await compileOn(app, { subject, ...content });
+  const sample = compiled.ok ? sampleOf(compiled.value, nobody, app.publicUrl ?? 'https://example.org') : compiled;
+  return sample.ok ? (sample.value.operation.html ?? '') : '';
+}
+
 /** What would go out other than its writer surely meant. */
 export async function contentWarnings(app: App, content: Partial<MailContent> & TelegramContent): Promise<Warning[]> {
-  const { subject = '', html = '', text = '', entities = [], buttons = [] } = content;
+  const { subject = '', preheader = '', markdown, text = '', entities = [], buttons = [] } = content;
+  const [body, html] =
+    markdown === undefined ? ['html', content.html ?? ''] : ['markdown', await laidOut(app, content)];
   const byPart: Record<string, Found[]> = {
     subject: tagsIn(subject),
-    html: [...(html ? await faultsInHtml(app, html) : []), ...tagsIn(html)],
+    preheader: tagsIn(preheader),
+    [body]: [...(html ? await faultsInHtml(app, html) : []), ...tagsIn(markdown ?? html)],
     text: [...[text, ...entities.map(({ url = '' }) => url)].flatMap(tagsIn), ...firstCustomEmoji(content)],
     buttons: buttons.flat().flatMap((button) => [button.text, button.url].flatMap(tagsIn)),
   };
@@ -87,5 +112,5 @@ export async function contentWarnings(app: App, content: Partial<MailContent> & 
         warnings.set(message, { code, message, field: `content.${part}`, details: { found } });
     }
   }
-  return [...warnings.values()].slice(0, maxWarnings);
+  return [...clipping(html, body), ...warnings.values()].slice(0, maxWarnings);
 }

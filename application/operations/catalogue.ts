@@ -5,9 +5,11 @@ import type { BroadcastEvent } from '../../domain/broadcasts/broadcast.js';
 import type { DeadRunEvent } from '../../domain/broadcasts/dead-run.js';
 import type { RollCalled } from '../../domain/broadcasts/roll-call.js';
 import type { AssetEvent } from '../../domain/content/asset.js';
+import type { BrandChanged } from '../../domain/content/brand.js';
 import type { LinkEvent } from '../../domain/content/link.js';
 import type { TemplateEvent } from '../../domain/content/mail-template.js';
 import type { UploadEvent } from '../../domain/content/telegram-upload.js';
+import type { WebCopyStored } from '../../domain/content/web-copy.js';
 import type { ConversationEvent } from '../../domain/conversations/conversation.js';
 import type { ReplyEvent } from '../../domain/conversations/reply.js';
 import type { DealClaimEvent } from '../../domain/deals/claim.js';
@@ -243,6 +245,8 @@ const catalogue = new Map(
     policy: shapes<SourcePolicySet>({ SourcePolicySet: { allowed: z.array(text).nullable() } }),
     servicepolicy: shapes<PolicyChanged>({ PolicyChanged: { changes: record, at } }),
     template: shapes<TemplateEvent>({ TemplateSaved: { name: text, content: record, at }, TemplateDeleted: {} }),
+    brand: shapes<BrandChanged>({ BrandChanged: { changes: record, at } }),
+    webcopy: shapes<WebCopyStored>({ WebCopyStored: { copy: z.object({ source: record }) } }),
     link: shapes<LinkEvent>({ LinkStored: { url: text } }),
     asset: shapes<AssetEvent>({ AssetPieceStored: { base64: text }, AssetStored: { contentType: text, size: number } }),
     record: shapes<RecordPiece>({ RecordPieceKept: { text } }),

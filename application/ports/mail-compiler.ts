@@ -1,5 +1,5 @@
 import type { CompiledMail } from '../../domain/content/compiled-mail.js';
-import type { MailContent } from '../../domain/content/mail-content.js';
+import type { MailSource } from '../../domain/content/mail-content.js';
 import type { Result } from '../../domain/kernel/result.js';
 
-export type MailCompiler = (content: MailContent, publicUrl?: string) => Promise<Result<CompiledMail>>;
+export type MailCompiler = (source: MailSource, publicUrl?: string) => Promise<Result<CompiledMail>>;

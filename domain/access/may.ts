@@ -91,6 +91,8 @@ const rights = {
   'upload files': to('editor', ['messages', 'broadcasts']),
   'read templates': to('viewer', ['read', 'messages', 'broadcasts']),
   'manage templates': to('editor', ['broadcasts']),
+  'read the brand': to('viewer', ['read', 'messages', 'broadcasts']),
+  'change the brand': to('admin'),
   'preview content': to('editor', ['broadcasts']),
 
   'see every broadcast': to('viewer', ['read', 'broadcasts']),

@@ -11,6 +11,10 @@ export type Slot =
   | ({ kind: 'value' } & Placeholder)
   | { kind: 'url'; url: string; link?: Link }
   | { kind: 'unsubscribe' }
+  /** The address of the mail's page. */
+  | { kind: 'browser' }
+  /** A layout's whole link to that page, which is left out where the mail has none. */
+  | { kind: 'browser-link' }
   | { kind: 'logo'; url: string }
   /** Where the unsubscribe line and the pixel go. */
   | { kind: 'end' };

@@ -1,13 +1,37 @@
+import type { Brand } from './brand.js';
 import type { TelegramContent } from './telegram-content.js';
 
-/** At least one of `html` and `text`. Without `text`, the plain part is derived from the HTML. */
+export const layouts = ['card', 'banner', 'letter'] as const;
+export type Layout = (typeof layouts)[number];
+export const defaultLayout: Layout = 'card';
+
+/** At least one of `markdown`, `html` and `text`. Without `text`, the plain part is derived from the HTML. */
 export interface MailContent {
   subject: string;
+  /** What an inbox shows after the subject. */
+  preheader?: string;
+  markdown?: string;
+  layout?: Layout;
+  /** Beside `markdown`, it is a frame whose `{{content}}` takes that, in place of a layout. */
   html?: string;
   text?: string;
   /** `a@example.org` or `Name <a@example.org>`. The installation's sender by default. */
   from?: string;
   replyTo?: string;
+}
+
+/** All that laying out Markdown needs to know of the installation, so that it reads nothing by itself. */
+export interface Look {
+  brand: Brand;
+  logoUrl?: string;
+  /** The sides of the uploaded pictures that the mail shows, by their ids. */
+  pictures: Partial<Record<string, { width: number; height: number }>>;
+}
+
+export interface MailSource extends MailContent {
+  look?: Look;
+  /** The HTML that the Markdown gives, where that is known already. */
+  laidOut?: string;
 }
 
 /** Only mail has a subject. */

@@ -31,7 +31,11 @@ export const remove = (state: State): Decision<TemplateEvent> => (state ? emit({
 
 const slot = /(?<!\\)\{\{\s*content\s*\}\}/;
 
-const hasSlot = (part: string | undefined): boolean => part !== undefined && slot.test(part);
+export const hasSlot = (part: string | undefined): boolean => part !== undefined && slot.test(part);
+
+export const fillSlot = (frame: string, inner: string): string => frame.split(slot).join(inner);
+
+const bodyParts = ['markdown', 'html', 'text'] as const;
 
 /** A mail's own parts replace the template's, or go where the template says `{{content}}`. */
 export function applyTemplate(template: TemplateContent, own: TemplateContent): Result<MailContent> {
@@ -39,16 +43,23 @@ export function applyTemplate(template: TemplateContent, own: TemplateContent): 
   const missing = (field: string, message: string): Result<never> =>
     refuse('invalid', 'content-incomplete', message, { field: `content.${field}` });
   if (subject === undefined) return missing('subject', 'A mail needs a subject');
-  if (hasSlot(template.html) && own.html === undefined) {
-    return missing('html', 'The template has a {{content}} slot, so the mail needs html to put there');
+  const framed = hasSlot(template.html) && template.markdown === undefined;
+  if (framed && (own.html ?? own.markdown) === undefined) {
+    return missing('html', 'The template has a {{content}} slot, so the mail needs html or markdown to put there');
   }
-  const part = (name: 'html' | 'text'): string | undefined => {
+  if (hasSlot(template.markdown) && own.markdown === undefined) {
+    return missing('markdown', 'The template has a {{content}} slot, so the mail needs markdown to put there');
+  }
+  const bringsBody = bodyParts.some((name) => own[name] !== undefined);
+  const part = (name: (typeof bodyParts)[number]): string | undefined => {
     const [frame = '', inner] = [template[name], own[name]];
-    if (inner !== undefined) return hasSlot(frame) ? frame.split(slot).join(inner) : inner;
+    if (inner !== undefined) return hasSlot(frame) ? fillSlot(frame, inner) : inner;
     // The template's other part would say something else than the part that the mail brings.
-    return (own.html ?? own.text) !== undefined || hasSlot(frame) ? undefined : template[name];
+    return bringsBody || hasSlot(frame) ? undefined : template[name];
   };
-  const [html, text] = [part('html'), part('text')];
-  if (html === undefined && text === undefined) return missing('html', 'A mail needs html or text');
-  return ok({ subject, html, text, from: own.from ?? template.from, replyTo: own.replyTo ?? template.replyTo });
+  const [markdown, text] = [part('markdown'), part('text')];
+  const html = part('html') ?? (markdown !== undefined && hasSlot(template.html) ? template.html : undefined);
+  if ((markdown ?? html ?? text) === undefined) return missing('html', 'A mail needs markdown, html or text');
+  const layout = own.layout ?? (markdown !== undefined && html === undefined ? template.layout : undefined);
+  return ok({ ...template, ...own, subject, markdown, layout, html, text });
 }

@@ -1,39 +1,63 @@
+import type { CompiledMail } from '../../../domain/content/compiled-mail.js';
 import type { MailContent } from '../../../domain/content/mail-content.js';
+import { dataNameIn } from '../../../domain/content/message-data.js';
 import { ok, type Result } from '../../../domain/kernel/result.js';
 import type { App } from '../../runtime/app.js';
+import type { Sign } from '../../runtime/tokens.js';
 import type { Mailing } from '../channel-rules.js';
 import { copyOf } from '../links/copy.js';
 import { storeLinks, trackerFor } from '../links/links.js';
 import type { Render } from '../render.js';
+import { browserUrlOf, keepWebCopy } from './browser-link.js';
 import { compileOn } from './compile.js';
 import { messageIdFor } from './content.js';
-import { fillMail } from './fill.js';
+import { type Extras, fillMail } from './fill.js';
+import { withLook } from './look.js';
+import { has } from './pieces.js';
 import { unsubscribeUrlOf } from './unsubscribe-link.js';
+
+interface Campaign extends Pick<Mailing, 'category' | 'tracking'> {
+  sign: Sign;
+  publicUrl: string;
+  job: string;
+  /** Of its stored version, if it links to a page. */
+  copyId?: string;
+}
+
+export function campaignExtras(
+  campaign: Campaign,
+  person: { id: string; email: string | null },
+  order: string,
+): Extras {
+  const { sign, publicUrl, job, category, tracking, copyId } = campaign;
+  const copy = copyOf(sign, job, order, person.id);
+  const { click, open } = trackerFor(sign, publicUrl, copy);
+  const place = { subscriberId: person.id, job, order };
+  return {
+    messageId: messageIdFor(sign, copy, person.email ?? ''),
+    unsubscribeUrl: unsubscribeUrlOf(sign, publicUrl, { ...place, category }),
+    ...(copyId && { browserUrl: browserUrlOf(sign, publicUrl, { ...place, copyId }) }),
+    ...(tracking.clicks && { click }),
+    ...(tracking.opens && { open }),
+  };
+}
+
+/** The page does not know the data that came with one copy, so a layout offers it only for mail that names none. */
+export const linksToPage = ({ html = [], mentions }: CompiledMail): boolean =>
+  has(html, 'browser') || (has(html, 'browser-link') && mentions.every(({ name }) => dataNameIn(name) === undefined));
 
 export async function campaignRenderer(
   app: App,
   job: string,
-  spec: Mailing & { content: MailContent },
+  { content, category, tracking }: Mailing & { content: MailContent },
 ): Promise<Result<Render>> {
   const { publicUrl = '' } = app;
-  const compiled = await compileOn(app, spec.content, publicUrl);
+  const source = await withLook(app, content);
+  const compiled = await compileOn(app, source, publicUrl);
   if (!compiled.ok) return compiled;
   const { sign } = await app.installation();
-  const { opens, clicks } = spec.tracking;
-  if (clicks) await storeLinks(app, compiled.value.links);
-  return ok((person, order) => {
-    const copy = copyOf(sign, job, order, person.id);
-    const { click, open } = trackerFor(sign, publicUrl, copy);
-    return fillMail(compiled.value, person, {
-      messageId: messageIdFor(sign, copy, person.email ?? ''),
-      unsubscribeUrl: unsubscribeUrlOf(sign, publicUrl, {
-        subscriberId: person.id,
-        category: spec.category,
-        job,
-        order,
-      }),
-      ...(clicks && { click }),
-      ...(opens && { open }),
-    });
-  });
+  if (tracking.clicks) await storeLinks(app, compiled.value.links);
+  const copyId = linksToPage(compiled.value) ? await keepWebCopy(app, { source, category, tracking }) : undefined;
+  const campaign = { sign, publicUrl, job, category, tracking, copyId };
+  return ok((person, order) => fillMail(compiled.value, person, campaignExtras(campaign, person, order)));
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { type MailContent, parseMailbox } from '../../../domain/content/mail-content.js';
+import { layouts, type MailContent, type MailSource, parseMailbox } from '../../../domain/content/mail-content.js';
+import { hasSlot } from '../../../domain/content/mail-template.js';
 import type { ExpectedData } from '../../../domain/content/message-data.js';
 import { checkMentions } from '../../../domain/content/template-check.js';
-import { ok, refuse, type Result } from '../../../domain/kernel/result.js';
+import { ok, refuse, type Refused, type Result } from '../../../domain/kernel/result.js';
 import type { Category } from '../../../domain/people/consent.js';
 import { foldName } from '../../../domain/people/field-values.js';
 import type { SubscriberRow } from '../../../projections/people/subscribers.js';
@@ -23,9 +24,13 @@ export type { MailContent };
 
 /** The content is one event, and must stay below EventStoreDB's append limit. */
 const maxContentBytes = 700_000;
-const maxSubjectChars = 500;
+const maxLineChars = 500;
+/** Reading Markdown takes some hundred times its size in memory. */
+const maxMarkdownChars = 200_000;
 
 const notBlank = z.string().regex(/\S/, 'expected some text');
+
+const line = notBlank.max(maxLineChars).regex(/^[^\r\n]*$/, 'expected one line');
 
 const mailbox = z
   .string()
@@ -34,12 +39,12 @@ const mailbox = z
 
 /** Every part is optional here, as it is in a template. */
 export const mailParts = z.strictObject({
-  subject: notBlank
-    .max(maxSubjectChars)
-    .regex(/^[^\r\n]*$/, 'expected one line')
-    .optional(),
+  subject: line.optional(),
+  preheader: line.optional().describe('What an inbox shows after the subject'),
+  markdown: notBlank.optional().describe('In place of html. It is set in a layout, with the brand'),
+  layout: z.enum(layouts).optional().describe('For markdown; card by default'),
   html: notBlank.optional(),
-  text: notBlank.optional().describe('Derived from html when absent'),
+  text: notBlank.optional().describe('Derived from markdown or html when absent'),
   from: mailbox.optional().describe('MAIL_FROM by default'),
   replyTo: mailbox.optional(),
 });
@@ -47,27 +52,53 @@ export const mailParts = z.strictObject({
 /** Checks only the shape: `acceptMailContent` judges the rest. */
 export const mailContentInput: z.ZodType<MailContent> = mailParts
   .required({ subject: true })
-  .refine(({ html, text }) => (html ?? text) !== undefined, { path: ['html'], error: 'expected html or text' });
+  .refine(({ markdown, html, text }) => (markdown ?? html ?? text) !== undefined, {
+    path: ['html'],
+    error: 'expected markdown, html or text',
+  });
 
 export const mailContentAnswer: z.ZodType<MailContent> = z.object({
   subject: z.string(),
+  preheader: z.string().optional(),
+  markdown: z.string().optional(),
+  layout: z.enum(layouts).optional(),
   html: z.string().optional(),
   text: z.string().optional(),
   from: z.string().optional(),
   replyTo: z.string().optional(),
 });
 
-export function checkMailSize(content: Partial<MailContent>): Result<null> {
+/** Whether the parts go together, and are small enough to be compiled. */
+export function checkMailParts(content: Partial<MailContent>): Result<null> {
+  const { markdown, html, layout } = content;
+  if (markdown !== undefined && html !== undefined && !hasSlot(html)) {
+    const message = 'Give markdown or html, not both, unless the html has a {{content}} slot for the markdown';
+    return refuse('invalid', 'markdown-with-html', message, { field: 'content.markdown' });
+  }
+  if (layout !== undefined && html !== undefined) {
+    const message = 'A layout is for markdown; html brings its own';
+    return refuse('invalid', 'layout-with-html', message, { field: 'content.layout' });
+  }
+  if ((markdown?.length ?? 0) > maxMarkdownChars) {
+    const message = `Markdown holds at most ${maxMarkdownChars} characters; upload images and link to them`;
+    return refuse('invalid', 'content-too-large', message, { field: 'content.markdown' });
+  }
   if (Buffer.byteLength(JSON.stringify(content)) <= maxContentBytes) return ok(null);
   const message = `A mail holds at most ${maxContentBytes} bytes; upload images and link to them`;
   return refuse('invalid', 'content-too-large', message, { field: 'content.html' });
 }
 
+const noBrowserLink = (): Refused =>
+  refuse('invalid', 'browser-link-unavailable', 'A single message has no page, so it cannot link to {{browser_url}}', {
+    field: 'content',
+  });
+
 /** Refuses content that could reach nobody as written. The caller has caught the read models up. */
-export async function acceptMailContent(app: App, content: MailContent, data?: ExpectedData): Promise<Result<null>> {
-  const fits = checkMailSize(content);
+export async function acceptMailContent(app: App, content: MailSource, data?: ExpectedData): Promise<Result<null>> {
+  const fits = checkMailParts(content);
   const compiled = fits.ok ? await compileOn(app, content) : fits;
   if (!compiled.ok) return compiled;
+  if (typeof data === 'object' && has(compiled.value.html ?? [], 'browser')) return noBrowserLink();
   const mentions = compiled.value.mentions.filter(({ name }) => !['name', 'email'].includes(foldName(name)));
   if (mentions.length === 0) return ok(null);
   return checkMentions(mentions, ['email', 'unsubscribe_url', ...(await storedFieldNames(app))], data);
@@ -96,6 +127,7 @@ export async function renderMail(app: App, mail: SingleMail): Promise<Result<Dis
   if (!compiled.ok) return compiled;
   const messageId = messageIdFor(sign, copyOf(sign, job, order, person.id), person.email ?? '');
   const { html = [], text } = compiled.value;
+  if (has(html, 'browser')) return noBrowserLink();
   const placed = has([...html, ...text], 'unsubscribe');
   if (placed && !publicUrl) return needsPublicUrl('{{unsubscribe_url}}');
   const ticket = { subscriberId: person.id, category: category ?? 'marketing', job, order };

@@ -13,9 +13,10 @@ import { escapeHtml, has } from './pieces.js';
 export type Reader = Pick<Addressee, 'name' | 'email' | 'language' | 'fields' | 'data'>;
 
 /** What a copy has beside the person's values. Each part that is absent is left out of the mail. */
-interface Extras {
+export interface Extras {
   messageId: string;
   unsubscribeUrl?: string;
+  browserUrl?: string;
   click?: Tracker['click'];
   open?: Tracker['open'];
 }
@@ -30,11 +31,14 @@ const oneLine = (text: string): string =>
     .slice(0, maxSubjectChars)
     .replace(/\p{Surrogate}/gu, '');
 
+const browserLink = (url: string, russian: boolean): string =>
+  `<a href="${escapeHtml(url)}" style="color:#666">${russian ? 'Открыть в браузере' : 'Read it in a browser'}</a>`;
+
 /** One person's copy. Their values stay text: escaped in HTML, encoded in links, and on one line in the subject. */
 export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Result<Dispatch<MailSend>> {
   const tooLarge = copySizeFault(mail.uses, person, maxValueChars);
   if (tooLarge) return tooLarge;
-  const { messageId, unsubscribeUrl, click, open } = extras;
+  const { messageId, unsubscribeUrl, browserUrl, click, open } = extras;
   const address = person.email ?? '';
   const values = valuesOf(person);
   const fill: Fill = (placeholder) => (foldName(placeholder.field) === 'email' ? address : values(placeholder));
@@ -42,9 +46,10 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
   const label = russian ? 'Отписаться' : 'Unsubscribe';
   const tracked = new Map<string, string>();
 
-  function valueOf(slot: Exclude<Slot, { kind: 'end' }>): string {
+  function valueOf(slot: Exclude<Slot, { kind: 'end' | 'browser-link' }>): string {
     if (slot.kind === 'value') return fill(slot);
     if (slot.kind === 'unsubscribe') return unsubscribeUrl ?? '';
+    if (slot.kind === 'browser') return browserUrl ?? '';
     if (slot.kind === 'logo') return open?.(slot.url) ?? slot.url;
     if (!click || !slot.link) return fillUrl(slot.url, fill);
     const url = tracked.get(slot.url) ?? click(slot.link, fill);
@@ -55,6 +60,7 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
   function join(pieces: readonly Piece[], escape: (text: string) => string, end: string): string {
     const filled = new Map<Slot, string>();
     function fillSlot(slot: Slot): string {
+      if (slot.kind === 'browser-link') return browserUrl ? browserLink(browserUrl, russian) : '';
       const value = filled.get(slot) ?? (slot.kind === 'end' ? end : escape(valueOf(slot)));
       filled.set(slot, value);
       return value;

@@ -1,8 +1,8 @@
 import { compile } from 'html-to-text';
 import { Parser } from 'htmlparser2';
-import type { Piece } from '../../../domain/content/compiled-mail.js';
+import type { Piece, Slot } from '../../../domain/content/compiled-mail.js';
 import { urlTemplate } from '../../../domain/content/template-text.js';
-import { badMarkup, escapeHtml, misplaced, textPieces, urlSlot } from './pieces.js';
+import { badMarkup, escapeHtml, escapeTemplate, marks, misplaced, textPieces, urlSlot } from './pieces.js';
 
 /** A stretch of the source that is not ordinary text, and what takes its place. */
 interface Span {
@@ -19,6 +19,11 @@ const maxDepth = 500;
 /** In the derived text, each of these indents every line within it, which multiplies the size. */
 const indentingElements = /^(blockquote|ul|ol)$/;
 const maxIndents = 16;
+
+const markedSlots = new Map<string, Slot>([
+  [marks.browserLink, { kind: 'browser-link' }],
+  [marks.end, { kind: 'end' }],
+]);
 
 function decodeEntities(html: string): string {
   let text = '';
@@ -83,6 +88,12 @@ function spansOf(html: string, isLogo: IsLogo, nested: boolean): Span[] {
       spans.push({ start, end: start, pieces: [{ kind: 'end' }] });
     },
     oncomment(comment) {
+      const slot = markedSlots.get(`<!--${comment}-->`);
+      if (slot) {
+        endMarked ||= slot.kind === 'end';
+        spans.push({ start: parser.startIndex, end: parser.endIndex + 1, pieces: [slot] });
+        return;
+      }
       // Outlook shows what its conditional comments hold, buttons above all. Other comments stay as they are.
       const start = html.indexOf(comment, parser.startIndex);
       const live = !nested && comment.startsWith('[if');
@@ -105,6 +116,22 @@ function cut(html: string, isLogo: IsLogo, nested: boolean): Piece[] {
 
 /** The author's markup is kept byte for byte, but for the attributes that have a slot. */
 export const htmlPieces = (html: string, isLogo: IsLogo): Piece[] => cut(html, isLogo, false);
+
+/** Invisible characters follow it, so that an inbox does not run on into the mail's first words. */
+export function withPreheader(html: string, preheader: string): string {
+  let place = /^\s*<!doctype[^>]*>/i.exec(html)?.[0].length ?? 0;
+  const parser: Parser = new Parser({
+    onopentag(name) {
+      if (name !== 'body') return;
+      place = parser.endIndex + 1;
+      parser.pause();
+    },
+  });
+  parser.write(html);
+  const style = 'display:none;max-height:0;overflow:hidden;opacity:0;mso-hide:all';
+  const unseen = `<div style="${style}">${escapeTemplate(preheader)}${'\u034F\u200C\u00A0'.repeat(80)}</div>`;
+  return html.slice(0, place) + unseen + html.slice(place);
+}
 
 const hidden = ['[hidden]', '[style*="display:none"i]', '[style*="display: none"i]'];
 /** Invisible characters that fill an inbox's preview after a preheader. One alone may belong to a word or an emoji. */
@@ -138,7 +165,7 @@ const toText = compile({
 export function derivedText(html: readonly Piece[]): Piece[] {
   const marked = html.map((piece, index) => {
     if (typeof piece === 'string') return piece;
-    return piece.kind === 'end' ? '' : `\uFDD0${index}\uFDD1`;
+    return piece.kind === 'end' || piece.kind === 'browser-link' ? '' : `\uFDD0${index}\uFDD1`;
   });
   return toText(marked.join(''))
     .replace(padding, '')

@@ -1,5 +1,6 @@
 import type { Piece, Slot } from '../../../domain/content/compiled-mail.js';
 import { urlsIn } from '../../../domain/content/link.js';
+import { shield } from '../../../domain/content/markdown-dialect.js';
 import { excerpt } from '../../../domain/content/telegram-limits.js';
 import { scan, urlTemplate } from '../../../domain/content/template-text.js';
 import { describeFault, type Fault, faultDetails } from '../../../domain/kernel/fault.js';
@@ -9,6 +10,9 @@ import { linkOf } from '../links/links.js';
 
 export const has = (pieces: readonly Piece[], kind: Slot['kind']): boolean =>
   pieces.some((piece) => typeof piece === 'object' && piece.kind === kind);
+
+/** The comments by which a layout says where the lines go that differ from copy to copy. */
+export const marks = { browserLink: '<!--vestnik:browser-link-->', end: '<!--vestnik:end-->' };
 
 /** Thrown while cutting, and turned into a refusal at the top. */
 export class BadTemplate extends Error {
@@ -53,6 +57,7 @@ export function textPieces(source: string): Piece[] {
 /** `followed` is for an address that the reader may go to, as against one that the mail program loads. */
 export function urlSlot(written: string, followed: boolean): Slot {
   const url = urlTemplate(written.trim());
+  if (/^\{\{\s*browser_url\s*\}\}$/i.test(url)) return { kind: 'browser' };
   const [before, first, ...rest] = textPieces(url);
   if (typeof first === 'object' && first.kind === 'unsubscribe' && before === '' && rest.every((end) => end === '')) {
     return first;
@@ -86,3 +91,13 @@ export function plainPieces(text: string): Piece[] {
 const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
 export const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => entities[mark] ?? mark);
+
+/** In HTML a fallback is decoded and a field's name is not, so a name keeps the marks that cannot end a tag or a value. */
+export const escapePlaceholder = (placeholder: string): string =>
+  escapeHtml(placeholder).replace(/^[^|]*/, (name) => name.replaceAll('&amp;', '&').replaceAll('&#39;', "'"));
+
+/** Plain text with placeholders, as HTML with the same placeholders. */
+export function escapeTemplate(text: string): string {
+  const { text: shielded, restore } = shield(text);
+  return restore(escapeHtml(shielded), escapePlaceholder);
+}

@@ -13,7 +13,7 @@ export const mailInput = mailParts.extend({
   template: z.string().min(1).max(256).optional().describe('Fills in the parts that are not given'),
 });
 
-const notMail = (): Refused => ofAnotherChannel('An email broadcast needs a subject, and html or text');
+const notMail = (): Refused => ofAnotherChannel('An email broadcast needs a subject, and markdown, html or text');
 
 export const mailRules: ChannelRules<z.output<typeof mailInput>> = {
   schemas: { broadcast: mailInput, single: mailContentInput },

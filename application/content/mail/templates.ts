@@ -17,7 +17,7 @@ import type { App } from '../../runtime/app.js';
 import { execute, load } from '../../runtime/streams.js';
 import { ifStale, type Seen, versionOf } from '../../runtime/versions.js';
 import { compileOn } from './compile.js';
-import { checkMailSize } from './content.js';
+import { checkMailParts } from './content.js';
 
 /** A mail as a request gives it: its own parts, over those of a template. */
 type MailRequest = TemplateContent & { template?: string };
@@ -39,7 +39,7 @@ export async function saveTemplate(
   seen?: Seen,
 ): Promise<Result<Template>> {
   if (!may(actor, 'manage templates')) return forbidden('manage templates');
-  const fits = checkMailSize(content);
+  const fits = checkMailParts(content);
   const compiled = fits.ok ? await compileOn(app, { subject: '', ...content }) : fits;
   if (!compiled.ok) {
     return { ok: false, refusal: { ...compiled.refusal, field: compiled.refusal.field?.replace('content.', '') } };
