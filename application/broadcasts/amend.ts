@@ -1,5 +1,6 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { type Amended, corrected } from '../../domain/amendments/amendment.js';
+import { propose, proposedCorrection } from '../../domain/broadcasts/approval.js';
 import { correct, notAmendable, recall } from '../../domain/broadcasts/broadcast-rules.js';
 import type { TelegramContent } from '../../domain/content/telegram-content.js';
 import type { Result } from '../../domain/kernel/result.js';
@@ -19,7 +20,7 @@ export async function recallBroadcast(app: App, actor: Actor, id: string): Answe
   return withResumed(app, actor, id, recalled, () => ({ recalled: true }));
 }
 
-/** Edits the sent copies; the unsent get the new version. */
+/** Edits the sent copies; the unsent get the new version. A leader's broadcast may need approval for it first. */
 export async function correctBroadcast(
   app: App,
   actor: Actor,
@@ -27,14 +28,18 @@ export async function correctBroadcast(
   correction: TelegramContent,
   seen?: Seen,
 ): Answer {
-  const amended = await command(app, actor, 'go on with a broadcast', id, async (state, at) => {
+  const amended = await command(app, actor, 'go on with a broadcast', id, async (state, at, { approval }) => {
     const content = ifChangedSince(seen, state) ?? notAmendable(state) ?? corrected(state.content, correction);
     if (!content.ok) return content;
     await app.readModels.catchUp();
     const accepted = await acceptContent(app, content.value);
     if (!accepted.ok) return accepted;
-    return correct(state, content.value, at, leftCopies((await amendmentsOf(app, id, state)).recall));
+    const decided = correct(state, content.value, at, leftCopies((await amendmentsOf(app, id, state)).recall));
+    // Asking again for a correction takes it to the copies that it missed, so an unapproved one must wait too.
+    const isApproved = decided.ok && decided.value.length === 0 && state.approved && !proposedCorrection(state);
+    return decided.ok && approval && !isApproved ? propose(state, content.value, at) : decided;
   });
+  if (amended.ok && proposedCorrection(amended.value)) return amended;
   return withResumed(app, actor, id, amended, ({ correctedTo }) => ({ correctedTo }));
 }
 

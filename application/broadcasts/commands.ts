@@ -2,18 +2,22 @@ import { type Actor, botOf, personIdOf } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import * as rules from '../../domain/broadcasts/broadcast-rules.js';
 import { broadcast, type BroadcastSpec, type Creation, trackingOf } from '../../domain/broadcasts/broadcast.js';
+import { oversee } from '../../domain/broadcasts/oversight.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { scopeRefusal } from '../audiences/access.js';
 import { countReachable } from '../audiences/count.js';
 import { unknownList } from '../audiences/known-lists.js';
 import { resolveAudience } from '../audiences/resolve.js';
 import { channelRules } from '../content/channels.js';
+import { ifSuspended } from '../people/suspension.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { executeUnlessMade } from '../runtime/streams.js';
 import type { Seen } from '../runtime/versions.js';
 import { answer, command, partyOf } from './decide.js';
+import { currentOversight } from './oversight.js';
 import type { BroadcastView } from './queries.js';
+import { takeQuota } from './quota.js';
 import { ifChangedSince } from './version.js';
 
 export type BroadcastRequest = Pick<BroadcastSpec, 'audience' | 'content'> &
@@ -28,7 +32,11 @@ type Answer = Promise<Result<BroadcastView>>;
 export async function createBroadcast(app: App, actor: Actor, id: string, request: BroadcastRequest): Answer {
   const created = await executeUnlessMade(app, broadcast, id, async (absent) => {
     const creation = await creationOf(app, actor, request);
-    return creation.ok ? rules.create(absent, creation.value, request.draft ?? false) : creation;
+    if (!creation.ok) return creation;
+    const { authorId, at } = creation.value;
+    const overQuota = authorId === null ? undefined : await takeQuota(app, authorId, id, at);
+    const decided = overQuota ?? rules.create(absent, creation.value, request.draft ?? false);
+    return decided.ok ? oversee(absent, decided.value, await currentOversight(app, creation.value), at) : decided;
   });
   return created.ok ? answer(app, actor, id, created.value.state) : created;
 }
@@ -92,7 +100,9 @@ export const pauseBroadcast = (app: App, actor: Actor, id: string): Answer =>
   command(app, actor, 'stop a broadcast', id, (state, at) => rules.pause(state, at, partyOf(actor)));
 
 export const resumeBroadcast = (app: App, actor: Actor, id: string): Answer =>
-  command(app, actor, 'go on with a broadcast', id, (state, at) => rules.resume(state, at, partyOf(actor)));
+  command(app, actor, 'go on with a broadcast', id, (state, at, { author }) =>
+    author === 'suspended' ? rules.authorSuspended() : rules.resume(state, at, partyOf(actor)),
+  );
 
 export const cancelBroadcast = (app: App, actor: Actor, id: string): Answer =>
   command(app, actor, 'stop a broadcast', id, (state, at) => rules.cancel(state, at, partyOf(actor)));
@@ -106,6 +116,7 @@ async function vet(app: App, actor: Actor, spec: BroadcastSpec, { toSend = false
   const refused =
     unknownSender(app, spec.channel, spec.sender) ??
     (await scopeRefusal(app, actor, 'write to a structure', spec.audience)) ??
+    (await ifSuspended(app, actor)) ??
     (await unknownList(app, spec.audience));
   if (refused) return refused;
   const channel = channelRules[spec.channel];

@@ -10,7 +10,7 @@ export const historyPageLength = 20;
 /** A page is found by reading all those before it. */
 export const maxHistoryPages = 50;
 
-const ended: BroadcastStatus[] = ['done', 'cancelled'];
+const ended: BroadcastStatus[] = ['done', 'cancelled', 'rejected'];
 
 /**
  * A page of someone's own broadcasts in the bot that they are talking to, from 0.

@@ -14,7 +14,7 @@ export const broadcastJobKinds: JobDefinition[] = [
     async hold(app, id) {
       // A finished one with someone pending again would be reopened by the sender.
       await record(app, id, (state, at) => (state.status === 'done' ? reopen(state, at) : emit()));
-      await record(app, id, hold);
+      await record(app, id, (state, at) => hold(state, at));
       return `/broadcasts/${id}/resume`;
     },
   },

@@ -1,12 +1,6 @@
-import {
-  answerableLeader,
-  complete,
-  fail,
-  holdForLostAuthor,
-  reopen,
-  start,
-} from '../../domain/broadcasts/broadcast-rules.js';
+import { complete, fail, reopen, start } from '../../domain/broadcasts/broadcast-rules.js';
 import { type Broadcast, channelTraits, trackingOf } from '../../domain/broadcasts/broadcast.js';
+import { isCleared } from '../../domain/broadcasts/oversight.js';
 import { eligibility, type SendingPolicy } from '../../domain/delivery/eligibility.js';
 import { emit } from '../../domain/kernel/aggregate.js';
 import type { Reason } from '../../domain/kernel/reason.js';
@@ -14,7 +8,7 @@ import { ok, type Refusal, type Result } from '../../domain/kernel/result.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { barredSources } from '../../projections/people/source-policies.js';
-import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
+import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { countReachable } from '../audiences/count.js';
 import { audienceTest } from '../audiences/members.js';
 import { channelRules } from '../content/channels.js';
@@ -25,9 +19,9 @@ import { markUnreachable } from '../people/commands.js';
 import { getAddressees } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { takeDeadAddress } from './dead-runs.js';
-import { record } from './decide.js';
-import { stillLeads } from './lost-authors.js';
+import { bringIntoLine, record } from './decide.js';
 import { copyTaker } from './one-copy.js';
+import { currentOversight, oversightIn } from './oversight.js';
 import { planAudience } from './plan.js';
 import { takeLastRollCall } from './roll-call.js';
 
@@ -56,16 +50,15 @@ export function broadcastJob(app: App): JobKind {
 
   async function sending(id: string): Promise<Broadcast | undefined> {
     const row = await app.documents.get(broadcasts, id);
-    return row?.status === 'sending' && (await authorStillLeads(id, row)) ? row : undefined;
+    return row?.status === 'sending' && (await mayGo(id, row)) ? row : undefined;
   }
 
-  /** Pauses the broadcast if not. */
-  async function authorStillLeads(id: string, broadcast: Broadcast): Promise<boolean> {
-    const leaderId = answerableLeader(broadcast);
-    if (leaderId === null || (await app.documents.get(subscribers, leaderId))?.role === 'leader') return true;
+  /** Holds the broadcast if not. */
+  async function mayGo(id: string, row: Broadcast): Promise<boolean> {
+    if (isCleared(row, await oversightIn(app, row))) return true;
     // Half-built read models may lack the leader, so the log has the last word.
-    if (await stillLeads(app, leaderId)) return true;
-    await record(app, id, holdForLostAuthor);
+    if (isCleared(row, await currentOversight(app, row))) return true;
+    await bringIntoLine(app, id);
     return false;
   }
 
@@ -81,7 +74,7 @@ export function broadcastJob(app: App): JobKind {
     async begin({ id, control, counts, dueAt }) {
       const row = await app.documents.get(broadcasts, id);
       if (row?.status === 'scheduled') {
-        if (!(await authorStillLeads(id, row))) return;
+        if (!(await mayGo(id, row))) return;
         // The count made on acceptance is good for a broadcast that goes at once.
         const estimate = app.clock.now() - row.acceptedAt < 60_000 ? row.estimate : await countReachable(app, row);
         await record(app, id, (state, at) => start(state, estimate, at, dueAt));

@@ -184,7 +184,7 @@ export async function listBroadcasts(
   if (author !== undefined) where.push({ field: 'authorId', eq: author });
   const bot = botOf(actor);
   if (bot !== undefined) where.push({ field: 'lane', eq: laneOf('telegram', bot) });
-  if (status !== undefined) where.push({ field: 'status', eq: status });
+  if (status !== undefined) where.push({ field: 'shownStatus', eq: status });
   await app.readModels.catchUp();
   const found = await findPage(app.documents, broadcasts, { where, orderBy: 'createdKey', descending: true }, page);
   return { ...found, items: await Promise.all(found.items.map((row) => wholeView(app, row.id, row))) };

@@ -3,6 +3,7 @@ import type { AmendmentEvent } from '../../domain/amendments/amendment.js';
 import type { SavedSegmentEvent } from '../../domain/audiences/saved-segment.js';
 import type { BroadcastEvent } from '../../domain/broadcasts/broadcast.js';
 import type { DeadRunEvent } from '../../domain/broadcasts/dead-run.js';
+import type { QuotaTaken } from '../../domain/broadcasts/quota.js';
 import type { RollCalled } from '../../domain/broadcasts/roll-call.js';
 import type { AssetEvent } from '../../domain/content/asset.js';
 import type { BrandChanged } from '../../domain/content/brand.js';
@@ -91,6 +92,8 @@ const catalogue = new Map(
       SubscriberMerging: { into: text },
       SubscriberAbsorbed: { ids: z.array(text), changes: record, unreachableAt: record, memory: record },
       SubscriberMergedAway: { into: text },
+      LeaderSuspended: {},
+      LeaderReinstated: {},
       ConsentGiven: { category: text },
       ConsentWithdrawn: { category: text },
       SubscriberErased: { joinKey: text, fieldNames: z.array(text) },
@@ -120,7 +123,13 @@ const catalogue = new Map(
       BroadcastReopened: {},
       BroadcastRecalled: { at },
       BroadcastCorrected: { content: record, version: number, at },
+      ApprovalRequested: { number, at },
+      BroadcastApproved: { at },
+      BroadcastRejected: { reason: text, at },
+      ApprovalWaived: { at },
+      ApprovalLapsed: {},
     }),
+    quota: shapes<QuotaTaken>({ QuotaTaken: { broadcastId: text } }),
     rollcall: shapes<RollCalled>({ RollCalled: { listed: number, leftOut: record, revision: number, final: flag } }),
     amendment: shapes<AmendmentEvent>({ AmendmentFailed: { cause: reason }, AmendmentResumed: {} }),
     delivery: shapes<DeliveryEvent>({

@@ -1,4 +1,5 @@
 import { ContainerModule } from 'inversify';
+import { approvalRoutes } from '../../adapters/inbound/http/api/broadcasts/approval.js';
 import { broadcastRoutes } from '../../adapters/inbound/http/api/broadcasts/broadcasts.js';
 import { deadRunRoutes } from '../../adapters/inbound/http/api/broadcasts/dead-runs.js';
 import { ledgerReportRoutes } from '../../adapters/inbound/http/api/broadcasts/ledger-reports.js';
@@ -8,7 +9,7 @@ import { broadcastWizard } from '../../adapters/inbound/telegram/wizard/broadcas
 import { correctBroadcastWizard } from '../../adapters/inbound/telegram/wizard/correct-broadcast-flow.js';
 import { fixWizard } from '../../adapters/inbound/telegram/wizard/fix-flow.js';
 import { broadcastJobKinds } from '../../application/broadcasts/job-kinds.js';
-import { lostAuthorsReactor } from '../../application/broadcasts/lost-authors.js';
+import { overseer } from '../../application/broadcasts/overseer.js';
 import { runRollCalls } from '../../application/broadcasts/roll-call.js';
 import { broadcastProjection } from '../../projections/broadcasts/broadcasts.js';
 import { rollCallProjections } from '../../projections/broadcasts/roll-calls.js';
@@ -19,7 +20,7 @@ export const broadcasts = new ContainerModule(({ bind }) => {
   bind(Projections).toConstantValue([broadcastProjection, sendingProjection, unknownRecipientsProjection]);
   bind(Projections).toConstantValue(rollCallProjections);
   bind(Workers).toConstantValue([runRollCalls]).whenNamed('sender');
-  bind(Reactors).toConstantValue([lostAuthorsReactor]).whenNamed('sender');
+  bind(Reactors).toConstantValue([overseer]).whenNamed('sender');
   bind(JobKinds).toConstantValue(broadcastJobKinds);
   bind(BotFeatures).toConstantValue([
     broadcastWizard,
@@ -29,6 +30,7 @@ export const broadcasts = new ContainerModule(({ bind }) => {
     broadcastRecall,
   ]);
   bind(Routes).toResolvedValue(broadcastRoutes).whenNamed('api');
+  bind(Routes).toResolvedValue(approvalRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(deadRunRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(ledgerReportRoutes).whenNamed('api');
 });

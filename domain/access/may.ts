@@ -77,6 +77,10 @@ const rights = {
   'change source policies': to('admin'),
 
   'appoint a leader': to('admin', ['people'], [administrator], 'admin-only'),
+  'list leaders': to('viewer', ['read', 'people']),
+  'suspend a leader': to('admin'),
+  "read a bot's settings": to('viewer', ['read']),
+  "change a bot's settings": to('admin'),
   "use the administrators' commands": to(null, [], [administrator], 'admin-only'),
   'lead a structure': to(null, [], [leader], 'not-a-leader'),
   'look over a structure': to(
@@ -101,6 +105,7 @@ const rights = {
   'export a ledger': to('admin'),
   'stop a broadcast': to('editor', ['broadcasts'], [owner], 'not-yourself'),
   'go on with a broadcast': to('editor', ['broadcasts'], [leadingOwner], 'not-a-leader'),
+  'approve a broadcast': to('admin', [], [administrator], 'admin-only'),
   'choose the category, the priority or paid sending': to('editor', ['broadcasts']),
 
   'read single messages': to('editor', ['read', 'messages']),

@@ -10,6 +10,7 @@ import {
   type BroadcastSpec,
   channelTraits,
   type Creation,
+  isAwaitingApproval,
   type Party,
 } from './broadcast.js';
 
@@ -17,7 +18,17 @@ type Decided = Decision<BroadcastEvent>;
 
 export const noSuchBroadcast = (): Refused => refuse('not-found', 'broadcast-not-found', 'There is no such broadcast');
 
+export const authorSuspended = (): Refused =>
+  refuse('conflict', 'author-suspended', 'Its author is suspended: reinstate them first');
+
 const wasRecalled = (): Refused => refuse('conflict', 'broadcast-recalled', 'This broadcast was recalled');
+
+const correctionWaits = (): Refused =>
+  refuse(
+    'conflict',
+    'correction-awaiting-approval',
+    'A correction of this broadcast must be approved or rejected first',
+  );
 
 const notWhile = ({ status }: Broadcast, action: string): Refused =>
   refuse('conflict', `broadcast-${status}`, `A broadcast whose status is ${status} cannot be ${action}`, {
@@ -71,7 +82,10 @@ export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estima
       return refuse('conflict', 'broadcast-not-draft', `${field} can change only in a draft`, { field });
     }
   }
-  return emit({ type: 'BroadcastChanged', changes: Object.fromEntries(changed), estimate, at });
+  const event: BroadcastEvent = { type: 'BroadcastChanged', changes: Object.fromEntries(changed), estimate, at };
+  if (!fields.includes('content')) return emit(event);
+  if (isAwaitingApproval(state) && state.review?.correction) return correctionWaits();
+  return state.status === 'rejected' ? emit<BroadcastEvent>(event, { type: 'BroadcastResumed', at }) : emit(event);
 }
 
 /**
@@ -84,14 +98,17 @@ export function start(state: Broadcast, estimate: number, at: number, dueAt?: nu
     : emit();
 }
 
-const isRunning = ({ status }: Broadcast): boolean => status === 'scheduled' || status === 'sending';
+export const isRunning = ({ status }: Broadcast): boolean => status === 'scheduled' || status === 'sending';
 
 export const isAuthorsToResume = ({ pausedBy = 'author' }: Broadcast): boolean => pausedBy === 'author';
 
-/** The operator's pause takes the place of the author's own, so that the author cannot lift it. */
+export const isHeldForSuspension = ({ status, cause }: Broadcast): boolean =>
+  status === 'paused' && cause?.code === 'author-suspended';
+
+/** The operator's pause takes the place of the author's own, or of a suspension's, so that only the operator lifts it. */
 export function pause(state: Broadcast, at: number, by: Party): Decided {
   if (state.status !== 'paused' && !isRunning(state)) return notWhile(state, 'paused');
-  const outranks = by === 'operator' && isAuthorsToResume(state);
+  const outranks = by === 'operator' && (isAuthorsToResume(state) || isHeldForSuspension(state));
   return isRunning(state) || outranks ? emit({ type: 'BroadcastPaused', by, at }) : emit();
 }
 
@@ -100,7 +117,8 @@ export const hold = (state: Broadcast, at: number, cause?: Reason): Decided =>
   isRunning(state) ? emit({ type: 'BroadcastPaused', by: 'system', ...(cause && { cause }), at }) : emit();
 
 /** The leader who must still be one for it to go out, if there is such a one. */
-export const answerableLeader = ({ authorId, takenOver }: Broadcast): string | null => (takenOver ? null : authorId);
+export const answerableLeader = ({ authorId, takenOver }: Pick<Broadcast, 'authorId' | 'takenOver'>): string | null =>
+  takenOver ? null : authorId;
 
 /** For when its author has been demoted or erased. */
 export const holdForLostAuthor = (state: Broadcast, at: number): Decided =>
@@ -109,6 +127,7 @@ export const holdForLostAuthor = (state: Broadcast, at: number): Decided =>
 export function resume(state: Broadcast, at: number, by: Party): Decided {
   if (isRunning(state)) return emit();
   if (state.status !== 'paused' && state.status !== 'failed') return notWhile(state, 'resumed');
+  if (isAwaitingApproval(state)) return correctionWaits();
   if (by === 'author' && !isAuthorsToResume(state)) {
     return refuse(
       'forbidden',
@@ -137,7 +156,7 @@ export const complete = (state: Broadcast, at: number): Decided =>
 /** For when some recipients are pending again. */
 export function reopen(state: Broadcast, at: number): Decided {
   if (state.recalled) return wasRecalled();
-  if (state.status === 'cancelled' || state.status === 'draft') return notWhile(state, 'sent again');
+  if (['cancelled', 'draft', 'rejected'].includes(state.status)) return notWhile(state, 'sent again');
   return state.status === 'done' ? emit({ type: 'BroadcastReopened', at }) : emit();
 }
 
@@ -171,14 +190,14 @@ export function correct(state: Broadcast, content: TelegramContent, at: number, 
   if (refused) return refused;
   if (state.recalled && !copiesLeft) return wasRecalled();
   if (state.status === 'draft') return notWhile(state, 'corrected');
-  const { contentVersion, correctedTo } = state;
-  if (isCorrectedTo(state, content)) return emit();
-  return emit({
-    type: 'BroadcastCorrected',
-    content,
-    version: contentVersion + 1,
-    supersedes: correctedTo,
-    ...sentBy(state.sender),
-    at,
-  });
+  return isCorrectedTo(state, content) ? emit() : emit(correction(state, content, at));
 }
+
+export const correction = (state: Broadcast, content: TelegramContent, at: number): BroadcastEvent => ({
+  type: 'BroadcastCorrected',
+  content,
+  version: state.contentVersion + 1,
+  supersedes: state.correctedTo,
+  ...sentBy(state.sender),
+  at,
+});

@@ -93,9 +93,41 @@ export type BroadcastEvent =
   | { type: 'BroadcastCompleted'; at: number }
   | { type: 'BroadcastReopened'; at: number }
   | ({ type: 'BroadcastRecalled' } & AmendmentRequest)
-  | ({ type: 'BroadcastCorrected'; content: TelegramContent; version: number } & AmendmentRequest);
+  | ({ type: 'BroadcastCorrected'; content: TelegramContent; version: number } & AmendmentRequest)
+  /** `stops` says that it was scheduled or sending until then. */
+  | { type: 'ApprovalRequested'; number: number; correction?: TelegramContent; stops?: true; at: number }
+  | { type: 'BroadcastApproved'; at: number }
+  | { type: 'BroadcastRejected'; reason: string; at: number }
+  /** The policy stopped asking for approval while it waited. */
+  | { type: 'ApprovalWaived'; at: number }
+  /** A whole team was moved into its audience. */
+  | { type: 'ApprovalLapsed'; at: number };
 
-export const broadcastStatuses = ['draft', 'scheduled', 'sending', 'paused', 'done', 'cancelled', 'failed'] as const;
+export const reviewOutcomes = ['awaiting', 'approved', 'rejected', 'waived', 'withdrawn'] as const;
+
+/** The latest request for an administrator's approval. */
+export interface Review {
+  /** Rises with each request, so an answer to an earlier one decides nothing. */
+  number: number;
+  outcome: (typeof reviewOutcomes)[number];
+  requestedAt: number;
+  /** What the sent copies, and the unsent, are to say. */
+  correction?: TelegramContent;
+  /** Why it was rejected. */
+  reason?: string;
+}
+
+export const broadcastStatuses = [
+  'draft',
+  'scheduled',
+  'sending',
+  'paused',
+  'done',
+  'cancelled',
+  'failed',
+  'awaiting-approval',
+  'rejected',
+] as const;
 export type BroadcastStatus = (typeof broadcastStatuses)[number];
 
 export interface Broadcast extends BroadcastSpec, Amended {
@@ -103,7 +135,7 @@ export interface Broadcast extends BroadcastSpec, Amended {
   authorId: string | null;
   contentVersion: number;
   estimate: number;
-  /** Why it is `failed`, or was `paused` by the service itself. */
+  /** Why it is `failed` or `rejected`, or was `paused` by the service itself. */
   cause: Reason | null;
   createdAt: number;
   /** When it was told to go: its place in the queue if it has no `sendAt`. */
@@ -113,12 +145,27 @@ export interface Broadcast extends BroadcastSpec, Amended {
   resumedAt?: number;
   /** The operator has let it go on although its author no longer leads. */
   takenOver?: true;
+  review?: Review;
+  /** An administrator has approved it as it now is. */
+  approved?: boolean;
   finishedAt: number | null;
 }
 
 type State = Broadcast | undefined;
 
-function evolve(state: State, event: BroadcastEvent): State {
+export const isAwaitingApproval = ({ review }: Broadcast): boolean => review?.outcome === 'awaiting';
+
+/** Readers see neither a broadcast's name nor its priority. */
+export const needsNewApproval = (event: BroadcastEvent): boolean =>
+  event.type === 'BroadcastChanged'
+    ? Object.keys(event.changes).some((field) => field !== 'name' && field !== 'priority')
+    : event.type === 'BroadcastCorrected' || event.type === 'ApprovalLapsed';
+
+const reviewEnded = (state: Broadcast, outcome: Review['outcome'], reason?: string): Broadcast =>
+  state.review?.outcome === 'awaiting' ? { ...state, review: { ...state.review, outcome, reason } } : state;
+
+function evolve(before: State, event: BroadcastEvent): State {
+  const state = before?.approved && needsNewApproval(event) ? { ...before, approved: false } : before;
   if (event.type === 'BroadcastDrafted' || event.type === 'BroadcastScheduled') {
     return {
       ...event.spec,
@@ -151,13 +198,29 @@ function evolve(state: State, event: BroadcastEvent): State {
     case 'BroadcastFailed':
       return { ...state, status: 'failed', cause: event.cause };
     case 'BroadcastCancelled':
-      return { ...state, status: 'cancelled', finishedAt: event.at };
+      return { ...reviewEnded(state, 'withdrawn'), status: 'cancelled', finishedAt: event.at };
     case 'BroadcastCompleted':
       return { ...state, status: 'done', finishedAt: event.at };
     case 'BroadcastReopened':
       return { ...state, status: 'sending', finishedAt: null };
     case 'BroadcastRecalled':
-      return { ...state, recalled: true };
+      return { ...reviewEnded(state, 'withdrawn'), recalled: true };
+    case 'ApprovalRequested': {
+      const { number, correction, stops, at } = event;
+      const review = { number, outcome: 'awaiting', requestedAt: at, correction } as const;
+      return { ...state, review, status: stops ? 'awaiting-approval' : state.status };
+    }
+    case 'BroadcastApproved':
+      return { ...reviewEnded(state, 'approved'), approved: true };
+    case 'BroadcastRejected': {
+      const rejected = reviewEnded(state, 'rejected', event.reason);
+      if (state.status !== 'awaiting-approval') return rejected;
+      return { ...rejected, status: 'rejected', cause: { code: 'rejected', detail: event.reason } };
+    }
+    case 'ApprovalWaived':
+      return reviewEnded(state, 'waived');
+    case 'ApprovalLapsed':
+      return state;
     case 'BroadcastCorrected': {
       const { content, version } = event;
       return {

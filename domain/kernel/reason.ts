@@ -38,6 +38,8 @@ export const sentences = {
     'Receiving servers blocked {blocked} of {sent} recent mails ({status}). Check SPF, DKIM, DMARC and blocklists, then resume',
   ],
   'author-not-leader': ['Its author is no longer a leader. Resume it to send it all the same, or cancel it'],
+  'author-suspended': ['Its author is suspended. It goes on when they are reinstated'],
+  rejected: ['An administrator rejected it: {detail}'],
   'dead-address-run': [
     '{domain} called {dead} of {tried} addresses in a row dead, and may be blocking us. Nobody there is suppressed. Check, then resume',
   ],

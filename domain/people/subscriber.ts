@@ -27,6 +27,7 @@ export type LifeEvent = { row?: FileRow } & (
   /** An operator lifted the suppression of their address. */
   | { type: 'SubscriberReachable'; channel: AddressKind; at: number }
   | { type: 'SignUpConfirmed'; link: string; changes: ProfileChanges; at: number }
+  | { type: 'LeaderSuspended' | 'LeaderReinstated'; at: number }
   | ConsentEvent
   | MergingEvent
 );
@@ -68,6 +69,8 @@ export interface Details extends Profile {
   mergedInto?: string;
   /** Their address is that of an erased person, and they have not yet confirmed that they want to come back. */
   returning?: boolean;
+  /** They may send nothing as a leader. It outlasts a change of role, which a script may make every night. */
+  suspended?: boolean;
 }
 
 /** What the person did themselves, whatever a file or a script says of them. Each time is 0 for never. */
@@ -108,6 +111,7 @@ export const rareDetails = [
   'absorbed',
   'mergedInto',
   'returning',
+  'suspended',
   'bots',
   'mutedBots',
 ] as const satisfies (keyof Details)[];
@@ -158,6 +162,10 @@ export function evolveDetails<Kept extends Details>(details: Kept, event: LifeEv
     case 'SignUpConfirmed':
       if (next.returning) next.returning = false;
       return change(next, event.changes);
+    case 'LeaderSuspended':
+    case 'LeaderReinstated':
+      next.suspended = event.type === 'LeaderSuspended';
+      return next;
     case 'SubscriberMerging':
     case 'SubscriberMergedAway':
       next.mergedInto = event.into;

@@ -1,4 +1,11 @@
-import { type Broadcast, broadcast, type BroadcastEvent, retryTermsOf } from '../../domain/broadcasts/broadcast.js';
+import { shownStatus } from '../../domain/broadcasts/approval.js';
+import {
+  type Broadcast,
+  broadcast,
+  type BroadcastEvent,
+  type BroadcastStatus,
+  retryTermsOf,
+} from '../../domain/broadcasts/broadcast.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { amendmentChanges } from '../amendments/amendments.js';
 import { changeJob, jobs, type JobTerms, putJob, timesOf } from '../delivery/jobs.js';
@@ -10,22 +17,34 @@ export interface BroadcastRow extends Broadcast {
   id: string;
   createdKey: string;
   lane: string;
+  shownStatus: BroadcastStatus;
 }
 
 export const broadcasts: Collection<BroadcastRow> = {
   name: 'broadcasts',
-  fields: { createdKey: 'string', authorId: 'string', status: 'string', lane: 'string' },
-  indexes: [['createdKey'], ['authorId', 'createdKey', 'lane'], ['status', 'createdKey']],
+  fields: { createdKey: 'string', authorId: 'string', status: 'string', shownStatus: 'string', lane: 'string' },
+  indexes: [
+    ['createdKey'],
+    ['authorId', 'createdKey', 'lane'],
+    ['status', 'createdKey'],
+    ['shownStatus', 'createdKey'],
+  ],
 };
 
 export const broadcastProjection = projection(broadcast, {
-  version: 'broadcasts-5',
+  version: 'broadcasts-6',
   collections: [broadcasts, jobs],
   project: (event, { id }) => [
     upsert(broadcasts, id, (row) => {
       const next = broadcast.evolve(row, event);
       return (
-        next && { ...next, id, createdKey: sortable(next.createdAt) + id, lane: laneOf(next.channel, next.sender) }
+        next && {
+          ...next,
+          id,
+          createdKey: sortable(next.createdAt) + id,
+          lane: laneOf(next.channel, next.sender),
+          shownStatus: shownStatus(next),
+        }
       );
     }),
     ...jobChanges(id, event),
@@ -36,7 +55,13 @@ function jobChanges(id: string, event: BroadcastEvent): Change[] {
   const control = (to: JobTerms['control']): Change[] => [changeJob(id, () => ({ control: to }))];
   switch (event.type) {
     case 'BroadcastDrafted':
+    case 'BroadcastApproved':
+    case 'BroadcastRejected':
+    case 'ApprovalWaived':
+    case 'ApprovalLapsed':
       return [];
+    case 'ApprovalRequested':
+      return event.stops ? control('hold') : [];
     case 'BroadcastScheduled': {
       const { channel, sender, priority, paid, sendAt } = event.spec;
       const terms = {

@@ -26,6 +26,7 @@ const change = (id: string, changes: Partial<RollCallRow>): Change =>
 function changesOf(event: BroadcastEvent, revision: number): Partial<RollCallRow> | undefined {
   if (event.type === 'BroadcastStarted') return { started: true };
   if (event.type === 'BroadcastPaused' || event.type === 'BroadcastFailed') return { stoppedAt: revision };
+  if (event.type === 'ApprovalRequested' && event.stops) return { stoppedAt: revision };
   // Format 1 did not say who cancelled. Such a broadcast ended long ago, and today's audience is not the one it had.
   if (event.type === 'BroadcastCancelled') return { stoppedAt: event.by ? revision : null };
   return event.type === 'BroadcastResumed' ? { stoppedAt: null } : undefined;

@@ -45,6 +45,11 @@ const wordings: Record<ReasonCode, Wording | readonly Wording[]> = {
     'Почтовые серверы отклонили {blocked} из {sent} последних писем ({status}). Проверьте SPF, DKIM, DMARC и чёрные списки, затем продолжите',
     'Receiving servers blocked {blocked} of {sent} recent mails ({status}). Check SPF, DKIM, DMARC and blocklists, then resume',
   ],
+  'author-suspended': [
+    'Автор отстранён. Рассылка продолжится, когда его восстановят',
+    'Its author is suspended. It goes on when they are reinstated',
+  ],
+  rejected: ['Администратор отклонил: {detail}', 'An administrator rejected it: {detail}'],
   'author-not-leader': [
     'Автор больше не лидер. Оператор может продолжить рассылку или отменить её',
     'Its author is no longer a leader. The operator can resume it or cancel it',

@@ -17,6 +17,8 @@ const badges: Record<BroadcastStatus, Words> = {
   done: ['✅ Готово', '✅ Done'],
   cancelled: ['✖️ Отменена', '✖️ Cancelled'],
   failed: ['⚠️ Ошибка', '⚠️ Error'],
+  'awaiting-approval': ['⏳ На согласовании', '⏳ Awaiting approval'],
+  rejected: ['⛔ Отклонена', '⛔ Rejected'],
 };
 
 const labels = {
@@ -34,6 +36,8 @@ const controls: Record<BroadcastStatus, (keyof typeof labels)[]> = {
   done: [],
   cancelled: [],
   failed: ['fix', 'resume', 'cancel'],
+  'awaiting-approval': ['cancel'],
+  rejected: ['fix', 'cancel'],
 };
 
 export const controlsOf = (broadcast: BroadcastView, say: Say, suffix = ''): Button[] =>
@@ -57,7 +61,7 @@ export function statusLine({ status, stats, sendAt, startedAt }: BroadcastView, 
 }
 
 export const causeLine = ({ status, cause }: BroadcastView, say: Say, max = 300): string | false =>
-  (status === 'failed' || status === 'paused') &&
+  (status === 'failed' || status === 'paused' || status === 'rejected') &&
   cause !== null &&
   `${say('Причина', 'Cause')}: ${shortReason(cause, say, max)}`;
 

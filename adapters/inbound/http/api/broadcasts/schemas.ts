@@ -3,7 +3,13 @@ import type { BroadcastView, LedgerFilter, RecipientView } from '../../../../../
 import { broadcastVersion } from '../../../../../application/broadcasts/version.js';
 import { mailContentAnswer } from '../../../../../application/content/mail/content.js';
 import { contentAnswer } from '../../../../../application/content/telegram/content-schema.js';
-import { broadcastStatuses, trackingOf } from '../../../../../domain/broadcasts/broadcast.js';
+import { shownStatus } from '../../../../../domain/broadcasts/approval.js';
+import {
+  broadcastStatuses,
+  type Review,
+  reviewOutcomes,
+  trackingOf,
+} from '../../../../../domain/broadcasts/broadcast.js';
 import { bounceClasses } from '../../../../../domain/delivery/bounce.js';
 import { onUnknownPolicies } from '../../../../../domain/delivery/delivery.js';
 import { channels } from '../../../../../domain/kernel/channel.js';
@@ -80,12 +86,26 @@ export const statsAnswer = z.object({
   unsubscribed: amongSent,
 });
 
+const approvalAnswer = z.object({
+  state: z.enum(reviewOutcomes),
+  requestedAt: timeAnswer,
+  correction: contentAnswer.nullable().describe('What the copies are to say, if the request is for a correction'),
+  rejectedBecause: z.string().nullable(),
+});
+
+const showApproval = ({ outcome, requestedAt, correction, reason }: Review): z.output<typeof approvalAnswer> => ({
+  state: outcome,
+  requestedAt: formatTime(requestedAt),
+  correction: correction ?? null,
+  rejectedBecause: reason ?? null,
+});
+
 export const broadcastAnswer = z.object({
   id: z.string(),
   name: z.string().nullable(),
   version: versionAnswer,
   status: z.enum(broadcastStatuses),
-  ...optionalReasonFields('Why it has failed, or has paused by itself'),
+  ...optionalReasonFields('Why it has failed, was rejected, or has paused by itself'),
   channel: z.enum(channels),
   sender: z.string(),
   audience,
@@ -98,6 +118,7 @@ export const broadcastAnswer = z.object({
   paid: z.boolean(),
   priority: z.int(),
   authorId: z.string().nullable().describe('The leader who wrote it in the bot'),
+  approval: approvalAnswer.nullable().describe("The latest request to approve a leader's broadcast"),
   stats: statsAnswer,
   possibleDuplicates: count.describe('People who were sent it again after an attempt in doubt'),
   leftOut: z
@@ -115,7 +136,7 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   id: view.id,
   name: view.name ?? null,
   version: broadcastVersion(view),
-  status: view.status,
+  status: shownStatus(view),
   ...showOptionalReason(view.cause),
   channel: view.channel,
   sender: view.sender ?? defaultSender,
@@ -129,6 +150,7 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   paid: view.paid,
   priority: view.priority,
   authorId: view.authorId,
+  approval: view.review ? showApproval(view.review) : null,
   stats: view.stats,
   possibleDuplicates: view.possibleDuplicates,
   leftOut: view.leftOut,
