@@ -1,15 +1,14 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import { type Decision, parseStream, streamOf } from '../../domain/kernel/aggregate.js';
+import { parseStream, streamOf } from '../../domain/kernel/aggregate.js';
 import * as rules from '../../domain/kernel/reactor.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { reactors } from '../../projections/kernel/reactors.js';
-import { noStream, type Position, type RecordedEvent } from '../ports/event-log.js';
+import type { Position, RecordedEvent } from '../ports/event-log.js';
 import { type App, causedBy } from '../runtime/app.js';
 import { type Lease, whileLeased } from '../runtime/lease.js';
-import type { Reactor } from '../runtime/reactor.js';
-import { execute } from '../runtime/streams.js';
+import { decideOnReactor, type Reactor } from '../runtime/reactor.js';
 import { childOf, repeat } from '../runtime/workers.js';
 import { troubleOf } from './group-status.js';
 
@@ -21,19 +20,6 @@ const gatherMs = 200;
 /** Its place is also recorded after this many batches that meant nothing to it, which bounds what a restart reads. */
 const maxPassedOver = 100;
 
-/** Decides on the newest event alone, which is all that the state rests on. */
-async function decide(
-  app: App,
-  name: string,
-  rule: (state: rules.ReactorState) => Decision<rules.ReactorEvent>,
-): Promise<Result<rules.ReactorState>> {
-  const { initial, evolve } = rules.reactor;
-  const last = await app.log.last(streamOf(rules.reactor, name));
-  const state = last ? evolve(initial, last.event as rules.ReactorEvent) : initial;
-  const executed = await execute(app, rules.reactor, name, rule, { state, revision: last?.revision ?? noStream });
-  return executed.ok ? ok(executed.value.state) : executed;
-}
-
 /** Runs it whenever this process holds its lease. The lease's note says what has stopped it, if anything has. */
 export function runReactor(app: App, reactor: Reactor, signal: AbortSignal): Promise<void> {
   const { name } = reactor;
@@ -42,7 +28,7 @@ export function runReactor(app: App, reactor: Reactor, signal: AbortSignal): Pro
   async function work(lease: Lease): Promise<void> {
     await app.installation();
     for (;;) {
-      const state = await decide(app, name, rules.start);
+      const state = await decideOnReactor(app, name, rules.start);
       if (state.ok && state.value === 'following') break;
       await app.clock.sleep(heldPollMs, lease.signal);
       if (lease.signal.aborted) return;
@@ -59,15 +45,30 @@ export function runReactor(app: App, reactor: Reactor, signal: AbortSignal): Pro
   return whileLeased(app, leaseOf(name), signal, work, () => trouble);
 }
 
+/** False if it had to stop before the last of them. */
+async function give(app: App, reactor: Reactor, causes: RecordedEvent[], mayGoOn: () => boolean): Promise<boolean> {
+  if ('reactToAll' in reactor) {
+    if (!mayGoOn()) return false;
+    await reactor.reactToAll(app, causes);
+    return true;
+  }
+  for (const cause of causes) {
+    if (!mayGoOn()) return false;
+    await reactor.react(causedBy(app, cause), cause);
+  }
+  return true;
+}
+
 async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () => void): Promise<void> {
   const wanted = new Map(Object.entries(reactor.reactsTo));
   // The prefix comes first, since looking at an unknown event throws.
   const concerns = (recorded: RecordedEvent): boolean =>
-    wanted.get(parseStream(recorded.stream).prefix)?.includes(recorded.event.type) ?? false;
+    wanted.get(parseStream(recorded.stream).prefix)?.includes(recorded.event.type) === true &&
+    (reactor.matters?.(recorded) ?? true);
   const { position, isStart } = await findPlace(app, reactor.name);
   if (isStart) {
     for await (const cause of reactor.inherited?.(app) ?? []) {
-      if (concerns(cause)) await reactor.react(causedBy(app, cause), cause);
+      if (concerns(cause)) await give(app, reactor, [cause], () => true);
     }
   }
 
@@ -76,18 +77,14 @@ async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () =
   let head = await app.log.head();
   try {
     for await (const batch of app.log.subscribe(position, reading.signal, [...wanted.keys()])) {
-      let reacted = false;
-      for (const cause of batch) {
-        if (!concerns(cause)) continue;
-        if (reading.signal.aborted || !lease.held()) return;
-        await reactor.react(causedBy(app, cause), cause);
-        reacted = true;
-      }
+      const causes = batch.filter(concerns);
+      const reacted = causes.length > 0;
+      if (reacted && !(await give(app, reactor, causes, () => !reading.signal.aborted && lease.held()))) return;
       passedOver++;
       const last = batch.at(-1);
       if (last && (reacted || passedOver >= maxPassedOver)) {
         const { stream, revision, id } = last;
-        await decide(app, reactor.name, (state) => rules.advance(state, { stream, revision, id }));
+        await decideOnReactor(app, reactor.name, (state) => rules.advance(state, { stream, revision, id }));
         passedOver = 0;
       }
       onProgress();
@@ -114,7 +111,7 @@ async function findPlace({ log }: App, name: string): Promise<{ position: Positi
 }
 
 export async function holdReactor(app: App, name: string): Promise<void> {
-  await decide(app, name, rules.hold);
+  await decideOnReactor(app, name, rules.hold);
 }
 
 export interface ReactorView {
@@ -141,6 +138,6 @@ export async function listReactors(app: App, actor: Actor, page: PageRequest): P
 /** It goes on from its place in the backup. Safe to repeat. */
 export async function resumeReactor(app: App, actor: Actor, name: string): Promise<Result<ReactorView>> {
   if (!may(actor, 'manage reactors')) return forbidden('manage reactors');
-  const resumed = await decide(app, name, rules.resume);
+  const resumed = await decideOnReactor(app, name, rules.resume);
   return resumed.ok ? ok(await viewReactor(app, { id: name, held: false })) : resumed;
 }
