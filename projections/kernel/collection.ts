@@ -94,4 +94,6 @@ export interface Documents {
   count(collection: Collection, where: Filter): Promise<number>;
   /** For each of `parts`, how many of the matching rows satisfy it too. A store may need only one pass for all. */
   countEach(collection: Collection, where: Filter, parts: readonly Filter[]): Promise<number[]>;
+  /** How many of the matching rows have each value of a single-valued string field. Null stands for none. */
+  countBy(collection: Collection, where: Filter, field: string): Promise<Map<string | null, number>>;
 }

@@ -15,6 +15,7 @@ import { type Change, projection, upsert } from '../kernel/projection.js';
 import { addressTerms, fieldTerms, mailboxTerm, markTerm, nameTerms, usernameTerm } from './subscriber-terms.js';
 import {
   fieldNames,
+  hourOf,
   reachOf,
   reachTerm,
   type SubscriberRow,
@@ -23,7 +24,7 @@ import {
 } from './subscribers.js';
 
 export const subscriberProjection = projection(subscriber, {
-  version: 'subscribers-9',
+  version: 'subscribers-10',
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {
@@ -54,6 +55,7 @@ const blankRow: SubscriberRow = {
   terms: [],
   telegramReach: 0,
   emailReach: 0,
+  joinedHour: null,
 };
 
 export const erasedRow = (id: string, joinKey: string): SubscriberRow => ({
@@ -83,6 +85,7 @@ function statusOf({ deleted, answers, unreachableAt, confirmation }: Details): S
 function completed(id: string, row: SubscriberRow): SubscriberRow {
   row.id = id;
   row.status = statusOf(row);
+  row.joinedHour = row.joinedAt === null ? null : hourOf(row.joinedAt);
   row.consent = consentOf(row.answers);
   const bots = startedBots(row).filter((bot) => isReachable(row, 'telegram', bot));
   row.reachability = { telegram: bots.length > 0, email: isReachable(row, 'email') };

@@ -28,7 +28,11 @@ export interface SubscriberRow extends Details {
   telegramReach: number;
   /** The same, and 0 while the address awaits confirmation. */
   emailReach: number;
+  /** `hourOf` their joining. */
+  joinedHour: number | null;
 }
+
+export const hourOf = (at: number): number => Math.floor(at / 3_600_000);
 
 /** What every send filters on. With these in the index of terms, a page of "one of" stops as soon as it is full. */
 const sendFields = ['erased', 'status', 'source', 'telegramReach', 'emailReach'];
@@ -48,6 +52,7 @@ export const subscribers: Collection<SubscriberRow> = {
     funnelStage: 'number',
     activeAt: 'number',
     joinedAt: 'number',
+    joinedHour: 'number',
     telegramReach: 'number',
     emailReach: 'number',
     status: 'string',
@@ -58,8 +63,15 @@ export const subscribers: Collection<SubscriberRow> = {
     ['leaders', 'joinKey', ...segmentFields],
     ['lists', 'joinKey', ...segmentFields],
     ['terms', 'joinKey', ...sendFields],
+    ['joinedHour', 'status', 'source'],
   ],
-  totals: [['lists', ...steadyFields], steadyFields, [...steadyFields, 'lists'], ['leaders', ...steadyFields, 'lists']],
+  totals: [
+    ['lists', ...steadyFields],
+    steadyFields,
+    [...steadyFields, 'lists'],
+    ['leaders', ...steadyFields, 'lists'],
+    ['status', 'joinedHour', 'source'],
+  ],
 };
 
 /** Every custom field name that anyone has had; the id is the name. It holds no value, and not whose it was. */

@@ -132,6 +132,12 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
     count: async (collection, where) => matching(collection, where).length,
     countEach: async (collection, where, parts) =>
       parts.map((part) => matching(collection, [...where, ...part]).length),
+    async countBy(collection, where, field) {
+      const counts = new Map<string | null, number>();
+      for (const row of matching(collection, where))
+        counts.set(row[field] ?? null, (counts.get(row[field] ?? null) ?? 0) + 1);
+      return counts;
+    },
     find,
     findKeys: async (collection, query) => (await find(collection, query)).map((row) => keyOf(row, query)),
     checkpoint: async (group = 'sending', role = 'live') => (role === 'live' ? live : next).get(group)?.checkpoint,

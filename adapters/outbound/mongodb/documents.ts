@@ -12,7 +12,7 @@ import {
 import type { Database } from './database.js';
 import { unavailable } from './faults.js';
 import { advance, dropLeftovers, dropNext, headOf, headWith, sources, start, switchToNext } from './generations.js';
-import { indexesOf, physicalName, putUnlessStale, type StoredRow, toCount, toFind } from './rows.js';
+import { indexesOf, physicalName, putUnlessStale, type StoredRow, toCount, toCountBy, toFind } from './rows.js';
 
 const readAttempts = 4;
 
@@ -123,6 +123,13 @@ export function mongoDocuments(database: Database): DocumentStore {
     findKeys: async (collection, query) => (await find(collection, query)).map((row) => keyOf(row, query)),
     count,
     countEach: (collection, where, parts) => Promise.all(parts.map((part) => count(collection, [...where, ...part]))),
+    async countBy(collection, where, field) {
+      const stages = toCountBy(collection, where, field);
+      const found = await read(collection, (rows) =>
+        rows.aggregate<{ _id: string | null; count: number }>(stages).toArray(),
+      );
+      return new Map(found.map((group) => [group._id, group.count]));
+    },
     async checkpoint(group = 'sending', role = 'live') {
       const found = (await database.use((db) => headOf(db, group)))?.[role];
       return found && { source: found.source, epoch: found.epoch, position: found.position };

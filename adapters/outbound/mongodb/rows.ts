@@ -73,6 +73,11 @@ export function toCount(collection: Collection, where: Filter): Document {
   return first === undefined ? filter : { ...filter, [pathOf(collection, first)]: { $gte: new MinKey() } };
 }
 
+export const toCountBy = (collection: Collection, where: Filter, field: string): Document[] => [
+  { $match: toCount(collection, where) },
+  { $group: { _id: `$${pathOf(collection, field)}`, count: { $sum: 1 } } },
+];
+
 function toFilter(collection: Collection, where: Filter): Document {
   const tests = where.map((part): Document => {
     if (isCondition(part))

@@ -123,6 +123,8 @@ export function sqliteDocuments(dir: string, rowsOnEventLoop?: number): Document
       const zeros = parts.map(() => 0);
       return read(collection, zeros, (rows) => rows.countEach(collection, where, parts));
     },
+    countBy: (collection, where, field) =>
+      read(collection, new Map(), (rows) => rows.countBy(collection, where, field)),
     getVersioned(collection, ids, epoch) {
       const wanted = epoch === undefined ? inRole(groupOf(collection), 'live') : withEpoch(epoch);
       return within(wanted, new Map(), ({ rows }) => rows.getVersioned(collection, ids));

@@ -5,8 +5,8 @@ import type { Database } from './database.js';
 import { measure } from './driver.js';
 import type { Layout } from './layout.js';
 import { readerThread } from './reader-thread.js';
-import { countSql, findSql } from './select.js';
-import { totalsSql } from './totals.js';
+import { countBySql, countSql, findSql } from './select.js';
+import { totalsBySql, totalsSql } from './totals.js';
 
 // A query holds its thread until it ends, and nothing tells beforehand how long that is. So each is tried on this
 // one, with an allowance of rows to look at, and one that uses it up is planned afresh and run on another.
@@ -15,6 +15,7 @@ export interface Queries {
   /** The JSON of each row, or its id and its value in the order. */
   find: (layout: Layout, query: Query, wanted: 'rows' | 'keys') => Promise<unknown[][]>;
   countEach: (layout: Layout, where: Filter, parts: readonly Filter[]) => Promise<number[]>;
+  countBy: (layout: Layout, where: Filter, field: string) => Promise<Map<string | null, number>>;
   close: () => Promise<void>;
 }
 
@@ -84,6 +85,15 @@ export function sqliteQueries(database: Database, store: string, allowance = row
         ),
       );
       return parts.map((_, place) => rows.reduce((sum, row) => sum + Number(row[place]), 0));
+    },
+    async countBy(layout, where, field) {
+      const rows = await answer(layout, async ({ run, toll, mostMeasured }) =>
+        run(
+          totalsBySql(layout, where, field, toll) ??
+            countBySql(layout, where, field, { sizes: await measure(layout, where, mostMeasured, run), toll }),
+        ),
+      );
+      return new Map(rows.map(([value, count]) => [typeof value === 'string' ? value : null, Number(count)]));
     },
     close: thread.close,
   };

@@ -78,6 +78,7 @@ export function sqliteRows(database: Database, rowsOnEventLoop?: number): RowFil
       (await queries.find(layoutOf(collection), query, 'keys')).map(([id, order]) => ({ id, order }) as Key),
     count: async (collection, where) => (await queries.countEach(layoutOf(collection), where, [[]]))[0] ?? 0,
     countEach: (collection, where, parts) => queries.countEach(layoutOf(collection), where, parts),
+    countBy: (collection, where, field) => queries.countBy(layoutOf(collection), where, field),
     checkpoint: () => database.read(checkpointIn),
     write: (batch) => database.write((connection) => write(connection, batch)),
     put: (puts) => database.write((connection) => put(connection, puts)),

@@ -40,13 +40,25 @@ export function countSql(layout: Layout, where: Filter, parts: readonly Filter[]
   return joined([whole, ...terms], ' UNION ALL ');
 }
 
+const countOf = (driver: Driver | undefined): string =>
+  `count(${entriesPerRow(driver) > 1 ? 'DISTINCT driver.key' : '*'})`;
+
 function plainCount(layout: Layout, where: Filter, parts: readonly Filter[], approach: Approach, sign: string): Sql {
   const driver = chooseDriver(layout, where, approach.sizes);
   const { passes, from } = walk(layout, where, driver, approach, 'all');
-  const count = `${sign}count(${entriesPerRow(driver) > 1 ? 'DISTINCT driver.key' : '*'})`;
+  const count = sign + countOf(driver);
   const columns = parts.map(passes).map(({ text, values }) => ({ text: `${count} FILTER (WHERE ${text})`, values }));
   const { text, values } = joined([joined(columns, ','), from()], ' ');
   return { text: `SELECT ${text}`, values };
+}
+
+/** A row for each value of the field, with its count. */
+export function countBySql(layout: Layout, where: Filter, field: string, approach: Approach): Sql {
+  const driver = chooseDriver(layout, where, approach.sizes);
+  const { at, from } = walk(layout, where, driver, approach, 'all');
+  const value = at(field);
+  const { text, values } = from();
+  return { text: `SELECT ${value}, ${countOf(driver)} ${text} GROUP BY 1`, values };
 }
 
 export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', approach: Approach): Sql {

@@ -14,10 +14,18 @@ export interface TotalsWriter {
   finish: () => void;
 }
 
+/** By combination of values, with one row that has it. */
+type Changes = Map<string, { row: Fields; change: number }>;
+
+function gather(changes: Changes, fields: readonly string[], row: Fields, change: number): void {
+  const combination = JSON.stringify(fields.map((field) => row[field]));
+  changes.set(combination, { row, change: change + (changes.get(combination)?.change ?? 0) });
+}
+
 /** The rows of a batch share few combinations, so each of those is written once. */
 export function totalsWriter({ sql }: Connection, { collection, totals }: Layout): TotalsWriter {
   const fields = [...new Set(totals.flatMap(({ field, rest }) => [field, ...rest]))];
-  const changes = new Map<string, { row: Fields; change: number }>();
+  const changes: Changes = new Map();
   const isMultiValued = (field: string): boolean => collection.fields[field] === 'strings';
 
   function write({ table, field, rest }: Side): void {
@@ -28,7 +36,9 @@ export function totalsWriter({ sql }: Connection, { collection, totals }: Layout
     );
     // An erased person's leader or source must not stay behind.
     const remove = sql(`DELETE FROM ${table} WHERE (${columns}) = (${marks}) AND total = 0`);
-    for (const { row, change } of changes.values()) {
+    const own: Changes = new Map();
+    for (const { row, change } of changes.values()) gather(own, [field, ...rest], row, change);
+    for (const { row, change } of own.values()) {
       if (change === 0) continue;
       const cells = rest.map((name) =>
         isMultiValued(name) ? JSON.stringify(elementsOf(row[name])) : toCell(row[name]),
@@ -42,9 +52,7 @@ export function totalsWriter({ sql }: Connection, { collection, totals }: Layout
 
   return {
     add(row, change) {
-      if (totals.length === 0) return;
-      const combination = JSON.stringify(fields.map((field) => row[field]));
-      changes.set(combination, { row, change: change + (changes.get(combination)?.change ?? 0) });
+      if (totals.length > 0) gather(changes, fields, row, change);
     },
     finish: () => totals.forEach(write),
   };
@@ -52,35 +60,49 @@ export function totalsWriter({ sql }: Connection, { collection, totals }: Layout
 
 const elementsOf = (value: unknown): Cell[] => (Array.isArray(value) ? [...new Set(value.map(toCell))].sort() : []);
 
-/** One row with a column for each part, from the first totals that can tell. */
-export function totalsSql(
+/** One row with a column for each part, if any totals can tell. */
+export function totalsSql(layout: Layout, where: Filter, parts: readonly Filter[], toll: Toll): Sql | undefined {
+  const alsoNamed = parts.flatMap(conditionsIn).map(({ field }) => field);
+  const fitting = fittingTotals(layout, where, alsoNamed, toll);
+  if (!fitting) return undefined;
+  const sums = parts
+    .map(fitting.passes)
+    .map(({ text, values }) => ({ text: `total(totals.total) FILTER (WHERE ${text})`, values }));
+  const { text, values } = joined([joined(sums, ','), fitting.from], ' ');
+  return { text: `SELECT ${text}`, values };
+}
+
+/** A row for each value of the field, with its count, if any totals can tell. */
+export function totalsBySql(layout: Layout, where: Filter, field: string, toll: Toll): Sql | undefined {
+  const from = fittingTotals(layout, where, [field], toll)?.from;
+  return from && { ...from, text: `SELECT totals.${column(field)}, total(totals.total) ${from.text} GROUP BY 1` };
+}
+
+/** The first totals that know every field which the filter or `alsoNamed` names. */
+function fittingTotals(
   { collection, totals }: Layout,
   where: Filter,
-  parts: readonly Filter[],
+  alsoNamed: readonly string[],
   toll: Toll,
-): Sql | undefined {
+): { from: Sql; passes: (filter: Filter) => Sql } | undefined {
   const isMultiValued = (field: string): boolean => collection.fields[field] === 'strings';
-  const named = [where, ...parts].flatMap(conditionsIn);
   for (const { table, field, rest } of totals) {
     // A row is in the totals of each of its elements, so just one of those may be asked for.
     const lead = where.filter(isCondition).find((condition) => condition.field === field && namesOne(condition));
     const known = isMultiValued(field) ? rest : [field, ...rest];
     if (isMultiValued(field) && !lead) continue;
-    if (!named.every((condition) => condition === lead || known.includes(condition.field))) continue;
+    const named = conditionsIn(where).flatMap((condition) => (condition === lead ? [] : condition.field));
+    if (![...named, ...alsoNamed].every((name) => known.includes(name))) continue;
 
-    const holds = (condition: Condition): Sql => {
-      const subject = `totals.${column(condition.field)}`;
-      if (condition === lead || !isMultiValued(condition.field)) return test(subject, condition);
-      const { text, values } = test('element.value', listed(condition));
-      return byElements(condition, { text: `FROM json_each(${subject}) element WHERE ${text}`, values });
-    };
-    const sums = parts.map((part) => {
-      const { text, values } = filterSql(part, holds);
-      return { text: `total(totals.total) FILTER (WHERE ${text})`, values };
-    });
-    const from = ` FROM ${table} totals WHERE ${toll('totals.total')} AND `;
-    const { text, values } = joined([joined(sums, ','), filterSql(where, holds)], from);
-    return { text: `SELECT ${text}`, values };
+    const passes = (filter: Filter): Sql =>
+      filterSql(filter, (condition) => {
+        const subject = `totals.${column(condition.field)}`;
+        if (condition === lead || !isMultiValued(condition.field)) return test(subject, condition);
+        const { text, values } = test('element.value', listed(condition));
+        return byElements(condition, { text: `FROM json_each(${subject}) element WHERE ${text}`, values });
+      });
+    const { text, values } = passes(where);
+    return { from: { text: `FROM ${table} totals WHERE ${toll('totals.total')} AND ${text}`, values }, passes };
   }
   return undefined;
 }

@@ -203,6 +203,12 @@ export function documentContract(name: string, open: OpenStores) {
                 parts.map((part) => matching.filter((row) => matches(row, part)).length),
                 JSON.stringify([where, parts]),
               );
+              const kinds = matching.map(({ kind = null }) => kind);
+              assert.deepEqual(
+                await theirs.countBy(things, where, 'kind'),
+                new Map(kinds.map((kind) => [kind, kinds.filter((other) => other === kind).length])),
+                JSON.stringify(where),
+              );
               assert.deepEqual(await theirs.find(things, { where, orderBy, descending, after, limit }), page);
               assert.deepEqual(
                 await theirs.findKeys(things, { where, orderBy, descending, after, limit }),
