@@ -46,7 +46,7 @@ function changesOf(projections: readonly Projection[], events: readonly Recorded
   for (const recorded of events) {
     const { stream, revision, position } = recorded;
     const { prefix, id: streamId } = parseStream(stream);
-    const source = { id: streamId, revision };
+    const source = { id: streamId, revision, envelope: recorded.envelope };
     // Looking at an unknown event throws, which must stop only those who read its stream.
     for (const projection of readers.get(prefix) ?? []) {
       for (const { collection, id, apply } of projection.project(recorded.event, source)) {

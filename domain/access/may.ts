@@ -127,6 +127,7 @@ const rights = {
   'list dead letters': to('editor', ['read', 'deals']),
   'handle dead letters': to('admin', ['deals']),
 
+  'read reports': to('viewer', ['read']),
   'see the overview': to('viewer', ['read']),
   'list senders': to('viewer', everyScope),
   'see the queue': to('viewer', ['read', 'broadcasts']),

@@ -9,7 +9,7 @@ import type { ChannelName } from '../kernel/channel.js';
 import type { Reason } from '../kernel/reason.js';
 import type { Category } from '../people/consent.js';
 
-interface Tracking {
+export interface Tracking {
   opens: boolean;
   clicks: boolean;
 }

@@ -86,7 +86,9 @@ export const failUnsent = (chunk: Chunk, target: string, reason: Reason): Decide
 
 export function retryFailed(chunk: Chunk, ids: readonly string[]): Decided {
   const targets = whoIs(chunk, 'failed', ids);
-  return targets.length > 0 ? emit({ type: 'RecipientsRequeued', targets, from: 'failed' }) : emit();
+  if (targets.length === 0) return emit();
+  const bookings = targets.flatMap((id) => targetOf(chunk, id)?.booking ?? []);
+  return emit({ type: 'RecipientsRequeued', targets, from: 'failed', ...(bookings.length > 0 && { bookings }) });
 }
 
 export function confirm(chunk: Chunk, id: string, at: number): Decided {

@@ -6,6 +6,12 @@ export type TargetState = 'waiting' | 'sending' | 'sent' | 'failed' | 'skipped' 
 export const resolutions = ['sent', 'resend', 'discard'] as const;
 export type Resolution = (typeof resolutions)[number];
 
+/** Where the reports count an outcome: at a time of day, and under an account if not under its job. */
+export interface Booking {
+  at: number;
+  account?: string;
+}
+
 /** One recipient's story within one job. */
 export interface Target {
   id: string;
@@ -31,12 +37,14 @@ export interface Target {
   chatId?: number;
   sentAt?: number;
   resolution?: Resolution;
+  /** That of its last failure. Format 1 has none. */
+  booking?: Booking;
 }
 
 /** Each event tells the state that it leaves, so that counts can be kept from the events alone. */
 export type TargetEvent =
   | { type: 'AttemptsStarted'; targets: string[]; contentVersion: number; at: number }
-  | { type: 'RecipientDelivered'; target: string; messageIds: number[]; chatId?: number; at: number }
+  | { type: 'RecipientDelivered'; target: string; messageIds: number[]; chatId?: number; at: number; account?: string }
   /** `notBefore` is the wait that the last refusal asked for, which a retry keeps. */
   | {
       type: 'RecipientFailed';
@@ -45,6 +53,7 @@ export type TargetEvent =
       reason: Reason;
       notBefore?: number;
       at?: number;
+      booking?: Booking;
     }
   | { type: 'RecipientUnknown'; target: string; from: 'waiting' | 'sending'; reason: Reason }
   | { type: 'RecipientsSkipped'; targets: string[]; reason: Reason }
@@ -54,7 +63,8 @@ export type TargetEvent =
   | { type: 'AttemptInDoubt'; target: string; reason: Reason; notBefore: number; forgiven: boolean; at?: number }
   | { type: 'DoubtForgiven'; target: string }
   | { type: 'MessageIdsLearned'; target: string; messageIds: number[] }
-  | { type: 'RecipientsRequeued'; targets: string[]; from: 'failed' | 'unknown' }
+  /** `bookings` are those of the failures that it undoes. */
+  | { type: 'RecipientsRequeued'; targets: string[]; from: 'failed' | 'unknown'; bookings?: Booking[] }
   | { type: 'RecipientResolved'; target: string; as: 'sent' | 'skipped' }
   /** The provider's own records show that an attempt in doubt got through. */
   | { type: 'DeliveryConfirmed'; target: string; from: 'waiting' | 'unknown'; at: number };
@@ -122,7 +132,7 @@ function factsOf(target: Target, event: TargetEvent): Partial<Target> {
       return { messageIds, sentAt: at, reason: undefined, ...(chatId !== undefined && { chatId }) };
     }
     case 'RecipientFailed':
-      return { reason: event.reason, notBefore: event.notBefore };
+      return { reason: event.reason, notBefore: event.notBefore, booking: event.booking };
     case 'RecipientsSkipped':
       return { reason: event.reason };
     case 'RecipientUnknown':

@@ -40,6 +40,8 @@ export const postJob = (id: string, round: number, at: number): string =>
 
 export const pinJob = (job: string): string => `${job}.pin`;
 
+export const isPinJob = (job: string): boolean => job.endsWith(pinJob(''));
+
 /** The post that a sending or pinning job belongs to. */
 export const postIdOf = (job: string): string | undefined => /^post\.\w+\.\d+\.(.+?)(?:\.pin)?$/.exec(job)?.[1];
 

@@ -1,4 +1,4 @@
-import { broadcast } from '../../domain/broadcasts/broadcast.js';
+import { broadcast, type Tracking, trackingOf } from '../../domain/broadcasts/broadcast.js';
 import { delivery, parseChunkId } from '../../domain/delivery/delivery.js';
 import { moveOf } from '../../domain/delivery/target.js';
 import type { Collection } from '../kernel/collection.js';
@@ -13,6 +13,7 @@ export interface SendingRow {
   /** Recipients whose status is unknown. */
   unknown: number;
   hasUnknown: boolean;
+  tracking: Tracking;
 }
 
 export const sendings: Collection<SendingRow> = {
@@ -23,12 +24,15 @@ export const sendings: Collection<SendingRow> = {
 };
 
 export const sendingProjection = projection(broadcast, {
-  version: 'sendings-1',
+  version: 'sendings-2',
   collections: [sendings],
   project(event, { id }) {
     if (event.type !== 'BroadcastScheduled' && event.type !== 'BroadcastStarted') return [];
     const timeKey = sortable(event.at) + id;
-    return [upsert(sendings, id, (row) => ({ id, unknown: 0, hasUnknown: false, ...row, timeKey }))];
+    if (event.type === 'BroadcastStarted') return [update(sendings, id, { timeKey })];
+    return [
+      upsert(sendings, id, () => ({ id, timeKey, unknown: 0, hasUnknown: false, tracking: trackingOf(event.spec) })),
+    ];
   },
 });
 

@@ -29,6 +29,8 @@ export interface JobTerms extends RetryTerms {
   control: 'run' | 'self-ending' | 'hold' | 'stop' | 'finished';
   /** Why it is held, for a kind that has no row of its own. */
   cause?: Reason;
+  /** What the reports count its outcomes under, for a kind that has too many jobs to count them one by one. */
+  account?: string;
 }
 
 export type Counts = Record<TargetState, number>;

@@ -23,7 +23,7 @@ const add = (collection: Collection<TallyRow>, id: string, more: Tally): Change 
     return { id, tally };
   });
 
-function tallyOf(event: EngagementEvent): Tally {
+export function tallyOf(event: EngagementEvent): Tally {
   switch (event.type) {
     case 'CopyOpened':
       return event.machine ? { machineOpened: 1 } : { opened: 1 };

@@ -1,4 +1,5 @@
 import type { Aggregate, DomainEvent } from '../../domain/kernel/aggregate.js';
+import type { Envelope } from '../../domain/kernel/envelope.js';
 import { type Collection, type Group, groupOf, type Row } from './collection.js';
 
 /**
@@ -33,6 +34,8 @@ export interface Source {
   /** The stream's name without its prefix. */
   id: string;
   revision: number;
+  /** Events of format 1 have none. */
+  envelope?: Envelope;
 }
 
 export function projection<State, Event extends DomainEvent>(

@@ -1,3 +1,4 @@
+import { booked } from '../../../domain/delivery/booking.js';
 import { type Chunk, delivery, type DeliveryEvent } from '../../../domain/delivery/delivery.js';
 import { type Decision, streamOf } from '../../../domain/kernel/aggregate.js';
 import { asError } from '../../ports/observability.js';
@@ -31,6 +32,7 @@ export function chunkWriter(
   id: string,
   initial: Loaded<Chunk>,
   abandon: (target: string) => ChunkRule,
+  account?: string,
 ): ChunkWriter {
   let loaded = initial;
   let requests: Request[] = [];
@@ -56,11 +58,13 @@ export function chunkWriter(
     const { targets: known } = loaded.state;
     for (let strays: ChunkRule[] = []; ;) {
       let { state } = loaded;
+      const now = app.clock.now();
       const all = [...strays, ...batch.map(({ rule }) => rule)].map((rule) => {
         const decision = rule(state);
         if (!decision.ok) throw new Error(decision.refusal.message);
-        state = decision.value.reduce(delivery.evolve, state);
-        return decision.value;
+        const outcomes = decision.value.map((event) => booked(event, account, now));
+        state = outcomes.reduce(delivery.evolve, state);
+        return outcomes;
       });
       const decided = all.slice(strays.length);
       // The same ids on every try, so that an append which timed out and landed is not written twice.

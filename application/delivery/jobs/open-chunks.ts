@@ -61,7 +61,7 @@ export async function findOpenChunks(drive: Drive, job: JobRow): Promise<OpenChu
     for (const [number, dueAt] of parked) {
       if (dueAt > now) continue;
       const id = chunkId(job.id, number);
-      const writer = chunkWriter(drive, id, await load(app, delivery, id), abandon);
+      const writer = chunkWriter(drive, id, await load(app, delivery, id), abandon, job.account);
       const interrupted = writer.chunk().targets.filter(({ state }) => state === 'sending');
       await Promise.all(interrupted.map((target) => writer.record(abandon(target.id))));
       if (interrupted.length > 0)
@@ -80,7 +80,7 @@ export async function findOpenChunks(drive: Drive, job: JobRow): Promise<OpenChu
     const appended = await app.log.append(streamOf(delivery, id), noStream, [{ id: app.random.uuid(), event }]);
     if (appended.conflict) return false;
     const state = delivery.evolve(delivery.initial, event);
-    loaded.set(nextNumber++, chunkWriter(drive, id, { state, revision: appended.revision }, abandon));
+    loaded.set(nextNumber++, chunkWriter(drive, id, { state, revision: appended.revision }, abandon, job.account));
     return true;
   }
 
