@@ -20,11 +20,22 @@ export type AssetView = AssetFacts & { id: string };
 
 type AssetFile = AssetView & { bytes: Buffer };
 
-/** The same bytes always give the same asset, and an upload that was cut short is completed by its repeat. */
-export async function storeAsset(app: App, actor: Actor, bytes: Buffer): Promise<Result<AssetView>> {
+/**
+ * The same bytes always give the same public file, and an upload that was cut short is completed by its repeat. Each
+ * private upload is a file of its own, under the caller's `privateId`, so that erasing one takes nobody else's.
+ */
+export async function storeAsset(
+  app: App,
+  actor: Actor,
+  bytes: Buffer,
+  privateId?: string,
+): Promise<Result<AssetView>> {
   if (!may(actor, 'upload files')) return forbidden('upload files');
   if (bytes.length === 0) return refuse('invalid', 'asset-empty', "The body is empty: send the file's bytes");
-  const id = createHash('sha256').update(bytes).digest('hex');
+  const id = createHash('sha256')
+    .update(privateId ?? '')
+    .update(bytes)
+    .digest('hex');
   let loaded = await load(app, asset, id);
   for (let number = loaded.state.pieces.length; number * assetPieceBytes < bytes.length; number++) {
     const piece = bytes.toString('base64', number * assetPieceBytes, (number + 1) * assetPieceBytes);
@@ -35,19 +46,26 @@ export async function storeAsset(app: App, actor: Actor, bytes: Buffer): Promise
   const contentType = contentTypeOf(bytes);
   const picture = contentType.startsWith('image/') ? imageDimensionsFromData(bytes) : undefined;
   const sides = picture && { width: picture.width, height: picture.height };
-  const facts = { contentType, size: bytes.length, ...(sides && { sides }), at: app.clock.now() };
+  const facts: AssetFacts = {
+    contentType,
+    size: bytes.length,
+    ...(sides && { sides }),
+    ...(privateId !== undefined && { private: true }),
+    at: app.clock.now(),
+  };
   const completed = await execute(app, asset, id, (state) => completeAsset(state, facts), loaded);
   return completed.ok ? ok({ ...facts, ...completed.value.state.facts, id }) : completed;
 }
 
-/** Newest first. */
+/** The public ones, newest first. */
 export async function listAssets(app: App, actor: Actor, page: PageRequest): Promise<Result<Page<AssetView>>> {
   if (!may(actor, 'list files')) return forbidden('list files');
   await app.readModels.catchUp();
-  return ok(await findPage(app.documents, assets, { where: [], orderBy: 'createdKey', descending: true }, page));
+  const where = [{ field: 'createdKey', gt: '' }];
+  return ok(await findPage(app.documents, assets, { where, orderBy: 'createdKey', descending: true }, page));
 }
 
-type ReadAsset = (id: string) => Promise<AssetFile | undefined>;
+export type ReadAsset = (id: string) => Promise<AssetFile | undefined>;
 
 const maxCachedBytes = 32 * 1024 * 1024;
 

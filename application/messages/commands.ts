@@ -5,19 +5,19 @@ import type { Resolution } from '../../domain/delivery/target.js';
 import { emit, streamOf } from '../../domain/kernel/aggregate.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { accept, cancel, message, type MessageBody, type MessageSpec, resume } from '../../domain/messages/message.js';
-import { obstacleTo } from '../../domain/people/reachability.js';
-import { addressOf, subscriber } from '../../domain/people/subscriber.js';
+import { subscriber } from '../../domain/people/subscriber.js';
+import { acceptAttachments } from '../content/attachments.js';
 import { channelRules } from '../content/channels.js';
-import { getPerson } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { execute, executeUnlessMade } from '../runtime/streams.js';
+import { addresseeOf, type Recipient } from './addressee.js';
 import { eraseMessages } from './erasure.js';
 import { getMessage, messageView, type MessageView } from './queries.js';
 
-export type MessageRequest = MessageBody & { subscriberId: string } & Partial<
-    Pick<MessageSpec, 'sender' | 'category' | 'sendAt' | 'onUnknown'>
-  >;
+export type MessageRequest = MessageBody &
+  Recipient &
+  Partial<Pick<MessageSpec, 'sender' | 'category' | 'sendAt' | 'onUnknown'>>;
 
 type Answer = Promise<Result<MessageView>>;
 
@@ -33,32 +33,25 @@ export async function sendMessage(app: App, actor: Actor, id: string, request: M
   if (!state || events.length === 0) return getMessage(app, actor, id);
   // An erasure that ran since the person was looked up may have missed this message.
   if ((await app.log.last(streamOf(subscriber, state.subscriberId)))?.event.type === 'SubscriberErased') {
-    await eraseMessages(app, state.subscriberId, [id]);
+    await eraseMessages(app, state.subscriberId, [{ ...state, id }]);
     return getMessage(app, actor, id);
   }
   return ok(messageView(id, state, undefined));
 }
 
 async function specOf(app: App, request: MessageRequest): Promise<Result<MessageSpec>> {
-  const { subscriberId, category = null, sendAt = null, onUnknown = 'resend' } = request;
-  const unknown = unknownSender(app, request.channel, request.sender);
+  const { channel, sender, content, data = {}, attachments = [] } = request;
+  const unknown = unknownSender(app, channel, sender);
   if (unknown) return unknown;
   await app.readModels.catchUp();
-  const person = await getPerson(app, subscriberId);
-  const field = 'subscriberId';
-  if (!person || person.erased)
-    return refuse('invalid', 'subscriber-not-found', 'There is no such subscriber', { field });
-  if (addressOf(person, request.channel) === null) {
-    return refuse('invalid', 'no-address', `This subscriber has no ${request.channel} address`, { field });
-  }
-  if (obstacleTo(person, request.channel, request.sender) === 'bot-not-started') {
-    return refuse('invalid', 'bot-not-started', 'This subscriber has not started this bot; name one that they have', {
-      field: 'sender',
-    });
-  }
-  const checked = await channelRules[request.channel].accept(app, { content: request.content, paid: false });
-  if (!checked.ok) return checked;
-  return ok({ ...request, subscriberId: person.id, category, sendAt, onUnknown });
+  const checked = await channelRules[channel].accept(app, { content, paid: false, data });
+  const attached = checked.ok ? await acceptAttachments(app, attachments) : checked;
+  // The addressee comes last, so that a refused message leaves no new subscriber behind.
+  const addressee = attached.ok ? await addresseeOf(app, request, channel, sender) : attached;
+  if (!addressee.ok) return addressee;
+  // The address stays in the subscriber's stream alone.
+  const { to, category = null, sendAt = null, onUnknown = 'resend', ...kept } = { to: undefined, ...request };
+  return ok({ ...kept, subscriberId: addressee.value, category, sendAt, onUnknown });
 }
 
 /** An attempt that has begun is not stopped. */

@@ -1,36 +1,58 @@
-import { streamOf } from '../../domain/kernel/aggregate.js';
+import { asset, type AssetEvent, eraseAsset } from '../../domain/content/asset.js';
+import { type Aggregate, type Decision, type DomainEvent, streamOf } from '../../domain/kernel/aggregate.js';
 import { erase, message } from '../../domain/messages/message.js';
-import { findAll } from '../../projections/kernel/page.js';
-import { messages } from '../../projections/messages/messages.js';
+import { findAll, hasAny } from '../../projections/kernel/page.js';
+import { type MessageRow, messages } from '../../projections/messages/messages.js';
 import { extendErasure } from '../people/erasure.js';
 import type { App, Eraser } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
 
 const messagesAtOnce = 200;
 
-/** A single message's text is about its person, so it goes with them. */
+type Erasable = Pick<MessageRow, 'id' | 'attachments'>;
+
+/** A single message's text, data and private attachments are about its person, so they go with them. */
 export const eraseMessagesTo: Eraser = async (app, subscriberId) => {
   await app.readModels.catchUp();
   const theirs = { where: [{ field: 'subscriberId', eq: subscriberId }], orderBy: 'createdKey' } as const;
   for await (const rows of findAll(app.documents, messages, theirs, messagesAtOnce)) {
-    await eraseMessages(
-      app,
-      subscriberId,
-      rows.map(({ id }) => id),
-    );
+    await eraseMessages(app, subscriberId, rows);
   }
 };
 
-export async function eraseMessages(app: App, subscriberId: string, ids: readonly string[]): Promise<void> {
-  await extendErasure(
-    app,
-    subscriberId,
-    ids.map((id) => streamOf(message, id)),
-  );
-  await Promise.all(
-    ids.map(async (id) => {
-      const marked = await execute(app, message, id, (state) => erase(state, app.clock.now()));
-      if (marked.ok) await app.log.truncate(streamOf(message, id), marked.value.revision);
-    }),
-  );
+/** The files go first, since only the messages lead to them. */
+export async function eraseMessages(app: App, subscriberId: string, rows: readonly Erasable[]): Promise<void> {
+  const [ids, files] = [rows.map(({ id }) => id), await ownFiles(app, subscriberId, rows)];
+  await extendErasure(app, subscriberId, [
+    ...ids.map((id) => streamOf(message, id)),
+    ...files.map((id) => streamOf(asset, id)),
+  ]);
+  for (const id of files) await cut(app, asset, id, eraseAsset);
+  await Promise.all(ids.map((id) => cut(app, message, id, erase)));
+}
+
+/** The private files among the attachments that went to nobody else. One that a crash left half erased counts too. */
+async function ownFiles({ documents, log }: App, subscriberId: string, rows: readonly Erasable[]): Promise<string[]> {
+  const ids = [...new Set(rows.flatMap(({ attachments = [] }) => attachments.map(({ assetId }) => assetId)))];
+  const own: string[] = [];
+  for (const id of ids) {
+    const where = [
+      { field: 'assetIds', eq: id },
+      { field: 'subscriberId', notIn: [subscriberId] },
+    ];
+    const last = (await log.last(streamOf(asset, id)))?.event as AssetEvent | undefined;
+    const isPrivate = last?.type === 'AssetErased' || (last?.type === 'AssetStored' && last.private);
+    if (isPrivate && !(await hasAny(documents, messages, { where, orderBy: 'createdKey' }))) own.push(id);
+  }
+  return own;
+}
+
+async function cut<State, Event extends DomainEvent>(
+  app: App,
+  aggregate: Aggregate<State, Event>,
+  id: string,
+  mark: (state: State, at: number) => Decision<Event>,
+): Promise<void> {
+  const marked = await execute(app, aggregate, id, (state) => mark(state, app.clock.now()));
+  if (marked.ok) await app.log.truncate(streamOf(aggregate, id), marked.value.revision);
 }

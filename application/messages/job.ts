@@ -5,6 +5,8 @@ import type { JobRow } from '../../projections/delivery/jobs.js';
 import { type MessageRow, messages } from '../../projections/messages/messages.js';
 import { barredSources } from '../../projections/people/source-policies.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
+import { assetReader, type ReadAsset } from '../content/assets.js';
+import { readAttachments } from '../content/attachments.js';
 import { channelRules } from '../content/channels.js';
 import { refusedOncePersonalised } from '../content/telegram/render.js';
 import { type JobKind, type Prepared, readFacts } from '../delivery/jobs/job-kind.js';
@@ -15,6 +17,7 @@ import { execute } from '../runtime/streams.js';
 
 /** A job with one target, on any lane. */
 export function messageJob(app: App): JobKind {
+  const readAsset = assetReader(app);
   return {
     async plan({ id }) {
       const row = await app.documents.get(messages, id);
@@ -24,7 +27,7 @@ export function messageJob(app: App): JobKind {
       const { facts, stillHolds } = await readFacts(() => factsOf(app, job.id));
       if (!facts || facts.row.cancelled || facts.row.stoppedBy !== null) return undefined;
       const prepared = await prepareMessage(app, job, facts, orderOf(facts.row.subscriberId));
-      return { contentVersion: 1, prepared: [prepared], stillHolds };
+      return { contentVersion: 1, prepared: [await attach(readAsset, facts.row, prepared)], stillHolds };
     },
     async gone({ lane }, { target, ...found }) {
       const { channel, name: sender } = senderOfLane(lane);
@@ -61,11 +64,20 @@ async function prepareMessage(app: App, { startsAt }: JobRow, facts: Facts, orde
   const rendered = await channelRules[channel].renderSingle(app, {
     content: row.content,
     category,
-    person,
+    person: { ...person, data: row.data },
     job,
     order,
   });
   return rendered.ok
     ? { target, dispatch: rendered.value }
     : { target, fail: refusedOncePersonalised(rendered.refusal) };
+}
+
+async function attach(read: ReadAsset, { attachments = [] }: MessageRow, prepared: Prepared): Promise<Prepared> {
+  if (attachments.length === 0 || !('dispatch' in prepared)) return prepared;
+  const { target, dispatch } = prepared;
+  const files = await readAttachments(read, attachments);
+  if (!files) return { target, fail: { code: 'file-missing' } };
+  const operation = { ...dispatch.operation, attachments: files };
+  return { ...prepared, dispatch: { ...dispatch, operation } };
 }

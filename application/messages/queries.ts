@@ -1,20 +1,21 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import type { TargetState } from '../../domain/delivery/target.js';
+import { planned } from '../../domain/delivery/target.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import type { Message } from '../../domain/messages/message.js';
-import { ledger, ledgerId, type LedgerRow, recipientStatuses } from '../../projections/delivery/ledger.js';
+import { isCutShort, type MessageStatus, statusOf } from '../../domain/messages/status.js';
+import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
+import type { Filter } from '../../projections/kernel/collection.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
-import { messages } from '../../projections/messages/messages.js';
+import { type MessageRow, messages } from '../../projections/messages/messages.js';
+import { messageStatusRows } from '../../projections/messages/statuses.js';
 import { idsOf } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 
-export const messageStatuses = [...recipientStatuses, 'cancelled'] as const;
-
 export type MessageView = Message & {
   id: string;
-  status: (typeof messageStatuses)[number];
+  status: MessageStatus;
   reason: Reason | null;
   attempts: number;
   possibleDuplicate: boolean;
@@ -22,40 +23,19 @@ export type MessageView = Message & {
   sentAt: number | null;
 };
 
-/**
- * Erasure ends a message's job at once, so no sender will record the end of one that was still pending.
- * An earlier doubt counts as an attempt under way.
- */
-const cutShort: Partial<Record<TargetState, Pick<MessageView, 'status' | 'reason'>>> = {
-  waiting: { status: 'skipped', reason: { code: 'erased' } },
-  sending: { status: 'unknown', reason: { code: 'erased' } },
-};
-
 export function messageView(id: string, state: Message, row: LedgerRow | undefined): MessageView {
-  const {
-    state: progress = 'waiting',
-    attempts = 0,
-    reason,
-    mayHaveIt,
-    possibleDuplicate,
-    messageIds = [],
-    sentAt,
-  } = row?.target ?? {};
-  // An attempt that had begun keeps its real outcome.
-  const calledOff = state.cancelled && (progress === 'waiting' || progress === 'skipped');
-  const stopped = state.stoppedBy !== null && progress === 'waiting';
+  const target = row?.target ?? planned(state.subscriberId);
+  const { attempts, reason = null, possibleDuplicate = false, messageIds = [], sentAt = null } = target;
+  const stoppedBy = target.state === 'waiting' ? state.stoppedBy : null;
   return {
     ...state,
     id,
-    status: calledOff ? 'cancelled' : stopped ? 'failed' : (row?.status ?? 'pending'),
-    reason: stopped ? state.stoppedBy : (reason ?? null),
-    ...(state.erased &&
-      (!calledOff || mayHaveIt) &&
-      cutShort[progress === 'waiting' && mayHaveIt ? 'sending' : progress]),
+    status: statusOf(state, target),
+    reason: isCutShort(state, target) ? { code: 'erased' } : (stoppedBy ?? reason),
     attempts,
-    possibleDuplicate: possibleDuplicate ?? false,
+    possibleDuplicate,
     messageIds,
-    sentAt: sentAt ?? null,
+    sentAt,
   };
 }
 
@@ -67,20 +47,38 @@ export async function getMessage(app: App, actor: Actor, id: string): Promise<Re
   return ok(messageView(id, row, await app.documents.get(ledger, ledgerId(id, row.subscriberId))));
 }
 
-/** Newest first. */
+const newestFirst = { orderBy: 'createdKey', descending: true } as const;
+
 export async function listMessages(
   app: App,
   actor: Actor,
-  { subscriberId, ...page }: PageRequest & { subscriberId?: string },
+  { subscriberId, status, ...page }: PageRequest & { subscriberId?: string; status?: MessageStatus },
 ): Promise<Result<Page<MessageView>>> {
   if (!may(actor, 'handle single messages')) return forbidden('handle single messages');
   await app.readModels.catchUp();
   const where = subscriberId === undefined ? [] : [{ field: 'subscriberId', in: await idsOf(app, subscriberId) }];
-  const found = await findPage(app.documents, messages, { where, orderBy: 'createdKey', descending: true }, page);
+  const found = status
+    ? await findByStatus(app, status, where, page)
+    : await findPage(app.documents, messages, { ...newestFirst, where }, page);
   const rows = await app.documents.getMany(
     ledger,
     found.items.map((row) => ledgerId(row.id, row.subscriberId)),
   );
   const items = found.items.map((row) => messageView(row.id, row, rows.get(ledgerId(row.id, row.subscriberId))));
-  return ok({ ...found, items });
+  // One may have moved on since it was found.
+  return ok({ ...found, items: items.filter((item) => item.status === (status ?? item.status)) });
+}
+
+async function findByStatus(
+  app: App,
+  status: MessageStatus,
+  where: Filter,
+  page: PageRequest,
+): Promise<Page<MessageRow>> {
+  await app.readModels.catchUpOn('reporting');
+  const listing = { ...newestFirst, where: [{ field: 'status', eq: status }, ...where] };
+  const found = await findPage(app.documents, messageStatusRows, listing, page);
+  const ids = found.items.map(({ id }) => id);
+  const rows = await app.documents.getMany(messages, ids);
+  return { ...found, items: ids.flatMap((id) => rows.get(id) ?? []) };
 }

@@ -257,7 +257,11 @@ const catalogue = new Map(
     brand: shapes<BrandChanged>({ BrandChanged: { changes: record, at } }),
     webcopy: shapes<WebCopyStored>({ WebCopyStored: { copy: z.object({ source: record }) } }),
     link: shapes<LinkEvent>({ LinkStored: { url: text } }),
-    asset: shapes<AssetEvent>({ AssetPieceStored: { base64: text }, AssetStored: { contentType: text, size: number } }),
+    asset: shapes<AssetEvent>({
+      AssetPieceStored: { base64: text },
+      AssetStored: { contentType: text, size: number },
+      AssetErased: {},
+    }),
     record: shapes<RecordPiece>({ RecordPieceKept: { text } }),
     upload: shapes<UploadEvent>({ FileUploaded: { fileId: text } }),
     deferral: shapes<DeferralEvent>({ JobDeferred: { until: number, requeues: number } }),

@@ -1,3 +1,4 @@
+import { asset, eraseAsset } from '../../domain/content/asset.js';
 import { erase as eraseReply, reply } from '../../domain/conversations/reply.js';
 import {
   type Aggregate,
@@ -35,6 +36,7 @@ const cutKind = <State, Event extends DomainEvent>(
 export const cutKinds: readonly CutKind[] = [
   cutKind(subscriber, 'SubscriberErased', eraseSubscriber),
   cutKind(message, 'MessageErased', eraseMessage),
+  cutKind(asset, 'AssetErased', eraseAsset),
   cutKind(reply, 'ReplyErased', eraseReply),
 ];
 

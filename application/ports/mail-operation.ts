@@ -1,5 +1,11 @@
 import type { Mailbox } from '../../domain/content/mail-content.js';
 
+export interface AttachedFile {
+  fileName: string;
+  contentType: string;
+  bytes: Buffer;
+}
+
 /** One person's mail, already personalised. */
 export interface MailSend {
   type: 'mail-send';
@@ -14,4 +20,5 @@ export interface MailSend {
   text: string;
   /** For the one-click headers. */
   unsubscribeUrl?: string;
+  attachments?: AttachedFile[];
 }

@@ -4,31 +4,48 @@ export const maxAssetBytes = 10 * 1024 * 1024;
 /** In base64 this stays well below EventStoreDB's append limit of 1 MiB. */
 export const assetPieceBytes = 256 * 1024;
 
+/** Base64 adds over a third, which still leaves the mail below the 25 MB that large providers take. */
+export const maxAttachedBytes = 15 * 1024 * 1024;
+export const maxAttachments = 20;
+
+export interface Attachment {
+  assetId: string;
+  fileName: string;
+}
+
 export interface AssetFacts {
   /** Told from the bytes, never from what the uploader said. */
   contentType: string;
   size: number;
   /** Of a picture, in pixels. Files stored in format 1 have none. */
   sides?: { width: number; height: number };
+  /** It has no public address, and reaches readers only inside a message. */
+  private?: true;
   at: number;
 }
 
 /** The pieces in order, one append each, and then the event that makes the file whole. */
-export type AssetEvent = { type: 'AssetPieceStored'; base64: string } | ({ type: 'AssetStored' } & AssetFacts);
+export type AssetEvent =
+  | { type: 'AssetPieceStored'; base64: string }
+  | ({ type: 'AssetStored' } & AssetFacts)
+  /** The person to whom a private file was sent is erased. This is all that is left of the stream. */
+  | { type: 'AssetErased'; at: number };
 
 interface Asset {
   pieces: readonly string[];
   facts?: AssetFacts;
 }
 
-/** The id is a hash of the bytes, so a repeat or a rival upload only completes the same stream. */
+/** The id rests on the bytes, so a repeat or a rival upload only completes the same stream. */
 export const asset: Aggregate<Asset, AssetEvent> = {
   prefix: 'asset',
   initial: { pieces: [] },
-  evolve: (state, event) =>
-    event.type === 'AssetPieceStored'
-      ? { pieces: [...state.pieces, event.base64] }
-      : { ...state, facts: { contentType: event.contentType, size: event.size, sides: event.sides, at: event.at } },
+  evolve(state, event) {
+    if (event.type === 'AssetPieceStored') return { pieces: [...state.pieces, event.base64] };
+    if (event.type === 'AssetErased') return { pieces: [] };
+    const { type, ...facts } = event;
+    return { ...state, facts };
+  },
 };
 
 export const storePiece = ({ pieces }: Asset, number: number, base64: string): Decision<AssetEvent> =>
@@ -36,6 +53,9 @@ export const storePiece = ({ pieces }: Asset, number: number, base64: string): D
 
 export const completeAsset = (state: Asset, facts: AssetFacts): Decision<AssetEvent> =>
   state.facts ? emit() : emit({ type: 'AssetStored', ...facts });
+
+export const eraseAsset = ({ facts }: Asset, at: number): Decision<AssetEvent> =>
+  facts?.private ? emit({ type: 'AssetErased', at }) : emit();
 
 const signatures: [RegExp, string][] = [
   [/^89504e470d0a1a0a/, 'image/png'],

@@ -1,4 +1,6 @@
+import type { Attachment } from '../content/asset.js';
 import { type Content, isMail } from '../content/mail-content.js';
+import type { MessageData } from '../content/message-data.js';
 import type { OnUnknown } from '../delivery/delivery.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import type { ChannelName } from '../kernel/channel.js';
@@ -12,6 +14,9 @@ export interface MessageBody {
   channel: ChannelName;
   /** Of the channel's own kind. */
   content: Content;
+  data?: MessageData;
+  /** Only a mail has them. */
+  attachments?: Attachment[];
 }
 
 export type MessageSpec = MessageBody & {

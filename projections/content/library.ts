@@ -1,7 +1,7 @@
 import { asset, type AssetFacts } from '../../domain/content/asset.js';
 import { storedLink } from '../../domain/content/link.js';
 import { mailTemplate, type Template } from '../../domain/content/mail-template.js';
-import type { Collection } from '../kernel/collection.js';
+import type { Collection, Documents } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
 import { projection, update, upsert } from '../kernel/projection.js';
 
@@ -24,23 +24,33 @@ export const templateProjection = projection(mailTemplate, {
   },
 });
 
-export const assets: Collection<AssetFacts & { id: string; createdKey: string }> = {
+/** Only a public file has a `createdKey` that is not empty, and only those are listed. */
+type AssetRow = AssetFacts & { id: string; createdKey: string; erased?: true };
+
+export const assets: Collection<AssetRow> = {
   name: 'assets',
   fields: { createdKey: 'string' },
   indexes: [['createdKey']],
 };
 
 export const assetProjection = projection(asset, {
-  version: 'assets-2',
+  version: 'assets-3',
   collections: [assets],
   project(event, { id }) {
-    if (event.type !== 'AssetStored') return [];
-    const { contentType, size, sides, at } = event;
-    return [
-      upsert(assets, id, () => ({ id, contentType, size, ...(sides && { sides }), at, createdKey: sortable(at) + id })),
-    ];
+    if (event.type === 'AssetPieceStored') return [];
+    const { facts } = asset.evolve(asset.initial, event);
+    const row: AssetRow = facts
+      ? { ...facts, id, createdKey: facts.private ? '' : sortable(facts.at) + id }
+      : { id, contentType: '', size: 0, at: event.at, createdKey: '', erased: true };
+    return [upsert(assets, id, () => row)];
   },
 });
+
+/** Those of the files that exist, by id. */
+export async function storedAssets(documents: Documents, ids: readonly string[]): Promise<Map<string, AssetFacts>> {
+  const rows = ids.length === 0 ? [] : await documents.getMany(assets, ids);
+  return new Map([...rows].filter(([, { erased }]) => !erased));
+}
 
 export const links: Collection<{ id: string; url: string }> = { name: 'links', fields: {}, indexes: [] };
 

@@ -7,21 +7,22 @@ import type { Collection } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
 import { type Change, projection, upsert } from '../kernel/projection.js';
 
-export type MessageRow = Message & { id: string; createdKey: string };
+export type MessageRow = Message & { id: string; createdKey: string; assetIds?: string[] };
 
 export const messages: Collection<MessageRow> = {
   name: 'messages',
-  fields: { createdKey: 'string', subscriberId: 'string' },
-  indexes: [['createdKey'], ['subscriberId', 'createdKey']],
+  fields: { createdKey: 'string', subscriberId: 'string', assetIds: 'strings' },
+  indexes: [['createdKey'], ['subscriberId', 'createdKey'], ['assetIds', 'createdKey']],
 };
 
 export const messageProjection = projection(message, {
-  version: 'messages-4',
+  version: 'messages-5',
   collections: [messages, jobs],
   project: (event, { id }) => [
     upsert(messages, id, (row) => {
       const next = message.evolve(row, event);
-      return next && { ...next, id, createdKey: sortable(next.createdAt) + id };
+      const assetIds = next?.attachments && [...new Set(next.attachments.map(({ assetId }) => assetId))];
+      return next && { ...next, id, createdKey: sortable(next.createdAt) + id, ...(assetIds && { assetIds }) };
     }),
     jobChange(id, event),
   ],

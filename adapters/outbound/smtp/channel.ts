@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel } from '../../../application/ports/channel.js';
 import type { MailSend } from '../../../application/ports/mail-operation.js';
 import { classify, reasonOf } from './classify.js';
-import { compose, messageIdOn, onTheWire } from './compose.js';
+import { compose, composeWithAttachments, messageIdOn, onTheWire } from './compose.js';
 import { connect } from './connection.js';
 import { dkimSigner } from './dkim.js';
 import { createPool } from './pool.js';
@@ -33,7 +33,9 @@ export function smtpChannel(
 
   return {
     async perform(dispatch) {
-      const composed = compose(dispatch, options.from);
+      const composed = dispatch.operation.attachments
+        ? await composeWithAttachments(dispatch, options.from)
+        : compose(dispatch, options.from);
       const message = sign ? await sign(composed) : composed;
       const ending = await pool.send({ from: onTheWire(options.returnPath), to: onTheWire(dispatch.address), message });
       const taken = ending.stage === 'taken';

@@ -1,4 +1,5 @@
 import { domainToASCII } from 'node:url';
+import MailComposer from 'nodemailer/lib/mail-composer';
 import { encodeWord, foldLines, quoteString } from 'nodemailer/lib/mime-funcs';
 import { ownIdHeader } from '../../../application/content/mail/message-id.js';
 import type { Dispatch } from '../../../application/ports/channel.js';
@@ -27,8 +28,10 @@ function quotedPrintable(bytes: Buffer): string {
     .replace(/^.{77,}/gm, (line) => line.match(/.{1,75}(?<!=|=.)/g)?.join('=\r\n') ?? line);
 }
 
+const withCrlf = (text: string): string => text.replace(/\r\n?|\n/g, '\r\n');
+
 function part(type: 'plain' | 'html', text: string): string {
-  const bytes = Buffer.from(text.replace(/\r\n?|\n/g, '\r\n'));
+  const bytes = Buffer.from(withCrlf(text));
   const [encoding, body] =
     bytes.length < text.length * 1.2
       ? ['quoted-printable', quotedPrintable(bytes)]
@@ -39,27 +42,51 @@ function part(type: 'plain' | 'html', text: string): string {
 export const messageIdOn = ({ messageId, from }: MailSend, sender: Mailbox): string =>
   `${messageId}@${onTheWire((from ?? sender).address).split('@')[1] ?? ''}`;
 
-/** A mail here has at most two parts and no attachments. nodemailer's composer, built on streams, costs more than sending it. */
-export function compose({ address, operation }: Dispatch<MailSend>, sender: Mailbox): Buffer {
-  const { from = sender, replyTo, subject, html, text, unsubscribeUrl } = operation;
-  const messageId = messageIdOn(operation, sender);
+/** All the headers but `Date`, `Message-ID` and those of MIME. */
+function headersOf({ address, operation }: Dispatch<MailSend>, sender: Mailbox, messageId: string): string {
+  const { from = sender, replyTo, subject, unsubscribeUrl } = operation;
   const headers = [
     foldLines(`From: ${mailboxOf(from)}`),
     `To: ${onTheWire(address)}`,
     ...(replyTo ? [foldLines(`Reply-To: ${mailboxOf(replyTo)}`)] : []),
     foldLines(`Subject: ${encoded(subject) ?? subject}`),
-    `Date: ${new Date().toUTCString().replace('GMT', '+0000')}`,
-    `Message-ID: <${messageId}>`,
     `${ownIdHeader}: <${messageId}>`,
     ...(unsubscribeUrl
       ? [`List-Unsubscribe: <${new URL(unsubscribeUrl).href}>`, 'List-Unsubscribe-Post: List-Unsubscribe=One-Click']
       : []),
-    'MIME-Version: 1.0',
   ];
+  return `${headers.join('\r\n')}\r\n`;
+}
+
+/** For a mail without attachments, which has at most two parts. nodemailer's composer costs more than sending one. */
+export function compose(dispatch: Dispatch<MailSend>, sender: Mailbox): Buffer {
+  const { html, text } = dispatch.operation;
+  const messageId = messageIdOn(dispatch.operation, sender);
+  const date = new Date().toUTCString().replace('GMT', '+0000');
   const body =
     html === undefined
       ? part('plain', text)
       : `Content-Type: multipart/alternative; boundary="${boundary}"\r\n\r\n` +
         `--${boundary}\r\n${part('plain', text)}--${boundary}\r\n${part('html', html)}--${boundary}--\r\n`;
-  return Buffer.from(`${headers.join('\r\n')}\r\n${body}`);
+  const own = `Date: ${date}\r\nMessage-ID: <${messageId}>\r\nMIME-Version: 1.0\r\n`;
+  return Buffer.from(headersOf(dispatch, sender, messageId) + own + body);
+}
+
+export async function composeWithAttachments(dispatch: Dispatch<MailSend>, sender: Mailbox): Promise<Buffer> {
+  const { html, text, attachments = [] } = dispatch.operation;
+  const messageId = messageIdOn(dispatch.operation, sender);
+  const composer = new MailComposer({
+    messageId: `<${messageId}>`,
+    text: withCrlf(text),
+    html: html && withCrlf(html),
+    attachments: attachments.map(({ fileName, contentType, bytes }) => ({
+      filename: fileName,
+      content: bytes,
+      // Where the bytes told nothing, the composer goes by the name.
+      contentType: contentType === 'application/octet-stream' ? undefined : contentType,
+      contentDisposition: 'attachment',
+      contentTransferEncoding: 'base64',
+    })),
+  });
+  return Buffer.concat([Buffer.from(headersOf(dispatch, sender, messageId)), await composer.compile().build()]);
 }

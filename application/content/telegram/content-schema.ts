@@ -41,6 +41,10 @@ const attached = {
   spoiler: z.boolean().optional().describe('Blurs a photo, video or animation until it is tapped'),
 };
 
+export const fileNameInput = z
+  .string()
+  .regex(/^[^\p{Cc}\p{Cs}"/\\]{1,128}$/u, 'expected up to 128 characters, without quotation marks or slashes');
+
 const media = z
   .strictObject({
     ...attached,
@@ -50,11 +54,7 @@ const media = z
       .optional(),
     url: z.string().optional(),
     assetId: z.string().max(256).optional().describe('The id of a file from POST /assets'),
-    fileName: z
-      .string()
-      .regex(/^[^\p{Cc}\p{Cs}"/\\]{1,128}$/u, 'expected up to 128 characters, without quotation marks or slashes')
-      .optional()
-      .describe('With assetId: what readers see a document or an audio file called'),
+    fileName: fileNameInput.optional().describe('With assetId: what readers see a document or an audio file called'),
   })
   .transform(({ fileId, url, assetId, fileName, ...kind }, context): Media => {
     if (fileName !== undefined && assetId === undefined)

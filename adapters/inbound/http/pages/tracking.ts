@@ -82,7 +82,7 @@ export function trackingRoutes({ hits, readClick, readAsset }: Tracking): Route[
       produces: 'application/octet-stream',
       async serve({ app, request, response }) {
         const file = await readAsset(paramOf(request, 'id'));
-        if (!file) throw new Problem(404, 'asset-not-found', 'There is no such file');
+        if (!file || file.private) throw new Problem(404, 'asset-not-found', 'There is no such file');
         const token = queryValueOf(request, 'o');
         if (token === null) response.set('Cache-Control', 'public, max-age=31536000, immutable');
         else await countOpen(app, request, token);

@@ -1,27 +1,22 @@
 import { z } from 'zod';
-import { channelRules } from '../../../../../application/content/channels.js';
+import { dataInput } from '../../../../../application/content/data-schema.js';
 import { mailContentAnswer } from '../../../../../application/content/mail/content.js';
 import { contentAnswer } from '../../../../../application/content/telegram/content-schema.js';
 import { contentWarnings } from '../../../../../application/content/warnings.js';
 import {
   cancelMessage,
-  type MessageRequest,
   resolveMessage,
   retryMessage,
   sendMessage,
 } from '../../../../../application/messages/commands.js';
-import {
-  getMessage,
-  listMessages,
-  messageStatuses,
-  type MessageView,
-} from '../../../../../application/messages/queries.js';
+import { getMessage, listMessages, type MessageView } from '../../../../../application/messages/queries.js';
 import { createOnce } from '../../../../../application/runtime/idempotency.js';
 import { onUnknownPolicies } from '../../../../../domain/delivery/delivery.js';
 import { resolutions } from '../../../../../domain/delivery/target.js';
-import { type ChannelName, channels } from '../../../../../domain/kernel/channel.js';
+import { channels } from '../../../../../domain/kernel/channel.js';
 import { ok, type Result } from '../../../../../domain/kernel/result.js';
 import { defaultSender } from '../../../../../domain/kernel/sender.js';
+import { messageStatuses } from '../../../../../domain/messages/status.js';
 import { categories } from '../../../../../domain/people/consent.js';
 import { route, type Route } from '../../frame/route.js';
 import {
@@ -33,32 +28,10 @@ import {
   showing,
   showPage,
   timeAnswer,
-  timeInput,
 } from '../../frame/schemas.js';
 import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
-import { senderInput } from '../kernel/senders.js';
 import { warned, warnings } from '../kernel/warnings.js';
-
-const common = {
-  sender: senderInput.optional(),
-  subscriberId: identifier,
-  category: z.enum(categories).nullable().optional().describe('Without one, no consent is needed'),
-  sendAt: timeInput
-    .transform((ms) => Math.max(ms, 0))
-    .nullable()
-    .optional(),
-  onUnknown: z.enum(onUnknownPolicies).optional(),
-};
-
-const inputOn = (channel: ChannelName): z.ZodType<MessageRequest> & z.core.$ZodTypeDiscriminable =>
-  z.strictObject({
-    channel: channel === usualChannel ? z.literal(channel).default(channel) : z.literal(channel),
-    content: channelRules[channel].schemas.single,
-    ...common,
-  });
-
-const [usualChannel, ...otherChannels] = channels;
-const messageInput = z.discriminatedUnion('channel', [inputOn(usualChannel), ...otherChannels.map(inputOn)]);
+import { attachment, messageInput } from './schemas.js';
 
 export const messageAnswer = z.object({
   id: z.string(),
@@ -69,6 +42,8 @@ export const messageAnswer = z.object({
   subscriberId: z.string(),
   category: z.enum(categories).nullable(),
   content: z.union([mailContentAnswer, contentAnswer]),
+  data: dataInput,
+  attachments: z.array(attachment),
   onUnknown: z.enum(onUnknownPolicies),
   attempts: z.int(),
   possibleDuplicate: z.boolean(),
@@ -80,10 +55,10 @@ export const messageAnswer = z.object({
 
 export function showMessage(view: MessageView): z.output<typeof messageAnswer> {
   const { id, status, reason, channel, subscriberId, category, content, onUnknown } = view;
-  const { attempts, possibleDuplicate, messageIds } = view;
+  const { attempts, possibleDuplicate, messageIds, data = {}, attachments = [] } = view;
   return {
     ...{ id, status, ...showOptionalReason(reason), channel, subscriberId, category, content, onUnknown },
-    ...{ attempts, possibleDuplicate, messageIds },
+    ...{ data, attachments, attempts, possibleDuplicate, messageIds },
     sender: view.sender ?? defaultSender,
     createdAt: formatTime(view.createdAt),
     sendAt: formatOptionalTime(view.sendAt),
@@ -111,7 +86,7 @@ export function messageRoutes(): Route[] {
     route({
       method: 'POST',
       path: '/messages',
-      summary: 'Send one message to one subscriber, ahead of all broadcasts',
+      summary: 'Send one message to one subscriber or address, ahead of all broadcasts',
       right: 'handle single messages',
       body: messageInput,
       idempotent: true,
@@ -128,7 +103,7 @@ export function messageRoutes(): Route[] {
       path: '/messages',
       summary: 'List single messages, newest first',
       right: 'read single messages',
-      query: pageQuery.extend({ subscriberId: identifier.optional() }),
+      query: pageQuery.extend({ subscriberId: identifier.optional(), status: z.enum(messageStatuses).optional() }),
       answer: pageOf(messageAnswer),
       async handle({ app, actor, query }) {
         const found = await listMessages(app, actor, query);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { messageStatuses } from '../../../../../application/messages/queries.js';
+import { messageStatuses } from '../../../../../domain/messages/status.js';
 import { lookUpSubscribers } from '../../../../../application/people/lookup.js';
 import { listDeliveries } from '../../../../../application/reports/person-history.js';
 import { channels } from '../../../../../domain/kernel/channel.js';

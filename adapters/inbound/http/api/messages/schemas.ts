@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { channelRules } from '../../../../../application/content/channels.js';
+import { dataInput } from '../../../../../application/content/data-schema.js';
+import { fileNameInput } from '../../../../../application/content/telegram/content-schema.js';
+import type { Recipient } from '../../../../../application/messages/addressee.js';
+import type { MessageRequest } from '../../../../../application/messages/commands.js';
+import { maxAttachments } from '../../../../../domain/content/asset.js';
+import { onUnknownPolicies } from '../../../../../domain/delivery/delivery.js';
+import { type ChannelName, channels } from '../../../../../domain/kernel/channel.js';
+import { categories } from '../../../../../domain/people/consent.js';
+import { identifier, timeInput } from '../../frame/schemas.js';
+import { senderInput } from '../kernel/senders.js';
+
+export const attachment = z.strictObject({
+  assetId: identifier.describe('The id of a file from POST /assets'),
+  fileName: fileNameInput.regex(/\S/, 'expected some text'),
+});
+
+const ownKeys = {
+  telegram: {
+    to: z.strictObject({ telegramId: z.int().positive().describe('Of someone who has started this bot') }).optional(),
+  },
+  email: {
+    to: z.strictObject({ email: z.string().trim().describe('They need not be a subscriber yet') }).optional(),
+    attachments: z.array(attachment).max(maxAttachments).optional(),
+  },
+} satisfies Record<ChannelName, z.ZodRawShape>;
+
+const [usualChannel, ...otherChannels] = channels;
+
+type Given = Omit<MessageRequest, keyof Recipient> &
+  Partial<{ subscriberId: string } & Extract<Recipient, { to: object }>>;
+
+const inputOn = (channel: ChannelName): z.ZodType<Given> & z.core.$ZodTypeDiscriminable =>
+  z.strictObject({
+    channel: channel === usualChannel ? z.literal(channel).default(channel) : z.literal(channel),
+    content: channelRules[channel].schemas.single,
+    sender: senderInput.optional(),
+    subscriberId: identifier.optional().describe('Give this or to'),
+    ...ownKeys[channel],
+    data: dataInput.optional(),
+    category: z.enum(categories).nullable().optional().describe('Without one, no consent is needed'),
+    sendAt: timeInput
+      .transform((ms) => Math.max(ms, 0))
+      .nullable()
+      .optional(),
+    onUnknown: z.enum(onUnknownPolicies).optional(),
+  });
+
+const toEmail = z.looseObject({ to: z.looseObject({ email: z.string() }) });
+const attachingInContent = z.looseObject({ content: z.looseObject({ attachments: z.array(z.unknown()) }) });
+
+/** An email address names the channel by itself, and attachments may stand among a mail's other parts. */
+function inUsualForm(body: unknown): unknown {
+  const withChannel = toEmail.safeParse(body).success ? { channel: 'email', ...(body as object) } : body;
+  const { data } = attachingInContent.safeParse(withChannel);
+  if (!data || 'attachments' in data) return withChannel;
+  const { attachments, ...content } = data.content;
+  return { ...data, content, attachments };
+}
+
+export const messageInput = z.preprocess(
+  inUsualForm,
+  z
+    .discriminatedUnion('channel', [inputOn(usualChannel), ...otherChannels.map(inputOn)])
+    .refine((body): body is MessageRequest => (body.subscriberId === undefined) !== (body.to === undefined), {
+      path: ['subscriberId'],
+      error: 'expected exactly one of subscriberId and to',
+    }),
+);
