@@ -114,11 +114,12 @@ export function broadcastJob(app: App): JobKind {
         if (!takeCopy(person)) return { target, skip: { code: 'same-person' } };
         const rendered = render.value(person, orderOf(target));
         return rendered.ok
-          ? { target, dispatch: rendered.value }
+          ? { target, dispatch: rendered.value, reader: { person, category } }
           : { target, fail: refusedOncePersonalised(rendered.refusal) };
       });
       return { contentVersion, prepared, stillHolds };
     },
+    categoryOf: async ({ id }) => (await app.documents.get(broadcasts, id))?.category,
     async gone({ id, lane }, gone) {
       const { channel, name: sender } = senderOfLane(lane);
       const { target, ...found } = gone;

@@ -29,6 +29,7 @@ export function messageJob(app: App): JobKind {
       const prepared = await prepareMessage(app, job, facts, orderOf(facts.row.subscriberId));
       return { contentVersion: 1, prepared: [await attach(readAsset, facts.row, prepared)], stillHolds };
     },
+    categoryOf: async ({ id }) => (await app.documents.get(messages, id))?.category,
     async gone({ lane }, { target, ...found }) {
       const { channel, name: sender } = senderOfLane(lane);
       await markUnreachable(app, target, { channel, sender, ...found });
@@ -69,7 +70,7 @@ async function prepareMessage(app: App, { startsAt }: JobRow, facts: Facts, orde
     order,
   });
   return rendered.ok
-    ? { target, dispatch: rendered.value }
+    ? { target, dispatch: rendered.value, reader: { person, category } }
     : { target, fail: refusedOncePersonalised(rendered.refusal) };
 }
 

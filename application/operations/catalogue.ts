@@ -16,6 +16,7 @@ import type { ReplyEvent } from '../../domain/conversations/reply.js';
 import type { DealClaimEvent } from '../../domain/deals/claim.js';
 import type { DeadLetterEvent, RecordPiece } from '../../domain/deals/dead-letter.js';
 import type { DealChatEvent } from '../../domain/deals/deal-chat.js';
+import type { BackCountEvent } from '../../domain/delivery/back-count.js';
 import type { DeferralEvent } from '../../domain/delivery/deferral.js';
 import type { DeliveryEvent } from '../../domain/delivery/delivery.js';
 import type { LaneEvent } from '../../domain/delivery/lane.js';
@@ -135,6 +136,9 @@ const catalogue = new Map(
     delivery: shapes<DeliveryEvent>({
       TargetsPlanned: { targets, cursor: text.nullable() },
       AttemptsStarted: { targets, contentVersion: number },
+      PlaceGivenBack: { target, countedOn: text },
+      RecipientsDeferred: { targets, until: number, notBefore: number, under: text, at },
+      DeferralsLifted: { targets },
       RecipientDelivered: { target, messageIds: z.array(z.unknown()), at },
       RecipientFailed: { target, from, reason },
       RecipientUnknown: { target, from, reason },
@@ -265,6 +269,10 @@ const catalogue = new Map(
     record: shapes<RecordPiece>({ RecordPieceKept: { text } }),
     upload: shapes<UploadEvent>({ FileUploaded: { fileId: text } }),
     deferral: shapes<DeferralEvent>({ JobDeferred: { until: number, requeues: number } }),
+    backcount: shapes<BackCountEvent>({
+      EarlierCopiesCounted: { copies: z.array(z.tuple([job, target, at])) },
+      CountedBack: { capSetAt: number, hours: number },
+    }),
     lane: shapes<LaneEvent>({ WaitImposed: { until: number } }),
     probe: shapes({ WritesRecovered: {} }),
   }),

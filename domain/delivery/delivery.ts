@@ -1,7 +1,16 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import type { Reason } from '../kernel/reason.js';
 import { refuse } from '../kernel/result.js';
-import { evolveTarget, type Move, moveOf, planned, type Resolution, type Target, type TargetEvent } from './target.js';
+import {
+  type Deferral,
+  evolveTarget,
+  type Move,
+  moveOf,
+  planned,
+  type Resolution,
+  type Target,
+  type TargetEvent,
+} from './target.js';
 
 export const onUnknownPolicies = ['resend', 'hold'] as const;
 export type OnUnknown = (typeof onUnknownPolicies)[number];
@@ -60,10 +69,43 @@ export function planChunk(
   return chunk === delivery.initial ? emit(...events) : emit();
 }
 
-export function startAttempts(chunk: Chunk, ids: readonly string[], contentVersion: number, at: number): Decided {
+export function startAttempts(
+  chunk: Chunk,
+  ids: readonly string[],
+  contentVersion: number,
+  at: number,
+  countedOn?: string,
+): Decided {
   const targets = whoIs(chunk, 'waiting', ids);
-  return targets.length > 0 ? emit({ type: 'AttemptsStarted', targets, contentVersion, at }) : emit();
+  return targets.length > 0
+    ? emit({ type: 'AttemptsStarted', targets, contentVersion, at, ...(countedOn && { countedOn }) })
+    : emit();
 }
+
+/** For an attempt that counted against the cap, and has just been settled. A copy in doubt keeps its place. */
+export function givePlaceBack(chunk: Chunk, id: string, countedOn: string): Decided {
+  const { state, mayHaveIt } = targetOf(chunk, id) ?? {};
+  return !mayHaveIt && (state === 'waiting' || state === 'failed')
+    ? emit({ type: 'PlaceGivenBack', target: id, countedOn })
+    : emit();
+}
+
+export function defer(chunk: Chunk, ids: readonly string[], deferral: Deferral): Decided {
+  const targets = whoIs(chunk, 'waiting', ids);
+  return targets.length > 0 ? emit({ type: 'RecipientsDeferred', targets, ...deferral }) : emit();
+}
+
+export const isDeferred = (target: Target | undefined): boolean =>
+  target?.state === 'waiting' && target.deferredUnder !== undefined;
+
+/** Ends the deferrals that were decided under other limits than those with this key. */
+export function liftOutdated(chunk: Chunk, key: string): Decided {
+  const outdated = chunk.targets.filter((target) => isDeferred(target) && target.deferredUnder !== key);
+  return outdated.length > 0 ? emit({ type: 'DeferralsLifted', targets: outdated.map(({ id }) => id) }) : emit();
+}
+
+export const liftForNewZone = (chunk: Chunk, id: string): Decided =>
+  isDeferred(targetOf(chunk, id)) ? emit({ type: 'DeferralsLifted', targets: [id], wakes: true }) : emit();
 
 /** Someone who may have the message from an attempt in doubt was not skipped: their fate is unknown. */
 export function skip(chunk: Chunk, ids: readonly string[], reason: Reason): Decided {

@@ -4,6 +4,7 @@ import { hasMuted } from '../people/bots.js';
 import { allows, type Category } from '../people/consent.js';
 import { type Addresses, awaitsConfirmation, obstacleTo } from '../people/reachability.js';
 import type { Details } from '../people/subscriber.js';
+import { fullUntil, isLimited, type Limits, quietUntil, waitForRoom } from './limits.js';
 
 export type Addressee = Addresses & Pick<Details, 'answers' | 'source'> & { erased: boolean };
 
@@ -18,7 +19,12 @@ export interface SendingPolicy {
   barredSources: readonly string[];
 }
 
-export type Eligibility = { send: true } | { skip: Reason } | { deferUntil: number };
+export interface Deferred {
+  deferUntil: number;
+  reason?: Reason;
+}
+
+export type Eligibility = { send: true } | { skip: Reason } | Deferred;
 
 /** Whether this person gets this message now. Every kind of job that writes to people asks just before each attempt. */
 export function eligibility(person: Addressee, message: Outgoing, policy: SendingPolicy, now: number): Eligibility {
@@ -41,4 +47,26 @@ export function eligibility(person: Addressee, message: Outgoing, policy: Sendin
   if (person.source !== null && policy.barredSources.includes(person.source))
     return skip('source-policy', { category });
   return message.kind === 'broadcast' && !message.inAudience ? skip('left-audience') : { send: true };
+}
+
+/**
+ * The second half of the question, for someone who may get the message: whether the limits let it go now. The engine
+ * asks it for every kind of job, since only a lane's driver knows what counts against the cap.
+ */
+export function withinLimits(
+  person: { timezone: string | null; counted: readonly number[] },
+  message: { category: Category | null; waitsForRoomSince?: number },
+  limits: Limits,
+  now: number,
+): Eligibility {
+  if (!isLimited(message.category)) return { send: true };
+  // First, since by the morning there may be room.
+  const morning = quietUntil(limits, person.timezone, now);
+  if (morning !== undefined) return { deferUntil: morning, reason: { code: 'quiet-hours' } };
+  const roomAt = limits.cap ? fullUntil(limits.cap, person.counted, now) : undefined;
+  if (roomAt === undefined) return { send: true };
+  const reason = { code: 'frequency-cap' } as const;
+  const { waitsForRoomSince: since } = message;
+  const deferUntil = since === undefined ? undefined : waitForRoom(roomAt, since, now);
+  return deferUntil === undefined ? { skip: reason } : { deferUntil, reason };
 }

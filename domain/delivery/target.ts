@@ -21,6 +21,10 @@ export interface Target {
   reason?: Reason;
   /** On the lane's clock, like every time that belongs to a wait. */
   notBefore?: number;
+  /** While it is deferred: the key of the limits under which that was decided. */
+  deferredUnder?: string;
+  /** When it first had to wait for room under the cap. */
+  cappedSince?: number;
   /** An attempt was in doubt. */
   mayHaveIt?: true;
   /** An attempt was started after one in doubt. */
@@ -41,9 +45,25 @@ export interface Target {
   booking?: Booking;
 }
 
+/** A wait that is no backoff. `until` is on the wall clock, and the other times are on the lane's. */
+export interface Deferral {
+  until: number;
+  notBefore: number;
+  at: number;
+  reason?: Reason;
+  /** The key of the limits in force. */
+  under: string;
+}
+
 /** Each event tells the state that it leaves, so that counts can be kept from the events alone. */
 export type TargetEvent =
-  | { type: 'AttemptsStarted'; targets: string[]; contentVersion: number; at: number }
+  /** `countedOn` names the lane when the copies count against its cap. */
+  | { type: 'AttemptsStarted'; targets: string[]; contentVersion: number; at: number; countedOn?: string }
+  /** The attempt certainly delivered nothing, so it no longer counts against the cap. */
+  | { type: 'PlaceGivenBack'; target: string; countedOn: string }
+  | ({ type: 'RecipientsDeferred'; targets: string[] } & Deferral)
+  /** With `wakes`, the sender did not do this itself, and must be told to look. */
+  | { type: 'DeferralsLifted'; targets: string[]; wakes?: true }
   | { type: 'RecipientDelivered'; target: string; messageIds: number[]; chatId?: number; at: number; account?: string }
   /** `notBefore` is the wait that the last refusal asked for, which a retry keeps. */
   | {
@@ -106,6 +126,10 @@ export function moveOf(event: TargetEvent): Move {
     case 'AttemptRefused':
     case 'AttemptInDoubt':
       return { targets: [event.target], from: 'sending', to: 'waiting' };
+    case 'RecipientsDeferred':
+    case 'DeferralsLifted':
+      return { targets: event.targets, from: 'waiting', to: 'waiting' };
+    case 'PlaceGivenBack':
     case 'DoubtForgiven':
     case 'MessageIdsLearned':
       return { targets: [event.target] };
@@ -122,11 +146,28 @@ export function evolveTarget(target: Target, event: TargetEvent): Target {
   return { ...target, state: moveOf(event).to ?? target.state, ...factsOf(target, event) };
 }
 
+const undeferred: Partial<Target> = { deferredUnder: undefined, notBefore: undefined, reason: undefined };
+
 function factsOf(target: Target, event: TargetEvent): Partial<Target> {
   const { attempts, doubts = 0, forgiven = 0, refusals = 0 } = target;
   switch (event.type) {
-    case 'AttemptsStarted':
-      return { attempts: attempts + 1, contentVersion: event.contentVersion, possibleDuplicate: target.mayHaveIt };
+    case 'AttemptsStarted': {
+      const facts = {
+        attempts: attempts + 1,
+        contentVersion: event.contentVersion,
+        possibleDuplicate: target.mayHaveIt,
+      };
+      return target.deferredUnder === undefined ? facts : { ...facts, ...undeferred };
+    }
+    case 'PlaceGivenBack':
+      return {};
+    case 'RecipientsDeferred': {
+      const { reason, notBefore, under: deferredUnder } = event;
+      const cappedSince = target.cappedSince ?? (reason?.code === 'frequency-cap' ? event.at : undefined);
+      return { reason, notBefore, deferredUnder, cappedSince };
+    }
+    case 'DeferralsLifted':
+      return undeferred;
     case 'RecipientDelivered': {
       const { messageIds, chatId, at } = event;
       return { messageIds, sentAt: at, reason: undefined, ...(chatId !== undefined && { chatId }) };

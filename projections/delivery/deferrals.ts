@@ -3,11 +3,13 @@ import type { Projection } from '../kernel/projection.js';
 import { changeJob, jobs } from './jobs.js';
 
 export const deferralProjection: Projection = {
-  version: 'deferrals-1',
+  version: 'deferrals-2',
   prefix: deferralStream.prefix,
   collections: [jobs],
   project(event, { id }) {
-    const { until, requeues } = event as DeferralEvent;
-    return [changeJob(id, (job) => (job.requeues === requeues ? { resumesAt: until } : {}))];
+    const { until, requeues, under } = event as DeferralEvent;
+    return [
+      changeJob(id, (job) => (job.requeues === requeues ? { resumesAt: until, deferredUnder: under ?? null } : {})),
+    ];
   },
 };

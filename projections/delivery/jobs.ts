@@ -43,10 +43,12 @@ export interface JobRow extends JobTerms {
   cursor: string | null;
   /** Only an open-ended job has it: how many targets it has been offered so far. It plans each of them. */
   offered?: number;
-  /** Rises whenever settled targets become pending again, which tells a running sender to look. */
+  /** Rises whenever targets become due again by another's doing, which tells a running sender to look. */
   requeues: number;
-  /** When everyone who is left is backing off, the first of their times on the lane's clock. Otherwise zero. */
+  /** When everyone who is left waits, the first of their times on the lane's clock. Otherwise zero. */
   resumesAt: number;
+  /** Unless they all wait for backoffs, the key of the limits under which that time holds. */
+  deferredUnder: string | null;
   /** When one of its targets was last made to wait, on the lane's clock. */
   waitedAt: number;
   /** When an attempt was last started. */
@@ -55,7 +57,7 @@ export interface JobRow extends JobTerms {
   queuedOn: string | null;
   /** Likewise the lane and its tier, free or paid. */
   queue: string | null;
-  /** Likewise its sequence, with the jobs that wait for a start kept apart from the others. */
+  /** Likewise its sequence, with the jobs that wait for a start or are deferred kept apart from the others. */
   line: string | null;
   /** Sorts jobs in the lane's order: by rank, then priority, then time. */
   place: string;
@@ -77,6 +79,7 @@ export const jobs: Collection<JobRow> = {
     changeKey: 'string',
     startsAt: 'number',
     resumesAt: 'number',
+    deferredUnder: 'string',
     waitedAt: 'number',
   },
   indexes: [
@@ -110,7 +113,16 @@ export const timesOf = (sendAt: number | null, at: number): Pick<JobTerms, 'dueA
 });
 
 const noCounts: Counts = { waiting: 0, sending: 0, sent: 0, failed: 0, skipped: 0, unknown: 0 };
-const untouched = { counts: noCounts, chunks: 0, cursor: '', requeues: 0, resumesAt: 0, waitedAt: 0, triedAt: 0 };
+const untouched = {
+  counts: noCounts,
+  chunks: 0,
+  cursor: '',
+  requeues: 0,
+  resumesAt: 0,
+  deferredUnder: null,
+  waitedAt: 0,
+  triedAt: 0,
+};
 const news = ['queue', 'place', 'control', 'requeues', 'startsAt', 'resumesAt', 'onUnknown', 'offered'] as const;
 
 type Keys = 'queuedOn' | 'queue' | 'line' | 'place' | 'changeKey';
@@ -130,14 +142,19 @@ function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: st
   // A job that has been stopped must skip its people now, and not when they would have been tried.
   // Nor may newcomers wait for the backoffs of those before them.
   const [startsAt, resumesAt] = control === 'stop' || hasOffers ? [0, 0] : [job.startsAt, job.resumesAt];
+  const deferredUnder = resumesAt > 0 ? job.deferredUnder : null;
+  // A deferred job steps out of its sequence until its time, or a night's quiet would hold up an urgent message.
+  const stepsOut = sequence !== undefined && deferredUnder !== null;
+  const time = (stepsOut ? sortable(resumesAt) : '') + sortable(job.dueAt);
   const row = {
     ...job,
     startsAt,
     resumesAt,
+    deferredUnder,
     queuedOn: hasWork ? lane : null,
     queue: hasWork ? queueOf(lane, job.paid) : null,
-    line: hasWork && sequence !== undefined ? lineOf(lane, sequence, startsAt > 0) : null,
-    place: `${ranks.indexOf(job.rank)}${highestFirst(job.priority)}${sortable(job.dueAt)}${id}`,
+    line: hasWork && sequence !== undefined ? lineOf(lane, sequence, startsAt > 0 || stepsOut) : null,
+    place: `${ranks.indexOf(job.rank)}${highestFirst(job.priority)}${time}${id}`,
   };
   const unchanged = before && news.every((field) => before[field] === row[field]);
   return { ...row, changeKey: unchanged ? before.changeKey : `${position} ${id}` };
@@ -169,7 +186,8 @@ export const endCutJob = (id: string, terms: JobTerms): Change =>
 
 /** What an event about one of a job's targets means for when the job can go. Any such news ends a deferral. */
 export function scheduleAfter(job: JobRow, event: TargetEvent): Partial<JobRow> {
-  if (event.type === 'RecipientsRequeued') return { resumesAt: 0, requeues: job.requeues + 1 };
+  const wakes = event.type === 'RecipientsRequeued' || (event.type === 'DeferralsLifted' && event.wakes);
+  if (wakes) return { resumesAt: 0, requeues: job.requeues + 1 };
   if (event.type === 'AttemptsStarted') {
     // An attempt that lands after its post was moved to a later time must not bring that time forward.
     return { resumesAt: 0, triedAt: event.at, startsAt: event.at >= job.startsAt ? 0 : job.startsAt };

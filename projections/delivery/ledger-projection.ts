@@ -2,13 +2,15 @@ import { delivery, parseChunkId } from '../../domain/delivery/delivery.js';
 import { evolveTarget, isPending, type Move, moveOf, planned, type TargetEvent } from '../../domain/delivery/target.js';
 import { type Change, projection, update, upsert } from '../kernel/projection.js';
 import { chunks } from './chunks.js';
+import { countChanges, countedCopies } from './counted-copies.js';
+import { deferralChanges, deferredTargets } from './deferred-targets.js';
 import { changeJob, type Counts, scheduleAfter } from './jobs.js';
 import { ledger, ledgerId, ledgerOrder, type LedgerRow } from './ledger.js';
 
-/** Each event of a chunk changes three things: the job's counts, the chunk's row, and the rows of its targets. */
+/** Each event of a chunk changes the job's counts, the chunk's row, and the rows of its targets. */
 export const ledgerProjection = projection(delivery, {
-  version: 'ledger-5',
-  collections: [ledger, chunks],
+  version: 'ledger-6',
+  collections: [ledger, chunks, countedCopies, deferredTargets],
   project: (event, { id }) =>
     event.type === 'TargetsPlanned' ? ofPlan(id, event.targets, event.cursor) : ofMove(id, event),
 });
@@ -38,6 +40,8 @@ function ofMove(chunkId: string, event: TargetEvent): Change[] {
     changeJob(job, (row) => ({ counts: moved(row.counts, move), ...scheduleAfter(row, event) })),
     ...(morePending === 0 ? [] : [update(chunks, chunkId, ({ open }) => ({ open: open + morePending }))]),
     ...move.targets.map((target) => update(ledger, ledgerId(job, target), (row) => evolved(row, event))),
+    ...countChanges(job, event),
+    ...deferralChanges(job, chunkId, event),
   ];
 }
 

@@ -37,7 +37,7 @@ export function dueJobs(documents: Documents, query: DueQuery): Promise<JobRow[]
   return documents.find(jobs, { where, orderBy: 'place', after, limit });
 }
 
-/** The earliest job of a sequence that has reached its start. It may be backing off, and the others then wait too. */
+/** The earliest job of a sequence that has reached its start and is not deferred. It may be backing off, and the others then wait too. */
 export async function headOf(
   documents: Documents,
   lane: string,
@@ -52,7 +52,7 @@ export async function headOf(
   );
   return firsts
     .flat()
-    .filter(({ startsAt }) => startsAt <= now.startsAt)
+    .filter((job) => (job.deferredUnder === null ? job.startsAt <= now.startsAt : isDue(job, now)))
     .sort(inLaneOrder)[0];
 }
 
@@ -74,6 +74,21 @@ export function jobsByAlarm(documents: Documents, lane: string, alarm: Alarm, qu
   ];
   if (rank) where.push(placesOf(rank));
   return documents.find(jobs, { where, orderBy: alarm, limit });
+}
+
+/** Some of the jobs that are deferred until later than `after`, under other limits than those with this key. */
+export function deferredUnderOthers(
+  documents: Documents,
+  lane: string,
+  { key, after, limit }: { key: string; after: number; limit: number },
+): Promise<JobRow[]> {
+  const where = [
+    { field: 'queuedOn', eq: lane },
+    { field: 'resumesAt', gt: after },
+    { field: 'deferredUnder', gte: '' },
+    { field: 'deferredUnder', notIn: [key] },
+  ];
+  return documents.find(jobs, { where, orderBy: 'resumesAt', limit });
 }
 
 /** The jobs whose terms were last changed by an event between two positions of the log, a page at a time. */

@@ -19,7 +19,7 @@ export const plantedBugs: PlantedBug[] = [
     edits: [
       edit(
         attempts,
-        'writer.record((chunk) => startAttempts(chunk, [...going.keys()], contentVersion, at));',
+        'writer.record((chunk) => startAttempts(chunk, [...going.keys()], contentVersion, at, countedOn));',
         "[{ type: 'AttemptsStarted', targets: [...going.keys()] }]; for (const id of going.keys()) run.targets.postpone(id, 5000);",
       ),
       edit(

@@ -46,7 +46,7 @@ export interface Agenda {
 const [beforeAll, afterAll] = ['', '~'];
 const maxPassedSequences = 1000;
 
-export function createAgenda({ app, lane, lease, laneClock }: Drive): Agenda {
+export function createAgenda({ app, lane, lease, laneClock, limits }: Drive): Agenda {
   const { clock, documents, readModels } = app;
   const { jobsPerPage: limit } = app.tuning;
   const items = new Map<string, Item>();
@@ -111,15 +111,19 @@ export function createAgenda({ app, lane, lease, laneClock }: Drive): Agenda {
     for (const known of [items, heads, horizons]) known.clear();
     await readModels.catchUp();
     const checkpoint = await documents.checkpoint();
+    await limits.refresh();
     laneClock.reached(await latestWait(documents, lane.id));
     [seen, now, quietUntil] = [checkpoint, moment(), { startsAt: 0, resumesAt: 0 }];
   }
 
   async function takeInChanges(from: Checkpoint, to: Checkpoint): Promise<void> {
+    // A job that was accepted after a change of the limits must not start without it.
+    await limits.refresh();
     for await (const changed of changedJobs(documents, lane.id, from.position, to.position)) {
       for (const job of changed) {
         // An earlier driver's append can land late, or be missing from read models that are still being built.
         if (job.waitedAt > laneClock.now() + maxClockSkewMs) laneClock.reached(job.waitedAt);
+        if (job.deferredUnder !== null && job.deferredUnder !== limits.now().key) limits.changed.wake();
         for (const alarm of alarms) {
           if (job[alarm] > now[alarm]) quietUntil[alarm] = Math.min(quietUntil[alarm], job[alarm]);
         }

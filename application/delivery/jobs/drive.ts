@@ -1,6 +1,8 @@
 import type { App } from '../../runtime/app.js';
 import type { Lease } from '../../runtime/lease.js';
 import type { Wakeup } from '../../runtime/wakeup.js';
+import type { LaneLimits } from '../limits/lane-limits.js';
+import type { OwnAttempts } from '../limits/own-attempts.js';
 import type { LaneClock } from '../pacing/lane-clock.js';
 import type { Lane } from '../pacing/lane.js';
 import type { Judge } from './judge.js';
@@ -12,6 +14,8 @@ export interface Drive {
   lane: Lane;
   lease: Lease;
   laneClock: LaneClock;
+  limits: LaneLimits;
+  ownAttempts: OwnAttempts;
   judge: Judge;
   stalls: StallWatch;
   /** Wakes the dispatchers: there may be something new to send. */

@@ -1,4 +1,8 @@
+import type { Deferred } from '../../../domain/delivery/eligibility.js';
+import type { Limits } from '../../../domain/delivery/limits.js';
 import type { Reason } from '../../../domain/kernel/reason.js';
+import type { Category } from '../../../domain/people/consent.js';
+import type { Details } from '../../../domain/people/subscriber.js';
 import type { JobRow } from '../../../projections/delivery/jobs.js';
 import type { Dispatch } from '../../ports/channel.js';
 
@@ -11,6 +15,8 @@ export interface PlanRequest {
   drained: boolean;
   /** How long this run has been sending, by the monotonic clock. */
   runningMs: number;
+  /** The engine applies them to whoever is planned. A kind with a large audience leaves sleepers for later. */
+  limits: Limits;
   signal: AbortSignal;
 }
 
@@ -19,10 +25,20 @@ export interface Plan {
   targets: string[];
   /** Where the next plan goes on from. It is null when nobody is left. */
   cursor: string | null;
+  /** With no targets: the time on the wall clock before which there is nobody. Until then the job costs nothing. */
+  nextAt?: number;
+}
+
+/** Who gets a copy, and as what. The engine applies the cap and quiet hours to each copy that names its reader. */
+export interface Reader {
+  person: Pick<Details, 'timezone' | 'absorbed'> & { id: string };
+  category: Category | null;
+  /** Over the cap it waits for room, up to a day, before it is skipped. */
+  waitsForRoom?: true;
 }
 
 export type Prepared = { target: string } & (
-  { dispatch: Dispatch } | { skip: Reason } | { fail: Reason } | { deferUntil: number }
+  { dispatch: Dispatch; reader?: Reader } | { skip: Reason } | { fail: Reason } | Deferred
 );
 
 export interface PreparedBatch {
@@ -69,6 +85,8 @@ export interface JobKind {
     /** Gives a target's `order` in the ledger, which is a short name for it that holds nothing personal. */
     orderOf: (target: string) => string,
   ) => Promise<PreparedBatch | undefined>;
+  /** For a kind whose copies name readers. When a cap is set, it tells which earlier jobs count against it. */
+  categoryOf?: (job: JobRow) => Promise<Category | null | undefined>;
   /** Records that nothing will reach this address any more. */
   gone?: (job: JobRow, found: Gone) => Promise<void>;
   /** Records a chat's new address, for `prepare` to use from now on. If a kind lacks this, such a target fails. */

@@ -27,6 +27,8 @@ export interface Run extends Supply {
   state: () => RunState;
   /** The most targets to prepare at once. It shrinks when preparing is slow. */
   batchLimit: number;
+  /** How many to prepare even when fewer may go. It grows while the limits hold back everyone who is prepared. */
+  lookAhead: number;
   stop: (failure?: Failure) => void;
   /** The run does not end before `task` has, and ends if it throws. */
   track: (task: Promise<void>) => Promise<void>;
@@ -112,6 +114,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     ...drive,
     job: listed,
     kind,
+    startedUnder: drive.limits.now(),
     phase: 'starting',
     exhausted: false,
     watch: watchJob(listed),
@@ -119,6 +122,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     signal: stopper.signal,
     changed: createWakeup(clock),
     batchLimit: Infinity,
+    lookAhead: 0,
     state,
     stop,
     async stopIfRebuilt() {

@@ -1,5 +1,5 @@
 import { settle } from '../../../domain/delivery/attempt.js';
-import { chunkId, delivery, type DeliveryEvent } from '../../../domain/delivery/delivery.js';
+import { chunkId, delivery, type DeliveryEvent, isDeferred, liftOutdated } from '../../../domain/delivery/delivery.js';
 import { isPending } from '../../../domain/delivery/target.js';
 import { streamOf } from '../../../domain/kernel/aggregate.js';
 import { chunks } from '../../../projections/delivery/chunks.js';
@@ -22,6 +22,8 @@ export interface OpenChunks {
   tidy: () => void;
   /** How many chunks are not in memory, and when the first of them is due, on the lane's clock. */
   parked: () => { count: number; dueAt: number };
+  /** Whether a chunk was let go while someone in it was deferred. */
+  anyDeferred: () => boolean;
 }
 
 const pageSize = 1000;
@@ -30,11 +32,12 @@ const foundOpen = { kind: 'in-doubt', reason: { code: 'sender-stopped' }, outage
 
 /** The read models must be caught up, and nothing of this job may be in flight in this process. */
 export async function findOpenChunks(drive: Drive, job: JobRow): Promise<OpenChunks> {
-  const { app, lane, lease, laneClock } = drive;
+  const { app, lane, lease, laneClock, limits } = drive;
   const { resendAfterMs } = lane;
   const loaded = new Map<number, ChunkWriter>();
   /** When each of the others is next due. */
   const parked = new Map<number, number>();
+  let anyDeferred = false;
   let nextNumber = job.chunks;
   const abandon =
     (target: string): ChunkRule =>
@@ -66,6 +69,8 @@ export async function findOpenChunks(drive: Drive, job: JobRow): Promise<OpenChu
       await Promise.all(interrupted.map((target) => writer.record(abandon(target.id))));
       if (interrupted.length > 0)
         app.logger.warn({ job: job.id, count: interrupted.length }, 'attempts found in doubt');
+      if (writer.chunk().targets.some(isDeferred))
+        await writer.record((chunk) => liftOutdated(chunk, limits.now().key));
       parked.delete(number);
       loaded.set(number, writer);
       return writer;
@@ -92,6 +97,7 @@ export async function findOpenChunks(drive: Drive, job: JobRow): Promise<OpenChu
       if (dueAt <= soon) continue;
       loaded.delete(number);
       if (pending.length > 0) parked.set(number, dueAt);
+      anyDeferred ||= pending.some(isDeferred);
     }
   }
 
@@ -100,6 +106,7 @@ export async function findOpenChunks(drive: Drive, job: JobRow): Promise<OpenChu
     loadNext,
     add,
     tidy,
+    anyDeferred: () => anyDeferred,
     parked: () => ({
       count: parked.size,
       dueAt: [...parked.values()].reduce((a, b) => Math.min(a, b), Infinity),

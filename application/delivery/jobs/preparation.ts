@@ -1,5 +1,6 @@
 import { parseChunkId } from '../../../domain/delivery/delivery.js';
 import { ledgerOrder } from '../../../projections/delivery/ledger.js';
+import { type Admission, admissionFor } from '../limits/admission.js';
 import type { ChunkWriter } from './chunk-writer.js';
 import type { PreparedBatch } from './job-kind.js';
 import type { Run } from './job-run.js';
@@ -19,26 +20,29 @@ export async function prepare(
   run: Run,
   writer: ChunkWriter,
   targets: readonly string[],
-): Promise<(PreparedBatch & { checkedAt: number }) | undefined> {
+): Promise<(PreparedBatch & { checkedAt: number; admission: Admission }) | undefined> {
   const { clock, readModels } = run.app;
   const { number } = parseChunkId(writer.id);
   const orderOf = (target: string): string => ledgerOrder(number, writer.chunk().places.get(target) ?? 0);
   let checkedAt = await readModels.recent(maxLagMs / 2);
+  await run.limits.refresh(maxLagMs);
   const isStale = (): boolean => clock.elapsed() - checkedAt > maxLagMs;
   const isStopped = (): boolean => run.signal.aborted;
   const began = clock.elapsed();
   const batch = await run.kind.prepare(run.job, targets, orderOf);
   run.batchLimit = clock.elapsed() - began > slowMs ? Math.ceil(targets.length / 2) : run.batchLimit + 1;
+  let admission = batch && (await admissionFor(run, writer, batch.prepared));
   await run.stopIfRebuilt();
   if (!batch) run.stop();
-  if (!batch || isStopped()) return undefined;
-  if (!isStale()) return { ...batch, checkedAt };
+  if (!batch || !admission || isStopped()) return undefined;
+  if (!isStale()) return { ...batch, checkedAt, admission };
 
   checkedAt = await readModels.recent(0);
   const holds = await batch.stillHolds?.();
+  admission = await admissionFor(run, writer, batch.prepared);
   await run.stopIfRebuilt();
-  if (isStopped()) return undefined;
-  if (holds && !isStale()) return { ...batch, checkedAt };
+  if (!admission || isStopped()) return undefined;
+  if (holds && !isStale()) return { ...batch, checkedAt, admission };
   run.stalls.hindered({ code: 'checks-too-slow' });
   return undefined;
 }

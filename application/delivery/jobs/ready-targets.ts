@@ -17,6 +17,8 @@ export interface ReadyTargets {
   /** The chats that were found busy, if everyone who is pending was held up by one. */
   chats: () => string[] | undefined;
   postpone: (target: string, ms: number) => void;
+  /** Nobody is tried for that long. They are still counted, so that no more are loaded in their place. */
+  postponeAll: (ms: number) => void;
   /** Postpones the target if its chat is busy, and says whether it is. */
   waitsForChat: (target: string, dispatch: Dispatch) => boolean;
   /** Its attempt never left. If that keeps happening to one target, it must not keep the lane from the others. */
@@ -36,6 +38,8 @@ export function readyTargets({ app, lane, laneClock }: Drive, writers: () => Chu
   const postponed = new Map<string, number>();
   const busyChats = new Map<string, Pick<Dispatch, 'address' | 'weight'>>();
   const unsent = new Map<string, number>();
+  let allPostponedUntil = -Infinity;
+  const allPostponedMs = (): number => allPostponedUntil - clock.elapsed();
   const triesOf = ({ id, attempts }: Target): number => attempts + (unsent.get(id) ?? 0);
   const postpone = (target: string, ms: number): void => void postponed.set(target, clock.elapsed() + ms);
   const all = (): Target[] => writers().flatMap((writer) => writer.chunk().targets);
@@ -80,7 +84,7 @@ export function readyTargets({ app, lane, laneClock }: Drive, writers: () => Chu
 
   function nextInMs(): number {
     const [now, elapsed] = [laneClock.now(), clock.elapsed()];
-    let soonest = Infinity;
+    let soonest = allPostponedMs() > 0 ? allPostponedMs() : Infinity;
     for (const { id, state, notBefore = 0 } of all()) {
       const leftMs = Math.max(notBefore - now, (postponed.get(id) ?? -Infinity) - elapsed);
       if (state === 'waiting' && leftMs > 0) soonest = Math.min(soonest, leftMs);
@@ -100,7 +104,9 @@ export function readyTargets({ app, lane, laneClock }: Drive, writers: () => Chu
     nextInMs,
     chats,
     postpone,
+    postponeAll: (ms) => void (allPostponedUntil = clock.elapsed() + ms),
     any() {
+      if (allPostponedMs() > 0) return false;
       const isReady = readyNow();
       return writers().some((writer) => writer.chunk().targets.some(isReady));
     },

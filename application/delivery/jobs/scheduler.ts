@@ -72,6 +72,7 @@ export function createScheduler(drive: Drive, runs: Map<string, Run>, kinds: Job
   function stopOutdatedRuns(): void {
     for (const [id, run] of runs) {
       const job = agenda.get(id)?.job;
+      if (run.startedUnder !== drive.limits.now()) run.stop();
       // The run may have read a newer row than the agenda has.
       if (job && job.changeKey <= run.job.changeKey) continue;
       if (!job || modeOf(job) !== modeOf(run.job) || job.requeues !== run.job.requeues) run.stop();

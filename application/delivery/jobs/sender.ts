@@ -5,6 +5,9 @@ import { type Lease, whileLeased } from '../../runtime/lease.js';
 import { repeatOnNews } from '../../runtime/on-news.js';
 import { createWakeup } from '../../runtime/wakeup.js';
 import { repeat, untilBeat } from '../../runtime/workers.js';
+import { followLimits } from '../limits/follow-limits.js';
+import { watchLimits } from '../limits/lane-limits.js';
+import { ownAttempts } from '../limits/own-attempts.js';
 import { laneInFlightMetric, laneJobsMetric, laneRateMetric, laneUpMetric, laneWaitMetric } from '../metrics.js';
 import { windowMs } from '../pacing/budget.js';
 import { loadImposedWait } from '../pacing/imposed-wait.js';
@@ -44,7 +47,18 @@ async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease, st
   const driving = { held: lease.held, repliesElsewhere: await repliesElsewhere(app, lane.id) };
   const judge = createJudge(app, lane, wait.record);
   const [work, room] = [createWakeup(clock), createWakeup(clock)];
-  const drive: Drive = { app, lane, lease, laneClock: startLaneClock(clock), judge, stalls, work, room };
+  const drive: Drive = {
+    app,
+    lane,
+    lease,
+    laneClock: startLaneClock(clock),
+    limits: watchLimits(app),
+    ownAttempts: ownAttempts(clock),
+    judge,
+    stalls,
+    work,
+    room,
+  };
   const traffic: Traffic = { runs: new Map(), inFlight: 0 };
 
   lane.driving = driving;
@@ -54,6 +68,7 @@ async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease, st
     dispatch(drive, traffic, false),
     dispatch(drive, traffic, true),
     watchProvider(drive),
+    followLimits(drive, kinds),
     repeat(app, 'lane report', reportEveryMs, lease.signal, async () => {
       report(drive, traffic);
       driving.repliesElsewhere = await repliesElsewhere(app, lane.id);

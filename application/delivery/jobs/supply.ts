@@ -1,9 +1,8 @@
-import { type DeferralEvent, deferralStream } from '../../../domain/delivery/deferral.js';
 import { skip } from '../../../domain/delivery/delivery.js';
-import { streamOf } from '../../../domain/kernel/aggregate.js';
 import { type JobRow, plannedIn } from '../../../projections/delivery/jobs.js';
-import { noStream } from '../../ports/event-log.js';
 import type { Wakeup } from '../../runtime/wakeup.js';
+import type { LimitsInForce } from '../limits/lane-limits.js';
+import { deferJob } from './deferrals.js';
 import type { Drive } from './drive.js';
 import type { JobKind } from './job-kind.js';
 import type { JobWatch } from './job-watch.js';
@@ -14,6 +13,8 @@ import type { ReadyTargets } from './ready-targets.js';
 export interface Supply extends Drive {
   job: JobRow;
   kind: JobKind;
+  /** When these are replaced, the run ends, since its waits were worked out under them. */
+  startedUnder: LimitsInForce;
   watch: JobWatch;
   targets: ReadyTargets;
   /** What the supply is waiting for: its own start, news from its kind's plan, or only attempts and time. */
@@ -42,6 +43,9 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
   const startedAt = app.clock.elapsed();
   let { cursor } = run.job;
   let planned = plannedIn(run.job);
+  /** On the lane's clock, once the kind has said that there is nobody before then. */
+  let nextPlanAt = 0;
+  const planWaits = (): boolean => nextPlanAt > laneClock.now();
 
   /** Adds one chunk of targets, if there are any to add. */
   async function addMore(): Promise<'added' | 'none' | 'not-now'> {
@@ -51,17 +55,19 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
       run.work.wake();
       return 'added';
     }
-    if (cursor === null && planned >= (run.job.offered ?? 0)) return 'none';
+    if (planWaits() || (cursor === null && planned >= (run.job.offered ?? 0))) return 'none';
     const runningMs = app.clock.elapsed() - startedAt;
     const plan = await run.kind.plan(run.job, {
       cursor: cursor ?? '',
       limit: chunkSize,
       drained: targets.allTried(),
       runningMs,
+      limits: run.startedUnder,
       signal,
     });
     await run.stopIfRebuilt();
     if (!plan || signal.aborted) return 'not-now';
+    if (plan.nextAt !== undefined) nextPlanAt = laneClock.timeOf(plan.nextAt);
     if (plan.targets.length === 0 && plan.cursor === cursor) return 'none';
     if (!(await open.add(plan))) return 'not-now';
     cursor = plan.cursor;
@@ -80,12 +86,14 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
     run.exhausted = more === 'none';
     if (more === 'not-now') return;
     if (more === 'added') continue;
-    if (cursor === null && open.writers().length === 0 && open.parked().count <= maxChunksToDefer) {
-      return putDown(run, open);
+    const planAt = planWaits() ? nextPlanAt : Infinity;
+    const hasNoPlan = cursor === null || planAt < Infinity;
+    if (hasNoPlan && open.writers().length === 0 && open.parked().count <= maxChunksToDefer) {
+      return putDown(run, open, planAt);
     }
     if (run.phase === 'starting') run.room.wake();
-    run.phase = more === 'none' && cursor !== null && targets.allTried() ? 'planning' : 'waiting';
-    const parkedMs = more ? open.parked().dueAt - laneClock.now() : Infinity;
+    run.phase = more === 'none' && !hasNoPlan && targets.allTried() ? 'planning' : 'waiting';
+    const parkedMs = more ? Math.min(open.parked().dueAt, planAt) - laneClock.now() : Infinity;
     const restMs = Math.min(targets.nextInMs(), parkedMs, run.phase === 'planning' ? replanMs : maxSleepMs);
     if (targets.any()) run.work.wake();
     if (run.changed.wakes() === wakes) await run.changed.wait(restMs, signal);
@@ -93,17 +101,14 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
   }
 }
 
-/** Completes the job, or leaves it to its row until the first of its backoffs ends. */
-async function putDown(run: Supply, open: OpenChunks): Promise<void> {
-  const { app, job, lease } = run;
+/** Completes the job, or leaves it to its row until the first of its waits ends. `planAt` is Infinity if all are planned. */
+async function putDown(run: Supply, open: OpenChunks, planAt: number): Promise<void> {
+  const { job, lease } = run;
   await markGone(run, run.judge.hasDelivered());
-  const { count, dueAt } = open.parked();
-  if (count === 0) return lease.held() ? run.kind.complete?.(job) : undefined;
-  const stream = streamOf(deferralStream, job.id);
-  const event: DeferralEvent = { type: 'JobDeferred', until: dueAt, requeues: job.requeues };
-  const revision = (await app.log.last(stream))?.revision ?? noStream;
-  // After a conflict the job is still due, and its next run defers it.
-  if (lease.held()) await app.log.append(stream, revision, [{ id: app.random.uuid(), event }]);
+  const until = Math.min(open.parked().dueAt, planAt);
+  if (until === Infinity) return lease.held() ? run.kind.complete?.(job) : undefined;
+  const byLimits = planAt < Infinity || open.anyDeferred();
+  await deferJob(run, job, byLimits ? { until, under: run.startedUnder.key } : { until });
 }
 
 /** Loading a chunk settles the attempts that a crash left open, which is all that a paused job needs. */

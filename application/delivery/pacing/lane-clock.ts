@@ -7,6 +7,8 @@ import type { Clock } from '../../ports/clock.js';
  */
 export interface LaneClock {
   now: () => number;
+  /** What it will show at a time on the wall clock, to within half a second. The same time gets the same answer. */
+  timeOf: (wallTime: number) => number;
   /** Tells it of a time that an earlier driver's clock had reached. */
   reached: (time: number) => void;
 }
@@ -15,6 +17,7 @@ export function startLaneClock(clock: Clock): LaneClock {
   let origin = clock.now() - clock.elapsed();
   return {
     now: () => Math.floor(origin + clock.elapsed()),
+    timeOf: (wallTime) => wallTime + Math.round((origin + clock.elapsed() - clock.now()) / 1000) * 1000,
     reached(time) {
       origin = Math.max(origin, time - clock.elapsed());
     },

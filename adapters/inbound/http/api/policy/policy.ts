@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { getPolicy, patchPolicy } from '../../../../../application/policy/policy.js';
 import { versionOf } from '../../../../../application/runtime/versions.js';
+import { maxCapHours, maxCapMessages } from '../../../../../domain/delivery/limits.js';
 import { type Policy, replyRoutes } from '../../../../../domain/policy/policy.js';
 import { route, type Route } from '../../frame/route.js';
 import { showing, versionAnswer } from '../../frame/schemas.js';
@@ -8,7 +9,7 @@ import { showing, versionAnswer } from '../../frame/schemas.js';
 const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'expected a time of day from 00:00 to 23:59');
 
 const cap = z
-  .strictObject({ messages: z.int().min(1).max(100), hours: z.number().positive().max(744) })
+  .strictObject({ messages: z.int().min(1).max(maxCapMessages), hours: z.number().positive().max(maxCapHours) })
   .nullable()
   .describe('One sender gives one person at most this many messages in any stretch of this many hours');
 const quietHours = z
