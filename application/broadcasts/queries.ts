@@ -28,7 +28,7 @@ export interface BroadcastView extends Broadcast, Partial<Amendments> {
   unlisted: number;
   /** It has stopped midway, and its ledger is still being brought into line with `stats`. */
   settling: boolean;
-  /** All that was counted after sending, for a campaign or a tracked broadcast. */
+  /** All that was counted after sending. */
   tally?: Tally;
 }
 
@@ -110,13 +110,14 @@ export async function wholeView(app: App, id: string, state: Broadcast): Promise
   const view = {
     ...(await countedView(app, id, state)),
     ...(await amendmentsOf(app, id, state)),
+    tally,
   };
   const { bounced = 0, opened = 0, clicked = 0, unsubscribed = 0 } = tally;
   // Of a Telegram broadcast that is not tracked, all that can be known is who tapped its unsubscribe button.
   if (state.channel !== 'email' && !trackingOf(state).clicks) {
     return unsubscribed === 0 ? view : { ...view, stats: { ...view.stats, unsubscribed } };
   }
-  return { ...view, tally, stats: { ...view.stats, bounced, opened, clicked, unsubscribed } };
+  return { ...view, stats: { ...view.stats, bounced, opened, clicked, unsubscribed } };
 }
 
 export const recipientView = ({

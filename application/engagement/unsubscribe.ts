@@ -2,9 +2,8 @@ import { broadcast } from '../../domain/broadcasts/broadcast.js';
 import { unsubscribe as recordLeaving } from '../../domain/engagement/engagement.js';
 import type { Category } from '../../domain/people/consent.js';
 import { living } from '../../domain/people/subscriber.js';
-import { jobs } from '../../projections/delivery/jobs.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
-import { broadcastCopiesOf } from '../broadcasts/copies.js';
+import { copyWithMessage } from '../broadcasts/copies.js';
 import { copyOf } from '../content/links/copy.js';
 import type { Ticket } from '../content/mail/unsubscribe-link.js';
 import { leaveLists, setConsent } from '../people/commands.js';
@@ -49,7 +48,6 @@ export async function unsubscribe(node: App, offer: Offer, scope: 'category' | '
   await engage(app, copyOf(sign, job, order, id), (state, happening) => recordLeaving(state, happening, scope));
 }
 
-const maxBroadcastsSearched = 5000;
 const patienceMs = 2000;
 
 /**
@@ -59,15 +57,10 @@ const patienceMs = 2000;
 export async function countButtonTap(app: App, person: SubscriberRow, lane: string, messageId: number): Promise<void> {
   try {
     await app.readModels.catchUp(patienceMs);
-    const ids = [person.id, ...(person.absorbed ?? [])];
-    for await (const { job, order, target } of broadcastCopiesOf(app, ids, maxBroadcastsSearched)) {
-      if (!target.messageIds?.includes(messageId)) continue;
-      // Each bot numbers its own messages.
-      if ((await app.documents.get(jobs, job))?.lane !== lane) continue;
-      const copy = copyOf((await app.installation()).sign, job, order, target.id);
-      await engage(app, copy, (state, happening) => recordLeaving(state, happening, 'category'));
-      return;
-    }
+    const row = await copyWithMessage(app, person, lane, messageId);
+    if (!row) return;
+    const copy = copyOf((await app.installation()).sign, row.job, row.order, row.target.id);
+    await engage(app, copy, (state, happening) => recordLeaving(state, happening, 'category'));
   } catch (error) {
     if (!(error instanceof StoreUnavailable)) throw error;
     app.logger.warn({ error }, 'an unsubscribe was not counted in its broadcast');

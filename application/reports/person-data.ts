@@ -10,6 +10,7 @@ import { findAll } from '../../projections/kernel/page.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { broadcastCopiesOf } from '../broadcasts/copies.js';
 import { type RecipientView, recipientView } from '../broadcasts/queries.js';
+import { type Entry, wholeConversation } from '../conversations/entries.js';
 import { engagementId } from '../engagement/copies.js';
 import { listMessages, type MessageView } from '../messages/queries.js';
 import { addressesIn, lookUp } from '../people/addresses.js';
@@ -31,6 +32,7 @@ export interface PersonData {
   suppression: { since: number; cause: DeathCause | null } | null;
   broadcasts: (RecipientView & { broadcastId: string; clicked: Click[] })[];
   messages: MessageView[];
+  conversation: Entry[];
   /** The ids of the broadcasts that they wrote. */
   wrote: string[];
 }
@@ -52,6 +54,7 @@ export async function personData(app: App, actor: Actor, id: string): Promise<Re
     suppression: await suppressionOf(app, subscriber),
     broadcasts: [],
     messages: [],
+    conversation: await wholeConversation(app, ids),
     wrote: [],
   };
   for await (const row of broadcastCopiesOf(app, ids)) {

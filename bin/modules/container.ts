@@ -7,6 +7,7 @@ import { bounces } from './bounces.js';
 import { broadcasts } from './broadcasts.js';
 import { webConsole } from './console.js';
 import { content } from './content.js';
+import { conversations } from './conversations.js';
 import { deals } from './deals.js';
 import { delivery } from './delivery.js';
 import { engagement } from './engagement.js';
@@ -41,6 +42,7 @@ const modules = [
   people,
   deals,
   engagement,
+  conversations,
   signup,
   notices,
   reports,

@@ -3,7 +3,7 @@ import type { TelegramClient } from '../../adapters/outbound/telegram/client.js'
 import { telegramFiles } from '../../application/content/telegram/files.js';
 import { telegramChatLimits } from '../../application/delivery/pacing/chat-limits.js';
 import { createLane, type Lane } from '../../application/delivery/pacing/lane.js';
-import type { ChatDirectory } from '../../application/ports/chat-directory.js';
+import type { ChatDirectory, Lookup } from '../../application/ports/chat-directory.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import type { Named } from '../settings/settings.js';
 import type { TelegramSettings } from '../settings/telegram.js';
@@ -14,6 +14,7 @@ export interface BotLine {
   settings: Named<TelegramSettings>;
   connection: TelegramClient;
   chats: ChatDirectory;
+  download: (fileId: string) => Promise<Lookup<Buffer>>;
   lane: Lane;
 }
 
@@ -25,13 +26,16 @@ export const telegram = new ContainerModule(({ bind }) => {
     .inSingletonScope()
     .onDeactivation((lines) => lines.forEach(({ connection }) => connection.close()));
   bind(Lanes).toResolvedValue((lines: BotLine[]) => lines.map(({ lane }) => lane), [BotLines]);
-  bind(Senders).toDynamicValue((context) =>
-    context.get(Settings).bots.map(({ name }) => ({
+  bind(Senders).toDynamicValue((context) => {
+    const lineOf = async (name: string): Promise<BotLine | undefined> =>
+      (await context.getAsync(BotLines)).find(({ settings }) => settings.name === name);
+    return context.get(Settings).bots.map(({ name }) => ({
       channel: 'telegram',
       name,
-      chats: async () => (await context.getAsync(BotLines)).find(({ settings }) => settings.name === name)?.chats,
-    })),
-  );
+      chats: async () => (await lineOf(name))?.chats,
+      download: async (fileId) => (await lineOf(name))?.download(fileId) ?? { kind: 'none' },
+    }));
+  });
 });
 
 async function openLines(app: App, { bots }: Settings): Promise<BotLine[]> {
@@ -42,6 +46,7 @@ async function openLines(app: App, { bots }: Settings): Promise<BotLine[]> {
   const { createTelegramClient } = await import('../../adapters/outbound/telegram/client.js');
   const { telegramChannel } = await import('../../adapters/outbound/telegram/channel.js');
   const { telegramChatDirectory } = await import('../../adapters/outbound/telegram/chat-directory.js');
+  const { downloadFile } = await import('../../adapters/outbound/telegram/download.js');
   return bots.map((settings) => {
     const { token, timeoutMs, rate, paidRate, maxInFlight, botShare } = settings;
     const connection = createTelegramClient(settings);
@@ -54,6 +59,7 @@ async function openLines(app: App, { bots }: Settings): Promise<BotLine[]> {
       maxInFlight,
       reservedShare: botShare,
     });
-    return { settings, connection, chats: telegramChatDirectory(connection), lane };
+    const chats = telegramChatDirectory(connection);
+    return { settings, connection, chats, download: (fileId) => downloadFile(connection, fileId), lane };
   });
 }

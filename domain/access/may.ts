@@ -111,6 +111,11 @@ const rights = {
   'read single messages': to('editor', ['read', 'messages']),
   'handle single messages': to('editor', ['messages']),
 
+  'read the inbox': to('editor', ['read', 'messages']),
+  'answer in the inbox': to('editor', ['messages']),
+  "answer a partner's reply": to(null, [], [theirLeader], 'not-own-structure'),
+  'write answer buttons in the bot': to(null, [], [administrator, leader], 'not-a-leader'),
+
   'write posts': to(null, [], [subscriber], 'not-joined'),
   'see every post': to('viewer', ['read', 'broadcasts']),
   "post without Telegram's word": to('editor', ['broadcasts']),

@@ -1,6 +1,6 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 
-/** `upTo` is the time of the newest reply that was seen, so one that arrived meanwhile is never marked with it. */
+/** `upTo` is how many of the person's replies had been seen, so one that arrived meanwhile is never marked with it. */
 export type ConversationEvent =
   | { type: 'ConversationRead'; upTo: number }
   | { type: 'ConversationClosed'; upTo: number }

@@ -11,6 +11,8 @@ export interface ReplyFacts {
   broadcastId: string | null;
   /** The leader who gets it in the bot. */
   leaderId: string | null;
+  /** It came close behind several others, so it is passed on after other people's. */
+  inBurst: boolean;
   /** Telegram's id of the message, which orders those that came in the same millisecond. */
   messageId: number;
   at: number;
@@ -28,11 +30,12 @@ export type ReplyEvent =
 
 type Decided = Decision<ReplyEvent>;
 
-const factsOf = ({ subscriberId, sender, broadcastId, leaderId, messageId, at }: ReplyFacts): ReplyFacts => ({
+const factsOf = ({ subscriberId, sender, broadcastId, leaderId, inBurst, messageId, at }: ReplyFacts): ReplyFacts => ({
   subscriberId,
   sender,
   broadcastId,
   leaderId,
+  inBurst,
   messageId,
   at,
 });

@@ -44,14 +44,14 @@ export function fieldTerms(fields: Record<string, FieldValue>): string[] {
 /** For a status or a role that few have. */
 export const markTerm = (mark: string): string => `\u001e${mark}`;
 
-export function nameTerms(name: string): string[] {
+export function nameTerms(name: string, limit = maxWords): string[] {
   const words =
     name
       .normalize('NFC')
       .toLowerCase()
       .replaceAll('ё', 'е')
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return [...new Set(words.slice(0, maxWords).map((word) => `\u001d${start(word, wordChars)}`))];
+  return [...new Set(words.slice(0, limit).map((word) => `\u001d${start(word, wordChars)}`))];
 }
 
 /** Only for an email that others may hold in another spelling. */

@@ -6,6 +6,7 @@ import { may } from '../../../domain/access/may.js';
 import type { Bot, Visit } from './feature.js';
 import { findRoute, type Route, typedCommand } from './find-route.js';
 import { showHint, showKeyboard } from './screens/menu.js';
+import type { Message } from './updates/update.js';
 import { type Arrival, createVisit } from './visit.js';
 import { endWizard, hasWizard, offerMessage } from './wizard/wizard.js';
 
@@ -56,13 +57,25 @@ async function act(bot: Bot, arrival: Arrival, route: Route | undefined): Promis
   }
   if (incoming.kind === 'message') {
     const { message } = incoming;
-    if (!typedCommand(message.text ?? '') && (await offerMessage(visit, message))) return true;
-    if (alone) await showHint(visit);
+    const isCommand = typedCommand(message.text ?? '') !== undefined;
+    if (!isCommand && (await placeMessage(visit, message))) return true;
+    if (alone) await showHint(visit, isCommand);
   }
   if (incoming.kind === 'tap' && alone) {
     await visit.tell(visit.say('Эта кнопка больше не работает.', 'This button no longer works.'));
   }
   return alone;
+}
+
+async function placeMessage(visit: Visit, message: Message): Promise<boolean> {
+  const { features, settings } = visit.bot;
+  const takers = [
+    ...features.map(({ claimsMessage }) => claimsMessage),
+    offerMessage,
+    ...(settings.updates === 'forwarded' ? [] : features.map(({ takesFreeText }) => takesFreeText)),
+  ];
+  for (const take of takers) if (await take?.(visit, message)) return true;
+  return false;
 }
 
 async function follow(visit: Visit, { run, argument, command }: Route): Promise<void> {

@@ -89,6 +89,9 @@ export interface Bot {
 /** `argument` is what follows a command, or the callback data after its prefix. */
 export type Handler = (visit: Visit, argument: string) => Promise<void>;
 
+/** Says whether it took the message. */
+export type MessageTaker = (visit: Visit, message: Message) => Promise<boolean>;
+
 export interface Command {
   name: string;
   description: Words;
@@ -111,4 +114,8 @@ export interface Feature {
   callbacks?: Record<string, Handler>;
   menu?: { label: Words; callback: string; leadersOnly?: true }[];
   flows?: Flow[];
+  /** Offered each message that is no command, before the wizard. */
+  claimsMessage?: MessageTaker;
+  /** Offered what no command or wizard took, in the order of the modules. In forwarded mode that is the owner's bot's. */
+  takesFreeText?: MessageTaker;
 }

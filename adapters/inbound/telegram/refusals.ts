@@ -135,6 +135,15 @@ const others: Record<string, Words> = {
     'В этом сегменте рассылку сейчас никто не получит. Выберите другой.',
     'Nobody in this segment can be reached now. Choose another.',
   ],
+  'leader-replies-off': [
+    'Сейчас на сообщения отвечает администратор.',
+    'An administrator answers messages at present.',
+  ],
+  'not-own-conversation': [
+    'Это сообщение не от человека из вашей структуры.',
+    'This message is not from someone in your structure.',
+  ],
+  'person-unreachable': ['Человек заблокировал бота или удалён.', 'This person has blocked the bot, or was deleted.'],
   'time-past': ['Это время уже прошло.', 'That time has passed.'],
   'time-skipped': [
     'В этот день часы переводят вперёд, и такого времени не будет.',

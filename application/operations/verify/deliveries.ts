@@ -1,3 +1,4 @@
+import { reply } from '../../../domain/conversations/reply.js';
 import { delivery, type DeliveryEvent, parseChunkId } from '../../../domain/delivery/delivery.js';
 import { evolveTarget, moveOf, planned, type Target, type TargetEvent } from '../../../domain/delivery/target.js';
 import { parseStream, streamOf } from '../../../domain/kernel/aggregate.js';
@@ -45,7 +46,7 @@ export async function checkMoves(
   const jobRows = await scratch.getMany(jobs, [...new Set(steps.map(({ job }) => job))]);
   for (const { stream, revision, job, chunk, event, ids } of steps) {
     const complain = (problem: string): void => report(`stream ${stream}, revision ${revision}: ${problem}`);
-    if (revision === 0 && !jobRows.has(job) && !(await isCutMessage(app, job))) complain(`there is no job ${job}`);
+    if (revision === 0 && !jobRows.has(job) && !(await isCutJob(app, job))) complain(`there is no job ${job}`);
     for (const id of ids) {
       const known = targets.get(ledgerId(job, id));
       if (event.type === 'TargetsPlanned') {
@@ -60,9 +61,11 @@ export async function checkMoves(
   }
 }
 
-/** Its job then appears only with its marker, further on in the log. */
-const isCutMessage = async (app: App, job: string): Promise<boolean> =>
-  isMarker((await app.storedLog.last(streamOf(message, job)))?.event);
+/** The job of an erased message or reply appears only with its marker, further on in the log. */
+async function isCutJob(app: App, job: string): Promise<boolean> {
+  const lasts = await Promise.all([message, reply].map((kind) => app.storedLog.last(streamOf(kind, job))));
+  return lasts.some((last) => isMarker(last?.event));
+}
 
 function breachOf(target: Target, event: TargetEvent, job: JobRow | undefined): string | undefined {
   const { state, doubts = 0, forgiven = 0 } = target;

@@ -3,6 +3,7 @@ import { BroadcastScreen } from './broadcasts/broadcast.js';
 import { BroadcastList } from './broadcasts/list.js';
 import { Compose } from './compose/compose.js';
 import { Deals } from './deals/deals.js';
+import { Inbox } from './inbox/inbox.js';
 import type { Route } from './lib/route.js';
 import type { Answer } from './lib/types.js';
 import { say } from './lib/words.js';
@@ -44,6 +45,13 @@ export const sections: Section[] = [
     icon: 'M4 20l1-5L16 4l4 4L9 19zM14 6l4 4',
     inBar: true,
     show: ({ parts: [, id] }) => <Compose id={id} />,
+  },
+  {
+    name: 'inbox',
+    title: say('Входящие', 'Inbox'),
+    group: 'daily',
+    icon: 'M3 13l3-8h12l3 8v6H3zM3 13h5l2 3h4l2-3h5',
+    show: (route) => <Inbox {...route} />,
   },
   {
     name: 'broadcasts',

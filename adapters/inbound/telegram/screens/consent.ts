@@ -2,6 +2,7 @@ import { countButtonTap } from '../../../../application/engagement/unsubscribe.j
 import { setConsent } from '../../../../application/people/commands.js';
 import { muteBot } from '../../../../application/people/telegram-people.js';
 import { sampleUnsubscribeCallback, unsubscribeCallback } from '../../../../domain/content/telegram-content.js';
+import { asksToStop } from '../../../../domain/conversations/stop-words.js';
 import { hasMuted } from '../../../../domain/people/bots.js';
 import { categories, type Category, type ConsentWay } from '../../../../domain/people/consent.js';
 import type { Muting } from '../../../../domain/people/subscriber-rules.js';
@@ -111,6 +112,11 @@ const stopByButton: Handler = async (visit, argument) => {
 
 export const consent: Feature = {
   commands: [{ name: 'stop', description: ['Отписаться от рассылок', 'Unsubscribe'], run: stop }],
+  async takesFreeText(visit, { text = '' }) {
+    if (!asksToStop(text)) return false;
+    await stop(visit, '');
+    return true;
+  },
   menu: [{ label: ['🔔 Подписки', '🔔 Subscriptions'], callback: 'consent:show' }],
   callbacks: {
     [unsubscribeCallback]: stopByButton,

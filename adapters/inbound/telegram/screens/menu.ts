@@ -54,18 +54,29 @@ export async function showKeyboard({ say, show }: Visit): Promise<void> {
   });
 }
 
-/** Answers a message that nothing took. An album, or a burst of messages, gets one answer. */
-export async function showHint(visit: Visit): Promise<void> {
-  const { app, sender, person, say, show } = visit;
-  const key = `hint:${(await app.installation()).sign('hint', String(sender.id))}`;
-  if ((await app.workingState.put(key, true, undefined, hintEveryMs)) === undefined) return;
+/** Gives an album, or a burst of messages, one answer of each `kind`. */
+export async function showOnce(
+  { app, bot, sender, show }: Visit,
+  kind: string,
+  screen: Screen,
+  everyMs = hintEveryMs,
+): Promise<void> {
+  const key = `${kind}:${(await app.installation()).sign('hint', `${bot.settings.name}/${sender.id}`)}`;
+  if ((await app.workingState.put(key, true, undefined, everyMs)) === undefined) return;
+  // Nothing is shown in the thick of a flood, so a later message must try again.
+  if ((await show(screen)) === undefined) await app.workingState.delete(key);
+}
+
+/** Answers a message that nothing took. */
+export async function showHint(visit: Visit, isCommand: boolean): Promise<void> {
+  const { person, say } = visit;
+  const why = isCommand
+    ? say('Такой команды нет.', 'There is no such command.')
+    : say('Этот бот не читает сообщения.', 'This bot does not read messages.');
   const text = (await hasWizard(visit))
     ? say('Продолжите кнопками выше или выйдите: /cancel', 'Go on with the buttons above, or leave: /cancel')
-    : say(
-        'Этот бот не читает сообщения. Всё нужное есть в «☰ Меню».',
-        'This bot does not read messages. Everything is in "☰ Menu".',
-      );
-  await show(person ? { text, keyboard: mainKeyboard(say) } : pleaseJoin(say));
+    : `${why} ${say('Всё нужное есть в «☰ Меню».', 'Everything is in "☰ Menu".')}`;
+  await showOnce(visit, 'hint', person ? { text, keyboard: mainKeyboard(say) } : pleaseJoin(say));
 }
 
 export const menu: Feature = {

@@ -8,7 +8,7 @@ import { Chip, FileButton, Refusal, TextField } from '../ui/fields.js';
 import { Problem } from '../ui/states.js';
 import type { TelegramForm } from './forms.js';
 import { commonTools, MarkupField, type Tool } from './markup-field.js';
-import { mediaTypeOf, uploadAsset } from './upload.js';
+import { uploadMedia } from './upload.js';
 import { useFormChange } from './use-form-change.js';
 
 const tools: Tool[] = [
@@ -40,10 +40,8 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
   const attach = (files: File[]): void =>
     upload.run(async () => {
       for (const file of files) {
-        const { id } = await uploadAsset(file);
-        // From the end, which keeps the extension.
-        const fileName = file.name.replace(/["/\\]/g, '_').slice(-128);
-        change((latest) => ({ media: [...latest.media, { type: mediaTypeOf(file), assetId: id, fileName }] }));
+        const uploaded = await uploadMedia(file);
+        change((latest) => ({ media: [...latest.media, uploaded] }));
       }
     });
 

@@ -22,6 +22,8 @@ const show = (pieces: Piece[]): ComponentChildren =>
     ),
   );
 
+export const FormattedText = ({ text = '', entities }: Content): VNode => <>{show(nest(text, entities))}</>;
+
 /** Only our own uploads are shown: the page loads nothing from other sites. */
 function Attachment({ type, assetId, url, fileName }: Media): VNode {
   const [broken, setBroken] = useState(false);
@@ -42,7 +44,7 @@ export function TelegramMessage({
   content: Content;
   unsubscribeLabel?: string | null;
 }): VNode {
-  const { text, entities, media = [], buttons = [] } = content;
+  const { text, media = [], buttons = [] } = content;
   const rows = unsubscribeLabel ? [...buttons, [{ text: unsubscribeLabel, url: '' }]] : buttons;
   return (
     <div class="chat">
@@ -55,7 +57,11 @@ export function TelegramMessage({
               ))}
             </div>
           )}
-          {text && <p>{show(nest(text, entities))}</p>}
+          {text && (
+            <p>
+              <FormattedText {...content} />
+            </p>
+          )}
         </div>
         {rows.map((row, place) => (
           <div key={place} class="keys">

@@ -8,9 +8,16 @@ export const uploadAsset = (file: File): Promise<Answer<'POST /assets'>> =>
 const maxPhotoBytes = 10_000_000;
 
 /** Telegram plays only these formats in the chat; the rest, and large photos, go as documents. */
-export function mediaTypeOf({ type, size }: File): Media['type'] {
+function mediaTypeOf({ type, size }: File): Media['type'] {
   if (type === 'image/gif') return 'animation';
   if (/^image\/(jpeg|png|webp)$/.test(type)) return size > maxPhotoBytes ? 'document' : 'photo';
   if (type === 'video/mp4') return 'video';
+  if (/^audio\/(ogg|opus)$/.test(type)) return 'voice';
   return /^audio\/(mpeg|mp4|x-m4a)$/.test(type) ? 'audio' : 'document';
+}
+
+export async function uploadMedia(file: File): Promise<Media> {
+  const { id } = await uploadAsset(file);
+  // From the end, which keeps the extension.
+  return { type: mediaTypeOf(file), assetId: id, fileName: file.name.replace(/["/\\]/g, '_').slice(-128) };
 }

@@ -31,6 +31,22 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
     'An album holds photos and videos, or only documents, or only audio',
   ),
   'album-with-buttons': say('У альбома не бывает кнопок', 'An album cannot have buttons'),
+  'text-not-allowed': say(
+    'У стикера, видеосообщения и опроса не бывает текста',
+    'A sticker, a video note or a poll cannot have text',
+  ),
+  'media-not-visual': say(
+    'Спойлер и подпись сверху бывают только у фото, видео и анимации',
+    'Only a photo, video or animation can be a spoiler, or have its caption above',
+  ),
+  'person-unreachable': say(
+    'Человек заблокировал бота или удалён, и ответ до него не дойдёт',
+    'This person has blocked the bot or was deleted, so no answer can reach them',
+  ),
+  'conversation-moved-on': say(
+    'Пришло новое сообщение. Сначала прочитайте его',
+    'A new message has arrived. Read it first',
+  ),
   'button-empty': say('У кнопки нет надписи', 'A button has no label'),
   'placeholder-malformed': say(
     'Подстановка пишется так: {{name}} или {{name|друг}}',

@@ -40,6 +40,17 @@ export function useFilter(name: string, usual = ''): [string, (value: string) =>
   return [value, set];
 }
 
+/** A search box's text, which lives in the address. `q` follows it after a pause in typing. */
+export function useSearch(): { typed: string; setTyped: (text: string) => void; q: string } {
+  const [typed, setTyped] = useFilter('q');
+  const [q, setQ] = useState(typed.trim());
+  useEffect(() => {
+    const timer = setTimeout(() => setQ(typed.trim()), 250);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return { typed, setTyped, q };
+}
+
 export function goTo(hash: string): void {
   location.hash = hash;
 }

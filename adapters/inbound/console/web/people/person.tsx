@@ -23,7 +23,7 @@ function botLine({ name, reachable, muted }: Subscriber['bots'][number]): string
   return muted ? `${name} (${say('рассылки отключены', 'muted')})` : name;
 }
 
-function Profile({ person }: { person: Subscriber }): VNode {
+export function Profile({ person }: { person: Subscriber }): VNode {
   const { id, telegramId, username, email, timezone, leaderId, funnelStage, joinedAt, lastActiveAt } = person;
   const { source, lists, fields, reachability, status } = person;
   const leaderName = usePersonName(leaderId);
@@ -71,6 +71,11 @@ const Actions = ({ person }: { person: Subscriber }): VNode => (
   <>
     <Opener label={say('Изменить', 'Edit')}>{(close) => <EditPerson person={person} onClose={close} />}</Opener>
     <Opener label={say('Объединить', 'Merge')}>{(close) => <MergePerson person={person} onClose={close} />}</Opener>
+    {person.telegramId !== null && (
+      <a class="button" href={path`#/inbox/${person.id}`}>
+        {say('Переписка', 'Conversation')}
+      </a>
+    )}
     <a class="button" download="person.json" href={apiUrl(path`/subscribers/${person.id}/data`)}>
       {say('Скачать данные', 'Download their data')}
     </a>
@@ -86,8 +91,8 @@ const Actions = ({ person }: { person: Subscriber }): VNode => (
       </p>
       <p>
         {say(
-          'Имя, адреса, поля и тексты личных сообщений будут уничтожены, и импорт их не вернёт. Останутся только id и счётчики в статистике.',
-          'Their name, addresses, fields and the text of single messages to them are destroyed, and no import can bring them back. Only the id and the counts in statistics remain.',
+          'Имя, адреса, поля, переписка и тексты личных сообщений будут уничтожены, и импорт их не вернёт. Останутся только id и счётчики в статистике.',
+          'Their name, addresses, fields, conversation and the text of single messages to them are destroyed, and no import can bring them back. Only the id and the counts in statistics remain.',
         )}
       </p>
     </ConfirmButton>

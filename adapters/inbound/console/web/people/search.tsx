@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { withQuery } from '../lib/api.js';
 import { label, nameOf, optionsOf } from '../lib/labels.js';
-import { goTo, useFilter } from '../lib/route.js';
+import { goTo, useFilter, useSearch } from '../lib/route.js';
 import type { Subscriber } from '../lib/types.js';
 import { say } from '../lib/words.js';
 import { Chip, SelectField, TextField } from '../ui/fields.js';
@@ -14,14 +13,9 @@ import { searchHint } from '../ui/person-picker.js';
 import { Table } from '../ui/table.js';
 
 export function Search({ list, leaderId }: { list?: string; leaderId?: string }): VNode {
-  const [typed, setTyped] = useFilter('q');
-  const [q, setQ] = useState(typed.trim());
+  const { typed, setTyped, q } = useSearch();
   const [status, setStatus] = useFilter('status');
   const titleOfList = useListTitles();
-  useEffect(() => {
-    const timer = setTimeout(() => setQ(typed.trim()), 250);
-    return () => clearTimeout(timer);
-  }, [typed]);
   const route = withQuery('/subscribers', { q, status, list, leaderId });
   const leaderName = usePersonName(leaderId);
   const scope = list

@@ -2,9 +2,11 @@ import type { VNode } from 'preact';
 import { say } from '../lib/words.js';
 import { Screen } from '../ui/layout.js';
 import { Limits } from './limits.js';
+import { Replies } from './replies.js';
 
 export const Settings = (): VNode => (
   <Screen title={say('Настройки', 'Settings')}>
     <Limits />
+    <Replies />
   </Screen>
 );

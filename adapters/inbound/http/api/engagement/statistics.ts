@@ -10,7 +10,7 @@ import { count, ledgerFilterOf, ledgerQuery, statsAnswer } from '../broadcasts/s
 
 const params = z.object({ id: identifier });
 
-const ofTotals = ['complained', 'clicks', 'machineOpened', 'machineClicks'] as const;
+const ofTotals = ['complained', 'replied', 'clicks', 'machineOpened', 'machineClicks'] as const;
 const ofLink = ['clicked', 'clicks', 'machineClicks'] as const;
 const ofHour = ['sent', 'opened', 'clicked', 'bounced', 'unsubscribed'] as const;
 

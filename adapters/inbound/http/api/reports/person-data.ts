@@ -3,6 +3,7 @@ import { type PersonData, personData } from '../../../../../application/reports/
 import { route, type Route } from '../../frame/route.js';
 import { formatTime, identifier, showing, timeAnswer } from '../../frame/schemas.js';
 import { recipientAnswer, showRecipient } from '../broadcasts/schemas.js';
+import { entryAnswer, showEntry } from '../conversations/schemas.js';
 import { messageAnswer, showMessage } from '../messages/messages.js';
 import { consentAnswer, showConsent } from '../people/identity.js';
 import { showSubscriber, subscriberAnswer } from '../people/schemas.js';
@@ -31,6 +32,7 @@ const dataAnswer = z.object({
     }),
   ),
   messages: z.array(messageAnswer),
+  conversation: z.array(entryAnswer).describe('What they wrote to the bot, and the answers'),
   wrote: z.array(z.string()).describe('The ids of the broadcasts that they wrote'),
 });
 
@@ -50,6 +52,7 @@ const show = ({ suppression, ...data }: PersonData): z.output<typeof dataAnswer>
     clicked: clicked.map(({ url, at }) => ({ url, at: formatTime(at) })),
   })),
   messages: data.messages.map(showMessage),
+  conversation: data.conversation.map(showEntry),
   wrote: data.wrote,
 });
 

@@ -1,0 +1,84 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { FormattedText } from '../content/telegram-message.js';
+import { apiUrl, path } from '../lib/api.js';
+import { label } from '../lib/labels.js';
+import { wordReason } from '../lib/reasons.js';
+import type { Item, Media } from '../lib/types.js';
+import { say } from '../lib/words.js';
+import { Status, Time } from '../ui/marks.js';
+import { TitleOf, usePersonName } from '../ui/names.js';
+
+type Entry = Item<'GET /conversations/{subscriberId}'>;
+
+/** Sound and video are fetched only when they are played, since each fetch goes to Telegram. */
+function File({ media: { type, fileName }, src }: { media: Media; src: string }): VNode {
+  const [broken, setBroken] = useState(false);
+  const wiring = { src, onError: () => setBroken(true) };
+  const player = { ...wiring, controls: true, preload: 'none', 'aria-label': label(type) } as const;
+  if (broken || type === 'document') {
+    return (
+      <p>
+        📎{' '}
+        <a href={src} download={fileName ?? type}>
+          {fileName ?? label(type)}
+        </a>
+        {broken && <small class="muted block">{say('Показать не удалось.', 'It could not be shown.')}</small>}
+      </p>
+    );
+  }
+  if (type === 'photo' || type === 'sticker') return <img {...wiring} class={type} alt={label(type)} loading="lazy" />;
+  return type === 'voice' || type === 'audio' ? <audio {...player} /> : <video {...player} />;
+}
+
+interface Props {
+  subscriberId: string;
+  entry: Entry;
+  /** A run of replies to one broadcast names it once. */
+  namesBroadcast: boolean;
+}
+
+export function EntryBubble({ subscriberId, entry, namesBroadcast }: Props): VNode {
+  const { id, direction, content, broadcastId, at, by, status, possibleDuplicate } = entry;
+  const leaderName = usePersonName(by?.kind === 'subscriber' ? by.id : undefined);
+  const media: Media[] = content.media ?? [];
+  const sourceOf = ({ assetId }: Media): string =>
+    assetId ? path`/assets/${assetId}` : apiUrl(path`/conversations/${subscriberId}/files/${id}`);
+  const notes = [
+    leaderName && `${label('leader')}: ${leaderName}`,
+    status !== 'sent' && wordReason(entry),
+    possibleDuplicate && say('Возможен повтор', 'Possible duplicate'),
+  ].filter(Boolean);
+  return (
+    <article class={direction}>
+      {broadcastId && namesBroadcast && (
+        <small class="muted">
+          {say('В ответ на', 'In reply to')}{' '}
+          <a href={path`#/broadcasts/${broadcastId}`}>
+            <TitleOf route={path`/broadcasts/${broadcastId}`} />
+          </a>
+        </small>
+      )}
+      <div class="bubble">
+        {media.map((item, place) =>
+          item.url ? <p key={place}>📎 {item.url}</p> : <File key={place} media={item} src={sourceOf(item)} />,
+        )}
+        {content.text && (
+          <p>
+            <FormattedText {...content} />
+          </p>
+        )}
+        {!content.text && media.length === 0 && (
+          <p class="muted">
+            {say('Сообщение такого вида здесь не показать.', 'This kind of message cannot be shown here.')}
+          </p>
+        )}
+      </div>
+      <small class="row muted">
+        <Time at={at} />
+        {status && <Status of={status} />}
+        {notes.join(' · ')}
+      </small>
+    </article>
+  );
+}
