@@ -15,6 +15,7 @@ import * as restore from './commands/restore.js';
 import * as serve from './commands/serve.js';
 import * as start from './commands/start.js';
 import * as token from './commands/token.js';
+import * as users from './commands/users.js';
 import * as verify from './commands/verify.js';
 import { UsageError } from './settings/usage-error.js';
 
@@ -35,7 +36,7 @@ const program = new Command('vestnik')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 for (const command of [
-  ...[serve, demo, start, token, doctor],
+  ...[serve, demo, start, token, users, doctor],
   ...[importCommand, exportCommand],
   ...[backup, restore, rebuild, verify],
   ...[bounces, deadLetters],

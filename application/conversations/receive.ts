@@ -8,7 +8,7 @@ import { copyOf } from '../content/links/copy.js';
 import { engage } from '../engagement/copies.js';
 import { currentPolicy } from '../policy/policy.js';
 import type { App } from '../runtime/app.js';
-import { admit, type Allowance } from '../signup/rate-limit.js';
+import { admit, type Allowance } from '../runtime/allowance.js';
 import { execute, load } from '../runtime/streams.js';
 import { digest } from '../runtime/tokens.js';
 import { answeredCopy } from './answered-copy.js';

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import type { ActNoted } from '../../domain/access/act.js';
+import type { KeyEvent } from '../../domain/access/keys.js';
+import type { UserEvent } from '../../domain/access/users.js';
 import type { AmendmentEvent } from '../../domain/amendments/amendment.js';
 import type { SavedSegmentEvent } from '../../domain/audiences/saved-segment.js';
 import type { BroadcastEvent } from '../../domain/broadcasts/broadcast.js';
@@ -82,6 +85,21 @@ const catalogue = new Map(
       RestoreBegun: { checksum: text },
       RestoreFinished: {},
     }),
+    users: shapes<UserEvent>({
+      UserAdded: { id: text, login: text, role: text, link: record, at },
+      UserRenamed: { id: text },
+      UserRoleChanged: { id: text, role: text },
+      UserDisabled: { id: text },
+      UserEnabled: { id: text },
+      UserRemoved: { id: text },
+      SetupLinkIssued: { id: text, link: record },
+      PasswordSet: { id: text, passwordHash: text },
+    }),
+    keys: shapes<KeyEvent>({
+      KeyIssued: { id: text, name: text, scopes: z.array(text), tokenHash: text, at },
+      KeyRevoked: { id: text, at },
+    }),
+    act: shapes<ActNoted>({ ActNoted: { action: text, subjectId: text } }),
     subscriber: shapes<SubscriberEvent>({
       SubscriberJoined: { joinKey: text, profile: record, at },
       SubscriberChanged: { changes: record, at },

@@ -14,10 +14,10 @@ import { erasePeople } from '../people/erasure.js';
 import { joining } from '../people/joining.js';
 import { findList } from '../people/list-names.js';
 import { changePerson } from '../people/person-stream.js';
+import { admit, type Allowance } from '../runtime/allowance.js';
 import { actingAs, type App } from '../runtime/app.js';
 import { readToken, tokenOf } from './link.js';
 import { confirmationMail } from './mail.js';
-import { admit, type Allowance } from './rate-limit.js';
 
 type PublicList = List & { key: string };
 

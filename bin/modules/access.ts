@@ -1,7 +1,9 @@
 import { ContainerModule } from 'inversify';
-import { operatorToken } from '../../adapters/inbound/http/frame/operator-token.js';
+import { keyRoutes } from '../../adapters/inbound/http/api/access/keys.js';
+import { userRoutes } from '../../adapters/inbound/http/api/access/users.js';
+import { teamAuthentication } from '../../adapters/inbound/http/frame/authentication.js';
 import { generatedApiToken } from '../../application/access/api-token.js';
-import { ApiToken, App, Operator, Settings } from './tokens.js';
+import { ApiToken, App, Routes, Settings, Team } from './tokens.js';
 
 export const access = new ContainerModule(({ bind }) => {
   bind(ApiToken).toResolvedValue(
@@ -10,5 +12,8 @@ export const access = new ContainerModule(({ bind }) => {
         apiToken ?? generatedApiToken(app),
     [App, Settings],
   );
-  bind(Operator).toResolvedValue(operatorToken, [App, ApiToken]);
+  bind(Team).toResolvedValue(teamAuthentication, [App, ApiToken]);
+  bind(Routes)
+    .toResolvedValue(() => [...userRoutes(), ...keyRoutes()])
+    .whenNamed('api');
 });

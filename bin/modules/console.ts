@@ -2,7 +2,7 @@ import { ContainerModule } from 'inversify';
 import { fileURLToPath } from 'node:url';
 import { consolePages } from '../../adapters/inbound/console/server/pages.js';
 import { sessionRoutes } from '../../adapters/inbound/console/server/session.js';
-import { ApiToken, ConsoleLinks, Operator, Routes, Settings } from './tokens.js';
+import { ApiToken, ConsoleLinks, Team, Routes, Settings } from './tokens.js';
 
 export const webConsole = new ContainerModule(({ bind }) => {
   bind(Routes)
@@ -11,7 +11,7 @@ export const webConsole = new ContainerModule(({ bind }) => {
       const root = import.meta.url.endsWith('.ts') ? '../../dist/' : '../../';
       const folder = fileURLToPath(new URL(`${root}adapters/inbound/console/web/`, import.meta.url));
       const { timezone, publicUrl } = context.get(Settings);
-      const session = { authentication: context.get(Operator), apiToken: context.get(ApiToken) };
+      const session = { authentication: context.get(Team), apiToken: context.get(ApiToken) };
       const links = context.getAll(ConsoleLinks).flat();
       return [...consolePages({ folder, publicUrl }), ...sessionRoutes({ ...session, timezone, links })];
     })

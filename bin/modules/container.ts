@@ -2,6 +2,7 @@ import { Container, type ContainerModule, type ServiceIdentifier } from 'inversi
 import { access } from './access.js';
 import { amendments } from './amendments.js';
 import { audiences } from './audiences.js';
+import { audit } from './audit.js';
 import { bot } from './bot.js';
 import { bounces } from './bounces.js';
 import { broadcasts } from './broadcasts.js';
@@ -46,6 +47,7 @@ const modules = [
   signup,
   notices,
   reports,
+  audit,
   operations,
   telegram,
   smtp,

@@ -3,7 +3,7 @@ import { dealChatRoutes } from '../../adapters/inbound/http/api/deals/chats.js';
 import { dealEventRoutes } from '../../adapters/inbound/http/api/deals/events.js';
 import { dealListingRoutes } from '../../adapters/inbound/http/api/deals/listing.js';
 import { operatorOrMember } from '../../adapters/inbound/http/api/deals/readers.js';
-import type { OperatorAuthentication } from '../../adapters/inbound/http/frame/operator-token.js';
+import type { TeamAuthentication } from '../../adapters/inbound/http/frame/authentication.js';
 import type { Route } from '../../adapters/inbound/http/frame/route.js';
 import { type ChatWatch, createChatWatch } from '../../application/deals/chat-watch.js';
 import { type Desk, openDesk } from '../../application/deals/desk.js';
@@ -12,7 +12,7 @@ import { runBacklogGauges, runParkedRechecks } from '../../application/deals/par
 import type { Tracer } from '../../application/ports/tracer.js';
 import { deadLetterProjection } from '../../projections/deals/dead-letters.js';
 import { chatProjection } from '../../projections/deals/deal-chats.js';
-import { App, Operator, Projections, Routes, Settings, token, Workers } from './tokens.js';
+import { App, Team, Projections, Routes, Settings, token, Workers } from './tokens.js';
 
 type Tracing = { tracer?: Tracer; close?: () => Promise<void> };
 const Tracing = token<Tracing>('tracing');
@@ -34,7 +34,7 @@ export const deals = new ContainerModule(({ bind }) => {
   );
   bind(Watch).toResolvedValue(createChatWatch, [App]);
 
-  bind(Routes).toResolvedValue(routes, [Settings, DealDesk, Watch, Operator]).whenNamed('api');
+  bind(Routes).toResolvedValue(routes, [Settings, DealDesk, Watch, Team]).whenNamed('api');
   bind(Workers)
     .toResolvedValue((watch: ChatWatch) => [(_, signal) => watch.run(signal)], [Watch])
     .whenNamed('api');
@@ -55,7 +55,7 @@ async function openTracing({ crm }: Settings, { logger }: App): Promise<Tracing>
   return openOtlpTracer(crm.tracing, logger);
 }
 
-function routes({ crm }: Settings, desk: Desk, watch: ChatWatch, operator: OperatorAuthentication): Route[] {
+function routes({ crm }: Settings, desk: Desk, watch: ChatWatch, operator: TeamAuthentication): Route[] {
   const { topics, corsOrigins, maxStreams, tokenLifeMs } = crm;
   const authentication = operatorOrMember(desk.app, operator);
   return [

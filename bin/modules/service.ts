@@ -9,7 +9,7 @@ import { StoreUnavailable } from '../../application/ports/store-unavailable.js';
 import { serves } from '../settings/settings.js';
 import { boundFor, openApp } from './container.js';
 import { projectorFor } from './projector-thread.js';
-import { App, HealthChecks, Operator, type ProcessRole, Reactors, Routes, Settings, Workers } from './tokens.js';
+import { App, HealthChecks, Team, type ProcessRole, Reactors, Routes, Settings, Workers } from './tokens.js';
 
 export interface Service {
   app: App;
@@ -45,7 +45,7 @@ export async function startService(
       trustedProxies,
       routes,
       health,
-      authentication: container.get(Operator),
+      authentication: container.get(Team),
     });
     const stopping = new AbortController();
     const working = [

@@ -1,5 +1,5 @@
 import type { ServiceIdentifier } from 'inversify';
-import type { OperatorAuthentication } from '../../adapters/inbound/http/frame/operator-token.js';
+import type { TeamAuthentication } from '../../adapters/inbound/http/frame/authentication.js';
 import type { Route } from '../../adapters/inbound/http/frame/route.js';
 import type { Feature } from '../../adapters/inbound/telegram/feature.js';
 import type { JobDefinition } from '../../application/delivery/jobs/job-definition.js';
@@ -29,7 +29,7 @@ export const Logging = token<Logger>('logger');
 /** Gives the operator's token. */
 export const ApiToken = token<() => Promise<string>>('API token');
 /** Guards the routes that bring no authentication of their own. */
-export const Operator = token<OperatorAuthentication>('operator authentication');
+export const Team = token<TeamAuthentication>('team authentication');
 
 // Any module may bind a list to each of these.
 

@@ -15,6 +15,8 @@ export type Actor =
 
 export const operator: Actor = { kind: 'operator' };
 
+export const actorFor = ({ id, role }: { id: string; role: UserRole }): Actor => ({ kind: 'user', id, role });
+
 export function authorOf(actor: Actor): Author {
   if (actor.kind === 'operator') return { kind: 'key', id: 'operator' };
   return { kind: actor.kind === 'person' ? 'subscriber' : actor.kind, id: actor.id };

@@ -1,6 +1,6 @@
 /** Why a request was turned down. Doors map `kind` to a status; `code` is stable, and `message` names the cause. */
 export interface Refusal {
-  kind: 'invalid' | 'not-found' | 'forbidden' | 'conflict' | 'stale';
+  kind: 'invalid' | 'not-found' | 'forbidden' | 'conflict' | 'stale' | 'limited';
   code: string;
   message: string;
   /** The dotted path of the input at fault. */

@@ -78,6 +78,8 @@ async function* idsIn(documents: Documents, collection: Collection): AsyncGenera
 
 function differenceOf(stored: Row | undefined, fresh: Row | undefined): string | undefined {
   if (!stored) return fresh && 'it is missing';
+  // An erasure has cut the event that made such a row.
+  if (!fresh && isDeepStrictEqual(stored, { id: stored.id, erased: true })) return undefined;
   if (!fresh) return 'the log has no such row';
   const fields = Object.keys({ ...stored, ...fresh }) as (keyof Row)[];
   const differing = fields.filter((field) => !isDeepStrictEqual(stored[field], fresh[field]));

@@ -3,7 +3,7 @@ import { openApiDocument } from '../../../adapters/inbound/http/frame/openapi.js
 import type { Route } from '../../../adapters/inbound/http/frame/route.js';
 import { serviceRoutes } from '../../../adapters/inbound/http/frame/service-routes.js';
 import { boundFor, type OpenApp, openApp } from '../container.js';
-import { Log, Operator, Routes, Stores } from '../tokens.js';
+import { Log, Team, Routes, Stores } from '../tokens.js';
 import { parseSettings } from '../../settings/settings.js';
 
 const refuse = (): never => {
@@ -40,7 +40,7 @@ export async function describeApi(): Promise<Record<string, unknown>> {
   const [webhook, forwarded] = [await routesWith('webhook'), await routesWith('forwarded')];
   const updates = forwarded.routes.filter(({ path }) => !webhook.routes.some((route) => route.path === path));
   const service = serviceRoutes({ app: webhook.app, health: refuse, document: refuse });
-  return openApiDocument([...service, ...webhook.routes, ...updates], webhook.container.get(Operator));
+  return openApiDocument([...service, ...webhook.routes, ...updates], webhook.container.get(Team));
 }
 
 async function routesWith(TELEGRAM_UPDATES: string): Promise<OpenApp & { routes: Route[] }> {

@@ -1,5 +1,5 @@
 import { broadcastRoutes } from '../../../adapters/inbound/http/api/broadcasts/broadcasts.js';
-import { operatorToken } from '../../../adapters/inbound/http/frame/operator-token.js';
+import { teamAuthentication } from '../../../adapters/inbound/http/frame/authentication.js';
 import { type HttpOptions, startHttpServer } from '../../../adapters/inbound/http/frame/server.js';
 import type { App } from '../../../application/runtime/app.js';
 import { apiToken } from '../../support/api.js';
@@ -11,7 +11,7 @@ export async function startServer(app: App, options: Partial<HttpOptions> = {}) 
     app,
     host: '127.0.0.1',
     port: 0,
-    authentication: operatorToken(app, async () => apiToken),
+    authentication: teamAuthentication(app, async () => apiToken),
     health: async () => ({ ready: true, checks: {}, lanes: {} }),
     ...options,
     routes: [...broadcastRoutes(), ...(options.routes ?? [])],

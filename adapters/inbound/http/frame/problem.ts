@@ -37,6 +37,7 @@ const statuses: Record<Refusal['kind'], number> = {
   forbidden: 403,
   conflict: 409,
   stale: 412,
+  limited: 429,
 };
 
 export const problemOf = ({ kind, code, message, field, details }: Refusal): Problem =>

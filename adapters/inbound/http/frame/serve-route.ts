@@ -7,6 +7,7 @@ import { canonicalJson, type Seen } from '../../../../application/runtime/versio
 import { forbidden, may } from '../../../../domain/access/may.js';
 import { readJson, receiveUpload } from './body.js';
 import { clientOf } from './client-address.js';
+import { withoutAddresses } from './masking.js';
 import { Problem, problemOf, validate } from './problem.js';
 import { type Authentication, type Chunks, type Credentials, fullPath, type Route } from './route.js';
 
@@ -76,7 +77,8 @@ export async function serveRoute(
   authentication: Authentication<unknown>,
   { request, response, signal }: { request: Request; response: Response; signal: AbortSignal },
 ): Promise<void> {
-  const actor = await authentication.identify(credentialsOf(request));
+  const identify = (): Promise<unknown> => authentication.identify(credentialsOf(request));
+  const actor = await identify();
   if (actor === undefined) {
     response.set('WWW-Authenticate', 'Bearer');
     throw new Problem(401, 'unauthorized', `This route needs ${authentication.needs}`);
@@ -111,10 +113,21 @@ export async function serveRoute(
     });
     if (!result.ok) throw problemOf(result.refusal);
     response.status(route.status ?? 200);
-    if ('produces' in route) await stream(response.type(route.produces), result.value as Chunks);
-    else sendJson(response, result.value);
+    if ('produces' in route) {
+      const chunks = result.value as Chunks;
+      const isRevocable = author?.kind === 'user' || author?.kind === 'key';
+      await stream(response.type(route.produces), isRevocable ? whileKnown(identify, chunks) : chunks);
+    } else sendJson(response, author && !may(author, 'see addresses') ? withoutAddresses(result.value) : result.value);
   } finally {
     await upload?.discard();
+  }
+}
+
+/** A stream of events or a long export ends with the session or the key that opened it. */
+async function* whileKnown(identify: () => Promise<unknown>, chunks: Chunks): AsyncGenerator<string | Uint8Array> {
+  for await (const chunk of chunks) {
+    if ((await identify()) === undefined) throw new Problem(401, 'unauthorized', 'The session or the key has ended');
+    yield chunk;
   }
 }
 

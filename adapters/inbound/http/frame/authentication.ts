@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { isSignedIn } from '../../../../application/access/console-sessions.js';
+import { holderOfSession } from '../../../../application/access/console-sessions.js';
+import { keyFinder } from '../../../../application/access/keys.js';
 import type { App } from '../../../../application/runtime/app.js';
 import { type Actor, operator } from '../../../../domain/access/actor.js';
 import { Problem } from './problem.js';
@@ -7,7 +8,7 @@ import type { Authentication, Credentials } from './route.js';
 
 export const sessionCookie = 'vestnik_session';
 
-export interface OperatorAuthentication extends Authentication<Actor> {
+export interface TeamAuthentication extends Authentication<Actor> {
   /** Throws a 429 once this client has tried too many different wrong tokens. */
   isToken: (given: string, client: string) => Promise<boolean>;
 }
@@ -29,8 +30,9 @@ function refuseCrossSite({ method, header }: Pick<Credentials, 'method' | 'heade
   throw new Problem(403, 'cross-site-request', "The console's sign-in works only from its own pages");
 }
 
-/** The API token as a bearer token, or the console's cookie. Guesses are counted in each process on its own. */
-export function operatorToken(app: App, apiToken: () => Promise<string>): OperatorAuthentication {
+/** A key or the API token as a bearer token, or the console's cookie. Guesses are counted in each process on its own. */
+export function teamAuthentication(app: App, apiToken: () => Promise<string>): TeamAuthentication {
+  const findKey = keyFinder(app);
   // Different tokens, so that one script with a stale token does not lock out its neighbours.
   const guessers = new Map<string, { wrong: Set<string>; until: number }>();
 
@@ -58,14 +60,17 @@ export function operatorToken(app: App, apiToken: () => Promise<string>): Operat
     isToken,
     async identify(credentials) {
       const given = /^Bearer +(\S.*)$/i.exec(credentials.header('authorization') ?? '')?.[1];
-      if (given !== undefined) return (await isToken(given, credentials.client)) ? operator : undefined;
+      if (given !== undefined) {
+        // A key is too long to guess, so it goes on working at an address that is locked out.
+        return (await findKey(given)) ?? ((await isToken(given, credentials.client)) ? operator : undefined);
+      }
       const session = sessionOf(credentials.header);
-      if (session === undefined || !(await isSignedIn(app, await apiToken(), session))) return undefined;
-      refuseCrossSite(credentials);
-      return operator;
+      const actor = session === undefined ? undefined : await holderOfSession(app, await apiToken(), session);
+      if (actor) refuseCrossSite(credentials);
+      return actor;
     },
     actorOf: (actor) => actor,
-    needs: 'the header "Authorization: Bearer <token>" with the API token',
+    needs: 'the header "Authorization: Bearer <token>" with a key or the API token',
     schemes: {
       operatorToken: { type: 'http', scheme: 'bearer' },
       consoleSession: { type: 'apiKey', in: 'cookie', name: sessionCookie },

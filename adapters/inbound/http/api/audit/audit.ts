@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { readAudit } from '../../../../../application/audit/queries.js';
+import { ok } from '../../../../../domain/kernel/result.js';
+import { type AuditAction, auditActions } from '../../../../../projections/audit/actions.js';
+import { subjectTypeOf } from '../../../../../projections/audit/trail.js';
+import { route, type Route } from '../../frame/route.js';
+import { formatTime, identifier, pageOf, pageQuery, showPage, timeAnswer, timeInput } from '../../frame/schemas.js';
+import { authorAnswer } from '../kernel/authors.js';
+
+const entryAnswer = z.object({
+  at: timeAnswer,
+  actor: authorAnswer,
+  action: z.enum(auditActions),
+  subject: z.object({ type: z.string(), id: z.string() }),
+  subjectName: z.string().nullable().describe('Of a user, a key or a subscriber, as it is now'),
+  particulars: z.array(z.string()).describe('A role, scopes, or the keys that changed. Never their values'),
+});
+
+const query = pageQuery.extend({
+  q: z
+    .string()
+    .trim()
+    .max(256)
+    .transform((text) => text || undefined)
+    .optional()
+    .describe('An id, a part of an action, or the name of a user, a key or a subscriber'),
+  actorId: identifier.optional(),
+  subjectId: identifier.optional(),
+  action: z
+    .enum(
+      [...auditActions, ...new Set(auditActions.map(subjectTypeOf))],
+      'expected an action, or the type of a subject',
+    )
+    .optional()
+    .describe('An action, or the type of a subject'),
+  from: timeInput.optional(),
+  to: timeInput.optional(),
+});
+
+export const auditRoutes = (): Route[] => [
+  route({
+    method: 'GET',
+    path: '/audit',
+    summary: 'Read who did what, newest first',
+    right: 'read the audit trail',
+    query,
+    answer: pageOf(entryAnswer),
+    async handle({ app, actor, query: asked }) {
+      const found = await readAudit(app, actor, asked);
+      if (!found.ok) return found;
+      return ok(
+        showPage(found.value, (entry) => ({ ...entry, at: formatTime(entry.at), action: entry.action as AuditAction })),
+      );
+    },
+  }),
+];
