@@ -65,6 +65,7 @@ async function follow({ app, lease, faults, following }: Tenure, group: Group): 
   const advance = advancing(app, group);
   const reading = childOf(lease.signal);
   following.set(group, { epoch: checkpoint.epoch, stop: () => reading.abort() });
+  if (group === 'sending') app.readModels.news.setProjectedHere(true);
   try {
     for await (const events of app.log.subscribe(checkpoint.position, reading.signal)) {
       const next = lease.held() && (await advance(checkpoint, events));
@@ -77,6 +78,7 @@ async function follow({ app, lease, faults, following }: Tenure, group: Group): 
     }
   } finally {
     following.delete(group);
+    if (group === 'sending') app.readModels.news.setProjectedHere(false);
     reading.abort();
   }
 }
@@ -97,7 +99,7 @@ async function usableCheckpoint(app: App, group: Group): Promise<Checkpoint> {
 /** While the log is quiet, no write would tell of a reset. Only sending is in a hurry to hear of one. */
 async function watchForResets({ app, lease, following }: Tenure): Promise<void> {
   const watch = (group: Group): Promise<void> =>
-    repeat(app, 'reset watch', app.tuning.leaseMs / (group === 'sending' ? 20 : 1), lease.signal, async () => {
+    repeat(app, 'reset watch', app.tuning.leaseMs / (group === 'sending' ? 16 : 1), lease.signal, async () => {
       const epoch = following.get(group)?.epoch;
       if (epoch === undefined || (await app.documents.checkpoint(group))?.epoch === epoch) return;
       for (const { stop } of following.values()) stop();

@@ -1,10 +1,11 @@
-import { type Group, groups } from '../../projections/kernel/collection.js';
+import type { Group } from '../../projections/kernel/collection.js';
 import type { Checkpoint, Role } from '../ports/document-store.js';
 import type { Position, RecordedEvent } from '../ports/event-log.js';
 import { asError } from '../ports/observability.js';
 import type { App } from '../runtime/app.js';
 import { advancing, freshCheckpoint, ownCheckpoint, resetGroup } from './checkpoints.js';
 import { projectorLease } from './group-status.js';
+import { inEveryGroup, type OnBatch } from './in-step.js';
 import { endOf, type OnStage, readLog } from './read-log.js';
 
 /** A projector that holds the lease and stores nothing for this long is taken for dead. */
@@ -16,33 +17,11 @@ const pollMs = 20;
  * It appends nothing.
  */
 export const rebuild = (app: App, onStage?: OnStage): Promise<number> =>
-  inEveryGroup(onStage, async (group, onBatch) => {
+  inEveryGroup(app, onStage, async (group, onBatch) => {
     // Rows of another version are of no use to anyone, so there is nothing to build beside.
     if (await ownCheckpoint(app, group)) await buildBeside(app, group, onBatch);
     else await bringUp(app, group, await app.log.head(), onBatch);
   });
-
-type OnBatch = (size: number) => void;
-
-/** The groups go side by side, so that the log can serve them all from one reading. Gives the most that one folded. */
-async function inEveryGroup(
-  onStage: OnStage | undefined,
-  build: (group: Group, onBatch: OnBatch) => Promise<void>,
-): Promise<number> {
-  let most = 0;
-  function counter(): OnBatch {
-    let folded = 0;
-    return (size) => {
-      folded += size;
-      most = Math.max(most, folded);
-      onStage?.('Projecting', most);
-    };
-  }
-  for (const result of await Promise.allSettled(groups.map((group) => build(group, counter())))) {
-    if (result.status === 'rejected') throw result.reason;
-  }
-  return most;
-}
 
 /** Goes on from where a rebuild that died has left off, and shares the work with one that is running. */
 async function buildBeside(app: App, group: Group, onBatch: OnBatch): Promise<void> {
@@ -78,7 +57,7 @@ async function nextGeneration(app: App, group: Group): Promise<Checkpoint> {
 
 /** Brings the live read models up to `target`, whether or not a projector runs. */
 export async function projectUpTo(app: App, target: Position, onStage?: OnStage): Promise<void> {
-  await inEveryGroup(onStage, (group, onBatch) => bringUp(app, group, target, onBatch));
+  await inEveryGroup(app, onStage, (group, onBatch) => bringUp(app, group, target, onBatch));
 }
 
 async function bringUp(app: App, group: Group, target: Position, onBatch: OnBatch): Promise<void> {
@@ -130,7 +109,7 @@ async function foldUpTo(
 
   for await (const batch of readLog(app.log, from.position, target)) {
     if (!(await store(batch))) return false;
-    onBatch(batch.length);
+    await onBatch(batch.length);
   }
   return true;
 }

@@ -9,10 +9,12 @@ export interface News {
   mark: () => number;
   /** Resolves once there is news since `mark`, after `ms`, or when `signal` aborts, whichever is first. */
   wait: (mark: number, ms: number, signal: AbortSignal) => Promise<void>;
+  /** Tells it whether this process runs the projector now, whose every batch it then hears of. */
+  setProjectedHere: (isHere: boolean) => void;
 }
 
-/** How often to look when the projector runs in another process. */
-const pollMs = 200;
+/** How often to look, by where the projector runs. */
+const pollMs = { elsewhere: 200, here: 1000 };
 /** A backstop, and how often an idle worker proves that its stores answer. */
 const maxQuietMs = 10_000;
 const clockStepMs = 100;
@@ -21,7 +23,7 @@ const clockStepMs = 100;
 export function watchNews({ documents, clock, logger }: Ports, advanced: Wakeup): News {
   const changed = createWakeup(clock);
   let seen = { rows: '', origin: 0 };
-  let [waiting, looking] = [0, false];
+  let [waiting, looking, restMs] = [0, false, pollMs.elsewhere];
 
   async function hasChanged(): Promise<boolean> {
     const { epoch = '', position = '' } = (await documents.checkpoint()) ?? {};
@@ -40,13 +42,17 @@ export function watchNews({ documents, clock, logger }: Ports, advanced: Wakeup)
     for (looking = true; waiting > 0;) {
       const batches = advanced.wakes();
       if (await hasChanged().catch(asNews)) changed.wake();
-      if (advanced.wakes() === batches) await advanced.wait(untilBeat(clock.elapsed(), pollMs));
+      if (advanced.wakes() === batches) await advanced.wait(untilBeat(clock.elapsed(), restMs));
     }
     looking = false;
   }
 
   return {
     mark: changed.wakes,
+    setProjectedHere(isHere) {
+      restMs = isHere ? pollMs.here : pollMs.elsewhere;
+      advanced.wake();
+    },
     async wait(mark, ms, signal) {
       if (ms <= 0 || changed.wakes() !== mark || signal.aborted) return;
       waiting++;

@@ -25,6 +25,7 @@ async function runThread(app: App, { dataDir, eventStoreUrl }: Settings, signal:
   const thread = new Worker(new URL('projector-worker.js', import.meta.url), { workerData, resourceLimits });
   thread.on('message', (report: Report) => {
     if (report.kind === 'advanced') app.readModels.advanced.wake();
+    else if (report.kind === 'following') app.readModels.news.setProjectedHere(report.isHere);
     else if (report.kind === 'log') app.logger[report.level](report.fields, report.message);
     else app.metrics.add(report.counter, report.labels, report.amount);
   });
@@ -34,5 +35,6 @@ async function runThread(app: App, { dataDir, eventStoreUrl }: Settings, signal:
     await once(thread, 'exit');
   } finally {
     signal.removeEventListener('abort', stop);
+    app.readModels.news.setProjectedHere(false);
   }
 }

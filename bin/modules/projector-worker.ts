@@ -21,6 +21,7 @@ export interface Brief {
 
 export type Report =
   | { kind: 'advanced' }
+  | { kind: 'following'; isHere: boolean }
   | { kind: 'log'; level: keyof Logger; fields: LogFields; message: string }
   | { kind: 'count'; counter: Metric; labels?: Record<string, string>; amount?: number };
 
@@ -70,6 +71,7 @@ const system = { clock: systemClock, random: systemRandomness, logger, metrics }
 const unneeded = { senders: [], erasers: [], timezone: 'UTC' };
 const app = createApp({ log, upcast, projections, ...stores, ...system, ...unneeded }, brief.tuning);
 app.readModels.advanced.wake = () => report({ kind: 'advanced' });
+app.readModels.news.setProjectedHere = (isHere) => report({ kind: 'following', isHere });
 await runProjector(app, stopping.signal);
 await close().finally(() => log.close());
 process.exit();

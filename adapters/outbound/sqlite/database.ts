@@ -6,6 +6,7 @@ import { isBeingScrubbed, scrubIfDue } from './scrub.js';
 
 /** One SQLite file that several processes share. `work` is one transaction, and may run again if the file is locked. */
 export interface Database {
+  readonly file: string;
   read<T>(work: (connection: Connection) => T): Promise<T>;
   write<T>(work: (connection: Connection) => T): Promise<T>;
   /** Like `write`, from inside another file's transaction: a lock here fails at once, and that one is run again. */
@@ -75,6 +76,7 @@ export function openDatabase(file: string, schema: Schema, lockWaitMs = 5000): D
   }
 
   return {
+    file,
     read: (work) => run((open) => transact(open, 'BEGIN', work)),
     write: (work) => run((open) => transact(open, 'BEGIN IMMEDIATE', work)),
     writeNow: (work) => transact(connected(), 'BEGIN IMMEDIATE', work),

@@ -24,7 +24,7 @@ export const openSqliteEventLog = (file: string): EventLog =>
 /** `threads` carries the news of each commit to this process's other threads, sooner than they would look. */
 export function sqliteEventLog(database: Database, threads?: BroadcastChannel): EventLog {
   const head = (): Promise<Position> => database.read(readHead);
-  const watch = watchHead(head);
+  const watch = watchHead(database.file, head);
   const shared = sharedBatches();
   let commits = 0;
   let closed = false;

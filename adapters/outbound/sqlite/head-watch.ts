@@ -1,9 +1,12 @@
+import { type FSWatcher, watch } from 'node:fs';
 import { logStart, type Position } from '../../../application/ports/event-log.js';
 import { untilBeat } from '../../../application/runtime/workers.js';
 
-/** How often to look for another process's events: more often while they have been coming. */
-const pollMs = { busy: 50, quiet: 200 };
+/** How often to look for another process's events: while they have been coming, and when the file can and cannot tell. */
+const pollMs = { busy: 50, watched: 1000, unwatched: 200 };
 const quietAfterMs = 5000;
+/** A write shows in the file before it is committed, so watching begins while the looks are still frequent. */
+const watchAfterMs = 4000;
 
 export interface HeadWatch {
   /** Ends at the next `wake`, when the log has grown past `position`, or when it cannot be read. */
@@ -12,30 +15,47 @@ export interface HeadWatch {
   wake: () => void;
 }
 
-/** One timer looks on behalf of every subscriber who has reached the end of the log. */
-export function watchHead(readHead: () => Promise<Position>): HeadWatch {
+/** One timer looks on behalf of every subscriber who has reached the end of the log in `file`. */
+export function watchHead(file: string, readHead: () => Promise<Position>): HeadWatch {
   const sleepers = new Map<() => void, Position>();
   let timer: NodeJS.Timeout | undefined;
-  let heard = { head: logStart, at: performance.now() };
+  let watcher: FSWatcher | undefined;
+  let newest = logStart;
+  let stirredAt = performance.now();
 
   function lookLater(): void {
     if (timer || sleepers.size === 0) return;
     const now = performance.now();
-    const ms = now - heard.at < quietAfterMs ? pollMs.busy : Math.ceil(untilBeat(now, pollMs.quiet));
-    timer = setTimeout(() => {
-      timer = undefined;
-      // Each subscriber then meets the fault in a read of its own.
-      void readHead().then(wakeThoseBehind, wakeAll);
-    }, ms);
+    if (now - stirredAt > watchAfterMs) watcher ??= onWrite(file, stirred);
+    const quietMs = Math.ceil(untilBeat(now, watcher ? pollMs.watched : pollMs.unwatched));
+    timer = setTimeout(look, now - stirredAt < quietAfterMs ? pollMs.busy : quietMs);
   }
 
-  function wakeThoseBehind(head: Position): void {
-    if (head !== heard.head) heard = { head, at: performance.now() };
-    for (const [wake, position] of sleepers) if (position < head) wake();
+  function look(): void {
+    timer = undefined;
+    // After a fault, each subscriber meets it in a read of its own.
+    void readHead().then((head) => {
+      if (head !== newest) stirred();
+      newest = head;
+      for (const [wake, position] of sleepers) if (position < head) wake();
+      lookLater();
+    }, wakeAll);
+  }
+
+  function stopLooking(): void {
+    clearTimeout(timer);
+    watcher?.close();
+    timer = watcher = undefined;
+  }
+
+  function stirred(): void {
+    stirredAt = performance.now();
+    stopLooking();
     lookLater();
   }
 
   function wakeAll(): void {
+    stirredAt = performance.now();
     for (const wake of sleepers.keys()) wake();
   }
 
@@ -45,19 +65,22 @@ export function watchHead(readHead: () => Promise<Position>): HeadWatch {
         function wake(): void {
           sleepers.delete(wake);
           signal.removeEventListener('abort', wake);
-          if (sleepers.size === 0) {
-            clearTimeout(timer);
-            timer = undefined;
-          }
+          if (sleepers.size === 0) stopLooking();
           resolve();
         }
         sleepers.set(wake, position);
         signal.addEventListener('abort', wake);
         lookLater();
       }),
-    wake() {
-      heard.at = performance.now();
-      wakeAll();
-    },
+    wake: wakeAll,
   };
+}
+
+/** Undefined when the system has no watch left to give, which costs only more frequent looks. */
+function onWrite(file: string, stirred: () => void): FSWatcher | undefined {
+  try {
+    return watch(`${file}-wal`, stirred).on('error', stirred);
+  } catch {
+    return undefined;
+  }
 }
