@@ -31,6 +31,7 @@ export const portCalls = [
   'documents.find',
   'documents.findKeys',
   'documents.count',
+  'documents.countEach',
   'documents.checkpoint',
   'documents.write',
   'documents.reset',
