@@ -2,7 +2,7 @@ import { type Actor, personIdOf } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import type { TelegramContent } from '../../domain/content/telegram-content.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
-import { subscribers } from '../../projections/people/subscribers.js';
+import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
 import { renderFor } from '../content/telegram/render.js';
 import type { Lane } from '../delivery/pacing/lane.js';
 import { type Preview, sendPreview } from '../delivery/preview.js';
@@ -19,6 +19,16 @@ export async function previewBroadcast(
   await app.readModels.catchUp();
   const person = await app.documents.get(subscribers, personIdOf(actor) ?? '');
   if (!person || !may(await asTheyAreNow(app, actor), 'lead a structure')) return forbidden('lead a structure');
+  return sendSample(app, lane, person, content);
+}
+
+/** A copy whose buttons change nothing. */
+export async function sendSample(
+  app: App,
+  lane: Lane,
+  person: SubscriberRow,
+  content: TelegramContent,
+): Promise<Result<Preview>> {
   const rendered = renderFor(person, { content, category: 'marketing', paid: false });
   if (!rendered.ok) return rendered;
   return ok(

@@ -13,14 +13,15 @@ export async function pendingNotices(app: App, sender: string, page: PageRequest
   return findPage(app.documents, notices, { where: [{ field: 'pendingFor', eq: sender }], orderBy: 'timeKey' }, page);
 }
 
-export async function stoppedBroadcast(app: App, { id }: About): Promise<BroadcastView | undefined> {
+export async function noticedBroadcast(app: App, { id }: About): Promise<BroadcastView | undefined> {
   const row = await app.documents.get(broadcasts, id);
   return row && countedView(app, id, row);
 }
 
 /** Safe to repeat. A crash before it repeats the notice, and never loses it. */
 export async function settleNotice(app: App, { id, about }: NoticeRow): Promise<void> {
-  const caused = causedBy(app, { id });
+  const [cause = id] = id.split('.');
+  const caused = causedBy(app, { id: cause });
   if (about.kind === 'post') await markNoticeGiven(caused, about.id, about.number);
   await execute(caused, notice, id, settle);
 }

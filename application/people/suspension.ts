@@ -8,5 +8,5 @@ import { load } from '../runtime/streams.js';
 export async function ifSuspended(app: App, actor: Actor): Promise<Refused | undefined> {
   const id = personIdOf(actor);
   if (!id || !living((await load(app, subscriber, id)).state)?.suspended) return undefined;
-  return refuse('forbidden', 'leader-suspended', 'An administrator has suspended your sending');
+  return refuse('conflict', 'leader-suspended', 'An administrator has suspended your sending');
 }

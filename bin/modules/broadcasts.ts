@@ -3,6 +3,7 @@ import { approvalRoutes } from '../../adapters/inbound/http/api/broadcasts/appro
 import { broadcastRoutes } from '../../adapters/inbound/http/api/broadcasts/broadcasts.js';
 import { deadRunRoutes } from '../../adapters/inbound/http/api/broadcasts/dead-runs.js';
 import { ledgerReportRoutes } from '../../adapters/inbound/http/api/broadcasts/ledger-reports.js';
+import { verdicts } from '../../adapters/inbound/telegram/approval/verdicts.js';
 import { broadcastList } from '../../adapters/inbound/telegram/screens/broadcast-list.js';
 import { broadcastRecall } from '../../adapters/inbound/telegram/screens/broadcast-recall.js';
 import { broadcastWizard } from '../../adapters/inbound/telegram/wizard/broadcast-flow.js';
@@ -28,6 +29,7 @@ export const broadcasts = new ContainerModule(({ bind }) => {
     correctBroadcastWizard,
     broadcastList,
     broadcastRecall,
+    verdicts,
   ]);
   bind(Routes).toResolvedValue(broadcastRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(approvalRoutes).whenNamed('api');

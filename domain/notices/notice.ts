@@ -1,10 +1,21 @@
+import type { Review } from '../broadcasts/broadcast.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 
 export type About =
   | { kind: 'post'; id: string; /** Among the post's own notices, which hold what befell it. */ number: number }
-  | { kind: 'broadcast'; id: string; stopped: 'paused' | 'cancelled'; by: 'operator' | 'system' };
+  | { kind: 'broadcast'; id: string; stopped: 'paused' | 'cancelled'; by: 'operator' | 'system' }
+  /** For the administrators: that request to approve a broadcast. */
+  | { kind: 'approval'; id: string; number: number }
+  /** For the leader: what became of such a request. */
+  | {
+      kind: 'review';
+      id: string;
+      outcome: Exclude<Review['outcome'], 'withdrawn'>;
+      correction: boolean;
+      reason?: string;
+    };
 
-/** Something that a bot has to tell an author. Its id is that of the event which caused it. */
+/** Something that a bot has to tell an author or the administrators. Its id begins with that of its cause. */
 export interface Notice {
   sender: string;
   about: About;

@@ -2,12 +2,13 @@ import type { BroadcastView } from '../../../../application/broadcasts/queries.j
 import type { About } from '../../../../domain/notices/notice.js';
 import type { Bot } from '../feature.js';
 import type { Screen } from '../screen.js';
-import { causeLine, duplicatesLine, listButton, statusLine, titleOf } from '../screens/broadcast-status.js';
+import { causeLine, controlsOf, duplicatesLine, listButton, statusLine, titleOf } from '../screens/broadcast-status.js';
 import { lines, type Say, type Words } from '../words.js';
 
 type Stop = Extract<About, { kind: 'broadcast' }>;
+type Verdict = Extract<About, { kind: 'review' }>;
 
-const headlines: Record<Stop['stopped'], Record<Stop['by'], Words>> = {
+const stops: Record<Stop['stopped'], Record<Stop['by'], Words>> = {
   paused: {
     operator: ['⏸ Оператор приостановил вашу рассылку', '⏸ The operator paused your broadcast'],
     system: ['⏸ Ваша рассылка приостановлена', '⏸ Your broadcast was paused'],
@@ -18,19 +19,48 @@ const headlines: Record<Stop['stopped'], Record<Stop['by'], Words>> = {
   },
 };
 
-export const broadcastNotice = (
-  { settings }: Bot,
-  { stopped, by }: Stop,
-  broadcast: BroadcastView,
-  say: Say,
-): Screen => ({
-  text: lines(
-    say(...headlines[stopped][by]),
-    titleOf(broadcast, say),
-    `${say('Сейчас', 'Now')}: ${statusLine(broadcast, say, settings.timezone)}`,
-    duplicatesLine(broadcast, say),
-    causeLine(broadcast, say),
-  ),
-  // Without updates, a tap would never arrive.
-  buttons: settings.updates === 'off' ? [] : [[listButton(say)]],
-});
+const verdicts: Record<Verdict['outcome'], Record<'broadcast' | 'correction', Words>> = {
+  awaiting: {
+    broadcast: [
+      '⏳ Ваша рассылка ждёт согласования. Если её одобрят позже назначенного времени, она уйдёт сразу',
+      '⏳ Your broadcast awaits approval. If that comes after its time, it goes at once',
+    ],
+    correction: [
+      '⏳ Исправление вашей рассылки ждёт согласования',
+      '⏳ A correction of your broadcast awaits approval',
+    ],
+  },
+  approved: {
+    broadcast: ['✅ Ваша рассылка одобрена', '✅ Your broadcast was approved'],
+    correction: ['✅ Исправление одобрено', '✅ The correction was approved'],
+  },
+  rejected: {
+    broadcast: ['⛔ Ваша рассылка отклонена', '⛔ Your broadcast was rejected'],
+    correction: ['⛔ Исправление отклонено', '⛔ The correction was rejected'],
+  },
+  waived: {
+    broadcast: ['▶️ Вашей рассылке больше не нужно согласование', '▶️ Your broadcast no longer needs approval'],
+    correction: ['▶️ Исправлению больше не нужно согласование', '▶️ The correction no longer needs approval'],
+  },
+};
+
+const headline = (about: Stop | Verdict): Words =>
+  about.kind === 'broadcast'
+    ? stops[about.stopped][about.by]
+    : verdicts[about.outcome][about.correction ? 'correction' : 'broadcast'];
+
+export function broadcastNotice({ settings }: Bot, about: Stop | Verdict, broadcast: BroadcastView, say: Say): Screen {
+  const reason = about.kind === 'review' ? about.reason : undefined;
+  const controls = broadcast.status === 'rejected' ? [controlsOf(broadcast, say)] : [];
+  return {
+    text: lines(
+      say(...headline(about)),
+      titleOf(broadcast, say),
+      `${say('Сейчас', 'Now')}: ${statusLine(broadcast, say, settings.timezone)}`,
+      duplicatesLine(broadcast, say),
+      reason === undefined ? causeLine(broadcast, say) : `${say('Причина', 'Reason')}: ${reason}`,
+    ),
+    // Without updates, a tap would never arrive.
+    buttons: settings.updates === 'off' ? [] : [...controls, [listButton(say)]],
+  };
+}

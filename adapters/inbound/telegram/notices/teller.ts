@@ -1,35 +1,22 @@
-import { pendingNotices, settleNotice, stoppedBroadcast } from '../../../../application/notices/pending.js';
+import { pendingNotices, settleNotice } from '../../../../application/notices/pending.js';
 import { noticeReactor } from '../../../../application/notices/reactor.js';
 import { findByTelegram } from '../../../../application/people/telegram-people.js';
-import { authorCannotAnswer, findReader, type Reader } from '../../../../application/posts/editors.js';
-import { findDueNotice } from '../../../../application/posts/notices.js';
+import { findReader, type Reader } from '../../../../application/posts/editors.js';
 import type { Lease } from '../../../../application/runtime/lease.js';
 import type { Reactor } from '../../../../application/runtime/reactor.js';
 import { createWakeup, type Wakeup } from '../../../../application/runtime/wakeup.js';
 import { repeat } from '../../../../application/runtime/workers.js';
-import type { About } from '../../../../domain/notices/notice.js';
 import type { NoticeRow } from '../../../../projections/notices/notices.js';
 import { CallFailed } from '../bot-api.js';
 import type { Bot } from '../feature.js';
-import { postNotice } from '../posts/notices.js';
 import { putScreen } from '../reply.js';
-import type { Screen } from '../screen.js';
-import { type Say, sayIn } from '../words.js';
-import { broadcastNotice } from './broadcast-notice.js';
+import { sayIn } from '../words.js';
+import { type Telling, tellingOf, type Told } from './tellings.js';
 
 const lookEveryMs = 1000;
 const idleMs = 600_000;
 const noticesPerLook = 50;
 const afterFaultMs = 5000;
-
-type Told = 'told' | 'unreachable' | 'later';
-
-interface Telling {
-  authorId: string | null;
-  screen: (say: Say) => Screen | Promise<Screen>;
-  /** Whether the administrators must hear of it too, given how telling the author went. */
-  needsAdmins: (author: Told) => boolean | Promise<boolean>;
-}
 
 /** Raises this bot's notices, and tells them. */
 export function noticesOf(bot: Bot): Reactor {
@@ -41,24 +28,6 @@ export function noticesOf(bot: Bot): Reactor {
   return { ...noticeReactor(bot.settings.name, onRaised), act: (lease) => tellNotices(bot, lease, raised) };
 }
 
-/** Undefined when there is nothing to tell any more, as when someone has settled a post's doubt. */
-async function tellingOf(bot: Bot, about: About): Promise<Telling | undefined> {
-  if (about.kind === 'broadcast') {
-    const broadcast = await stoppedBroadcast(bot.app, about);
-    if (!broadcast) return undefined;
-    const screen = (say: Say): Screen => broadcastNotice(bot, about, broadcast, say);
-    return { authorId: broadcast.authorId, screen, needsAdmins: () => false };
-  }
-  const due = await findDueNotice(bot.app, about.id, about.number);
-  return (
-    due && {
-      authorId: due.post.authorId,
-      screen: (say) => postNotice(bot, due, say),
-      needsAdmins: (author) => author === 'unreachable' || (author === 'told' && authorCannotAnswer(bot.app, due)),
-    }
-  );
-}
-
 /** A notice is settled only after it has been sent. */
 function tellNotices(bot: Bot, lease: Lease, raised: { count: number; wakeup: Wakeup }): Promise<void> {
   const { app, lane, settings } = bot;
@@ -68,10 +37,11 @@ function tellNotices(bot: Bot, lease: Lease, raised: { count: number; wakeup: Wa
   const resting = new Map<number, number>();
   let cursor: string | undefined;
 
-  async function send(id: string, telling: Telling, { telegramId, language }: Reader): Promise<Told> {
+  async function send(id: string, telling: Telling, reader: Reader): Promise<Told> {
+    const { telegramId, language } = reader;
     if (resting.has(telegramId)) return 'later';
     resting.set(telegramId, 0);
-    const screen = await telling.screen(sayIn(language));
+    const screen = await telling.screen(sayIn(language), reader);
     const turn = await lane.turn({ address: String(telegramId), rank: 'reply' }, lease.signal);
     if (!turn || !lease.held()) return 'later';
     try {
@@ -98,7 +68,7 @@ function tellNotices(bot: Bot, lease: Lease, raised: { count: number; wakeup: Wa
     const author = await findReader(app, telling.authorId, bot.settings.name);
     const ofAuthor = author ? await tell(author) : 'unreachable';
     const told = [ofAuthor];
-    for (const telegramId of (await telling.needsAdmins(ofAuthor)) ? settings.adminTelegramIds : []) {
+    for (const telegramId of (await telling.needsAdmins?.(ofAuthor)) ? settings.adminTelegramIds : []) {
       told.push(await tell({ telegramId, language: (await findByTelegram(app, telegramId))?.language ?? null }));
     }
     return told;

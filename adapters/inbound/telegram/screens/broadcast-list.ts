@@ -13,8 +13,10 @@ import { nameOfSegment } from '../wizard/segment-step.js';
 import { excerpt, fitted, lines, maxTextLength, type Say, type Words } from '../words.js';
 import { amendmentLine } from './amendment-status.js';
 import {
+  badges,
   causeLine,
   controlsOf,
+  correctionLine,
   duplicatesLine,
   leftOutLine,
   listButton,
@@ -27,7 +29,10 @@ import {
 function amendmentsOffered({ id, status, stats, recall }: BroadcastView, say: Say, suffix: string): Button[] {
   if (stats.sent === 0 || (recall && !leftCopies(recall))) return [];
   const correct = button(say('✏️ Исправить', '✏️ Correct') + suffix, `bc:correct:${id}`);
-  return [...(status === 'failed' ? [] : [correct]), button(say('🗑 Отозвать', '🗑 Recall') + suffix, `bc:recall:${id}`)];
+  return [
+    ...(status === 'failed' || status === 'rejected' ? [] : [correct]),
+    button(say('🗑 Отозвать', '🗑 Recall') + suffix, `bc:recall:${id}`),
+  ];
 }
 
 interface Listing {
@@ -57,6 +62,7 @@ export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string, 
           duplicatesLine(one, say),
           leftOutLine(one, say),
           amendmentLine(one, say),
+          correctionLine(one, say),
         ),
       ),
       broadcasts.length === 0 ? say('Рассылок пока нет.', 'There are none yet.') : '',
@@ -104,7 +110,10 @@ const control =
   async (visit, id) => {
     const { app, actor, say, tapped } = visit;
     const changed = await command(app, actor, id);
-    await visit.tell(changed.ok ? say(...done) : wordRefusal(changed.refusal, say));
+    const waits = changed.ok && changed.value.status === 'awaiting-approval';
+    await visit.tell(
+      changed.ok ? say(...(waits ? badges['awaiting-approval'] : done)) : wordRefusal(changed.refusal, say),
+    );
     if (!changed.ok && changed.refusal.kind === 'not-found') return;
     // Only its worker edits a progress message, so two edits never cross.
     if (tapped === (await progressMessageOf(app, id))) return;

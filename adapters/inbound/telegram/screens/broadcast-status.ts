@@ -1,4 +1,5 @@
 import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
+import { proposedCorrection } from '../../../../domain/broadcasts/approval.js';
 import { isAuthorsToResume } from '../../../../domain/broadcasts/broadcast-rules.js';
 import type { BroadcastStatus } from '../../../../domain/broadcasts/broadcast.js';
 import type { Failure } from '../../../../projections/delivery/failures.js';
@@ -9,7 +10,7 @@ import { showDate } from '../typed-time.js';
 import { gist } from '../wizard/message-content.js';
 import { excerpt, lines, type Say, type Words } from '../words.js';
 
-const badges: Record<BroadcastStatus, Words> = {
+export const badges: Record<BroadcastStatus, Words> = {
   draft: ['📝 Черновик', '📝 Draft'],
   scheduled: ['🕐 Запланирована', '🕐 Scheduled'],
   sending: ['📤 Отправляется', '📤 Sending'],
@@ -65,6 +66,10 @@ export const causeLine = ({ status, cause }: BroadcastView, say: Say, max = 300)
   cause !== null &&
   `${say('Причина', 'Cause')}: ${shortReason(cause, say, max)}`;
 
+export const correctionLine = (broadcast: BroadcastView, say: Say): string | false =>
+  proposedCorrection(broadcast) !== undefined &&
+  say('⏳ Исправление на согласовании', '⏳ A correction awaits approval');
+
 /** Its name, or else the start of its text. */
 export const titleOf = ({ name, content }: BroadcastView, say: Say, max = 60): string =>
   name ? excerpt(name, max) : gist(content, say, max);
@@ -92,7 +97,7 @@ export function progressScreen(broadcast: BroadcastView & { failures?: Failure[]
       titleOf(broadcast, say),
       causeLine(broadcast, say),
       duplicatesLine(broadcast, say),
-      (status === 'paused' || status === 'failed') &&
+      ['paused', 'failed', 'awaiting-approval'].includes(status) &&
         say(`⏳ Ещё ждут: ${stats.pending}`, `⏳ Still waiting: ${stats.pending}`),
       failures.length > 0 && say('Почему не доставлено:', 'Why it was not delivered:'),
       ...failures.slice(0, reasonsShown).map((failure) => `• ${why(failure)}: ${failure.count}`),

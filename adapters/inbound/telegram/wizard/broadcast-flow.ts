@@ -1,9 +1,14 @@
 import { countAudience } from '../../../../application/audiences/count.js';
 import type { SegmentChoice } from '../../../../application/audiences/segment-presets.js';
 import { createBroadcast } from '../../../../application/broadcasts/commands.js';
+import { quotaOf } from '../../../../application/broadcasts/quota.js';
 import { requireLeader } from '../../../../application/people/leaders.js';
+import { ifSuspended } from '../../../../application/people/suspension.js';
 import type { Audience } from '../../../../domain/audiences/audience.js';
+import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
+import { quotaUsedUp } from '../../../../domain/broadcasts/quota.js';
 import { ok, refuse, type Refused } from '../../../../domain/kernel/result.js';
+import { approvalLine, sentForApproval } from '../approval/terms.js';
 import type { Feature, Flow, Handler, Visit } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { controlsOf, listButton } from '../screens/broadcast-status.js';
@@ -35,6 +40,13 @@ async function refusalIfEmpty(visit: Visit, target: unknown): Promise<Refused | 
   return isEmpty ? refuse('invalid', 'audience-empty', 'Nobody in this segment can be reached') : undefined;
 }
 
+async function quotaLine({ app, actor, say }: Visit): Promise<string | false> {
+  const quota = await quotaOf(app, actor.id);
+  if (!quota) return false;
+  const { left, perDay } = quota;
+  return say(`📅 Осталось рассылок на сегодня: ${left} из ${perDay}`, `📅 Broadcasts left today: ${left} of ${perDay}`);
+}
+
 const flow: Flow = {
   name: 'broadcast',
   prefix: 'bc:',
@@ -51,7 +63,7 @@ const flow: Flow = {
     timeStep,
     confirmStep,
   ],
-  admit: ({ app, actor }) => requireLeader(app, actor),
+  admit: async ({ app, actor }) => (await ifSuspended(app, actor)) ?? requireLeader(app, actor),
 
   async describe(turn) {
     const { draft, say } = turn;
@@ -71,6 +83,8 @@ const flow: Flow = {
           'Остальные не дали согласия или недоступны в Telegram.',
           'The rest have not consented, or cannot be reached on Telegram.',
         ),
+      await quotaLine(turn),
+      await approvalLine(turn, 'broadcast'),
     );
   },
 
@@ -80,6 +94,7 @@ const flow: Flow = {
     const created =
       (await refusalIfEmpty(turn, draft.target)) ?? (await createBroadcast(app, actor, draft.id, request));
     if (!created.ok) return created;
+    if (isAwaitingApproval(created.value)) return ok(sentForApproval(turn, created.value));
     const { sendAt, content } = created.value;
     if (sendAt === null)
       return ok({ text: lines(say('🚀 Рассылка запущена', '🚀 Broadcast launched'), gist(content, say)) });
@@ -91,7 +106,11 @@ const flow: Flow = {
   },
 };
 
-const begin: Handler = (visit) => openWizard(visit, flow, askSegment);
+/** A leader with no broadcast left today hears of it before they write one. */
+const begin: Handler = async (visit) => {
+  const quota = await quotaOf(visit.app, visit.actor.id);
+  await (quota?.left === 0 ? visit.refuse(quotaUsedUp(quota.perDay).refusal) : openWizard(visit, flow, askSegment));
+};
 
 export const broadcastWizard: Feature = {
   flows: [flow],

@@ -3,7 +3,9 @@ import { correctBroadcast } from '../../../../application/broadcasts/amend.js';
 import { loadBroadcast } from '../../../../application/broadcasts/decide.js';
 import { getBroadcast } from '../../../../application/broadcasts/queries.js';
 import { requestProgress } from '../../../../application/notices/progress.js';
+import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import { ok } from '../../../../domain/kernel/result.js';
+import { approvalLine, sentForApproval } from '../approval/terms.js';
 import type { Feature, Flow } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { lines } from '../words.js';
@@ -17,7 +19,8 @@ const flow: Flow = {
   steps: correctionSteps(),
   admit: ({ app, actor }, { id }) => loadBroadcast(app, actor, id, 'go on with a broadcast'),
 
-  async describe({ app, actor, draft, say }) {
+  async describe(turn) {
+    const { app, actor, draft, say } = turn;
     const found = await getBroadcast(app, actor, draft.id);
     if (!found.ok) return `⚠️ ${wordRefusal(found.refusal, say)}`;
     const { stats, recall } = found.value;
@@ -26,12 +29,15 @@ const flow: Flow = {
       say('✏️ Исправление отправленной рассылки', '✏️ Correcting a sent broadcast'),
       say(`📬 Сообщение изменится у получателей: ${sent}`, `📬 Copies to be edited: ${sent}`),
       pending > 0 && say(`Ещё ${pending} получат сразу новое.`, `${pending} more will get the new version.`),
+      await approvalLine(turn, 'change'),
     );
   },
 
-  async finish({ app, actor, draft, say }) {
+  async finish(turn) {
+    const { app, actor, draft, say } = turn;
     const corrected = await correctBroadcast(app, actor, draft.id, asCorrection(draft.content));
     if (!corrected.ok) return corrected;
+    if (isAwaitingApproval(corrected.value)) return ok(sentForApproval(turn, corrected.value));
     const { correction, content } = corrected.value;
     if (correction) await requestProgress(app, correction.job, actor.id);
     return ok(correctionStarted(content, say));

@@ -1,0 +1,68 @@
+import type { ApprovalRequest } from '../../../../application/broadcasts/approval-request.js';
+import { scan } from '../../../../domain/content/template-text.js';
+import type { Reason } from '../../../../domain/kernel/reason.js';
+import type { Bot } from '../feature.js';
+import { shortReason } from '../reasons.js';
+import { button, type Screen } from '../screen.js';
+import { nameOf } from '../screens/partners.js';
+import { showTime } from '../typed-time.js';
+import { nameOfSegment } from '../wizard/segment-step.js';
+import { excerpt, fitted, lines, type Say } from '../words.js';
+
+export const approveData = 'vestnik:approve:';
+export const rejectData = 'vestnik:reject:';
+
+/** One copy shows one side of a placeholder, and a fallback may say anything. */
+function placeholdersLine({ content }: ApprovalRequest, say: Say): string | false {
+  const texts = [content.text ?? '', ...(content.buttons ?? []).flat().map(({ text }) => text)];
+  const written = new Set(texts.flatMap((text) => scan(text).map(({ start, end }) => text.slice(start, end))));
+  return written.size > 0 && `${say('Подстановки', 'Placeholders')}: ${[...written].join(', ')}`;
+}
+
+function timeLine({ app, settings }: Bot, { broadcast, unsent }: ApprovalRequest, say: Say): string | false {
+  const { sendAt, status } = broadcast;
+  if (unsent === 0) return false;
+  if (status !== 'awaiting-approval') return say('⏸ Рассылка остановлена.', '⏸ The broadcast is stopped.');
+  if (sendAt === null || sendAt <= app.clock.now())
+    return say('🚀 Уйдёт сразу после одобрения.', '🚀 It goes as soon as it is approved.');
+  const time = showTime(sendAt, settings.timezone);
+  return say(`🕐 Уйдёт ${time}, или позже, когда её одобрят.`, `🕐 It goes on ${time}, or later when it is approved.`);
+}
+
+export const requestSummary = (bot: Bot, request: ApprovalRequest, say: Say): string => {
+  const { broadcast, author, unsent, edited } = request;
+  return lines(
+    `${say('Лидер', 'Leader')}: ${nameOf(author, say)}`,
+    excerpt(nameOfSegment(bot.settings.segments, broadcast.audience.segment, say), 100),
+    edited > 0 && say(`✏️ Изменится у получателей: ${edited}`, `✏️ Copies to be edited: ${edited}`),
+    (unsent > 0 || edited === 0) && say(`📬 Получат рассылку: ${unsent}`, `📬 It would go to: ${unsent}`),
+    timeLine(bot, request, say),
+  );
+};
+
+/** Stands under the administrator's copy, if that could be sent. */
+export function requestPanel(
+  bot: Bot,
+  request: ApprovalRequest,
+  copy: { delivered: true } | { delivered: false; reason: Reason },
+  say: Say,
+): Screen {
+  const { id, review } = request.broadcast;
+  const data = `${review?.number ?? 0}:${id}`;
+  const approve = button(say('✅ Одобрить', '✅ Approve'), approveData + data);
+  const reject = button(say('⛔ Отклонить', '⛔ Reject'), rejectData + data);
+  const takesTaps = bot.settings.updates !== 'off';
+  const text = lines(
+    review?.correction
+      ? say('⏳ Исправление ждёт согласования', '⏳ A correction awaits approval')
+      : say('⏳ Рассылка ждёт согласования', '⏳ A broadcast awaits approval'),
+    copy.delivered
+      ? say('👆 Так её увидят получатели.', '👆 This is how the readers will see it.')
+      : `⚠️ ${say('Показать её не удалось', 'It could not be shown')}: ${shortReason(copy.reason, say)}`,
+    '',
+    requestSummary(bot, request, say),
+    !(takesTaps && copy.delivered) && say('Одобрить её можно в консоли.', 'It can be approved in the console.'),
+    placeholdersLine(request, say),
+  );
+  return { text: fitted(text), buttons: takesTaps ? [copy.delivered ? [approve, reject] : [reject]] : [] };
+}

@@ -1,0 +1,44 @@
+import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
+import { currentPolicy } from '../../../../application/policy/policy.js';
+import type { TelegramContent } from '../../../../domain/content/telegram-content.js';
+import type { Visit } from '../feature.js';
+import type { Screen } from '../screen.js';
+import { controlsOf, listButton } from '../screens/broadcast-status.js';
+import { showTime } from '../typed-time.js';
+import { gist } from '../wizard/message-content.js';
+import { lines } from '../words.js';
+
+/** What a leader must know before they confirm. */
+export async function approvalLine({ app, say }: Visit, of: 'broadcast' | 'change'): Promise<string | false> {
+  if (!(await currentPolicy(app)).leaders.approval) return false;
+  return of === 'change'
+    ? say(
+        '⏳ Новый текст сначала проверит администратор. До этого его никто не увидит.',
+        '⏳ An administrator checks the new text first. Nobody sees it until then.',
+      )
+    : say(
+        '⏳ Сначала рассылку проверит администратор. Если он одобрит её позже назначенного времени, она уйдёт сразу.',
+        '⏳ An administrator checks it first. If they approve it after its time, it goes at once.',
+      );
+}
+
+/** What a leader sees in place of "launched" or "scheduled". */
+export function sentForApproval({ app, bot, say }: Visit, broadcast: BroadcastView): Screen {
+  const { sendAt, review } = broadcast;
+  const content: TelegramContent = review?.correction ?? broadcast.content;
+  const time = sendAt !== null && sendAt > app.clock.now() && showTime(sendAt, bot.settings.timezone);
+  return {
+    text: lines(
+      say('⏳ Отправлено на согласование', '⏳ Sent for approval'),
+      gist(content, say),
+      time
+        ? say(
+            `Уйдёт ${time}, а если её одобрят позже, то сразу после этого.`,
+            `It goes on ${time}, or at once if it is approved later than that.`,
+          )
+        : say('Уйдёт сразу после одобрения.', 'It goes as soon as it is approved.'),
+      say('О решении бот вам напишет.', 'The bot will tell you the decision.'),
+    ),
+    buttons: [controlsOf(broadcast, say), [listButton(say)]],
+  };
+}

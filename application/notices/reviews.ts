@@ -1,0 +1,37 @@
+import { correctionJob } from '../../domain/amendments/amendment.js';
+import { broadcast, type BroadcastEvent } from '../../domain/broadcasts/broadcast.js';
+import { parseStream } from '../../domain/kernel/aggregate.js';
+import { isSameSender } from '../../domain/kernel/sender.js';
+import type { About } from '../../domain/notices/notice.js';
+import type { RecordedEvent } from '../ports/event-log.js';
+import type { App } from '../runtime/app.js';
+import { requestProgress } from './progress.js';
+
+export const ofReviews: BroadcastEvent['type'][] = [
+  'ApprovalRequested',
+  'BroadcastApproved',
+  'BroadcastRejected',
+  'ApprovalWaived',
+];
+
+/** Asks the administrators, or tells the leader their answer. A leader who did not ask is told that it waits. */
+export async function aboutReview(app: App, sender: string, cause: RecordedEvent): Promise<About[]> {
+  const { id } = parseStream(cause.stream);
+  const history = await app.log.read(cause.stream, 0, cause.revision + 1);
+  const then = history.reduce(
+    (state, { event }) => broadcast.evolve(state, event as BroadcastEvent),
+    broadcast.initial,
+  );
+  if (!then?.review || then.authorId === null || !isSameSender(then.sender, sender)) return [];
+  const { number, outcome, reason, correction } = then.review;
+  if (outcome === 'withdrawn') return [];
+  const news: About = { kind: 'review', id, outcome, correction: correction !== undefined, reason };
+  if (outcome === 'awaiting') {
+    const by = cause.envelope?.by;
+    const asking: About = { kind: 'approval', id, number };
+    return by?.kind === 'subscriber' && by.id === then.authorId ? [asking] : [asking, news];
+  }
+  if (correction && outcome !== 'rejected')
+    await requestProgress(app, correctionJob(id, then.contentVersion), then.authorId);
+  return [news];
+}
