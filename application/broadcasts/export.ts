@@ -1,10 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Actor } from '../../domain/access/actor.js';
+import { forbidden, may } from '../../domain/access/may.js';
 import { sentenceOf } from '../../domain/kernel/reason.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { ledger, type LedgerRow } from '../../projections/delivery/ledger.js';
 import { findAll } from '../../projections/kernel/page.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
+import { noteAct } from '../access/acts.js';
 import { guard } from '../people/csv/spreadsheet-text.js';
 import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
@@ -37,6 +39,7 @@ export async function exportLedger(
   id: string,
   filter: LedgerFilter,
 ): Promise<Result<AsyncIterable<string>>> {
+  if (!may(actor, 'export a ledger')) return forbidden('export a ledger');
   async function* pages(): AsyncGenerator<string> {
     // Without the byte order mark, Excel reads UTF-8 as a local code page.
     yield stringify([Object.keys(columns)], { bom: true, record_delimiter: 'windows' });
@@ -54,5 +57,7 @@ export async function exportLedger(
     }
   }
   const visible = await getSettledBroadcast(app, actor, id, { whileListing: true });
-  return visible.ok ? ok(pages()) : visible;
+  if (!visible.ok) return visible;
+  await noteAct(app, 'broadcast.ledger-exported', id);
+  return ok(pages());
 }

@@ -1,4 +1,5 @@
 import type { Actor } from '../../domain/access/actor.js';
+import { forbidden, may } from '../../domain/access/may.js';
 import { keyOf } from '../../domain/kernel/reason.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { type Failure, failurePrefix, failures, failureStatuses } from '../../projections/delivery/failures.js';
@@ -62,6 +63,8 @@ export async function getRecipient(
 ): Promise<Result<RecipientView>> {
   const visible = await getSettledBroadcast(app, actor, id);
   if (!visible.ok) return visible;
+  if (!may(actor, 'see who got a broadcast', { ownerId: visible.value.authorId }))
+    return forbidden('see who got a broadcast');
   const row = await app.documents.get(ledger, ledgerId(id, subscriberId));
   if (row) return ok(recipientView(row));
   const person = await app.documents.get(subscribers, subscriberId);

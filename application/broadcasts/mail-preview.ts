@@ -35,6 +35,7 @@ export async function previewMail(
 ): Promise<Result<Dispatch<MailSend>>> {
   const campaign = await loadBroadcast(app, actor, request.broadcastId);
   if (!campaign.ok) return campaign;
+  if (request.subscriberId !== undefined && !may(actor, 'preview content')) return forbidden('preview content');
   const { content } = campaign.value;
   if (!isMail(content)) return refuse('conflict', 'not-a-campaign', 'Only an email broadcast has this');
   return fillFor(app, content, request);

@@ -1,5 +1,5 @@
 import { type Actor, botOf, personIdOf } from '../../domain/access/actor.js';
-import { may } from '../../domain/access/may.js';
+import { forbidden, may } from '../../domain/access/may.js';
 import { noSuchBroadcast } from '../../domain/broadcasts/broadcast-rules.js';
 import { type Broadcast, type BroadcastStatus, trackingOf } from '../../domain/broadcasts/broadcast.js';
 import type { LeftOut } from '../../domain/broadcasts/roll-call.js';
@@ -15,7 +15,9 @@ import { tallies, type Tally } from '../../projections/delivery/tallies.js';
 import type { Condition, Filter } from '../../projections/kernel/collection.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { type Amendments, amendmentsOf } from '../amendments/report.js';
+import type { NamedAuthor } from '../people/authors.js';
 import type { App } from '../runtime/app.js';
+import { creatorOf } from './authorship.js';
 
 export interface BroadcastView extends Broadcast, Partial<Amendments> {
   id: string;
@@ -30,6 +32,8 @@ export interface BroadcastView extends Broadcast, Partial<Amendments> {
   settling: boolean;
   /** All that was counted after sending. */
   tally?: Tally;
+  /** Only a whole view has it. */
+  createdBy?: NamedAuthor;
 }
 
 export interface RecipientView extends Aftermath {
@@ -110,6 +114,7 @@ export async function wholeView(app: App, id: string, state: Broadcast): Promise
   const view = {
     ...(await countedView(app, id, state)),
     ...(await amendmentsOf(app, id, state)),
+    createdBy: await creatorOf(app, id, state),
     tally,
   };
   const { bounced = 0, opened = 0, clicked = 0, unsubscribed = 0 } = tally;
@@ -199,6 +204,8 @@ export async function listRecipients(
 ): Promise<Result<Page<RecipientView>>> {
   const visible = await getSettledBroadcast(app, actor, id);
   if (!visible.ok) return visible;
+  if (!may(actor, 'see who got a broadcast', { ownerId: visible.value.authorId }))
+    return forbidden('see who got a broadcast');
   return ok(await readLedger(app, id, request));
 }
 

@@ -6,6 +6,7 @@ import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { isReachable } from '../../domain/people/reachability.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { findAll } from '../../projections/kernel/page.js';
+import { noteAct } from '../access/acts.js';
 import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
@@ -45,7 +46,10 @@ export async function retryFailedRecipients(
     }
   }
   // After a crash here the sender finds the pending recipients, and reopens the broadcast itself.
-  if (retried > 0) await record(app, id, reopen);
+  if (retried > 0) {
+    await record(app, id, reopen);
+    await noteAct(app, 'broadcast.retried', id);
+  }
   const view = await getBroadcast(app, actor, id);
   return view.ok ? ok({ ...view.value, retried }) : view;
 }
@@ -69,7 +73,10 @@ export async function resolveRecipient(
     resolve(chunk, subscriberId, resolution),
   );
   if (!resolved.ok) return resolved;
-  if (resolution === 'resend' && resolved.value.events.length > 0) await record(app, id, reopen);
+  if (resolved.value.events.length > 0) {
+    if (resolution === 'resend') await record(app, id, reopen);
+    await noteAct(app, 'broadcast.recipient-resolved', id);
+  }
   await app.readModels.catchUp();
   return ok(recipientView((await app.documents.get(ledger, row.id)) ?? row));
 }

@@ -84,6 +84,7 @@ async function changing(
   id: string,
   change: (view: MessageView) => Promise<Result<unknown>>,
 ): Answer {
+  if (!may(actor, 'handle single messages')) return forbidden('handle single messages');
   const before = await getMessage(app, actor, id);
   const changed = before.ok ? await change(before.value) : before;
   return changed.ok ? getMessage(app, actor, id) : changed;

@@ -40,7 +40,7 @@ export function messageView(id: string, state: Message, row: LedgerRow | undefin
 }
 
 export async function getMessage(app: App, actor: Actor, id: string): Promise<Result<MessageView>> {
-  if (!may(actor, 'handle single messages')) return forbidden('handle single messages');
+  if (!may(actor, 'read single messages')) return forbidden('read single messages');
   await app.readModels.catchUp();
   const row = await app.documents.get(messages, id);
   if (!row) return refuse('not-found', 'message-not-found', 'There is no such message');
@@ -54,7 +54,7 @@ export async function listMessages(
   actor: Actor,
   { subscriberId, status, ...page }: PageRequest & { subscriberId?: string; status?: MessageStatus },
 ): Promise<Result<Page<MessageView>>> {
-  if (!may(actor, 'handle single messages')) return forbidden('handle single messages');
+  if (!may(actor, 'read single messages')) return forbidden('read single messages');
   await app.readModels.catchUp();
   const where = subscriberId === undefined ? [] : [{ field: 'subscriberId', in: await idsOf(app, subscriberId) }];
   const found = status

@@ -129,7 +129,7 @@ export async function viewReactor(app: App, { id: name, held }: { id: string; he
 }
 
 export async function listReactors(app: App, actor: Actor, page: PageRequest): Promise<Result<Page<ReactorView>>> {
-  if (!may(actor, 'manage reactors')) return forbidden('manage reactors');
+  if (!may(actor, 'list reactors')) return forbidden('list reactors');
   await app.readModels.catchUp();
   const found = await findPage(app.documents, reactors, { where: [], orderBy: 'id' }, page);
   return ok({ ...found, items: await Promise.all(found.items.map((row) => viewReactor(app, row))) });

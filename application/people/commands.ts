@@ -1,7 +1,7 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import type { Decision } from '../../domain/kernel/aggregate.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import { categories, type Category, type ConsentWay } from '../../domain/people/consent.js';
 import { type Attributes, attributesOf, checkProfile, type ProfileChanges } from '../../domain/people/profile.js';
 import { checkKey, checkTotals } from '../../domain/people/subscriber-limits.js';
@@ -74,9 +74,16 @@ export async function saveSubscriber(
     addresses: input,
     reconsent: input.reconsent,
     decide: (state) =>
-      ifChangedSince(seen, state) ?? rules.save(state, wishOf({ ...input, lists }, state, arrival.at), arrival),
+      ifChangedSince(seen, state) ??
+      ifAppointing(actor, input, state) ??
+      rules.save(state, wishOf({ ...input, lists }, state, arrival.at), arrival),
   });
   return saved.ok ? ok(subscriberRow(saved.value.id, saved.value.state)) : saved;
+}
+
+function ifAppointing(actor: Actor, { role }: SubscriberInput, state: SubscriberState): Refused | undefined {
+  const changesRole = role !== undefined && (role === 'leader') !== (living(state)?.role === 'leader');
+  return changesRole && !may(actor, 'appoint a leader') ? forbidden('appoint a leader') : undefined;
 }
 
 function wishOf(input: SubscriberInput, state: SubscriberState, at: number): rules.Wish {

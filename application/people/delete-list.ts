@@ -4,7 +4,8 @@ import { ok, type Result } from '../../domain/kernel/result.js';
 import { freeName, list, noSuchList } from '../../domain/people/list.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
-import type { App } from '../runtime/app.js';
+import { noteAct } from '../access/acts.js';
+import { type App, causedBy } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
 import { ifStale, type Seen } from '../runtime/versions.js';
 import { listVersion, takeOff } from './list-commands.js';
@@ -28,11 +29,12 @@ export async function deleteList(
   if (stale) return stale;
 
   const { key, titles } = found;
+  const emptying = causedBy(app, await noteAct(app, 'list.emptied', key));
   let removed = 0;
   await app.readModels.catchUp();
   const members = { where: [{ field: 'lists', eq: key }], orderBy: 'joinKey' } as const;
   for await (const rows of findAll(app.documents, subscribers, members)) {
-    const results = await Promise.all(rows.map(({ id }) => takeOff(app, id, key)));
+    const results = await Promise.all(rows.map(({ id }) => takeOff(emptying, id, key)));
     // The only refusal is of someone who has just been erased, and so is on no list.
     removed += results.filter((result) => result.ok).length;
     // This keeps the read models from falling behind, and lets other requests in.

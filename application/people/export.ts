@@ -4,16 +4,18 @@ import { forbidden, may } from '../../domain/access/may.js';
 import type { Category } from '../../domain/people/consent.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
+import { noteAct } from '../access/acts.js';
 import type { App } from '../runtime/app.js';
 import { guard } from './csv/spreadsheet-text.js';
 import { joinNames } from './csv/values.js';
 import { type ColumnName, columnNames, fieldTitle } from './import/titles.js';
 import { storedFieldNames } from './queries.js';
 
-/** Everyone but the erased, in order of joining, as CSV that an import reads back. For the operator only. */
+/** Everyone but the erased, in order of joining, as CSV that an import reads back. */
 export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator<string> {
   if (!may(actor, 'export subscribers')) throw new Error(forbidden('export subscribers').refusal.message);
   await app.readModels.catchUp();
+  await noteAct(app, 'subscribers.exported');
   const fields = await storedFieldNames(app);
   yield exportHeader(fields);
 

@@ -38,7 +38,7 @@ export async function hideField(app: App, actor: Actor, { name, hidden }: FieldV
 
 /** The commonest values first, from a sample, so that it costs the same however many people there are. */
 export async function commonValues(app: App, actor: Actor, name: string): Promise<Result<string[]>> {
-  if (!may(actor, 'look subscribers up')) return forbidden('look subscribers up');
+  if (!may(actor, "list a field's values")) return forbidden("list a field's values");
   await app.readModels.catchUp();
   const where = [{ field: 'terms', eq: presenceTerm(name) }];
   const counts = new Map<string, number>();

@@ -51,7 +51,7 @@ export const consentsIn = (history: readonly Happened[]): ConsentRecord[] =>
 
 /** Every consent that was given or withdrawn, in the order of recording. An erased person has none. */
 export async function listConsents(app: App, actor: Actor, askedId: string): Promise<Result<ConsentRecord[]>> {
-  if (!may(actor, "read all of a subscriber's data")) return forbidden("read all of a subscriber's data");
+  if (!may(actor, "read a subscriber's history")) return forbidden("read a subscriber's history");
   const { id, state } = await loadPerson(app, askedId);
   if (!state) return noSuchSubscriber();
   const person = living(state);

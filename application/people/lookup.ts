@@ -11,5 +11,15 @@ export async function lookUpSubscribers(app: App, actor: Actor, ids: string[]): 
   await app.readModels.catchUp();
   const distinct = [...new Set(ids)];
   const rows = await getPeople(app, distinct);
-  return ok(distinct.flatMap((id) => rows.get(id) ?? []));
+  const found = distinct.flatMap((id) => rows.get(id) ?? []);
+  return ok(may(actor, 'see a subscriber') ? found : found.map(nameOnly));
 }
+
+/** Enough to say whose structure a broadcast went to. A custom field may hold an address too. */
+const nameOnly = (row: SubscriberRow): SubscriberRow => ({
+  ...row,
+  telegramId: null,
+  email: null,
+  username: null,
+  fields: {},
+});

@@ -47,10 +47,9 @@ export async function listSubscribers(
   { leaderId, list, telegramId, email, status, role, q, ...page }: SubscriberListing,
 ): Promise<Result<Page<SubscriberRow>>> {
   await app.readModels.catchUp();
-  const structure = leaderId ?? (may(actor, 'look over a structure') ? null : personIdOf(actor));
+  const structure = leaderId ?? (may(actor, 'list subscribers') ? null : personIdOf(actor));
   const leaderIds = structure === null ? [] : [structure];
-  if (!may(await asTheyAreNow(app, actor), 'look over a structure', { leaderIds }))
-    return forbidden('look over a structure');
+  if (!may(await asTheyAreNow(app, actor), 'list subscribers', { leaderIds })) return forbidden('list subscribers');
   const where: Condition[] = [{ field: 'erased', eq: false }];
   if (structure !== null) where.push({ field: 'leaders', eq: structure });
   if (list !== undefined) where.push({ field: 'lists', eq: await listKeyOf(app, list) });

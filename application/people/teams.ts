@@ -6,7 +6,8 @@ import { changeLeader } from '../../domain/people/subscriber-rules.js';
 import { living } from '../../domain/people/subscriber.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
-import type { App } from '../runtime/app.js';
+import { noteAct } from '../access/acts.js';
+import { type App, causedBy } from '../runtime/app.js';
 import { changePerson, loadPerson } from './person-stream.js';
 
 const peopleAtOnce = 250;
@@ -26,7 +27,9 @@ export async function moveTeam(
   if (leader && living(leader.state)?.role !== 'leader') {
     return refuse('invalid', 'not-a-leader', 'to must be the id of a leader', { field: 'to' });
   }
-  return ok({ moved: leader?.id === from ? 0 : await reassignTeam(app, from, leader?.id ?? null) });
+  if (leader?.id === from) return ok({ moved: 0 });
+  const moving = causedBy(app, await noteAct(app, 'subscriber.team-moved', from));
+  return ok({ moved: await reassignTeam(moving, from, leader?.id ?? null) });
 }
 
 /** Gives how many people it changed. */

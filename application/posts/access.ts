@@ -1,5 +1,5 @@
 import { type Actor, botOf, personIdOf } from '../../domain/access/actor.js';
-import { may } from '../../domain/access/may.js';
+import { forbidden, may } from '../../domain/access/may.js';
 import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import { living, subscriber } from '../../domain/people/subscriber.js';
 import { noSuchPost } from '../../domain/posts/post-rules.js';
@@ -18,9 +18,10 @@ export const telegramUnavailable = (reason: string): Refused =>
 /** Asks Telegram every time: rights are taken away without the bot hearing of it. */
 export async function mayPostTo(app: App, actor: Actor, chatId: ChatId): Promise<Result<null>> {
   if (may(actor, "post without Telegram's word")) return ok(null);
+  const id = personIdOf(actor);
+  if (id === null) return forbidden("post without Telegram's word");
   const chats = await directoryOf(app, botOf(actor));
   if (!chats) return telegramUnavailable('there is no bot token');
-  const id = personIdOf(actor);
   const telegramId = id ? living((await load(app, subscriber, id)).state)?.telegramId : undefined;
   const right = typeof telegramId === 'number' ? await chats.mayPost(chatId, telegramId) : undefined;
   if (right?.kind === 'unavailable') return telegramUnavailable(right.reason);

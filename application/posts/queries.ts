@@ -34,7 +34,8 @@ const viewOf = async (app: App, row: PostRow | SeriesRow): Promise<PostOrSeriesV
 export async function getPost(app: App, actor: Actor, id: string): Promise<Result<PostOrSeriesView>> {
   await app.readModels.catchUp();
   const row = (await app.documents.get(posts, id)) ?? (await app.documents.get(seriesRows, id));
-  return visible(app, actor, row && (await viewOf(app, row)));
+  const view = row && (await viewOf(app, row));
+  return view && may(actor, 'see every post') ? ok(view) : visible(app, actor, view);
 }
 
 /** Posts and series together, in order of their time. */
@@ -72,6 +73,7 @@ export async function listPosts(
 
 /** Each address is checked by itself, since a @username may have passed to another chat since it was noted. */
 async function permitted(app: App, actor: Actor, chatId: ChatId): Promise<Result<string[]>> {
+  if (may(actor, 'see every post')) return ok(await aliasesOf(app, chatId));
   const allowed = await mayPostTo(app, actor, chatId);
   if (!allowed.ok) return allowed;
   const aliases = await aliasesOf(app, chatId);

@@ -8,6 +8,7 @@ import type { LedgerRow } from '../../projections/delivery/ledger.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { findAll } from '../../projections/kernel/page.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
+import { noteAct } from '../access/acts.js';
 import { broadcastCopiesOf } from '../broadcasts/copies.js';
 import { type RecipientView, recipientView } from '../broadcasts/queries.js';
 import { type Entry, wholeConversation } from '../conversations/entries.js';
@@ -45,6 +46,7 @@ export async function personData(app: App, actor: Actor, id: string): Promise<Re
   const found = await getSubscriber(app, actor, id);
   if (!found.ok) return found;
   const subscriber = found.value;
+  await noteAct(app, 'subscriber.data-exported', subscriber.id);
   const ids = [...(subscriber.absorbed ?? []), subscriber.id];
   const history = await historyOf(app, ids);
   const data: PersonData = {

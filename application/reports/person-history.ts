@@ -1,4 +1,5 @@
-import type { Actor } from '../../domain/access/actor.js';
+import { type Actor, operator } from '../../domain/access/actor.js';
+import { forbidden, may } from '../../domain/access/may.js';
 import { type Content, isMail } from '../../domain/content/mail-content.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
@@ -38,7 +39,9 @@ export async function listDeliveries(
   subscriberId: string,
   page: PageRequest,
 ): Promise<Result<Page<PersonDelivery>>> {
-  const singles = await listMessages(app, actor, { ...page, subscriberId });
+  if (!may(actor, "read a subscriber's history")) return forbidden("read a subscriber's history");
+  // A person's history includes their single messages, whether or not the actor may list everyone's.
+  const singles = await listMessages(app, operator, { ...page, subscriberId });
   if (!singles.ok) return singles;
   const person = await getSubscriber(app, actor, subscriberId);
   if (!person.ok) return person;

@@ -10,7 +10,7 @@ export type SenderStatus = SenderId & LaneStatus;
 
 /** Those that this process's settings declare, each as its lane's driver last told. */
 export async function listSenders(app: App, actor: Actor): Promise<Result<SenderStatus[]>> {
-  if (!may(actor, 'see the overview')) return forbidden('see the overview');
+  if (!may(actor, 'list senders')) return forbidden('list senders');
   return ok(
     await Promise.all(
       app.senders.map(async ({ channel, name }) => ({

@@ -9,6 +9,7 @@ export const notedActions = [
   'subscribers.exported',
   'subscriber.data-exported',
   'subscriber.team-moved',
+  'list.emptied',
   'broadcast.ledger-exported',
   'broadcast.recipient-resolved',
   'broadcast.retried',

@@ -5,6 +5,7 @@ export const broadcastActs = {
   BroadcastDrafted: 'broadcast.drafted',
   BroadcastScheduled: 'broadcast.scheduled',
   BroadcastChanged: 'broadcast.changed',
+  ApprovalRequested: 'broadcast.approval-requested',
   BroadcastApproved: 'broadcast.approved',
   BroadcastRejected: 'broadcast.rejected',
   BroadcastPaused: 'broadcast.paused',

@@ -54,7 +54,7 @@ export async function saveTemplate(
 }
 
 export async function getTemplate(app: App, actor: Actor, name: string): Promise<Result<Template>> {
-  if (!may(actor, 'manage templates')) return forbidden('manage templates');
+  if (!may(actor, 'read templates')) return forbidden('read templates');
   const { state } = await load(app, mailTemplate, idOf(name));
   return state ? ok(state) : refuse('not-found', 'template-not-found', 'There is no such template');
 }
@@ -66,7 +66,7 @@ export async function deleteTemplate(app: App, actor: Actor, name: string, seen?
 }
 
 export async function listTemplates(app: App, actor: Actor, page: PageRequest): Promise<Result<Page<Template>>> {
-  if (!may(actor, 'manage templates')) return forbidden('manage templates');
+  if (!may(actor, 'read templates')) return forbidden('read templates');
   await app.readModels.catchUp();
   return ok(
     await findPage(app.documents, templates, { where: [{ field: 'deleted', eq: false }], orderBy: 'name' }, page),

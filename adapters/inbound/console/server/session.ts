@@ -7,7 +7,7 @@ import type { App } from '../../../../application/runtime/app.js';
 import type { Actor } from '../../../../domain/access/actor.js';
 import { actions, may } from '../../../../domain/access/may.js';
 import { userRoles } from '../../../../domain/access/roles.js';
-import type { User } from '../../../../domain/access/users.js';
+import { present, type User } from '../../../../domain/access/users.js';
 import { ok, type Result } from '../../../../domain/kernel/result.js';
 import { sessionCookie, sessionOf, type TeamAuthentication } from '../../http/frame/authentication.js';
 import { readJson } from '../../http/frame/body.js';
@@ -101,6 +101,15 @@ export function sessionRoutes({ authentication, apiToken, timezone, links }: Ses
       right: 'see who they are',
       answer: sessionAnswer,
       handle: async ({ app, actor }) => ok(await about(app, actor)),
+    }),
+    route({
+      method: 'GET',
+      path: '/session/ways',
+      summary: 'Whether anybody signs in with a password',
+      authentication: anyone,
+      answer: z.object({ password: z.boolean() }),
+      handle: async ({ app }) =>
+        ok({ password: present(await currentUsers(app)).some(({ passwordHash }) => passwordHash) }),
     }),
     rawRoute({
       method: 'DELETE',

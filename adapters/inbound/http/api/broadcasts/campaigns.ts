@@ -94,7 +94,7 @@ export const campaignRoutes = ({ publicUrl, lanes }: Options): Route[] => [
     method: 'GET',
     path: '/broadcasts/{id}/preview',
     summary: 'Show a campaign as one subscriber would get it, without tracking',
-    right: 'see who got a broadcast',
+    right: 'see a broadcast',
     params,
     query: z.strictObject({ subscriberId }),
     answer: mailAnswer,

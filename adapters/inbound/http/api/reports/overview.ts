@@ -75,6 +75,7 @@ export const overviewRoutes = (): Route[] => [
     method: 'GET',
     path: '/overview/in-use',
     summary: "Which optional parts hold anything, and so have a place in the console's menu",
+    right: 'see the overview',
     answer: z.object({ deals: z.boolean().describe('There is a deal, a parked request or a dead letter') }),
     handle: ({ app, actor }) => readInUse(app, actor),
   }),
