@@ -3,16 +3,12 @@ import { type Broadcast, channelTraits, trackingOf } from '../../domain/broadcas
 import { isCleared } from '../../domain/broadcasts/oversight.js';
 import { eligibility, type SendingPolicy } from '../../domain/delivery/eligibility.js';
 import { emit } from '../../domain/kernel/aggregate.js';
-import type { Reason } from '../../domain/kernel/reason.js';
-import { ok, type Refusal, type Result } from '../../domain/kernel/result.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { barredSources } from '../../projections/people/source-policies.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { countReachable } from '../audiences/count.js';
 import { audienceTest } from '../audiences/members.js';
-import { channelRules } from '../content/channels.js';
-import type { Render } from '../content/render.js';
 import { refusedOncePersonalised } from '../content/telegram/render.js';
 import { type JobKind, type Prepared, readFacts } from '../delivery/jobs/job-kind.js';
 import { markUnreachable } from '../people/commands.js';
@@ -23,6 +19,7 @@ import { bringIntoLine, record } from './decide.js';
 import { copyTaker } from './one-copy.js';
 import { currentOversight, oversightIn } from './oversight.js';
 import { planAudience } from './plan.js';
+import { keepRenderers, whyUnsendable } from './renderers.js';
 import { takeLastRollCall } from './roll-call.js';
 
 interface Facts {
@@ -31,22 +28,8 @@ interface Facts {
   policy: SendingPolicy;
 }
 
-const maxRenderers = 100;
-
 export function broadcastJob(app: App): JobKind {
-  const renderers = new Map<string, Render>();
-
-  async function rendererOf(id: string, broadcast: Broadcast): Promise<Result<Render>> {
-    const key = `${id}/${broadcast.contentVersion}`;
-    const known = renderers.get(key);
-    if (known) return ok(known);
-    const rules = channelRules[broadcast.channel];
-    const mailing = { ...broadcast, tracking: trackingOf(broadcast) };
-    const made = rules.lacks(app, mailing) ?? (await rules.renderer(app, id, mailing));
-    if (renderers.size >= maxRenderers) renderers.clear();
-    if (made.ok) renderers.set(key, made.value);
-    return made;
-  }
+  const rendererOf = keepRenderers(app);
 
   async function sending(id: string): Promise<Broadcast | undefined> {
     const row = await app.documents.get(broadcasts, id);
@@ -91,7 +74,7 @@ export function broadcastJob(app: App): JobKind {
       if (!facts) return undefined;
       const { broadcast, people, policy } = facts;
       const { contentVersion, channel, sender, category } = broadcast;
-      const render = await rendererOf(id, broadcast);
+      const render = await rendererOf(id, contentVersion, { ...broadcast, tracking: trackingOf(broadcast) });
       if (!render.ok) {
         await record(app, id, (state, at) => fail(state, whyUnsendable(render.refusal), at, contentVersion));
         return undefined;
@@ -131,11 +114,4 @@ export function broadcastJob(app: App): JobKind {
     },
     fail: ({ id }, { cause, contentVersion }) => record(app, id, (state, at) => fail(state, cause, at, contentVersion)),
   };
-}
-
-/** The content was accepted once, so what refuses it now is nearly always a setting that has been removed since. */
-function whyUnsendable({ code, message, details }: Refusal): Reason {
-  if (code === 'email-off') return { code };
-  if (code === 'public-url-unset') return { code, detail: String(details?.purpose) };
-  return { code: 'content-invalid', values: { refusal: code }, detail: message };
 }

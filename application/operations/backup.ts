@@ -2,6 +2,7 @@ import type { ReplyEvent } from '../../domain/conversations/reply.js';
 import { parseStream, streamOf } from '../../domain/kernel/aggregate.js';
 import type { MessageEvent } from '../../domain/messages/message.js';
 import { subscriber } from '../../domain/people/subscriber.js';
+import type { CustomEventEvent } from '../../domain/sequences/custom-event.js';
 import type { RowStore } from '../ports/document-store.js';
 import { logStart } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
@@ -90,10 +91,11 @@ async function* withoutErased(
   for (const stream of unmarked) yield await markerOf(app, stream);
 }
 
-/** The stream of the person whose single message or reply begins with this event, or else an empty name. */
+/** The stream of the person whose message, reply or custom event begins with this event, or else an empty name. */
 function ownerOf({ event }: Entry): string {
-  const first = event as Partial<MessageEvent | ReplyEvent> | null;
-  if (first?.type === 'ReplyReceived') return streamOf(subscriber, first.subscriberId ?? '');
+  const first = event as Partial<MessageEvent | ReplyEvent | CustomEventEvent> | null;
+  if (first?.type === 'ReplyReceived' || first?.type === 'CustomEventReceived')
+    return streamOf(subscriber, first.subscriberId ?? '');
   const id = first?.type === 'MessageAccepted' ? first.spec?.subscriberId : undefined;
   return id === undefined ? '' : streamOf(subscriber, id);
 }

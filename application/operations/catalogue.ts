@@ -44,6 +44,9 @@ import type { PolicyChanged } from '../../domain/policy/policy.js';
 import type { PostEvent } from '../../domain/posts/post.js';
 import type { SeriesEvent } from '../../domain/posts/series.js';
 import type { TelegramChatEvent } from '../../domain/posts/telegram-chat.js';
+import type { CustomEventEvent } from '../../domain/sequences/custom-event.js';
+import type { EnrolmentEvent } from '../../domain/sequences/enrolment.js';
+import type { SequenceEvent } from '../../domain/sequences/sequence.js';
 import type { RestoreEvent } from '../runtime/installation.js';
 import type { KnownEvents } from './upcasters.js';
 
@@ -75,6 +78,8 @@ const card = z.object({
 const origin = z.object({ kind: text, topic: text });
 const keptRecord = z.union([z.object({ origin, packed: text }), z.object({ origin, recordId: text, pieces: number })]);
 const letter = z.object({ code: text, reason, record: keptRecord, at });
+const sending = z.array(text);
+const place = z.object({ step: text, status: text });
 
 /** Every kind of stream that Vestnik writes. A backup from a shared store leaves out any that is not here. */
 const catalogue = new Map(
@@ -104,6 +109,7 @@ const catalogue = new Map(
       SubscriberJoined: { joinKey: text, profile: record, at },
       SubscriberChanged: { changes: record, at },
       SubscriberSeen: { at },
+      BotStarted: { at },
       SubscriberUnreachable: { channel: text, at },
       SubscriberClicked: { at },
       SubscriberReachable: { channel: text },
@@ -242,6 +248,25 @@ const catalogue = new Map(
       MessageResumed: {},
       MessageCancelled: {},
       MessageErased: { spec: z.object({ channel: text, subscriberId: text, content: record }), createdAt: number },
+    }),
+    sequence: shapes<SequenceEvent>({
+      SequenceSaved: { definition: z.object({ trigger: record, steps: z.array(record) }), removed: record, at },
+      SequenceResumed: { sending },
+      SequencePaused: { sending },
+      SequenceStopped: { sending, cause: reason },
+      SequenceDeleted: { sending },
+      AdmissionOrdered: { admission: z.object({ id: text, audience: record, at }) },
+      AdmissionFinished: {},
+    }),
+    enrolment: shapes<EnrolmentEvent>({
+      Enrolled: { place, at },
+      EnrolmentMoved: { place, at },
+      EnrolmentFinished: { at },
+      EnrolmentLeft: { why: text, at },
+    }),
+    customevent: shapes<CustomEventEvent>({
+      CustomEventReceived: { subscriberId: text, name: text, data: record, at },
+      CustomEventErased: { subscriberId: text, at },
     }),
     engagement: shapes<EngagementEvent>({
       CopyOpened: { job, target, at },

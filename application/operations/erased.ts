@@ -11,6 +11,7 @@ import { erase as eraseMessage, message } from '../../domain/messages/message.js
 import { type ErasureEvent, erasures, erasuresId } from '../../domain/people/erasures.js';
 import { erase as eraseSubscriber } from '../../domain/people/subscriber-rules.js';
 import { subscriber } from '../../domain/people/subscriber.js';
+import { customEvent, erase as eraseCustomEvent } from '../../domain/sequences/custom-event.js';
 import { noStream, type RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
@@ -38,6 +39,7 @@ export const cutKinds: readonly CutKind[] = [
   cutKind(message, 'MessageErased', eraseMessage),
   cutKind(asset, 'AssetErased', eraseAsset),
   cutKind(reply, 'ReplyErased', eraseReply),
+  cutKind(customEvent, 'CustomEventErased', eraseCustomEvent),
 ];
 
 /** All that is left of a cut stream. It takes anything, because a damaged log may hold anything. */

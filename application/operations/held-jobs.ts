@@ -8,6 +8,7 @@ import type { JobDefinition } from '../delivery/jobs/job-definition.js';
 import { advanceSeries } from '../posts/series.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
+import { holdSequences } from '../sequences/hold.js';
 import { holdReactor } from './reactors.js';
 import { projectUpTo } from './rebuild.js';
 
@@ -28,6 +29,7 @@ export async function holdUnfinishedJobs(
 ): Promise<void> {
   await holdReactors(app, onHeld);
   await holdSeries(app, onHeld);
+  for (const id of await holdSequences(app)) onHeld({ id, kind: 'sequence', resumePath: `/sequences/${id}/resume` });
   await projectUpTo(app, await app.log.head());
   for await (const rows of findAll(app.documents, jobs, { where: [], orderBy: 'id' })) {
     for (const { id, kind, counts } of rows.filter(isUnfinished)) {

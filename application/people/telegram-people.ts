@@ -3,8 +3,9 @@ import { forbidden, may } from '../../domain/access/may.js';
 import { emit } from '../../domain/kernel/aggregate.js';
 import { isRussian } from '../../domain/kernel/language.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
-import { defaultSender } from '../../domain/kernel/sender.js';
+import { defaultSender, sentBy } from '../../domain/kernel/sender.js';
 import { invite, issue } from '../../domain/people/invite.js';
+import { isStartTag, withStartTag } from '../../domain/people/start-tag.js';
 import {
   type Joining,
   markUnreachable,
@@ -47,7 +48,8 @@ export interface Arrival {
   /** Null when they have none. */
   username?: string | null;
   language?: string | null;
-  inviteToken?: string;
+  /** What followed /start: a leader's invitation, or a tag. */
+  payload?: string;
 }
 
 export interface Joined {
@@ -71,7 +73,8 @@ export async function findByTelegram(app: App, telegramId: number): Promise<Pers
 }
 
 /** /start. It fills in only what is missing, and brings an erased person back under a new id. */
-export async function joinByTelegram(app: App, { telegramId, name, inviteToken, ...told }: Arrival): Promise<Joined> {
+export async function joinByTelegram(app: App, { telegramId, name, payload = '', ...told }: Arrival): Promise<Joined> {
+  const [tag, inviteToken] = isStartTag(payload) ? [payload] : [undefined, payload];
   const inviterId = inviteToken ? await inviterOf(app, inviteToken) : undefined;
   const lapsedId = inviterId === undefined ? undefined : await lapsedLeaderOf(app, telegramId);
   const arrival = { ...joining(app, 'telegram'), sender: told.bot ?? defaultSender };
@@ -82,9 +85,11 @@ export async function joinByTelegram(app: App, { telegramId, name, inviteToken, 
       const known = living(state);
       const free = (known?.leaderId ?? lapsedId) === lapsedId;
       const leaderId = free && inviterId !== id ? inviterId : undefined;
-      const saved = save(state, { profile: { telegramId, leaderId, name: known?.name ?? textOf(name) } }, arrival);
+      const profile = { telegramId, leaderId, name: known?.name ?? textOf(name), ...withStartTag(known, tag) };
+      const saved = save(state, { profile }, arrival);
       if (!saved.ok) return saved;
-      return emit(...saved.value, ...sighting(saved.value.reduce(subscriber.evolve, state), told, arrival));
+      const seen = sighting(saved.value.reduce(subscriber.evolve, state), told, arrival);
+      return emit(...saved.value, ...seen, { type: 'BotStarted', ...sentBy(told.bot), tag, at: arrival.at });
     },
   });
   if (!enrolled.ok) throw new Error(`A person could not join: ${enrolled.refusal.message}`);

@@ -6,6 +6,7 @@ import type { ChannelName } from '../../domain/kernel/channel.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { laneOf, type SenderId } from '../../domain/kernel/sender.js';
 import { postIdOf } from '../../domain/posts/post.js';
+import { parseStepJob } from '../../domain/sequences/step.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { type JobRow, ranks, statsOf } from '../../projections/delivery/jobs.js';
 import {
@@ -22,7 +23,7 @@ import type { App } from '../runtime/app.js';
 import { sendersToShow } from './senders.js';
 
 export interface QueueItem extends Pick<JobRow, 'id' | 'kind' | 'priority' | 'paid' | 'dueAt'> {
-  /** The broadcast, post or message that the job belongs to. */
+  /** The broadcast, post, message or sequence that the job belongs to. */
   sourceId: string;
   channel: ChannelName;
   sender: string;
@@ -57,7 +58,7 @@ export async function readQueue(
 
 function sourceOf(job: string): string {
   const amended = parseAmendmentJob(job).source || job;
-  return postIdOf(amended) ?? amended;
+  return parseStepJob(job)?.sequenceId ?? postIdOf(amended) ?? amended;
 }
 
 /** In the lane's order. Each rank has its own share, so that a backlog of messages does not hide the broadcasts. */

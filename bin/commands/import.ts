@@ -17,7 +17,10 @@ import { UsageError } from '../settings/usage-error.js';
 import { withApp, withExistingStores } from './support/command.js';
 import { statusLine } from './support/status-line.js';
 
-type Flags = Pick<ImportOptions, 'consent' | 'list' | 'source' | 'sender' | 'map' | 'encoding' | 'dryRun'> & {
+type Flags = Pick<
+  ImportOptions,
+  'consent' | 'list' | 'source' | 'sender' | 'map' | 'encoding' | 'trigger' | 'dryRun'
+> & {
   rejected?: string;
   json?: boolean;
 };
@@ -41,6 +44,7 @@ export function register(program: Command): void {
       (entry: string, earlier: string[] | undefined) => [...(earlier ?? []), entry],
     )
     .option('--encoding <name>', 'the encoding of a file that is not Unicode, such as windows-1252')
+    .option('--trigger', 'let the lists and stages in the file enrol people in sequences')
     .option('--rejected <file>', 'write the rejected rows there with their reasons, to correct and import again')
     .option('--dry-run', 'report what would happen, and write nothing')
     .option('--json', 'print the report as JSON')

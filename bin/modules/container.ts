@@ -21,6 +21,7 @@ import { policy } from './policy.js';
 import { posts } from './posts.js';
 import { reports } from './reports.js';
 import { runtime } from './runtime.js';
+import { sequences } from './sequences.js';
 import { signup } from './signup.js';
 import { smtp } from './smtp.js';
 import { stores } from './stores.js';
@@ -42,6 +43,7 @@ const modules = [
   audiences,
   people,
   deals,
+  sequences,
   engagement,
   conversations,
   signup,

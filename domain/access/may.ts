@@ -116,6 +116,11 @@ const rights = {
   "answer a partner's reply": to(null, [], [theirLeader], 'not-own-structure'),
   'write answer buttons in the bot': to(null, [], [administrator, leader], 'not-a-leader'),
 
+  'read sequences': to('viewer', ['read', 'broadcasts']),
+  'see who is in a sequence': to('editor', ['read', 'broadcasts', 'people']),
+  'change sequences': to('editor', ['broadcasts']),
+  'send custom events': to('editor', ['people']),
+
   'write posts': to(null, [], [subscriber], 'not-joined'),
   'see every post': to('viewer', ['read', 'broadcasts']),
   "post without Telegram's word": to('editor', ['broadcasts']),

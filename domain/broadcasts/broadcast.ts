@@ -47,7 +47,7 @@ export const retryTermsOf = ({ channel, onUnknown }: BroadcastSpec): RetryTerms 
   patience: channelTraits[channel].patience,
 });
 
-export const trackingOf = ({ channel, tracking }: BroadcastSpec): Tracking => {
+export const trackingOf = ({ channel, tracking }: Pick<BroadcastSpec, 'channel' | 'tracking'>): Tracking => {
   const usual = channelTraits[channel].tracking;
   return { opens: usual.opens && tracking?.opens !== false, clicks: tracking?.clicks ?? usual.clicks };
 };

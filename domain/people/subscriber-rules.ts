@@ -47,6 +47,8 @@ export interface Joining {
   source: string | null;
   /** The bot that they have started. Unnamed, it is the default one, for a wish that gives their Telegram id. */
   sender?: string;
+  /** The change must trigger no sequence. */
+  quiet?: boolean;
   at: number;
 }
 
@@ -68,7 +70,7 @@ export const noSuchSubscriber = (): Refused =>
 export const wasErased = (field: string): Refused =>
   refuseField('conflict', 'subscriber-erased', field, { code: 'erased' });
 
-export function save(state: SubscriberState, wish: Wish, { joinKey, source, sender, at }: Joining): Decided {
+export function save(state: SubscriberState, wish: Wish, { joinKey, source, sender, quiet, at }: Joining): Decided {
   if (state === 'erased' || state?.returning) return wasErased('id');
   const invalid = checkProfile(wish.profile);
   if (invalid) return invalid;
@@ -81,6 +83,7 @@ export function save(state: SubscriberState, wish: Wish, { joinKey, source, send
   const first: LifeEvent = state
     ? { type: 'SubscriberChanged', changes, at }
     : { type: 'SubscriberJoined', joinKey, profile: changes, at };
+  if (quiet) first.quiet = true;
   const after = evolveDetails(before, first);
   const tooBig = checkTotals(after.lists, after.fields);
   if (tooBig) return tooBig;

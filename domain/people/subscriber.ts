@@ -16,11 +16,14 @@ export interface FileRow {
   line: number;
 }
 
-export type LifeEvent = { row?: FileRow } & (
+/** A `quiet` change came from an import, and triggers no sequence. */
+export type LifeEvent = { row?: FileRow; quiet?: true } & (
   | { type: 'SubscriberJoined'; joinKey: string; profile: ProfileChanges; returning?: true; at: number }
   | { type: 'SubscriberChanged'; changes: ProfileChanges; at: number }
   /** They wrote to the bot, which also proves that this bot reaches them. */
   | { type: 'SubscriberSeen'; sender?: string; language?: string; at: number }
+  /** They sent /start, perhaps by a link with a tag. */
+  | { type: 'BotStarted'; sender?: string; tag?: string; at: number }
   /** They followed a tracked link. */
   | { type: 'SubscriberClicked'; at: number }
   | { type: 'SubscriberUnreachable'; channel: AddressKind; sender?: string; reason: Reason; at: number }
@@ -156,6 +159,8 @@ export function evolveDetails<Kept extends Details>(details: Kept, event: LifeEv
       next.activeAt = event.at;
       next.language = event.language ?? details.language;
       return clearRecord(next, reachKey('telegram', event.sender));
+    case 'BotStarted':
+      return next;
     case 'SubscriberClicked':
       next.activeAt = event.at;
       return next;

@@ -49,7 +49,7 @@ export function projection<State, Event extends DomainEvent>(
 export const upsert = <R extends Row>(
   collection: Collection<R>,
   id: string,
-  apply: (row: R | undefined) => R | undefined,
+  apply: (row: R | undefined, position: string) => R | undefined,
 ): Change => ({ collection, id, apply: apply as Change['apply'] });
 
 /** Merges into a row that exists. */

@@ -20,6 +20,8 @@ import { type ImportWarning, warningsOf } from './warnings.js';
 
 export interface ImportOptions extends FileOptions {
   dryRun?: boolean;
+  /** Lets the lists and stages that it sets trigger sequences. */
+  trigger?: boolean;
   /** `fingerprintOf` the input. With it, a repeat passes over rows that later ones corrected, however far apart. */
   fingerprint?: string;
   /** Called after each batch, with the counts so far. */
@@ -99,6 +101,7 @@ export async function importRows(
     const enrolments = enrolmentsOf(people, file, (line) => ({
       ...joining(app, options.source ?? 'import', at, line),
       sender: options.sender,
+      quiet: !options.trigger,
     }));
     // Waiting for the batch before this one keeps the projector about one batch behind, and both of them busy.
     const [, results] = await Promise.all([projected(), enrolAll(app, enrolments)]);

@@ -50,7 +50,7 @@ describe('people in the bot', () => {
       assert.equal(username, sandbox.botUsername);
       await chatWith(sandbox, 201).send(`/start ${token}`, /в структуре пригласившего/);
       await chatWith(sandbox, 251).send(`/start ${token}`, /уже есть лидер/);
-      await chatWith(sandbox, 202).send('/start lead-200', /не сработала/);
+      await chatWith(sandbox, 202).send(`/start ${'lead-200'.padEnd(43, '0')}`, /не сработала/);
       const leaders = await Promise.all([201, 251, 202].map(async (id) => (await person(id)).leaderId));
       assert.deepEqual(leaders, ['lead-200', 'lead-250', null]);
     },

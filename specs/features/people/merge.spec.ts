@@ -151,7 +151,7 @@ describe("a former leader's team", () => {
   const team = async (id: string) => (await t.all()).filter(({ leaders }) => leaders.includes(id)).map((row) => row.id);
   const accept = async (telegramId: number) => {
     const inviteToken = value(await inviteTokenOf(t.app, person('new')));
-    return (await joinByTelegram(t.app, { telegramId, name: null, inviteToken })).invite;
+    return (await joinByTelegram(t.app, { telegramId, name: null, payload: inviteToken })).invite;
   };
   beforeEach(() =>
     t.import('id,role,telegram_id,leader_id,magnet_parent_id\nold,leader,,,\nnew,leader,,old,\nx,,1,old,\ny,,2,,old'),

@@ -15,7 +15,7 @@ import { code, eachWithApp, person, value } from './support.js';
 describe('people in the bot', () => {
   const t = eachWithApp();
   const start = (telegramId: number, inviteToken?: string) =>
-    joinByTelegram(t.app, { telegramId, name: 'From Telegram', language: 'ru', inviteToken });
+    joinByTelegram(t.app, { telegramId, name: 'From Telegram', language: 'ru', payload: inviteToken });
   const leader = async (id: string, telegramId: number) => {
     await t.save({ id, telegramId, role: 'leader' });
     return value(await inviteTokenOf(t.app, person(id)));
@@ -48,7 +48,7 @@ describe('people in the bot', () => {
     const token = await leader('a', 1);
     await t.save({ id: 'a', role: 'member' });
     assert.equal(code(await inviteTokenOf(t.app, person('a'))), 'not-a-leader');
-    for (const link of [token, 'a', 'not a token']) assert.equal((await start(2, link)).invite, 'invalid');
+    for (const link of [token, 'a'.repeat(43), 'not a token']) assert.equal((await start(2, link)).invite, 'invalid');
   });
 
   it('are not created by activity, which is recorded once a day', async () => {

@@ -19,7 +19,7 @@ const aboutInvite: Record<string, Words | undefined> = {
   ],
 };
 
-const join: Handler = async (visit, token) => {
+const join: Handler = async (visit, payload) => {
   const { app, bot, sender, actor, say, show } = visit;
   const { id: telegramId, name, username, language } = sender;
   const { person, invite } = await joinByTelegram(app, {
@@ -28,7 +28,7 @@ const join: Handler = async (visit, token) => {
     name,
     username,
     language,
-    inviteToken: token || undefined,
+    payload,
   });
   const invited = aboutInvite[invite];
   const address = name && `, ${excerpt(name, 64)}`;

@@ -23,6 +23,15 @@ import { optionalReasonFields, reasonCode, showOptionalReason } from '../kernel/
 import { senderInput } from '../kernel/senders.js';
 import { anyContent } from './content.js';
 
+export const trackingInput = z
+  .union(
+    [z.boolean(), z.strictObject({ opens: z.boolean().optional(), clicks: z.boolean().optional() })],
+    'expected true, false, or {opens, clicks}',
+  )
+  .transform((given) => (typeof given === 'boolean' ? { opens: given, clicks: given } : given))
+  .optional()
+  .describe('On by default for email. Telegram has only clicks, off by default');
+
 const spec = z.strictObject({
   name: z
     .string()
@@ -40,14 +49,7 @@ const spec = z.strictObject({
     .optional()
     .describe('Marketing by default. The others also reach people whose status is unsubscribed'),
   content: anyContent,
-  tracking: z
-    .union(
-      [z.boolean(), z.strictObject({ opens: z.boolean().optional(), clicks: z.boolean().optional() })],
-      'expected true, false, or {opens, clicks}',
-    )
-    .transform((given) => (typeof given === 'boolean' ? { opens: given, clicks: given } : given))
-    .optional()
-    .describe('On by default for email. Telegram has only clicks, off by default'),
+  tracking: trackingInput,
   sendAt: timeInput
     .transform((ms) => Math.max(ms, 0))
     .nullable()

@@ -35,6 +35,7 @@ const fileQuery = z.strictObject({
     .optional()
     .describe('COLUMN=MEANING, and may be repeated'),
   encoding: identifier.optional().describe('For a file that is not Unicode, such as windows-1252'),
+  trigger: flag.optional().describe('Lets the lists and stages in the file enrol people in sequences'),
 });
 
 const { details } = problemDocument.shape;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { getList, listLists, type ListView } from '../../../../../application/audiences/lists.js';
 import { ifListInUse } from '../../../../../application/broadcasts/list-in-use.js';
+import { ifListInSequence } from '../../../../../application/sequences/queries.js';
 import { deleteList } from '../../../../../application/people/delete-list.js';
 import {
   addMembers,
@@ -119,7 +120,9 @@ export function listRoutes({ publicUrl }: { publicUrl?: string }): Route[] {
       conditional: true,
       answer: z.object({ removed: count.describe('Those who were taken off it') }),
       handle: async ({ app, actor, params, seen }) =>
-        (await ifListInUse(app, params.name)) ?? deleteList(app, actor, params.name, seen),
+        (await ifListInUse(app, params.name)) ??
+        (await ifListInSequence(app, params.name)) ??
+        deleteList(app, actor, params.name, seen),
     }),
     route({
       method: 'GET',
