@@ -75,7 +75,7 @@ export const readStream = ({ sql }: Connection, stream: string, from: number, li
   sql<Stored>(`${selectEvents} AND name = ? AND revision >= ? ORDER BY revision LIMIT +?`)
     .raw()
     .all(stream, from, Math.min(limit, Number.MAX_SAFE_INTEGER))
-    .map(toRecorded);
+    .map((stored) => toRecorded(stored));
 
 export function readLast({ sql }: Connection, stream: string): RecordedEvent | undefined {
   const stored = sql<Stored>(`${selectEvents} AND name = ? ORDER BY revision DESC LIMIT 1`).raw().get(stream);
@@ -95,10 +95,13 @@ export function readBatch({ sql }: Connection, after: Position, prefixes?: reado
   const values = { after: Number(after), ...(prefixes && { prefixes: JSON.stringify(prefixes) }) };
   const batch: RecordedEvent[] = [];
   let characters = 0;
+  let packed: string | null = null;
   for (const stored of sql<Stored>(prefixes ? selectNextOf : selectNext)
     .raw()
     .iterate(values)) {
-    batch.push(toRecorded(stored));
+    // The events of one commit mostly have the same envelope.
+    batch.push(toRecorded(stored, stored[5] === packed ? batch.at(-1)?.envelope : undefined));
+    packed = stored[5];
     characters += stored[4].length;
     if (characters >= batchCharacters) break;
   }
@@ -124,10 +127,10 @@ export function cut(connection: Connection, stream: string, beforeRevision: numb
 const toPosition = (position: number | undefined): Position =>
   position === undefined ? logStart : String(position).padStart(15, '0');
 
-function toRecorded([position, name, revision, id, data, envelope]: Stored): RecordedEvent {
+function toRecorded([position, name, revision, id, data, envelope]: Stored, known?: Envelope): RecordedEvent {
   const event = parseStored(data, name, revision) as NewEvent['event'];
   const recorded: RecordedEvent = { id: unpackId(id), event, stream: name, revision, position: toPosition(position) };
-  if (envelope !== null) recorded.envelope = unpackEnvelope(parseStored(envelope, name, revision) as Packed);
+  if (envelope !== null) recorded.envelope = known ?? unpackEnvelope(parseStored(envelope, name, revision) as Packed);
   return recorded;
 }
 
