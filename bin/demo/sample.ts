@@ -23,6 +23,8 @@ interface SamplePerson {
   leaderId: string;
   funnelStage: number;
   idleDays: number;
+  joinedDaysAgo: number;
+  source: string;
   consents: boolean;
   city: string;
 }
@@ -35,12 +37,14 @@ const leaderOf = (id: string, telegramId: number, name: string): SamplePerson =>
   leaderId: '',
   funnelStage: 9,
   idleDays: 0,
+  joinedDaysAgo: 120,
+  source: '',
   consents: true,
   city: 'Казань',
 });
 
 export const sampleLeader = leaderOf('u-1', 1001, 'Ольга');
-const otherLeader = leaderOf('u-2', 1002, 'Павел');
+export const otherLeader = leaderOf('u-2', 1002, 'Павел');
 
 export const sampleChannel = { id: -1001000000001, title: 'Новости клуба', username: 'club_news' };
 
@@ -53,6 +57,8 @@ export const sampleMembers: readonly SamplePerson[] = Array.from({ length: 240 }
   leaderId: index % 6 === 3 ? otherLeader.id : sampleLeader.id,
   funnelStage: [4, 8, 5, 3, 1, 2, 6, 7, 8, 3, 2][index % 11] ?? 1,
   idleDays: (index * 17) % 45,
+  joinedDaysAgo: ((index * 17) % 45) + (index % 4) ** 3,
+  source: ['invite', 'webinar', 'invite', 'channel', 'invite'][index % 5] ?? '',
   consents: index % 13 !== 2,
   city: cities[index % cities.length] ?? '',
 }));
@@ -76,9 +82,11 @@ export function sampleCsv(now: number): string {
     person.consents ? 'yes' : 'no',
     person.city,
     `club_${person.telegramId}`,
+    person.source,
+    new Date(now - person.joinedDaysAgo * dayMs).toISOString(),
   ]);
   return [
-    'id,name,telegram_id,role,leader_id,funnel_stage,last_active_at,optin_marketing,city,vestnik_username',
+    'id,name,telegram_id,role,leader_id,funnel_stage,last_active_at,optin_marketing,city,vestnik_username,source,joined_at',
     ...rows,
   ].join('\n');
 }

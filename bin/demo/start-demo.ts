@@ -13,6 +13,7 @@ import { startService } from '../modules/service.js';
 import { ConsoleLinks, processRoles } from '../modules/tokens.js';
 import { type Environment, parseSettings } from '../settings/settings.js';
 import { startDealScene } from './deal.js';
+import { readersCsv, recordHistory } from './history.js';
 import { startInboxScene } from './inbox.js';
 import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
 import type { Scene } from './scene.js';
@@ -86,12 +87,15 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
       ...sceneLinks,
     ]);
   });
+  await recordHistory(settings);
   const service = await startService(settings, processRoles, links);
   onStop(service.stop);
 
-  const csv = Readable.from([Buffer.from(sampleCsv(Date.now()))]);
-  const imported = await importSubscribers(service.app, operator, csv, { timezone: settings.timezone });
-  if (!imported.ok) throw new Error(imported.refusal.message);
+  for (const text of [sampleCsv(Date.now()), readersCsv(Date.now())]) {
+    const csv = Readable.from([Buffer.from(text)]);
+    const imported = await importSubscribers(service.app, operator, csv, { timezone: settings.timezone });
+    if (!imported.ok) throw new Error(imported.refusal.message);
+  }
   meetTheBot(sandbox);
   for (const scene of scenes) await scene.begin(service, apiToken);
   return sandbox.url;

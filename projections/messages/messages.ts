@@ -1,5 +1,7 @@
 import { channelTraits } from '../../domain/broadcasts/broadcast.js';
+import { accountOf } from '../../domain/delivery/booking.js';
 import { singleTargetTerms } from '../../domain/delivery/retry-terms.js';
+import type { Envelope } from '../../domain/kernel/envelope.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { type Message, message, type MessageEvent, type MessageSpec } from '../../domain/messages/message.js';
 import { changeJob, endCutJob, jobs, type JobTerms, putJob, timesOf } from '../delivery/jobs.js';
@@ -16,22 +18,24 @@ export const messages: Collection<MessageRow> = {
 };
 
 export const messageProjection = projection(message, {
-  version: 'messages-5',
+  version: 'messages-6',
   collections: [messages, jobs],
-  project: (event, { id }) => [
+  project: (event, { id, envelope }) => [
     upsert(messages, id, (row) => {
       const next = message.evolve(row, event);
       const assetIds = next?.attachments && [...new Set(next.attachments.map(({ assetId }) => assetId))];
       return next && { ...next, id, createdKey: sortable(next.createdAt) + id, ...(assetIds && { assetIds }) };
     }),
-    jobChange(id, event),
+    jobChange(id, event, envelope),
   ],
 });
 
-function jobChange(id: string, event: MessageEvent): Change {
+function jobChange(id: string, event: MessageEvent, envelope?: Envelope): Change {
   switch (event.type) {
-    case 'MessageAccepted':
-      return putJob(id, termsOf(event.spec, event.at));
+    case 'MessageAccepted': {
+      const terms = termsOf(event.spec, event.at);
+      return putJob(id, { ...terms, ...(envelope && { account: accountOf(terms.lane, envelope.by) }) });
+    }
     case 'MessageErased':
       return endCutJob(id, termsOf(event.spec, event.createdAt));
     case 'MessageStopped':

@@ -20,6 +20,7 @@ const benchmarks: Record<string, () => Promise<void>> = {
   waiting: waitingJobs,
   queued: queuedMessages,
   scale: from('./scale.js'),
+  reports: from('./reports.js'),
   posts: from('./posts.js'),
   cards: from('./cards.js'),
   mail: from('./mail.js'),

@@ -45,6 +45,10 @@ export const peopleRequests: Record<string, Request> = {
   'Count: a field that everybody has': everyoneWith({ fields: { city: { present: true } } }),
   'Count: the lack of that field': everyoneWith({ fields: { city: { present: false } } }),
   'Count: a range that holds nearly everybody': everyoneWith({ fields: { score: { min: 10 } } }),
+  'Count: those who joined lately': everyoneWith({ joinedWithinDays: 7 }),
+  'Count: any of a city, a stage and a role': everyoneWith({
+    anyOf: [{ fields: { city: 'City 7' } }, { funnelStageMin: 8 }, { role: 'leader' }],
+  }),
   'Count: a list and a field that both hold everybody': count({
     lists: ['news'],
     segment: { fields: { city: { present: true } } },
@@ -60,6 +64,10 @@ export const broadcastRequests = (id: string): Record<string, Request> => ({
   'Ledger: everybody': get(`/broadcasts/${id}/recipients`),
   'Ledger: the failed': get(`/broadcasts/${id}/recipients?status=failed`),
   'Ledger: those who clicked, nobody': get(`/broadcasts/${id}/recipients?clicked=true`),
+  'Count: those who clicked, nobody': everyoneWith({ engagement: { broadcastId: id, clicked: true } }),
+  'Count: those who got it and did not click, everybody': everyoneWith({
+    engagement: { broadcastId: id, received: true, clicked: false },
+  }),
   'Ledger: one person': get(`/broadcasts/${id}/recipients/u-5`),
 });
 

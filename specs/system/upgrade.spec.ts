@@ -4,6 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
+import { jobs } from '../../projections/delivery/jobs.js';
 import { chatWith } from '../features/bot/support.js';
 import { type MailService, startMailService } from '../features/mail/support.js';
 import { chatOf } from '../support/api.js';
@@ -85,6 +86,23 @@ for (const [wayIn, fill] of Object.entries(waysIn)) {
         const { opened, clicked, unsubscribed } = await service.stats(ids.campaign);
         return opened === 1 && clicked === 1 && unsubscribed === 1;
       });
+    });
+
+    it('shows its history in the reports, as its ledgers have it', async () => {
+      const all = await service.app.documents.find(jobs, { where: [], orderBy: 'id', limit: 1000 });
+      const sending = all.filter(({ kind }) => ['broadcast', 'message', 'publication'].includes(kind));
+      const sums = (rows: { sent: number; failed: number }[]) =>
+        (['sent', 'failed'] as const).map((figure) => rows.reduce((sum, row) => sum + row[figure], 0));
+      const expected = sums(sending.map(({ counts }) => counts));
+      assert.ok(expected.every((count) => count > 0));
+      for (const by of ['day', 'channel', 'sender', 'author']) {
+        const { items } = await service.ok(
+          'GET',
+          `/reports?from=2000-01-01T00:00:00Z&to=2100-01-01T00:00:00Z&by=${by}`,
+        );
+        assert.deepEqual(sums(items), expected, by);
+        if (by === 'author') assert.deepEqual(items.map(({ key }) => key).sort(), ['lead', 'operator']);
+      }
     });
 
     it("obeys the bot's old buttons and invite links", async () => {

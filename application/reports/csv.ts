@@ -1,0 +1,31 @@
+import { stringify } from 'csv-stringify/sync';
+import { figureNames } from '../../projections/reports/totals.js';
+import { guard } from '../people/csv/spreadsheet-text.js';
+import type { Grouping, Line } from './figures.js';
+import type { Growth } from './growth.js';
+
+/** Without the byte order mark, Excel reads UTF-8 as a local code page. */
+const csv = (rows: (string | number)[][]): string =>
+  stringify(rows, { bom: true, record_delimiter: 'windows', quoted_match: /[\r\n]/ });
+
+/** A day is left for the spreadsheet to read as a date. */
+export const reportCsv = (by: Grouping, lines: Line[]): string =>
+  csv([
+    [by, ...(by === 'author' ? ['name'] : []), ...figureNames],
+    ...lines.map((line) => [
+      by === 'day' ? line.key : guard(line.key),
+      ...(line.author ? [guard(line.author.name ?? '')] : []),
+      ...figureNames.map((figure) => line[figure]),
+    ]),
+  ]);
+
+export const growthCsv = ({ days, sources }: Growth): string =>
+  csv([
+    ['source', 'joined', 'lost', ...days],
+    ...sources.map(({ source, joined, lost, steps }) => [
+      guard(source ?? ''),
+      joined,
+      lost,
+      ...days.map((day) => steps[day] ?? 0),
+    ]),
+  ]);
