@@ -2,6 +2,7 @@ import { ContainerModule } from 'inversify';
 import { approvalRoutes } from '../../adapters/inbound/http/api/broadcasts/approval.js';
 import { broadcastRoutes } from '../../adapters/inbound/http/api/broadcasts/broadcasts.js';
 import { deadRunRoutes } from '../../adapters/inbound/http/api/broadcasts/dead-runs.js';
+import { historyRoutes } from '../../adapters/inbound/http/api/broadcasts/history.js';
 import { ledgerReportRoutes } from '../../adapters/inbound/http/api/broadcasts/ledger-reports.js';
 import { verdicts } from '../../adapters/inbound/telegram/approval/verdicts.js';
 import { broadcastList } from '../../adapters/inbound/telegram/screens/broadcast-list.js';
@@ -34,5 +35,6 @@ export const broadcasts = new ContainerModule(({ bind }) => {
   bind(Routes).toResolvedValue(broadcastRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(approvalRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(deadRunRoutes).whenNamed('api');
+  bind(Routes).toResolvedValue(historyRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(ledgerReportRoutes).whenNamed('api');
 });

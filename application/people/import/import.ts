@@ -3,7 +3,8 @@ import type { Actor } from '../../../domain/access/actor.js';
 import { forbidden, may } from '../../../domain/access/may.js';
 import { describeFault, faultDetails } from '../../../domain/kernel/fault.js';
 import { ok, type Result } from '../../../domain/kernel/result.js';
-import type { App } from '../../runtime/app.js';
+import { noteAct } from '../../access/acts.js';
+import { type App, causedBy } from '../../runtime/app.js';
 import type { Cell, TableRow } from '../csv/records.js';
 import { enrolAll } from '../enrol-all.js';
 import type { Enrolled } from '../enrol.js';
@@ -72,7 +73,10 @@ export async function importSubscribers(
   if (!may(actor, 'import subscribers')) return forbidden('import subscribers');
   if (!options.dryRun) await app.readModels.catchUp(projectorPatienceMs);
   const opened = await openFile(app, input, options);
-  return opened.ok ? ok(await importRows(app, opened.value, options)) : opened;
+  if (!opened.ok) return opened;
+  // The audit trail gets one line for the file, and not one for each row.
+  const importing = options.dryRun ? app : causedBy(app, await noteAct(app, 'subscribers.imported'));
+  return ok(await importRows(importing, opened.value, options));
 }
 
 export async function importRows(

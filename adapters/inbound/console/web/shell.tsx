@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { Account } from './access/account.js';
 import { request } from './lib/api.js';
 import { type Route, useRoute } from './lib/route.js';
 import type { Session } from './lib/types.js';
@@ -16,14 +17,12 @@ import { Problem } from './ui/states.js';
 function Guarded({ route }: { route: Route }): VNode {
   const [fault, retry] = useErrorBoundary((error) => console.error(error)) as [Error | undefined, () => void];
   if (fault) return <Problem error={fault} retry={retry} />;
-  return (
-    sections.find(({ name }) => name === route.parts[0])?.show(route) ?? (
-      <Screen title={say('Такой страницы нет', 'No such page')} />
-    )
-  );
+  const section = sections.find(({ name }) => name === route.parts[0]);
+  if (!section) return <Screen title={say('Такой страницы нет', 'No such page')} />;
+  return section.show(route);
 }
 
-export function Shell({ links, onSignedOut }: { links: Session['links']; onSignedOut: () => void }): VNode {
+export function Shell({ session: { links, user }, onSignedOut }: { session: Session; onSignedOut: () => void }): VNode {
   const route = useRoute();
   const address = route.parts.join('/');
   useEffect(() => {
@@ -51,6 +50,7 @@ export function Shell({ links, onSignedOut }: { links: Session['links']; onSigne
           ),
         )}
         <Preferences />
+        {user && <Account user={user} />}
         <ActionButton label={say('Выйти', 'Sign out')} work={() => request('DELETE', '/session').then(onSignedOut)} />
       </footer>
     </div>

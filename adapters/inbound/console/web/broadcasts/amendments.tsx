@@ -3,6 +3,7 @@ import { type AmendmentOutcome, outcomeOf } from '../../../wording/amendments.js
 import { post } from '../lib/api.js';
 import { label } from '../lib/labels.js';
 import { wordReason } from '../lib/reasons.js';
+import { may } from '../lib/rights.js';
 import type { Amendment, Item } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
 import { ConfirmButton } from '../ui/buttons.js';
@@ -88,7 +89,7 @@ function Report({ route, kind, report }: { route: string; kind: Kind; report: Am
         {inDoubt > 0 &&
           ` ${say('Возможные копии, до которых не добраться', 'Possible copies that are out of reach')}: ${number(inDoubt)}.`}
       </p>
-      {failed > 0 && (
+      {failed > 0 && may('see who got a broadcast') && (
         <Paged<Item<'GET /broadcasts/{id}/recall/copies'>>
           key={failed}
           route={`${route}/${kind}/copies?status=failed`}

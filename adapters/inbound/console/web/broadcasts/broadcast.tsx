@@ -4,6 +4,7 @@ import { TelegramMessage } from '../content/telegram-message.js';
 import { path } from '../lib/api.js';
 import { label, titleOf } from '../lib/labels.js';
 import { wordReason } from '../lib/reasons.js';
+import { may } from '../lib/rights.js';
 import type { Broadcast, Page, QueueItem } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { number, people, percent, say } from '../lib/words.js';
@@ -16,6 +17,7 @@ import { Loaded } from '../ui/states.js';
 import { BroadcastActions } from './actions.js';
 import { Amendments, Standing } from './amendments.js';
 import { DeadRuns } from './dead-runs.js';
+import { History } from './history.js';
 import { Ledger, responsesTo } from './ledger.js';
 import { Pace } from './pace.js';
 import { DeliveryChart, Engagement, Failures, LeftOut } from './reports.js';
@@ -98,7 +100,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
                 </span>
               </>
             }
-            actions={<BroadcastActions broadcast={broadcast} />}
+            actions={may('go on with a broadcast') && <BroadcastActions broadcast={broadcast} />}
           >
             {reason && <p class={`notice ${status === 'failed' ? 'bad' : 'warn'}`}>{wordReason(broadcast)}</p>}
             {(status === 'sending' || status === 'scheduled') && (
@@ -118,13 +120,14 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
                   </div>
                   <Message broadcast={broadcast} />
                 </div>
-                <Ledger key={filter} broadcast={broadcast} everyMs={everyMs} />
+                {may('see who got a broadcast') && <Ledger key={filter} broadcast={broadcast} everyMs={everyMs} />}
               </>
             ) : (
               <div class="columns">
                 <Message broadcast={broadcast} />
               </div>
             )}
+            <History of={broadcast} />
           </Screen>
         );
       }}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { post } from '../lib/api.js';
+import { may } from '../lib/rights.js';
 import type { Answer, Item } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
@@ -21,7 +22,7 @@ function Run({ route, run }: { route: string; run: DeadRun }): VNode {
   const { domain, dead, tried, verdict } = run;
   const judge = (given: DeadRun['verdict']) => () =>
     post(`${route}/dead-runs/${encodeURIComponent(domain)}`, { verdict: given });
-  const actions = (
+  const actions = may('judge a run of dead addresses') && (
     <>
       {verdict !== 'alive' && (
         <ConfirmButton

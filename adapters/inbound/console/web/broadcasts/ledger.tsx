@@ -4,6 +4,7 @@ import { reasonCodes } from '../../../../../domain/kernel/reason.js';
 import { apiUrl, path, post, withQuery } from '../lib/api.js';
 import { label, nameOf, optionsOf } from '../lib/labels.js';
 import { wordReason } from '../lib/reasons.js';
+import { may } from '../lib/rights.js';
 import { useFilter } from '../lib/route.js';
 import type { Broadcast, Item, Page, Subscriber } from '../lib/types.js';
 import { useGet, useLoad } from '../lib/use-load.js';
@@ -129,9 +130,11 @@ export function Ledger({ broadcast, everyMs }: { broadcast: Broadcast; everyMs: 
     <Card
       title={say('Получатели', 'Recipients')}
       actions={
-        <a class="button" download="recipients.csv" href={apiUrl(withQuery(`${route}/export`, query))}>
-          {say('Скачать CSV', 'Export CSV')}
-        </a>
+        may('export a ledger') && (
+          <a class="button" download="recipients.csv" href={apiUrl(withQuery(`${route}/export`, query))}>
+            {say('Скачать CSV', 'Export CSV')}
+          </a>
+        )
       }
     >
       <div class="filters">

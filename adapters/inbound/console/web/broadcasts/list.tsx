@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { path, withQuery } from '../lib/api.js';
 import { optionsOf, titleOf } from '../lib/labels.js';
+import { may } from '../lib/rights.js';
 import { useFilter } from '../lib/route.js';
 import type { Broadcast } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
@@ -52,9 +53,11 @@ export function BroadcastList(): VNode {
     <Screen
       title={say('Рассылки', 'Broadcasts')}
       actions={
-        <a class="button primary" href="#/compose">
-          {say('Новая рассылка', 'New broadcast')}
-        </a>
+        may('write to a structure') && (
+          <a class="button primary" href="#/compose">
+            {say('Новая рассылка', 'New broadcast')}
+          </a>
+        )
       }
     >
       <Card>

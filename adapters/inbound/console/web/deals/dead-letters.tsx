@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { path, post } from '../lib/api.js';
 import { optionsOf } from '../lib/labels.js';
 import { wordReason } from '../lib/reasons.js';
+import { may } from '../lib/rights.js';
 import { useFilter } from '../lib/route.js';
 import type { Answer, Item } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
@@ -50,7 +51,7 @@ function LetterItem({ letter, onReplayed }: { letter: Letter; onReplayed: (outco
             {code} · {origin.topic} · <Time at={createdAt} />
           </small>
         </div>
-        {status === 'open' && (
+        {status === 'open' && may('handle dead letters') && (
           <div class="row">
             <ActionButton
               label={say('Повторить', 'Replay')}

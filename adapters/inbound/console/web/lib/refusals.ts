@@ -164,6 +164,37 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
   'dead-letter-not-found': say('Такой необработанной записи нет', 'There is no such dead letter'),
   'already-replayed': say('Эта запись уже обработана', 'This dead letter has been replayed'),
 
+  'outside-role': say('Ваша роль этого не позволяет', 'Your role does not allow this'),
+  'wrong-password': (_, field) =>
+    field === 'current'
+      ? say('Нынешний пароль не подходит', 'That is not your present password')
+      : say('Логин или пароль не подходит', 'The login or the password is wrong'),
+  'too-many-guesses': say(
+    'Слишком много попыток. Подождите до 10 минут.',
+    'Too many tries. Wait for up to 10 minutes.',
+  ),
+  'password-length': ({ min = '', max = '' }) =>
+    say(`В пароле должно быть от ${min} до ${max} знаков`, `A password has ${min} to ${max} characters`),
+  'password-weak': say(
+    'Пароль не должен совпадать с логином или повторять несколько знаков',
+    'A password must not be the login, or a few characters repeated',
+  ),
+  'setup-link-dead': say(
+    'Эта ссылка уже использована, заменена или устарела. Попросите у администратора новую',
+    'This link was used, was replaced or has expired. Ask an administrator for another',
+  ),
+  'login-invalid': say(
+    'В логине могут быть буквы, цифры и знаки . _ @ + -, без пробелов, всего до 64',
+    'A login has up to 64 letters, digits and the signs . _ @ + -, and no spaces',
+  ),
+  'login-taken': say('Этот логин уже занят', 'Another user has this login'),
+  'last-administrator': say(
+    'Это последний администратор. Сначала добавьте другого',
+    'This is the last administrator. Add another one first',
+  ),
+  'user-disabled': say('Сначала откройте этому пользователю доступ', 'Enable this user first'),
+  'user-not-found': say('Этот пользователь уже удалён', 'This user has been removed'),
+
   'sender-not-found': say('Такого отправителя нет в настройках', 'The settings name no such sender'),
   'email-off': say('Почта выключена: задайте SMTP_URL и MAIL_FROM', 'Email is off: set SMTP_URL and MAIL_FROM'),
   'public-url-unset': say(

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { BroadcastTable } from '../broadcasts/list.js';
+import { may } from '../lib/rights.js';
 import type { Broadcast, Overview, Page, QueueItem } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
@@ -19,15 +20,17 @@ export function OverviewScreen(): VNode {
     <Screen
       title={say('Обзор', 'Overview')}
       actions={
-        <a class="button primary" href="#/compose">
-          {say('Новая рассылка', 'New broadcast')}
-        </a>
+        may('write to a structure') && (
+          <a class="button primary" href="#/compose">
+            {say('Новая рассылка', 'New broadcast')}
+          </a>
+        )
       }
     >
       <Loaded from={overview}>
         {({ channels, decisions, nextStep }) => (
           <>
-            {nextStep && <NextStep step={nextStep} />}
+            {nextStep && may('import subscribers') && <NextStep step={nextStep} />}
             <div class="columns">
               <div class="stack">
                 <Card title={say('Сейчас отправляется', 'Sending now')}>
@@ -45,7 +48,7 @@ export function OverviewScreen(): VNode {
                     }
                   </Loaded>
                 </Card>
-                <Decisions decisions={decisions} />
+                {may('go on with a broadcast') && <Decisions decisions={decisions} />}
               </div>
               <Card title={say('Каналы', 'Channels')}>
                 <ul class="items">

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { asApiError, path, request } from '../lib/api.js';
 import { label, optionsOf } from '../lib/labels.js';
+import { may } from '../lib/rights.js';
 import type { Change } from '../lib/storage.js';
 import type { Subscriber } from '../lib/types.js';
 import { useFields } from '../lib/use-fields.js';
@@ -96,12 +97,14 @@ function Inputs({ person, form, change }: Props & { person: Subscriber }): VNode
           value={form.status}
           onChange={(status) => change({ status })}
         />
-        <SelectField
-          label={say('Роль', 'Role')}
-          options={optionsOf(['member', 'leader'] as const)}
-          value={form.role}
-          onChange={(role) => change({ role })}
-        />
+        {may('appoint a leader') && (
+          <SelectField
+            label={say('Роль', 'Role')}
+            options={optionsOf(['member', 'leader'] as const)}
+            value={form.role}
+            onChange={(role) => change({ role })}
+          />
+        )}
         <NumberField
           label={say('Этап воронки', 'Funnel stage')}
           names={/^funnelStage/}

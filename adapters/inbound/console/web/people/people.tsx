@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { apiUrl } from '../lib/api.js';
+import { may } from '../lib/rights.js';
 import type { Route } from '../lib/route.js';
 import { say } from '../lib/words.js';
-import { Screen, Tabs } from '../ui/layout.js';
+import { NotForYou, Screen, Tabs } from '../ui/layout.js';
 import { Fields } from './fields.js';
 import { Import } from './import.js';
 import { Lists } from './lists.js';
@@ -13,19 +14,23 @@ import { Structures } from './structures.js';
 
 export function People({ parts: [, tab, id], query }: Route): VNode {
   if (tab === 'id' && id) return <PersonScreen id={id} />;
-  if (tab === 'import') return <Import />;
+  if (tab === 'import') return may('import subscribers') ? <Import /> : <NotForYou />;
   const title = say('Люди', 'People');
   return (
     <Screen
       title={title}
       actions={
         <>
-          <a class="button" download="subscribers.csv" href={apiUrl('/subscribers/export')}>
-            {say('Скачать всех', 'Export everyone')}
-          </a>
-          <a class="button primary" href="#/people/import">
-            {say('Импорт', 'Import')}
-          </a>
+          {may('export subscribers') && (
+            <a class="button" download="subscribers.csv" href={apiUrl('/subscribers/export')}>
+              {say('Скачать всех', 'Export everyone')}
+            </a>
+          )}
+          {may('import subscribers') && (
+            <a class="button primary" href="#/people/import">
+              {say('Импорт', 'Import')}
+            </a>
+          )}
         </>
       }
     >

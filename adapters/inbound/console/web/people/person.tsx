@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { apiUrl, path, post } from '../lib/api.js';
 import { label, nameOf } from '../lib/labels.js';
+import { may } from '../lib/rights.js';
 import type { Channel, Subscriber } from '../lib/types.js';
 import { useFields } from '../lib/use-fields.js';
 import { useGet } from '../lib/use-load.js';
@@ -38,7 +39,12 @@ export function Profile({ person }: { person: Subscriber }): VNode {
   return (
     <Card
       title={say('Профиль', 'Profile')}
-      actions={email !== null && !reachability.email && status !== 'deleted' && <Unsuppress person={person} />}
+      actions={
+        email !== null &&
+        !reachability.email &&
+        status !== 'deleted' &&
+        may('lift a suppression') && <Unsuppress person={person} />
+      }
     >
       <Facts
         facts={[
@@ -70,32 +76,38 @@ export function Profile({ person }: { person: Subscriber }): VNode {
 const Actions = ({ person }: { person: Subscriber }): VNode => (
   <>
     <Opener label={say('Изменить', 'Edit')}>{(close) => <EditPerson person={person} onClose={close} />}</Opener>
-    <Opener label={say('Объединить', 'Merge')}>{(close) => <MergePerson person={person} onClose={close} />}</Opener>
+    {may('merge subscribers') && (
+      <Opener label={say('Объединить', 'Merge')}>{(close) => <MergePerson person={person} onClose={close} />}</Opener>
+    )}
     {person.telegramId !== null && (
       <a class="button" href={path`#/inbox/${person.id}`}>
         {say('Переписка', 'Conversation')}
       </a>
     )}
-    <a class="button" download="person.json" href={apiUrl(path`/subscribers/${person.id}/data`)}>
-      {say('Скачать данные', 'Download their data')}
-    </a>
-    <ConfirmButton
-      label={say('Стереть', 'Erase')}
-      verb={say('Стереть навсегда', 'Erase for good')}
-      title={say('Стереть данные человека?', 'Erase this person?')}
-      danger
-      work={(key) => post(path`/subscribers/${person.id}/erase`, undefined, key)}
-    >
-      <p>
-        <strong>{nameOf(person)}</strong>
-      </p>
-      <p>
-        {say(
-          'Имя, адреса, поля, переписка и тексты личных сообщений будут уничтожены, и импорт их не вернёт. Останутся только id и счётчики в статистике.',
-          'Their name, addresses, fields, conversation and the text of single messages to them are destroyed, and no import can bring them back. Only the id and the counts in statistics remain.',
-        )}
-      </p>
-    </ConfirmButton>
+    {may("read all of a subscriber's data") && (
+      <a class="button" download="person.json" href={apiUrl(path`/subscribers/${person.id}/data`)}>
+        {say('Скачать данные', 'Download their data')}
+      </a>
+    )}
+    {may('erase a subscriber') && (
+      <ConfirmButton
+        label={say('Стереть', 'Erase')}
+        verb={say('Стереть навсегда', 'Erase for good')}
+        title={say('Стереть данные человека?', 'Erase this person?')}
+        danger
+        work={(key) => post(path`/subscribers/${person.id}/erase`, undefined, key)}
+      >
+        <p>
+          <strong>{nameOf(person)}</strong>
+        </p>
+        <p>
+          {say(
+            'Имя, адреса, поля, переписка и тексты личных сообщений будут уничтожены, и импорт их не вернёт. Останутся только id и счётчики в статистике.',
+            'Their name, addresses, fields, conversation and the text of single messages to them are destroyed, and no import can bring them back. Only the id and the counts in statistics remain.',
+          )}
+        </p>
+      </ConfirmButton>
+    )}
   </>
 );
 

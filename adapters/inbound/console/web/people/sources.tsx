@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { get, path, request } from '../lib/api.js';
 import { label } from '../lib/labels.js';
+import { may } from '../lib/rights.js';
 import type { Change } from '../lib/storage.js';
 import { categories, type Category, type Item } from '../lib/types.js';
 import { say } from '../lib/words.js';
@@ -112,7 +113,11 @@ const Actions = ({ policy }: { policy: Policy }): VNode => (
 export const Sources = (): VNode => (
   <Card
     title={say('Правила источников', 'Source policies')}
-    actions={<Opener label={say('Новое правило', 'New policy')}>{(close) => <NewPolicy onClose={close} />}</Opener>}
+    actions={
+      may('change source policies') && (
+        <Opener label={say('Новое правило', 'New policy')}>{(close) => <NewPolicy onClose={close} />}</Opener>
+      )
+    }
   >
     <p class="muted">
       {say(
@@ -131,7 +136,11 @@ export const Sources = (): VNode => (
           columns={[
             [say('Источник', 'Source'), ({ source }) => source],
             [say('Можно отправлять', 'May get'), listed],
-            [say('Действия', 'Actions'), (policy) => <Actions policy={policy} />, 'actions'],
+            [
+              say('Действия', 'Actions'),
+              (policy) => may('change source policies') && <Actions policy={policy} />,
+              'actions',
+            ],
           ]}
         />
       )}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { path, post, withQuery } from '../lib/api.js';
+import { may } from '../lib/rights.js';
 import type { Answer, Subscriber } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { people, say } from '../lib/words.js';
@@ -46,9 +47,11 @@ export function Team({ person: { id, role } }: { person: Subscriber }): VNode | 
     <Card
       title={say('Структура', 'Team')}
       actions={
-        <Opener label={say('Перенести структуру', 'Move the team')}>
-          {(close) => <MoveTeam from={id} size={size} onClose={close} />}
-        </Opener>
+        may('move a team') && (
+          <Opener label={say('Перенести структуру', 'Move the team')}>
+            {(close) => <MoveTeam from={id} size={size} onClose={close} />}
+          </Opener>
+        )
       }
     >
       <a href={path`#/people?leaderId=${id}`}>{people(size)}</a>

@@ -6,6 +6,7 @@ import { TelegramMessage } from '../content/telegram-message.js';
 import { path, post, withQuery } from '../lib/api.js';
 import { label, titleOf } from '../lib/labels.js';
 import { wordReason } from '../lib/reasons.js';
+import { may } from '../lib/rights.js';
 import { useZone } from '../lib/time.js';
 import type { PostOrSeries } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
@@ -80,7 +81,7 @@ export function PostScreen({ id }: { id: string }): VNode {
                 {label(kind)} · {nameOfChat(chatId)}
               </>
             }
-            actions={<Actions route={route} of={found} />}
+            actions={may("post without Telegram's word") && <Actions route={route} of={found} />}
           >
             {reason && <p class="notice warn">{wordReason(found)}</p>}
             {status === 'scheduled' && <ChatCheck sender={found.sender} chatId={String(chatId)} />}

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
+import { may } from '../lib/rights.js';
 import type { Route } from '../lib/route.js';
 import { say } from '../lib/words.js';
-import { Screen, Tabs } from '../ui/layout.js';
+import { NotForYou, Screen, Tabs } from '../ui/layout.js';
 import { Calendar } from './calendar.js';
 import { NewPost } from './new-post.js';
 import { PostScreen } from './post.js';
@@ -9,15 +10,18 @@ import { Posts } from './posts.js';
 import { Waiting } from './waiting.js';
 
 export function QueueSection({ parts: [, tab, id] }: Route): VNode {
-  if (tab === 'post') return id ? <PostScreen id={id} /> : <NewPost />;
+  if (tab === 'post' && id) return <PostScreen id={id} />;
+  if (tab === 'post') return may("post without Telegram's word") ? <NewPost /> : <NotForYou />;
   const title = say('Очередь и календарь', 'Queue and calendar');
   return (
     <Screen
       title={title}
       actions={
-        <a class="button primary" href="#/queue/post">
-          {say('Новый пост в канал', 'New channel post')}
-        </a>
+        may("post without Telegram's word") && (
+          <a class="button primary" href="#/queue/post">
+            {say('Новый пост в канал', 'New channel post')}
+          </a>
+        )
       }
     >
       <Tabs

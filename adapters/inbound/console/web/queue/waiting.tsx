@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { get, path, request } from '../lib/api.js';
 import { label } from '../lib/labels.js';
+import { may } from '../lib/rights.js';
 import type { Channel, Page, QueueItem } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
 import { ActionButton } from '../ui/buttons.js';
@@ -70,7 +71,8 @@ const Lane = ({ channel, sender }: { channel: Channel; sender: string }): VNode 
               [
                 say('Порядок', 'Order'),
                 (item) =>
-                  item.kind === 'broadcast' && (
+                  item.kind === 'broadcast' &&
+                  may('go on with a broadcast') && (
                     <>
                       <ActionButton label={say('В начало', 'Put first')} work={() => reorder(item, 'first')} />
                       <ActionButton label={say('В конец', 'Put last')} work={() => reorder(item, 'last')} />

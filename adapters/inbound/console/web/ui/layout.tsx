@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { say } from '../lib/words.js';
 
 interface Props {
   title: string;
@@ -29,6 +30,13 @@ export function Screen({ title, note, actions, children }: Props & { note?: Comp
     </>
   );
 }
+
+/** In place of a screen that the user's role has no right to, but whose address they have followed. */
+export const NotForYou = (): VNode => (
+  <Screen title={say('Этот раздел вам недоступен', 'Your role does not include this')}>
+    <p>{say('Если он вам нужен, попросите администратора.', 'Ask an administrator if you need it.')}</p>
+  </Screen>
+);
 
 export const Card = ({ title, actions, children }: Partial<Props>): VNode => (
   <section class="card">

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { path } from '../lib/api.js';
 import { label } from '../lib/labels.js';
+import { may } from '../lib/rights.js';
 import { showTime, useZone } from '../lib/time.js';
 import type { Stats } from '../lib/types.js';
 import { percent, say } from '../lib/words.js';
@@ -26,9 +27,8 @@ export function Time({ at }: { at: string | null | undefined }): VNode | null {
   ) : null;
 }
 
-export const PersonLink = ({ id, name }: { id: string; name?: string }): VNode => (
-  <a href={path`#/people/id/${id}`}>{name ?? id}</a>
-);
+export const PersonLink = ({ id, name }: { id: string; name?: string }): VNode =>
+  may('see a subscriber') ? <a href={path`#/people/id/${id}`}>{name ?? id}</a> : <>{name ?? id}</>;
 
 export const ProgressBar = ({ stats }: { stats: Stats }): VNode => (
   <div

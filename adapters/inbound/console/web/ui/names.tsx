@@ -1,9 +1,9 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { path } from '../lib/api.js';
+import { path, post } from '../lib/api.js';
 import { describeAudience, nameOf, titleOf } from '../lib/labels.js';
 import type { Audience, Chat, Content, List, Page, Subscriber } from '../lib/types.js';
-import { useGet } from '../lib/use-load.js';
+import { useGet, useLoad } from '../lib/use-load.js';
 
 // Names for answers that hold only an id. The id stands in while a name loads, or when there is none.
 
@@ -13,8 +13,11 @@ export function TitleOf({ route }: { route: string }): VNode {
 }
 
 export function usePersonName(id: string | null | undefined): string {
-  const { data } = useGet<Subscriber>(id ? path`/subscribers/${id}` : null);
-  return data && data.id === id ? nameOf(data) : (id ?? '');
+  const found = useLoad(id === '' ? null : (id ?? null), () =>
+    post<Page<Subscriber>>('/subscribers/lookup', { ids: [id] }),
+  );
+  const person = found.stale ? undefined : found.data?.items[0];
+  return person ? nameOf(person) : (id ?? '');
 }
 
 const KnownLists = createContext<List[]>([]);

@@ -19,6 +19,7 @@ import { recipientStatuses } from '../../../../../projections/delivery/ledger.js
 import { flag, formatOptionalTime, formatTime, timeAnswer, timeInput, versionAnswer } from '../../frame/schemas.js';
 import { amendmentAnswer, showAmendment } from '../amendments/schemas.js';
 import { audienceInput as audience } from '../audiences/schemas.js';
+import { authorAnswer } from '../kernel/authors.js';
 import { optionalReasonFields, reasonCode, showOptionalReason } from '../kernel/reasons.js';
 import { senderInput } from '../kernel/senders.js';
 import { anyContent } from './content.js';
@@ -121,6 +122,7 @@ export const broadcastAnswer = z.object({
   priority: z.int(),
   authorId: z.string().nullable().describe('The leader who wrote it in the bot'),
   approval: approvalAnswer.nullable().describe("The latest request to approve a leader's broadcast"),
+  createdBy: authorAnswer.optional(),
   stats: statsAnswer,
   possibleDuplicates: count.describe('People who were sent it again after an attempt in doubt'),
   leftOut: z
@@ -152,6 +154,7 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   paid: view.paid,
   priority: view.priority,
   authorId: view.authorId,
+  createdBy: view.createdBy,
   approval: view.review ? showApproval(view.review) : null,
   stats: view.stats,
   possibleDuplicates: view.possibleDuplicates,
