@@ -47,6 +47,8 @@ import type { TelegramChatEvent } from '../../domain/posts/telegram-chat.js';
 import type { CustomEventEvent } from '../../domain/sequences/custom-event.js';
 import type { EnrolmentEvent } from '../../domain/sequences/enrolment.js';
 import type { SequenceEvent } from '../../domain/sequences/sequence.js';
+import type { EndpointEvent } from '../../domain/webhooks/endpoint.js';
+import type { OutboxEvent } from '../../domain/webhooks/outbox.js';
 import type { RestoreEvent } from '../runtime/installation.js';
 import type { KnownEvents } from './upcasters.js';
 
@@ -182,6 +184,18 @@ const catalogue = new Map(
       ProgressClosed: { broadcastRevision: number },
     }),
     notice: shapes<NoticeEvent>({ NoticeRaised: { sender: text, about: record, at }, NoticeSettled: {} }),
+    endpoint: shapes<EndpointEvent>({
+      EndpointAdded: { spec: z.object({ url: text, events: z.array(text), active: flag }), seed: text, at },
+      EndpointChanged: { changes: record },
+      EndpointSecretRotated: { seed: text, overlapUntil: number, at },
+      EndpointGone: {},
+      EndpointRemoved: {},
+    }),
+    outbox: shapes<OutboxEvent>({
+      WebhooksQueued: { events: z.array(z.object({ id: text, type: text, at, data: record })), at },
+      WebhooksAttempted: { attempts: z.array(z.object({ id: text, at, reason: reason.optional() })) },
+      WebhooksReplayed: { ids: z.array(text), at },
+    }),
     reactor: shapes<ReactorEvent>({
       ReactorStarted: {},
       ReactorAdvanced: { to: z.object({ stream: text, revision: number, id: text }) },

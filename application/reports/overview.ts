@@ -17,6 +17,7 @@ import { examineLane, type LaneStatus } from '../delivery/pacing/lane-status.js'
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 import { findSender } from '../runtime/senders.js';
+import { endpointViews } from '../webhooks/queries.js';
 import { sendersToShow } from './senders.js';
 
 export const decisionKinds = [
@@ -26,6 +27,7 @@ export const decisionKinds = [
   'publication-unknown',
   'publication-failed',
   'dead-letters',
+  'webhook-troubled',
 ] as const;
 
 export const setupSteps = ['connect-channel', 'add-people', 'first-broadcast'] as const;
@@ -76,6 +78,7 @@ export async function readOverview(app: App, actor: Actor): Promise<Result<Overv
     troubledPosts(app, 'unknown', 0),
     troubledPosts(app, 'failed', Math.max(0, app.clock.now() - failedPostMs)),
     openDeadLetters(app),
+    troubledEndpoints(app),
   ]);
   return ok({ channels: statuses, decisions: decisions.flat(), nextStep: await nextStep(app, statuses) });
 }
@@ -135,6 +138,12 @@ async function troubledPosts(app: App, status: 'unknown' | 'failed', since: numb
 async function openDeadLetters(app: App): Promise<OpenDecision[]> {
   const count = await app.documents.count(deadLetters, [{ field: 'status', eq: 'open' }]);
   return count > 0 ? [{ kind: 'dead-letters', id: null, count, reason: null }] : [];
+}
+
+async function troubledEndpoints(app: App): Promise<OpenDecision[]> {
+  return (await endpointViews(app)).flatMap(({ id, counts, reason }) =>
+    reason ? { kind: 'webhook-troubled', id, count: counts.pending, reason } : [],
+  );
 }
 
 async function nextStep({ documents }: App, statuses: ChannelStatus[]): Promise<Overview['nextStep']> {

@@ -27,6 +27,7 @@ import { smtp } from './smtp.js';
 import { stores } from './stores.js';
 import { telegram } from './telegram.js';
 import { App, type ProcessRole, Settings } from './tokens.js';
+import { webhooks } from './webhooks.js';
 
 /** The bot shows its menu and its commands in this order. */
 const modules = [
@@ -48,6 +49,7 @@ const modules = [
   conversations,
   signup,
   notices,
+  webhooks,
   reports,
   audit,
   operations,

@@ -137,6 +137,9 @@ const rights = {
   'list dead letters': to('editor', ['read', 'deals']),
   'handle dead letters': to('admin', ['deals']),
 
+  'manage webhooks': to('admin'),
+  'read the feed': to('editor', ['read']),
+
   'read reports': to('viewer', ['read']),
   'see the overview': to('viewer', ['read']),
   'list senders': to('viewer', everyScope),

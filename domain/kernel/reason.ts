@@ -126,6 +126,16 @@ export const sentences = {
   suppressed: ['suppressed'],
   reported: ['reported'],
 
+  // Webhooks.
+  'webhook-refused': ['The endpoint answered {status}'],
+  'webhook-redirects': ['The endpoint answered {status}, and no redirect is followed'],
+  'webhook-gone': ['The endpoint answered 410, which asks for no more requests'],
+  'webhook-timeout': ['The endpoint did not answer within {seconds} s'],
+  'webhook-unreachable': ['No connection to the endpoint: {detail}'],
+  'webhook-slow': ['The endpoint took {seconds} s to answer'],
+  'webhook-behind': ['An event has waited {seconds} s for its turn'],
+  'webhook-held': ['Held after a restore: some events may have been sent since the backup'],
+
   // Dead letters.
   'deal-without-chat': ['The deal had no chat within {seconds} s'],
   'record-invalid': ['{detail}'],

@@ -199,6 +199,24 @@ const wordings: Record<ReasonCode, Wording | readonly Wording[]> = {
   suppressed: ['Этот адрес отключён раньше', 'This address was suppressed earlier'],
   reported: ['Отмечен как недоступный', 'Marked as unreachable'],
 
+  'webhook-refused': ['Получатель ответил ошибкой {status}', 'The receiver answered with the error {status}'],
+  'webhook-redirects': [
+    'Адрес перенаправляет на другой ({status}): укажите конечный',
+    'The address redirects to another ({status}): give the final one',
+  ],
+  'webhook-gone': [
+    'Получатель ответил 410 и просит больше не присылать',
+    'The receiver answered 410, which asks for no more',
+  ],
+  'webhook-timeout': ['Получатель не ответил за {seconds} с', 'The receiver did not answer within {seconds} s'],
+  'webhook-unreachable': ['Нет соединения с получателем ({detail})', 'No connection to the receiver ({detail})'],
+  'webhook-slow': ['Получатель отвечал {seconds} с', 'The receiver took {seconds} s to answer'],
+  'webhook-behind': ['Событие ждёт своей очереди {seconds} с', 'An event has waited {seconds} s for its turn'],
+  'webhook-held': [
+    'Приостановлен после восстановления: часть событий могла уже уйти',
+    'Held after a restore: some events may have gone already',
+  ],
+
   'deal-without-chat': ['Чат сделки не появился за {seconds} с', 'The deal had no chat within {seconds} s'],
   'record-invalid': ['Запись не подходит под контракт ({detail})', 'The record breaks the contract ({detail})'],
 

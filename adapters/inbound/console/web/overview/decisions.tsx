@@ -28,6 +28,11 @@ function explain({ kind, id, count }: Decision): [words: string, href: string] {
         `${say('Необработанные события CRM', 'Dead letters from the CRM')}: ${number(count)}`,
         '#/deals/dead-letters',
       ];
+    case 'webhook-troubled':
+      return [
+        `${say('Вебхук не доставляется вовремя. Событий ждёт', 'A webhook is not getting through. Events waiting')}: ${number(count)}`,
+        path`#/webhooks/${id ?? ''}`,
+      ];
     default:
       return [kind, '#/'];
   }
@@ -44,7 +49,7 @@ export const Decisions = ({ decisions }: { decisions: Decision[] }): VNode => (
           return (
             <li key={words + href}>
               <a href={href}>{words}</a>
-              {decision.id && (
+              {decision.id && decision.kind !== 'webhook-troubled' && (
                 <p class="muted">
                   <TitleOf
                     route={

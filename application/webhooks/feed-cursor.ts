@@ -1,0 +1,66 @@
+import { broadcast } from '../../domain/broadcasts/broadcast.js';
+import { delivery } from '../../domain/delivery/delivery.js';
+import { engagement } from '../../domain/engagement/engagement.js';
+import { parseStream } from '../../domain/kernel/aggregate.js';
+import type { EventAddress } from '../../domain/kernel/reactor.js';
+import { address } from '../../domain/people/address.js';
+import { erasures } from '../../domain/people/erasures.js';
+import { logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
+import type { App } from '../runtime/app.js';
+import { installationStream, type RestoreEvent } from '../runtime/installation.js';
+import { sealToken, type Sign, unsealToken } from '../runtime/tokens.js';
+import { timeOf } from './sources.js';
+
+/**
+ * A place in the feed. A restore changes positions and an erasure cuts streams, so it names several events, of which
+ * the newest that still stands is used.
+ */
+export interface Cursor {
+  last?: EventAddress;
+  /** The last one of another stream. */
+  previous?: EventAddress;
+  /** The last one of a stream that is never cut. */
+  lasting?: EventAddress;
+  /** When the newest of them was recorded. */
+  at: number;
+}
+
+export const feedStart: Cursor = { at: 0 };
+
+export const lastingPrefixes = [address, erasures, broadcast, delivery, engagement].map(({ prefix }) => prefix);
+
+export function advance(cursor: Cursor, recorded: RecordedEvent): Cursor {
+  const { stream, revision, id } = recorded;
+  const last = { stream, revision, id };
+  const isLasting = lastingPrefixes.includes(parseStream(stream).prefix);
+  return {
+    last,
+    previous: cursor.last?.stream === stream ? cursor.previous : cursor.last,
+    lasting: isLasting ? last : cursor.lasting,
+    at: (isLasting ? timeOf(recorded) : recorded.envelope?.recordedAt) ?? cursor.at,
+  };
+}
+
+/** Sealed, because the names of some streams are secrets. */
+export const sealCursor = (sign: Sign, cursor: Cursor): string => sealToken(sign, 'feed', [JSON.stringify(cursor)]);
+
+export function unsealCursor(sign: Sign, token: string): Cursor | undefined {
+  const [json] = unsealToken(sign, 'feed', token) ?? [];
+  return json === undefined ? undefined : (JSON.parse(json) as Cursor);
+}
+
+/** Never later than the cursor's place, so that an event may come again and none is missed. */
+export async function positionOf({ log }: App, { last, previous, lasting, at }: Cursor): Promise<Position> {
+  for (const mark of [last, previous, lasting]) {
+    const [found] = mark ? await log.read(mark.stream, mark.revision, 1) : [];
+    if (found && found.id === mark?.id) return found.position;
+  }
+  // A cursor that is newer than the restored backup has been through all of it.
+  let isNewer = false;
+  for (const { event, position } of await log.read(installationStream, 0, Number.MAX_SAFE_INTEGER)) {
+    const restore = event as RestoreEvent;
+    if (restore.type === 'RestoreBegun') isNewer = at > Date.parse(restore.backupTakenAt);
+    else if (isNewer && event.type === 'RestoreFinished') return position;
+  }
+  return logStart;
+}
