@@ -28,7 +28,7 @@ export function newPoll(world: World, payload: Payload): Poll {
     throw badRequest(`poll options length must not exceed ${MAX_OPTION}`);
   }
   return {
-    id: world.nextId(),
+    id: `${world.bot.id}${world.nextId()}`,
     question,
     options: options.map((text, place) => ({ persistent_id: String(place), text, voter_count: 0 })),
     total_voter_count: 0,

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Link } from '../../domain/content/link.js';
 import type { Content } from '../../domain/content/mail-content.js';
 import type { ExpectedData } from '../../domain/content/message-data.js';
+import type { Manner } from '../../domain/content/telegram-content.js';
 import { refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import type { Category } from '../../domain/people/consent.js';
 import type { Dispatch } from '../ports/channel.js';
@@ -9,7 +10,7 @@ import type { App } from '../runtime/app.js';
 import type { Addressee, Render } from './render.js';
 
 /** What a broadcast says to everyone. */
-export interface Mailing {
+export interface Mailing extends Manner {
   sender?: string;
   content: Content;
   category: Category;
@@ -18,7 +19,7 @@ export interface Mailing {
 }
 
 /** What a single message says to its one reader. `order` is their place in its ledger. */
-export interface Single {
+export interface Single extends Manner {
   content: Content;
   category: Category | null;
   person: Addressee;

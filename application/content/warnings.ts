@@ -101,7 +101,7 @@ export async function contentWarnings(app: App, content: Partial<MailContent> & 
     preheader: tagsIn(preheader),
     [body]: [...(html ? await faultsInHtml(app, html) : []), ...tagsIn(markdown ?? html)],
     text: [...[text, ...entities.map(({ url = '' }) => url)].flatMap(tagsIn), ...firstCustomEmoji(content)],
-    buttons: buttons.flat().flatMap((button) => [button.text, button.url].flatMap(tagsIn)),
+    buttons: buttons.flat().flatMap((button) => [button.text, button.url ?? ''].flatMap(tagsIn)),
   };
   const warnings = new Map<string, Warning>();
   for (const [part, faults] of Object.entries(byPart)) {

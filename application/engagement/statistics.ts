@@ -8,11 +8,13 @@ import { findAll } from '../../projections/kernel/page.js';
 import { type BroadcastView, getBroadcast } from '../broadcasts/queries.js';
 import { channelRules } from '../content/channels.js';
 import type { App } from '../runtime/app.js';
+import { type PollResults, pollResultsOf } from './polls.js';
 
 interface Statistics {
   broadcast: BroadcastView;
   /** The content's links in its order, then those of earlier versions that were clicked. */
   links: { url: string; tally: Tally }[];
+  poll: PollResults | null;
   /** The hours in which something happened, oldest first. */
   timeline: { at: number; tally: Tally }[];
 }
@@ -40,6 +42,7 @@ export async function getStatistics(app: App, actor: Actor, id: string): Promise
   const urls = new Map([...current, ...clicked.values()].map((link) => [link.id, link.url]));
   return ok({
     broadcast,
+    poll: await pollResultsOf(app, id, broadcast.content),
     links: [...urls].map(([link, url]) => ({ url, tally: clicks.get(link) ?? {} })),
     timeline: [...hours].map(([at, tally]) => ({ at: Number(at), tally })),
   });

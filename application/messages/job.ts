@@ -1,3 +1,4 @@
+import { mannerOf } from '../../domain/content/telegram-content.js';
 import { eligibility, type SendingPolicy } from '../../domain/delivery/eligibility.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
 import { message, stop } from '../../domain/messages/message.js';
@@ -64,6 +65,7 @@ async function prepareMessage(app: App, { startsAt }: JobRow, facts: Facts, orde
   if (!('send' in eligible)) return { target, ...eligible };
   const rendered = await channelRules[channel].renderSingle(app, {
     content: row.content,
+    ...mannerOf(row),
     category,
     person: { ...person, data: row.data },
     job,

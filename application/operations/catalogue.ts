@@ -8,6 +8,7 @@ import type { BroadcastEvent } from '../../domain/broadcasts/broadcast.js';
 import type { DeadRunEvent } from '../../domain/broadcasts/dead-run.js';
 import type { QuotaTaken } from '../../domain/broadcasts/quota.js';
 import type { RollCalled } from '../../domain/broadcasts/roll-call.js';
+import type { ButtonEvent } from '../../domain/content/answer-button.js';
 import type { AssetEvent } from '../../domain/content/asset.js';
 import type { BrandChanged } from '../../domain/content/brand.js';
 import type { LinkEvent } from '../../domain/content/link.js';
@@ -24,6 +25,8 @@ import type { DeferralEvent } from '../../domain/delivery/deferral.js';
 import type { DeliveryEvent } from '../../domain/delivery/delivery.js';
 import type { LaneEvent } from '../../domain/delivery/lane.js';
 import type { EngagementEvent } from '../../domain/engagement/engagement.js';
+import type { PollEvent } from '../../domain/engagement/poll.js';
+import type { PostClicked } from '../../domain/engagement/post-clicks.js';
 import { type DomainEvent, parseStream } from '../../domain/kernel/aggregate.js';
 import type { RequestEvent } from '../../domain/kernel/idempotency.js';
 import type { InstallationEvent } from '../../domain/kernel/installation.js';
@@ -317,6 +320,9 @@ const catalogue = new Map(
     template: shapes<TemplateEvent>({ TemplateSaved: { name: text, content: record, at }, TemplateDeleted: {} }),
     brand: shapes<BrandChanged>({ BrandChanged: { changes: record, at } }),
     webcopy: shapes<WebCopyStored>({ WebCopyStored: { copy: z.object({ source: record }) } }),
+    button: shapes<ButtonEvent>({ ButtonStored: { set: record } }),
+    poll: shapes<PollEvent>({ PollCounted: { job, votes: record, change: record, updateId: number, at } }),
+    postclicks: shapes<PostClicked>({ PostClicked: { clicks: record, at } }),
     link: shapes<LinkEvent>({ LinkStored: { url: text } }),
     asset: shapes<AssetEvent>({
       AssetPieceStored: { base64: text },

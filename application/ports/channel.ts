@@ -16,7 +16,7 @@ export interface Dispatch<Op extends Operation = Operation> {
 /** What became of one attempt. */
 export type Outcome =
   /** `chatId` is set for a message sent to an @username, which may later pass to another chat. */
-  | { kind: 'delivered'; messageIds: number[]; chatId?: number }
+  | { kind: 'delivered'; messageIds: number[]; chatId?: number; pollId?: string }
   /** This recipient only, and nothing will reach them. `doubtful`: the wrong bot's token would say so of everyone. */
   | { kind: 'gone'; reason: Reason; doubtful: boolean }
   /** This recipient only. Without `explained`, a streak of the same reason stops the job. */

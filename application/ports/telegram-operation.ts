@@ -5,6 +5,8 @@ export interface TelegramCopy {
   content: TelegramContent;
   /** The label of a last-row button that withdraws marketing consent. Albums carry no buttons. */
   unsubscribeLabel?: string;
+  /** The data of the content's answer buttons, in their order. Without it, as in a preview, they set nothing. */
+  callbacks?: string[];
   /** A last-row button of the bot's own. */
   action?: { text: string; callback: string };
   /** An author's preview, in which that button does nothing. */

@@ -3,7 +3,7 @@ import { may } from '../../domain/access/may.js';
 import type { Amended } from '../../domain/amendments/amendment.js';
 import type { TelegramContent } from '../../domain/content/telegram-content.js';
 import { emit } from '../../domain/kernel/aggregate.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import { sentBy } from '../../domain/kernel/sender.js';
 import { postDelivery } from '../../domain/posts/post-delivery.js';
 import * as rules from '../../domain/posts/post-rules.js';
@@ -12,6 +12,7 @@ import type { Repeat } from '../../domain/posts/schedule.js';
 import { change as changeSeries, firstTime, series, type SeriesChanges } from '../../domain/posts/series.js';
 import { leftCopies, resumeIfFailed } from '../amendments/report.js';
 import { acceptUploads } from '../content/telegram/accept-uploads.js';
+import { needsPublicUrl } from '../content/unset-settings.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { executeUnlessMade, load } from '../runtime/streams.js';
@@ -71,6 +72,9 @@ async function startSeries(app: App, actor: Actor, id: string, request: PostRequ
   return state && events.length > 0 ? ok(seriesView(id, state)) : seriesCommand(app, actor, id, () => emit());
 }
 
+const cannotTrack = ({ publicUrl }: App, { tracking }: Pick<PostSpec, 'tracking'>): Refused | undefined =>
+  tracking && !publicUrl ? needsPublicUrl('tracking') : undefined;
+
 async function creationOf(app: App, actor: Actor, request: PostRequest): Promise<Result<Creation>> {
   const at = app.clock.now();
   const { content, silent = false, pin = false, linkPreview = true, topicId = null } = request;
@@ -78,7 +82,9 @@ async function creationOf(app: App, actor: Actor, request: PostRequest): Promise
   const sendAt = request.sendAt ?? at;
   const sender = botOf(actor) ?? request.sender;
   const vetted =
-    unknownSender(app, 'telegram', sender) ?? rules.vet({ content, sendAt, expiresAt }, { sendAt, expiresAt }, at);
+    unknownSender(app, 'telegram', sender) ??
+    cannotTrack(app, request) ??
+    rules.vet({ content, sendAt, expiresAt }, { sendAt, expiresAt }, at);
   if (!vetted.ok) return vetted;
   const uploads = await acceptUploads(app, content);
   if (!uploads.ok) return uploads;
@@ -94,6 +100,7 @@ async function creationOf(app: App, actor: Actor, request: PostRequest): Promise
       silent,
       pin,
       linkPreview,
+      ...(request.tracking && { tracking: true }),
       topicId,
       onUnknown,
       expiresAt,
@@ -126,7 +133,7 @@ export async function changePost(
   given: PostOrSeriesChanges,
   version?: Seen,
 ): Answer {
-  const uploads = await acceptUploads(app, given.content ?? {});
+  const uploads = cannotTrack(app, given) ?? (await acceptUploads(app, given.content ?? {}));
   if (!uploads.ok) return uploads;
   const changes = { ...given, sendAt: given.sendAt === null ? app.clock.now() : given.sendAt };
   if (!changes.repeat && !(await isSeries(app, id))) {

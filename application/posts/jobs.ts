@@ -7,7 +7,10 @@ import { claim, endPinning, fail } from '../../domain/posts/post-rules.js';
 import { post, type Post, postIdOf, theChat } from '../../domain/posts/post.js';
 import { addressOf } from '../../domain/posts/telegram-chat.js';
 import type { Locate } from '../amendments/job.js';
+import { withCountedLinks } from '../content/links/telegram-links.js';
+import { storeAnswerButtons } from '../content/telegram/answer-buttons.js';
 import type { JobKind, Prepared } from '../delivery/jobs/job-kind.js';
+import type { TelegramCopy } from '../ports/telegram-operation.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
 import { currentAddress, noteChatMoved } from './chats.js';
@@ -24,6 +27,16 @@ async function sentTo(app: App, post: Post): Promise<string> {
   return chatId === undefined ? (post.claim?.address ?? addressOf(post.chatId)) : String(chatId);
 }
 
+/** Once the public address has been unset, plain links serve better than no post. */
+async function copyOf(app: App, job: string, { content, linkPreview, tracking }: Post): Promise<TelegramCopy> {
+  const callbacks = (await storeAnswerButtons(app, content))('anyone');
+  return {
+    content: tracking && app.publicUrl ? await withCountedLinks(app, job, content) : content,
+    linkPreview,
+    callbacks,
+  };
+}
+
 export function postingJob(app: App): JobKind {
   const inRound = (job: string, rule: PostRule): ReturnType<typeof decide> =>
     decide(app, postIdOf(job) ?? '', (state, seen) =>
@@ -37,9 +50,9 @@ export function postingJob(app: App): JobKind {
       if (post?.job !== id || post.status !== 'scheduled') return undefined;
       // An earlier sender's claim can keep an expired post from being ended for a few seconds.
       if ((post.expiresAt ?? Infinity) <= app.clock.now()) return undefined;
-      const { content, silent, linkPreview, topicId } = post;
+      const { content, silent, topicId } = post;
       const address = await currentAddress(app, post.chatId);
-      const operation = { type: 'telegram-send', content, silent, linkPreview, topicId } as const;
+      const operation = { type: 'telegram-send', ...(await copyOf(app, id, post)), silent, topicId } as const;
       const dispatch = { address, operation, weight: weightOf(content), paid: false };
       return {
         contentVersion: post.contentVersion,
@@ -93,6 +106,5 @@ export const locatePost =
   async (job) => {
     const post = await postOf(app, job);
     if (!post) return new Map();
-    const { content, linkPreview } = post;
-    return new Map([[theChat, { address: await sentTo(app, post), copy: { content, linkPreview } }]]);
+    return new Map([[theChat, { address: await sentTo(app, post), copy: await copyOf(app, job, post) }]]);
   };

@@ -77,8 +77,19 @@ export async function advanceSeries(app: App, id: string): Promise<void> {
 }
 
 async function createOccurrence(app: App, seriesId: string, of: Series, sendAt: number, skip: boolean): Promise<void> {
-  const { chatId, content, silent, pin, linkPreview, topicId, onUnknown, expiresAt, authorId, queue } = of;
-  const spec = { chatId, content, silent, pin, linkPreview, topicId, onUnknown, expiresAt, ...sentBy(of.sender) };
+  const { chatId, content, silent, pin, linkPreview, tracking, topicId, onUnknown, expiresAt, authorId, queue } = of;
+  const spec = {
+    chatId,
+    content,
+    silent,
+    pin,
+    linkPreview,
+    topicId,
+    onUnknown,
+    expiresAt,
+    ...(tracking && { tracking }),
+    ...sentBy(of.sender),
+  };
   const creation = { spec, sendAt, authorId, queue, seriesId, at: app.clock.now() };
   const id = occurrenceId(seriesId, sendAt);
   const skipped = skip ? ({ code: 'previous-occurrence-pending' } as const) : undefined;

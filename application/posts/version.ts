@@ -4,6 +4,6 @@ import { versionOf } from '../runtime/versions.js';
 
 /** Of a post or a series. */
 export function postVersion(state: PostSpec & { sendAt: number; repeat?: Repeat }): string {
-  const { content, silent, pin, linkPreview, topicId, onUnknown, expiresAt, sendAt, repeat } = state;
-  return versionOf({ content, silent, pin, linkPreview, topicId, onUnknown, expiresAt, sendAt, repeat });
+  const { content, silent, pin, linkPreview, topicId, onUnknown, expiresAt, sendAt, repeat, tracking } = state;
+  return versionOf({ content, silent, pin, linkPreview, topicId, onUnknown, expiresAt, sendAt, repeat, tracking });
 }

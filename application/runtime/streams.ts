@@ -41,6 +41,18 @@ export async function load<State, Event extends DomainEvent>(
   }
 }
 
+/** For an aggregate whose newest event tells its whole state, however long its stream is. */
+export async function loadLast<State, Event extends DomainEvent>(
+  { log }: Pick<StreamPorts, 'log'>,
+  aggregate: Aggregate<State, Event>,
+  id: string,
+): Promise<Loaded<State>> {
+  const last = await log.last(streamOf(aggregate, id));
+  return last
+    ? { state: aggregate.evolve(aggregate.initial, last.event as Event), revision: last.revision }
+    : { state: aggregate.initial, revision: noStream };
+}
+
 /** Loads, decides and appends; decides again when someone else appended first. `known` saves the first read. */
 export async function execute<State, Event extends DomainEvent>(
   ports: StreamPorts,

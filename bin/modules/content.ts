@@ -5,11 +5,16 @@ import { previewRoutes } from '../../adapters/inbound/http/api/content/previews.
 import { templateRoutes } from '../../adapters/inbound/http/api/content/templates.js';
 import { browserCopyRoutes } from '../../adapters/inbound/http/pages/browser-copy.js';
 import { pageReader } from '../../application/content/mail/browser-page.js';
-import { assetProjection, linkProjection, templateProjection } from '../../projections/content/library.js';
+import {
+  assetProjection,
+  buttonProjection,
+  linkProjection,
+  templateProjection,
+} from '../../projections/content/library.js';
 import { App, Projections, Routes, Settings } from './tokens.js';
 
 export const content = new ContainerModule(({ bind }) => {
-  bind(Projections).toConstantValue([templateProjection, assetProjection, linkProjection]);
+  bind(Projections).toConstantValue([templateProjection, assetProjection, linkProjection, buttonProjection]);
   bind(Routes).toResolvedValue(templateRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(assetRoutes, [Settings]).whenNamed('api');
   bind(Routes).toResolvedValue(previewRoutes).whenNamed('api');

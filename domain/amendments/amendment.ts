@@ -56,6 +56,11 @@ export function corrected(current: TelegramContent, correction: TelegramContent)
       },
     );
   }
+  if (correction.poll && JSON.stringify(correction.poll) !== JSON.stringify(current.poll)) {
+    return refuse('invalid', 'poll-not-changeable', 'A poll that was sent cannot be changed, only its buttons', {
+      field: 'content.poll',
+    });
+  }
   if (correction.text === undefined && !correction.entities && !correction.buttons) {
     return refuse('invalid', 'correction-empty', 'Give the new text, html, entities or buttons', { field: 'content' });
   }
@@ -67,6 +72,7 @@ export function corrected(current: TelegramContent, correction: TelegramContent)
     media: current.media,
     buttons: buttons?.length ? buttons : undefined,
     ...(captionAbove && { captionAbove }),
+    ...(current.poll && { poll: current.poll }),
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Amended, AmendmentRequest } from '../amendments/amendment.js';
 import type { Audience } from '../audiences/audience.js';
 import type { Content } from '../content/mail-content.js';
-import type { TelegramContent } from '../content/telegram-content.js';
+import type { Manner, TelegramContent } from '../content/telegram-content.js';
 import type { OnUnknown } from '../delivery/delivery.js';
 import type { RetryTerms } from '../delivery/retry-terms.js';
 import type { Aggregate } from '../kernel/aggregate.js';
@@ -52,7 +52,7 @@ export const trackingOf = ({ channel, tracking }: Pick<BroadcastSpec, 'channel' 
   return { opens: usual.opens && tracking?.opens !== false, clicks: tracking?.clicks ?? usual.clicks };
 };
 
-export interface BroadcastSpec {
+export interface BroadcastSpec extends Manner {
   /** What lists and reports call it. Recipients never see it. */
   name?: string | null;
   channel: ChannelName;

@@ -1,3 +1,5 @@
+import type { FieldValue } from '../people/field-values.js';
+
 /** A Bot API MessageEntity. Offsets and lengths are in UTF-16 units. */
 export interface Entity {
   type: string;
@@ -49,6 +51,26 @@ export const uploadKey = ({ type, assetId, fileName = '' }: UploadedMedia): stri
 export interface LinkButton {
   text: string;
   url: string;
+  set?: undefined;
+}
+
+/** Null clears a field. */
+export type FieldsToSet = Record<string, FieldValue | null>;
+
+/** Sets custom fields of the person who taps it. */
+export interface AnswerButton {
+  text: string;
+  set: FieldsToSet;
+  url?: undefined;
+}
+
+export type Button = LinkButton | AnswerButton;
+
+export interface Poll {
+  question: string;
+  options: string[];
+  /** A voter may choose several options. */
+  multiple?: boolean;
 }
 
 /** One message. With media, `text` is the caption; several media make an album. */
@@ -57,12 +79,26 @@ export interface TelegramContent {
   entities?: Entity[];
   media?: Media[];
   captionAbove?: boolean;
-  buttons?: LinkButton[][];
+  poll?: Poll;
+  buttons?: Button[][];
 }
 
-/** A sticker or a video note stands alone. */
-export const takesText = ({ media = [] }: TelegramContent): boolean =>
-  !media.some(({ type }) => type === 'sticker' || type === 'video_note');
+/** How a message arrives. It is no part of the content, and a correction leaves it as it is. */
+export interface Manner {
+  silent?: boolean;
+  /** True unless given. */
+  linkPreview?: boolean;
+}
+
+/** For spreading into what is stored, where the usual manner goes unsaid. */
+export const mannerOf = ({ silent, linkPreview }: Manner): Manner => ({
+  ...(silent && { silent }),
+  ...(linkPreview === false && { linkPreview }),
+});
+
+/** A sticker, a video note or a poll stands alone. */
+export const takesText = ({ media = [], poll }: TelegramContent): boolean =>
+  !poll && !media.some(({ type }) => type === 'sticker' || type === 'video_note');
 
 /** Telegram counts each item of an album as a message. */
 export const weightOf = ({ media }: TelegramContent): number => Math.max(1, media?.length ?? 0);
@@ -72,3 +108,8 @@ export const unsubscribeCallback = 'consent:stop';
 
 /** Takes its place in an author's preview, where a tap must unsubscribe nobody. */
 export const sampleUnsubscribeCallback = 'consent:sample';
+
+/** Begins the data of an answer button, which is a permanent contract too. */
+export const answerCallback = 'answer:';
+
+export const sampleAnswerCallback = 'answer:sample';

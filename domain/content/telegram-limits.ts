@@ -1,8 +1,11 @@
 import { ok, type Refusal, refuse, type Refused, type Result } from '../kernel/result.js';
+import { checkField } from '../people/subscriber-limits.js';
 import {
   type Entity,
   isVisual,
-  type LinkButton,
+  type Button,
+  type FieldsToSet,
+  type Poll,
   type Media,
   takesText,
   type TelegramContent,
@@ -19,6 +22,9 @@ export const telegramLimits = {
   /** Telegram takes 100, and one is kept for unsubscribing. */
   buttons: 99,
   buttonsInRow: 8,
+  pollQuestion: 300,
+  pollOption: 100,
+  pollOptions: 12,
 } as const;
 
 /** Beside each code stand the keys of its refusal's `details`. */
@@ -45,6 +51,11 @@ export const contentRefusalCodes = [
   'too-many-buttons', // count, limit
   'button-row-too-long', // count, limit
   'button-empty',
+  'button-field-invalid', // name
+  'poll-with-media',
+  'poll-incomplete',
+  'poll-text-too-long', // length, limit
+  'too-many-options', // count, limit
   'placeholder-malformed', // placeholder
   'placeholder-misplaced', // placeholder
   'placeholder-unknown', // name, known
@@ -73,7 +84,7 @@ export function checkContent(content: TelegramContent): Result<null> {
     captionFault(content) ??
     buttonsFault(buttons, media) ??
     entitiesFault(entities) ??
-    textFault(text, media) ??
+    (content.poll ? pollFault(content.poll, media) : textFault(text, media)) ??
     ok(null)
   );
 }
@@ -95,6 +106,27 @@ function textFault(text: string, media: Media[]): Refused | undefined {
   const length = Array.from(text).length;
   const message = `The ${kind} is too long: ${length} characters, and Telegram takes ${limit}`;
   return length > limit ? refuseContent(`${kind}-too-long`, 'text', message, { length, limit }) : undefined;
+}
+
+function pollFault({ question, options }: Poll, media: Media[]): Refused | undefined {
+  if (media.length > 0)
+    return refuseContent('poll-with-media', 'media', 'A poll is a message by itself, with no media');
+  const incomplete = (field: string): Refused =>
+    refuseContent('poll-incomplete', field, 'A poll needs a question and options, and none may be blank');
+  const lineFault = (line: string, field: string, limit: number): Refused | undefined => {
+    if (isBlank(line)) return incomplete(field);
+    const { length } = Array.from(line);
+    const message = `This line of the poll is too long: ${length} characters, and Telegram takes ${limit}`;
+    return length > limit
+      ? refuseContent('poll-text-too-long', field, message, { length, limit })
+      : halfPairFault(line, field);
+  };
+  return (
+    lineFault(question, 'poll.question', telegramLimits.pollQuestion) ??
+    (options.length === 0 ? incomplete('poll.options') : undefined) ??
+    countFault('too-many-options', 'poll.options', 'options', options.length, telegramLimits.pollOptions) ??
+    firstFault(options, (option, index) => lineFault(option, `poll.options.${index}`, telegramLimits.pollOption))
+  );
 }
 
 function countFault(
@@ -171,12 +203,12 @@ function captionFault(content: TelegramContent): Refused | undefined {
   return captionAbove && !media.some(isVisual) ? notVisual('captionAbove') : undefined;
 }
 
-function buttonsFault(rows: LinkButton[][], media: Media[]): Refused | undefined {
+function buttonsFault(rows: Button[][], media: Media[]): Refused | undefined {
   const count = rows.reduce((sum, row) => sum + row.length, 0);
   if (count > 0 && media.length > 1) {
     return refuseContent('album-with-buttons', 'buttons', 'Telegram shows no buttons under an album');
   }
-  const rowFault = (row: LinkButton[], field: string): Refused | undefined =>
+  const rowFault = (row: Button[], field: string): Refused | undefined =>
     countFault('button-row-too-long', field, 'buttons in a row', row.length, telegramLimits.buttonsInRow) ??
     firstFault(row, (button, index) => buttonFault(button, `${field}.${index}`));
   return (
@@ -185,10 +217,18 @@ function buttonsFault(rows: LinkButton[][], media: Media[]): Refused | undefined
   );
 }
 
-const buttonFault = ({ text, url }: LinkButton, field: string): Refused | undefined =>
+const buttonFault = ({ text, url, set }: Button, field: string): Refused | undefined =>
   isBlank(text)
     ? refuseContent('button-empty', `${field}.text`, 'A button has no label')
-    : (halfPairFault(text, `${field}.text`) ?? urlFault(url, `${field}.url`));
+    : (halfPairFault(text, `${field}.text`) ?? (set ? setFault(set, `${field}.set`) : urlFault(url, `${field}.url`)));
+
+function setFault(set: FieldsToSet, field: string): Refused | undefined {
+  const fields = Object.entries(set);
+  const name = fields.length === 0 ? '' : fields.find(([key, value]) => checkField(key, value))?.[0];
+  if (name === undefined) return undefined;
+  const message = `An answer button must set a custom field, and "${excerpt(name)}" cannot be one's name or have that value`;
+  return refuseContent('button-field-invalid', field, message, { name: excerpt(name) });
+}
 
 /** Telegram finds these in the text by itself, and ignores them in a request. */
 const detectedTypes = ['mention', 'hashtag', 'cashtag', 'bot_command', 'url', 'email', 'phone_number'];

@@ -36,16 +36,18 @@ function link(field: string, url: string): Template {
   return { field, source, from: origin ? origin[0].length : Infinity };
 }
 
-const templatesIn = ({ text = '', entities = [], media = [], buttons = [] }: TelegramContent): Template[] => [
+const templatesIn = ({ text = '', entities = [], media = [], poll, buttons = [] }: TelegramContent): Template[] => [
   { field: 'text', source: text, from: 0 },
   ...entities.flatMap(({ url }, index) => (url === undefined ? [] : [link(`entities.${index}.url`, url)])),
   ...media.flatMap((item, index) =>
     'url' in item ? [{ field: `media.${index}.url`, source: item.url, from: Infinity }] : [],
   ),
+  ...(poll ? [{ field: 'poll.question', source: poll.question, from: 0 }] : []),
+  ...(poll?.options ?? []).map((source, index) => ({ field: `poll.options.${index}`, source, from: 0 })),
   ...buttons.flatMap((row, rowIndex) =>
     row.flatMap((button, index) => [
       { field: `buttons.${rowIndex}.${index}.text`, source: button.text, from: 0 },
-      link(`buttons.${rowIndex}.${index}.url`, button.url),
+      ...(button.set ? [] : [link(`buttons.${rowIndex}.${index}.url`, button.url)]),
     ]),
   ),
 ];

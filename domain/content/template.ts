@@ -15,7 +15,7 @@ export const personalise = (content: TelegramContent, person: Person): TelegramC
   fillContent(content, valuesOf(person));
 
 export function fillContent(content: TelegramContent, fill: Fill): TelegramContent {
-  const { text, entities, buttons } = content;
+  const { text, entities, poll, buttons } = content;
   const replacements = replacementsIn(text ?? '', fill);
   const filled = { ...content };
   if (text !== undefined) filled.text = replace(text, replacements);
@@ -25,8 +25,15 @@ export function fillContent(content: TelegramContent, fill: Fill): TelegramConte
   }
   if (buttons) {
     filled.buttons = buttons.map((row) =>
-      row.map((button) => ({ text: fillText(button.text, fill), url: fillUrl(button.url, fill) })),
+      row.map((button) => {
+        const label = fillText(button.text, fill);
+        return button.set ? { text: label, set: button.set } : { text: label, url: fillUrl(button.url, fill) };
+      }),
     );
+  }
+  if (poll) {
+    const options = poll.options.map((option) => fillText(option, fill));
+    filled.poll = { ...poll, question: fillText(poll.question, fill), options };
   }
   return filled;
 }

@@ -6,7 +6,7 @@ import { isPending, type Target, type TargetEvent } from './target.js';
 
 /** What an attempt's outcome means for its target, once it is known whether the trouble was the target's or the lane's. */
 export type Verdict =
-  | { kind: 'delivered'; messageIds: number[]; chatId?: number }
+  | { kind: 'delivered'; messageIds: number[]; chatId?: number; pollId?: string }
   | { kind: 'failed'; reason: Reason }
   /** The trouble was not this target's, so it waits again and nothing counts against it. */
   | { kind: 'released'; reachedProvider: boolean; reason?: Reason }
@@ -54,8 +54,15 @@ function eventFor(target: Target, verdict: Verdict, policy: RetryTerms, at: numb
   const { id, doubts = 0, forgiven = 0, refusals = 0, refusedSince = at } = target;
   switch (verdict.kind) {
     case 'delivered': {
-      const { messageIds, chatId } = verdict;
-      return { type: 'RecipientDelivered', target: id, messageIds, at, ...(chatId !== undefined && { chatId }) };
+      const { messageIds, chatId, pollId } = verdict;
+      return {
+        type: 'RecipientDelivered',
+        target: id,
+        messageIds,
+        at,
+        ...(chatId !== undefined && { chatId }),
+        ...(pollId !== undefined && { pollId }),
+      };
     }
     case 'failed':
       return { type: 'RecipientFailed', target: id, from: 'sending', reason: verdict.reason };

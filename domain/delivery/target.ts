@@ -64,7 +64,15 @@ export type TargetEvent =
   | ({ type: 'RecipientsDeferred'; targets: string[] } & Deferral)
   /** With `wakes`, the sender did not do this itself, and must be told to look. */
   | { type: 'DeferralsLifted'; targets: string[]; wakes?: true }
-  | { type: 'RecipientDelivered'; target: string; messageIds: number[]; chatId?: number; at: number; account?: string }
+  | {
+      type: 'RecipientDelivered';
+      target: string;
+      messageIds: number[];
+      chatId?: number;
+      pollId?: string;
+      at: number;
+      account?: string;
+    }
   /** `notBefore` is the wait that the last refusal asked for, which a retry keeps. */
   | {
       type: 'RecipientFailed';

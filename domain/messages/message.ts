@@ -1,6 +1,7 @@
 import type { Attachment } from '../content/asset.js';
 import { type Content, isMail } from '../content/mail-content.js';
 import type { MessageData } from '../content/message-data.js';
+import type { Manner } from '../content/telegram-content.js';
 import type { OnUnknown } from '../delivery/delivery.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import type { ChannelName } from '../kernel/channel.js';
@@ -10,7 +11,7 @@ import { refuse } from '../kernel/result.js';
 import { sentBy } from '../kernel/sender.js';
 import type { Category } from '../people/consent.js';
 
-export interface MessageBody {
+export interface MessageBody extends Manner {
   channel: ChannelName;
   /** Of the channel's own kind. */
   content: Content;

@@ -96,8 +96,8 @@ export function cancel(state: Post, seen: Sighting): Decided {
  * found to have come, which stays true if the clock is set back.
  */
 export function claim(state: Post, seen: Sighting, prepared: Post, address: string, dueAt?: number): Decided {
-  const { content, silent, linkPreview, topicId, job } = prepared;
-  const same = Object.keys(differences(state, { content, silent, linkPreview, topicId, job })).length === 0;
+  const { content, silent, linkPreview, tracking, topicId, job } = prepared;
+  const same = Object.keys(differences(state, { content, silent, linkPreview, tracking, topicId, job })).length === 0;
   const due = state.sendAt <= seen.at || state.sendAt === dueAt;
   return same && due && state.status === 'scheduled' && !state.recalled
     ? emit({ type: 'PublicationClaimed', attempt: seen.started + 1, address, at: seen.at })

@@ -13,6 +13,8 @@ export interface PostSpec {
   silent: boolean;
   pin: boolean;
   linkPreview: boolean;
+  /** Clicks on its links are counted. */
+  tracking?: boolean;
   topicId: number | null;
   onUnknown: OnUnknown;
   expiresAt: number | null;

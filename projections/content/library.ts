@@ -1,9 +1,11 @@
+import { storedButton } from '../../domain/content/answer-button.js';
 import { asset, type AssetFacts } from '../../domain/content/asset.js';
 import { storedLink } from '../../domain/content/link.js';
 import { mailTemplate, type Template } from '../../domain/content/mail-template.js';
 import type { Collection, Documents } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
 import { projection, update, upsert } from '../kernel/projection.js';
+import { fieldNames } from '../people/subscribers.js';
 
 export const templates: Collection<Template & { id: string; deleted: boolean }> = {
   name: 'templates',
@@ -58,4 +60,11 @@ export const linkProjection = projection(storedLink, {
   version: 'links-1',
   collections: [links],
   project: ({ url }, { id }) => [upsert(links, id, () => ({ id, url }))],
+});
+
+/** A field is known once its button has been sent, so that "those who have not answered" works before anyone has. */
+export const buttonProjection = projection(storedButton, {
+  version: 'buttons-1',
+  collections: [fieldNames],
+  project: ({ set }) => Object.keys(set).map((id) => upsert(fieldNames, id, (row) => (row ? undefined : { id }))),
 });

@@ -45,6 +45,12 @@ async function act(bot: Bot, arrival: Arrival, route: Route | undefined): Promis
     await noteChatMoved(bot.app, incoming.from, incoming.to);
     return alone;
   }
+  if (incoming.kind === 'post-tap') {
+    // It does not show that they have started or unblocked this bot, so it is not noted as activity.
+    const tapper = await findByTelegram(bot.app, sender.id);
+    await route?.run(createVisit(bot, { ...arrival, muted: () => true }, tapper), route.argument);
+    return true;
+  }
 
   const person = await noteActivity(bot.app, sender.id, { ...sender, bot: bot.settings.name });
   const ownersMenu = !alone && route?.command?.navigation === true;

@@ -112,6 +112,8 @@ export interface Feature {
   commands?: Command[];
   /** By callback data. A key that ends in a colon is a prefix, and the longest one wins. */
   callbacks?: Record<string, Handler>;
+  /** Likewise, for a tap in a channel or group. Such a handler can only `tell`. */
+  postCallbacks?: Record<string, Handler>;
   menu?: { label: Words; callback: string; leadersOnly?: true }[];
   flows?: Flow[];
   /** Offered each message that is no command, before the wizard. */

@@ -9,10 +9,12 @@ export interface Route {
 }
 
 export function findRoute(features: readonly Feature[], incoming: Incoming): Route | undefined {
-  if (incoming.kind === 'tap') {
+  if (incoming.kind === 'tap' || incoming.kind === 'post-tap') {
     const { data } = incoming;
     const [found] = features
-      .flatMap(({ callbacks = {} }) => Object.entries(callbacks))
+      .flatMap(({ callbacks = {}, postCallbacks = {} }) =>
+        Object.entries(incoming.kind === 'tap' ? callbacks : postCallbacks),
+      )
       .filter(([key]) => (key.endsWith(':') ? data.startsWith(key) : data === key))
       .sort(([a], [b]) => b.length - a.length);
     return found && { run: found[1], argument: data.slice(found[0].length) };

@@ -49,6 +49,20 @@ const content: Record<ContentRefusalCode, Words> = {
     'Only a photo, video or GIF can be a spoiler, or have its caption above.',
   ],
   'video-note-by-url': ['Видеосообщение нельзя отправить по ссылке.', 'A video message cannot be sent from a link.'],
+  'button-field-invalid': [
+    'Кнопка не может записать такой ответ в поле «<name>».',
+    'A button cannot save that answer in the field "<name>".',
+  ],
+  'poll-with-media': ['К опросу нельзя прикрепить файл.', 'A poll cannot have media.'],
+  'poll-incomplete': ['В опросе нужны вопрос и варианты ответа.', 'A poll needs a question and options.'],
+  'poll-text-too-long': [
+    'Строка опроса слишком длинная: <length> симв., а можно до <limit>.',
+    'A line of the poll is too long: <length> characters, and the limit is <limit>.',
+  ],
+  'too-many-options': [
+    'В опросе слишком много вариантов: <count>, а можно до <limit>.',
+    'The poll has too many options: <count>, and the limit is <limit>.',
+  ],
   'asset-not-found': ['Такого файла нет: загрузите его заново.', 'There is no such file: upload it again.'],
   'asset-wrong-kind': ['Такой файл можно отправить только как документ.', 'This file can go only as a document.'],
   'photo-dimensions': [
@@ -167,6 +181,11 @@ const others: Record<string, Words> = {
     'This message is not from someone in your structure.',
   ],
   'person-unreachable': ['Человек заблокировал бота или удалён.', 'This person has blocked the bot, or was deleted.'],
+  'button-unknown': ['Эта кнопка не работает.', 'This button does not work.'],
+  'poll-not-changeable': [
+    'Опрос уже рассылается, и менять его нельзя.',
+    'The poll has begun to go out, and cannot be changed.',
+  ],
   'time-past': ['Это время уже прошло.', 'That time has passed.'],
   'time-skipped': [
     'В этот день часы переводят вперёд, и такого времени не будет.',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Channel, Outcome } from '../../../application/ports/channel.js';
 import type { TelegramFiles } from '../../../application/ports/telegram-files.js';
 import type { TelegramOperation } from '../../../application/ports/telegram-operation.js';
-import { type Media } from '../../../domain/content/telegram-content.js';
+import type { Media, TelegramContent } from '../../../domain/content/telegram-content.js';
 import { amendingOutcome } from './amending.js';
 import { type Answer, call } from './call.js';
 import type { TelegramClient } from './client.js';
@@ -11,14 +11,16 @@ import { createUploads, needsFileId } from './uploads.js';
 
 const sent = z.array(z.object({ message_id: z.number() }));
 const inChat = z.object({ chat: z.object({ id: z.number() }) });
+const withPoll = z.object({ poll: z.object({ id: z.string() }) });
 
-function sendingOutcome(address: string, answer: Answer): Outcome {
+function sendingOutcome(address: string, { poll }: TelegramContent, answer: Answer): Outcome {
   if (answer.kind !== 'answered') return answer;
   // Telegram said "ok", so the message went out even if the rest of the reply is strange.
   const messages: unknown[] = Array.isArray(answer.result) ? answer.result : [answer.result];
   const messageIds = (sent.safeParse(messages).data ?? []).map(({ message_id }) => message_id);
   const chat = address.startsWith('@') ? inChat.safeParse(messages[0]).data?.chat : undefined;
-  return chat ? { kind: 'delivered', messageIds, chatId: chat.id } : { kind: 'delivered', messageIds };
+  const pollId = poll && withPoll.safeParse(messages[0]).data?.poll.id;
+  return { kind: 'delivered', messageIds, ...(chat && { chatId: chat.id }), ...(pollId && { pollId }) };
 }
 
 const mediaOf = (operation: TelegramOperation): Media[] =>
@@ -48,6 +50,7 @@ export function telegramChannel(
       const media = mediaOf(operation);
       return sendingOutcome(
         dispatch.address,
+        operation.content,
         await (uploads && media.some(needsFileId) ? uploads.send(media, send) : send()),
       );
     },

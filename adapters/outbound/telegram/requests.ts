@@ -6,7 +6,9 @@ import type {
   TelegramSend,
 } from '../../../application/ports/telegram-operation.js';
 import {
+  type Button,
   type Media,
+  sampleAnswerCallback,
   type MediaType,
   takesText,
   type TelegramContent,
@@ -82,6 +84,15 @@ const captionPlace = ({ captionAbove }: TelegramContent): object =>
 
 const spoilerOf = ({ spoiler }: Media): object => (spoiler ? { has_spoiler: true } : {});
 
+function keysOf(buttons: Button[][], callbacks: string[] = []): object[][] {
+  let place = 0;
+  return buttons.map((row) =>
+    row.map(({ text, url, set }) =>
+      set ? { text, callback_data: callbacks[place++] ?? sampleAnswerCallback } : { text, url },
+    ),
+  );
+}
+
 /** Formatting travels as entities and never as `parse_mode`, so no filled-in value can be read as markup. */
 function partsOf(copy: TelegramCopy): Record<'text' | 'caption' | 'markup', BotRequest['payload']> {
   const { content, unsubscribeLabel, action, sample, linkPreview = true } = copy;
@@ -93,7 +104,7 @@ function partsOf(copy: TelegramCopy): Record<'text' | 'caption' | 'markup', BotR
       ? []
       : [{ text: unsubscribeLabel, callback_data: sample ? sampleUnsubscribeCallback : unsubscribeCallback }];
   const own = action ? [{ text: action.text, callback_data: action.callback }] : [];
-  const rows = [...buttons, own, unsubscribe].filter((row) => row.length > 0);
+  const rows = [...keysOf(buttons, copy.callbacks), own, unsubscribe].filter((row) => row.length > 0);
   return {
     text: { text, entities, ...(!linkPreview && { link_preview_options: { is_disabled: true } }) },
     caption: text.trim() === '' ? {} : { caption: text, caption_entities: entities, ...captionPlace(content) },
@@ -104,12 +115,20 @@ function partsOf(copy: TelegramCopy): Record<'text' | 'caption' | 'markup', BotR
 function send(operation: TelegramSend, paid: boolean, attachments?: Attachments): BotRequest {
   const { text, caption, markup } = partsOf(operation);
   const { content, silent, topicId } = operation;
-  const { media = [] } = content;
+  const { media = [], poll } = content;
   const options = {
     ...(paid && { allow_paid_broadcast: true }),
     ...(silent && { disable_notification: true }),
     ...(typeof topicId === 'number' && topicId !== generalTopic && { message_thread_id: topicId }),
   };
+  if (poll) {
+    // It is anonymous, the only kind that a channel takes, so Telegram tells us each copy's totals.
+    const choices = {
+      options: poll.options.map((option) => ({ text: option })),
+      allows_multiple_answers: poll.multiple,
+    };
+    return { method: 'sendPoll', payload: { ...options, ...markup, question: poll.question, ...choices } };
+  }
   if (media.length > 1) {
     // Telegram shows a caption under the album when exactly one item has it, and wants its place stated on every item.
     const items = media.map((item, index) => ({

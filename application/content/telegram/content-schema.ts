@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Media, mediaTypes, type TelegramContent } from '../../../domain/content/telegram-content.js';
+import { type Button, type Media, mediaTypes, type TelegramContent } from '../../../domain/content/telegram-content.js';
 import { entityTypes } from '../../../domain/content/telegram-limits.js';
 import type { Refusal } from '../../../domain/kernel/result.js';
 import { parseTelegramHtml } from './html.js';
@@ -21,9 +21,24 @@ const entity = z.strictObject({
   date_time_format: z.string().max(16).optional(),
 });
 
-const buttons = z
-  .array(z.array(z.strictObject({ text: z.string(), url: z.string() })).min(1))
-  .describe('Rows of links');
+const set = z
+  .record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]))
+  .describe('Custom fields to set on the person who taps it; null clears one');
+
+const button = z
+  .strictObject({ text: z.string(), url: z.string().optional(), set: set.optional() })
+  .transform(({ text, url, set }, context): Button => {
+    if (url !== undefined && !set) return { text, url };
+    return set && url === undefined ? { text, set } : reject(context, 'url', 'expected exactly one of url and set');
+  });
+
+const buttons = z.array(z.array(button).min(1)).describe('Rows of links and answers');
+
+const poll = z.strictObject({
+  question: z.string().max(maxTextUnits),
+  options: z.array(z.string().max(maxTextUnits)).max(maxEntities),
+  multiple: z.boolean().optional().describe('A voter may choose several options'),
+});
 
 /** With a `refusal`, the input is well formed, and the message stands by itself. */
 function reject(
@@ -75,6 +90,7 @@ export const contentInput = z
     html: z.string().max(maxTextUnits).optional().describe("Telegram's HTML subset, instead of text and entities"),
     media: z.array(media).optional().describe('Several make an album'),
     captionAbove: z.boolean().optional().describe('Puts the caption above a photo, video or animation'),
+    poll: poll.optional().describe('Instead of text and media'),
     buttons: buttons.optional(),
   })
   .transform(({ html, ...content }, context): TelegramContent => {
@@ -101,5 +117,15 @@ export const contentAnswer: z.ZodType<TelegramContent> = z.object({
     )
     .optional(),
   captionAbove: z.boolean().optional(),
+  poll: z.object(poll.shape).optional(),
   buttons: z.array(z.array(z.object({ text: z.string(), url: z.string() }))).optional(),
 });
+
+/** The keys of a request that say how its message arrives. */
+export const mannerInput = {
+  silent: z.boolean().optional().describe('In Telegram, it arrives without a sound'),
+  linkPreview: z
+    .boolean()
+    .optional()
+    .describe("In Telegram, whether a link's page is shown under the text; true by default"),
+};

@@ -1,4 +1,4 @@
-import { type TelegramContent, weightOf } from '../../../domain/content/telegram-content.js';
+import { type Manner, type TelegramContent, weightOf } from '../../../domain/content/telegram-content.js';
 import { checkContent } from '../../../domain/content/telegram-limits.js';
 import { telegramSizeFault } from '../../../domain/content/template-check.js';
 import { personalise } from '../../../domain/content/template.js';
@@ -10,7 +10,7 @@ import type { SubscriberRow } from '../../../projections/people/subscribers.js';
 import type { Dispatch } from '../../ports/channel.js';
 import type { TelegramSend } from '../../ports/telegram-operation.js';
 
-interface Message {
+interface Message extends Manner {
   content: TelegramContent;
   /** Null for a single message that needs no consent. */
   category: Category | null;
@@ -21,7 +21,12 @@ const unsubscribeLabel = (language: string | null): string =>
   language === null || isRussian(language) ? '🔕 Отписаться' : '🔕 Unsubscribe';
 
 /** One person's copy. It is refused when their own values make it something that Telegram would not take. */
-export function renderFor(person: SubscriberRow, { content, category, paid }: Message): Result<Dispatch<TelegramSend>> {
+export function renderFor(
+  person: SubscriberRow,
+  message: Message,
+  callbacks?: string[],
+): Result<Dispatch<TelegramSend>> {
+  const { content, category, paid, silent, linkPreview } = message;
   const tooLarge = telegramSizeFault(content, person);
   if (tooLarge) return tooLarge;
   const personal = personalise(content, person);
@@ -29,7 +34,14 @@ export function renderFor(person: SubscriberRow, { content, category, paid }: Me
   if (!checked.ok) return checked;
   const weight = weightOf(content);
   const label = category === 'marketing' && weight === 1 ? unsubscribeLabel(person.language) : undefined;
-  const operation = { type: 'telegram-send', content: personal, unsubscribeLabel: label } as const;
+  const operation = {
+    type: 'telegram-send',
+    content: personal,
+    unsubscribeLabel: label,
+    silent,
+    linkPreview,
+    callbacks,
+  } as const;
   return ok({ address: String(person.telegramId), operation, weight, paid });
 }
 

@@ -6,6 +6,7 @@ import { storeLinks, trackerFor } from '../links/links.js';
 import { telegramLinks, withTrackedLinks } from '../links/telegram-links.js';
 import { needsPublicUrl } from '../unset-settings.js';
 import { acceptContent } from './accept-content.js';
+import { storeAnswerButtons } from './answer-buttons.js';
 import { contentInput } from './content-schema.js';
 import { renderFor } from './render.js';
 
@@ -23,14 +24,18 @@ export const telegramRules: ChannelRules<Content> = {
   lacks: ({ publicUrl }, { tracking }) => (tracking.clicks && !publicUrl ? needsPublicUrl('tracking') : undefined),
   links: (_, content) => Promise.resolve(telegramLinks(content)),
   async renderer(app, job, mailing) {
-    if (!mailing.tracking.clicks) return ok((person) => renderFor(person, mailing));
+    const callbacksFor = await storeAnswerButtons(app, mailing.content);
+    if (!mailing.tracking.clicks) return ok((person) => renderFor(person, mailing, callbacksFor(person.telegramId)));
     const { sign } = await app.installation();
     await storeLinks(app, telegramLinks(mailing.content));
     return ok((person, order) => {
       const tracker = trackerFor(sign, app.publicUrl ?? '', copyOf(sign, job, order, person.id));
-      return renderFor(person, { ...mailing, content: withTrackedLinks(mailing.content, person, tracker) });
+      const content = withTrackedLinks(mailing.content, person, tracker);
+      return renderFor(person, { ...mailing, content }, callbacksFor(person.telegramId));
     });
   },
-  renderSingle: (_, { person, content, category }) =>
-    Promise.resolve(renderFor(person, { content, category, paid: false })),
+  async renderSingle(app, { person, ...single }) {
+    const callbacksFor = await storeAnswerButtons(app, single.content);
+    return renderFor(person, { ...single, paid: false }, callbacksFor(person.telegramId));
+  },
 };

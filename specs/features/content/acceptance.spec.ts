@@ -39,10 +39,40 @@ const accepted: Record<string, TelegramContent> = {
   'a text that is only a placeholder': { text: '{{name}}' },
   'a long fallback that some will not need': { text: `${'a'.repeat(4095)}{{name|${'b'.repeat(50)}}}` },
   'a text that fits only when a value is missing': { text: `${'a'.repeat(4096)}{{city}}` },
+  'a poll at its limits': { poll: { question: '😀'.repeat(300), options: Array(12).fill('я'.repeat(100)) } },
   'escaped braces': { text: '\\{{nothing}}' },
 };
 
+const poll = { question: 'When?', options: ['Now', 'Later'] };
+
 const refused: [string, TelegramContent, string, string][] = [
+  ['a caption on a sticker', { text: 'a', media: files('sticker') }, 'text-not-allowed', 'text'],
+  ['a text beside a poll', { text: 'a', poll }, 'text-not-allowed', 'text'],
+  ['two voice messages as an album', { media: files('voice', 'voice') }, 'album-mixed', 'media.0.type'],
+  [
+    'a spoiler on a voice message',
+    { media: [{ type: 'voice', fileId: 'f', spoiler: true }] },
+    'media-not-visual',
+    'media.0.spoiler',
+  ],
+  ['a caption above nothing', { text: 'a', captionAbove: true }, 'media-not-visual', 'captionAbove'],
+  [
+    'a video note from a URL',
+    { media: [{ type: 'video_note', url: 'https://example.org/a.mp4' }] },
+    'video-note-by-url',
+    'media.0.url',
+  ],
+  ['a poll with a photo', { poll, media: photos(1) }, 'poll-with-media', 'media'],
+  ['a blank option', { poll: { ...poll, options: ['Now', ' '] } }, 'poll-incomplete', 'poll.options.1'],
+  ['a question of 301', { poll: { ...poll, question: 'я'.repeat(301) } }, 'poll-text-too-long', 'poll.question'],
+  ['13 options', { poll: { ...poll, options: Array(13).fill('a') } }, 'too-many-options', 'poll.options'],
+  ['an unknown field in a poll', { poll: { ...poll, question: '{{town}}?' } }, 'placeholder-unknown', 'poll.question'],
+  [
+    'an answer button that sets nothing',
+    { text: 'a', buttons: [[{ text: 'b', set: {} }]] },
+    'button-field-invalid',
+    'buttons.0.0.set',
+  ],
   [
     'a file that was never uploaded',
     { media: [{ type: 'photo', assetId: 'a' }] },

@@ -5,6 +5,7 @@ import { type clickReader, readOpen } from '../../../../application/content/link
 import { type HitRecorder, isLinkPreview, isMachine } from '../../../../application/engagement/hits.js';
 import type { App } from '../../../../application/runtime/app.js';
 import { click, open } from '../../../../domain/engagement/engagement.js';
+import { postIdOf } from '../../../../domain/posts/post.js';
 import { Problem } from '../frame/problem.js';
 import { anyone, paramOf, queryValueOf, rawRoute, type Route } from '../frame/route.js';
 import { badLinkPage, sendBadLink } from './mail-pages.js';
@@ -57,7 +58,10 @@ export function trackingRoutes({ hits, readClick, readAsset }: Tracking): Route[
           return;
         }
         const machine = byMachine(request);
-        if (!isLinkPreview(request.get('User-Agent'))) {
+        const postId = postIdOf(found.copy.job);
+        if (postId !== undefined) {
+          if (!machine) hits.countOnPost(postId, found.link);
+        } else if (!isLinkPreview(request.get('User-Agent'))) {
           await hits.record(found.copy, (state, happening) => click(state, happening, found.link, machine));
         }
         response.status(302).set({ Location: found.location, 'Referrer-Policy': 'no-referrer' }).end();

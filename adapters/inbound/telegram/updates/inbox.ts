@@ -1,3 +1,4 @@
+import { countVotes } from '../../../../application/engagement/polls.js';
 import { asError, type Metric } from '../../../../application/ports/observability.js';
 import { StoreUnavailable } from '../../../../application/ports/store-unavailable.js';
 import { dispatch } from '../dispatch.js';
@@ -6,14 +7,14 @@ import { findRoute } from '../find-route.js';
 import type { Arrival } from '../visit.js';
 import { handleOnce } from './handle-once.js';
 import { holdReceipt } from './receipt.js';
-import type { Incoming } from './update.js';
+import type { Incoming, PollNews } from './update.js';
 
 export interface Inbox {
   /**
    * Handles the update after the same person's earlier ones, and says whether it was ours. Throws if it was not
    * handled. Given `insistUntil`, it keeps its place and retries until that aborts.
    */
-  take: (incoming: Incoming, insistUntil?: AbortSignal) => Promise<boolean>;
+  take: (incoming: Incoming | PollNews, insistUntil?: AbortSignal) => Promise<boolean>;
   drained: () => Promise<void>;
 }
 
@@ -33,13 +34,23 @@ export function createInbox(bot: Bot): Inbox {
   const { app } = bot;
   const queues = new Map<number, { length: number; last: Promise<unknown> }>();
 
-  async function handle(arrival: Arrival, insistUntil: AbortSignal | undefined): Promise<boolean> {
+  function handle(arrival: Arrival, insistUntil: AbortSignal | undefined): Promise<boolean> {
     const { incoming } = arrival;
     // If only marking it as handled fails, a retry must not reply again.
     let outcome: boolean | undefined;
+    return insist(incoming, insistUntil, () =>
+      handleOnce(bot, incoming, async () => (outcome ??= await dispatch(bot, arrival))),
+    );
+  }
+
+  async function insist(
+    incoming: Incoming | PollNews,
+    insistUntil: AbortSignal | undefined,
+    work: () => Promise<boolean>,
+  ): Promise<boolean> {
     for (let attempt = 0; !insistUntil?.aborted; attempt++) {
       try {
-        const handled = await handleOnce(bot, incoming, async () => (outcome ??= await dispatch(bot, arrival)));
+        const handled = await work();
         app.metrics.add(updatesHandled, { kind: incoming.kind });
         return handled;
       } catch (thrown) {
@@ -69,11 +80,15 @@ export function createInbox(bot: Bot): Inbox {
 
   return {
     async take(incoming, insistUntil) {
+      if (incoming.kind === 'poll') {
+        return insist(incoming, insistUntil, () => countVotes(app, incoming.pollId, incoming.id, incoming.votes));
+      }
+      const isRouted = findRoute(bot.features, incoming) !== undefined;
       // The owner's bot answers its own buttons.
-      const ours = bot.settings.updates !== 'forwarded' || findRoute(bot.features, incoming) !== undefined;
+      const ours = bot.settings.updates !== 'forwarded' || isRouted;
       const receipt = incoming.queryId !== undefined && ours ? holdReceipt(bot, incoming.queryId) : undefined;
       try {
-        return incoming.kind !== 'stray-tap' && (await enqueue({ incoming, receipt }, insistUntil));
+        return (incoming.kind !== 'post-tap' || isRouted) && (await enqueue({ incoming, receipt }, insistUntil));
       } finally {
         await receipt?.close();
       }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Votes } from '../../../../domain/engagement/poll.js';
 import { ok, refuse, type Result } from '../../../../domain/kernel/result.js';
 import type { ChatFacts } from '../../../../domain/posts/telegram-chat.js';
 
@@ -86,6 +87,13 @@ const update = z.object({
       message: z.object({ message_id: z.int(), chat }).optional(),
     })
     .optional(),
+  poll: z
+    .object({
+      id: z.string().max(64),
+      total_voter_count: z.int().min(0),
+      options: z.array(z.object({ voter_count: z.int().min(0) })).max(100),
+    })
+    .optional(),
   my_chat_member: z.object({ chat, from: user, new_chat_member: z.object({ status: z.string() }) }).optional(),
 });
 
@@ -102,7 +110,7 @@ const serviceKeys = [
   'message_auto_delete_timer_changed',
 ];
 
-export const allowedUpdates = ['message', 'edited_message', 'callback_query', 'my_chat_member'];
+export const allowedUpdates = ['message', 'edited_message', 'callback_query', 'my_chat_member', 'poll'];
 
 export type Message = z.infer<typeof message>;
 
@@ -123,13 +131,21 @@ type Happening =
   | { kind: 'block'; blocked: boolean }
   /** An edit, or a service message such as a payment: a sign of life that no step may capture. */
   | { kind: 'activity' }
-  /** A tap outside a private chat, which drives nothing. */
-  | { kind: 'stray-tap' };
+  /** A tap outside a private chat, which only a post's answer button may act on. */
+  | { kind: 'post-tap'; data: string };
 
 export type Incoming = Happening & { id: number; sender: Sender; queryId?: string };
 
+/** The one update that comes from nobody. */
+export interface PollNews {
+  kind: 'poll';
+  id: number;
+  pollId: string;
+  votes: Votes;
+}
+
 /** Gives undefined for an update that is no concern of the bot's. */
-export function readUpdate(raw: unknown): Result<Incoming | undefined> {
+export function readUpdate(raw: unknown): Result<Incoming | PollNews | undefined> {
   const parsed = update.safeParse(raw);
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
@@ -137,6 +153,11 @@ export function readUpdate(raw: unknown): Result<Incoming | undefined> {
     return refuse('invalid', 'invalid-update', `Not a Telegram update: ${field} ${issue?.message ?? ''}`, { field });
   }
   const { update_id: id, message, edited_message: edited, callback_query: query, my_chat_member: member } = parsed.data;
+  const { poll } = parsed.data;
+  if (poll) {
+    const votes = { voters: poll.total_voter_count, byOption: poll.options.map((option) => option.voter_count) };
+    return ok({ kind: 'poll', id, pollId: poll.id, votes });
+  }
   // A tap may come without its message. It is then answered, like any other, in the person's own chat.
   const tapped = query && { from: query.from, chat: query.message?.chat ?? { type: 'private' } };
   const { from, chat } = message ?? edited ?? member ?? tapped ?? {};
@@ -148,7 +169,7 @@ export function readUpdate(raw: unknown): Result<Incoming | undefined> {
   const known = { id, sender, queryId: query?.id };
 
   if (news) return ok({ ...known, ...news });
-  if (chat?.type !== 'private') return ok(query && { ...known, kind: 'stray-tap' });
+  if (chat?.type !== 'private') return ok(query && { ...known, kind: 'post-tap', data: query.data ?? '' });
   if (message && !serviceKeys.some((key) => key in message)) return ok({ ...known, kind: 'message', message });
   if (query) return ok({ ...known, kind: 'tap', data: query.data ?? '', messageId: query.message?.message_id });
   if (member) return ok({ ...known, kind: 'block', blocked: member.new_chat_member.status === 'kicked' });

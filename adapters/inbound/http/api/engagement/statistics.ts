@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { exportLedger } from '../../../../../application/broadcasts/export.js';
+import { pollResultsOf } from '../../../../../application/engagement/polls.js';
+import { getPostStatistics } from '../../../../../application/engagement/post-statistics.js';
 import { getStatistics } from '../../../../../application/engagement/statistics.js';
+import { getMessage } from '../../../../../application/messages/queries.js';
 import { bounceClasses } from '../../../../../domain/delivery/bounce.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import type { Counter, Tally } from '../../../../../projections/delivery/tallies.js';
 import { route, type Route, streamingRoute } from '../../frame/route.js';
 import { formatTime, identifier, timeAnswer } from '../../frame/schemas.js';
 import { count, ledgerFilterOf, ledgerQuery, statsAnswer } from '../broadcasts/schemas.js';
+import { pollAnswer } from './schemas.js';
 
 const params = z.object({ id: identifier });
 
@@ -34,19 +38,42 @@ export const statisticsRoutes = (): Route[] => [
       totals: statsAnswer.extend({ ...shape(ofTotals), possibleDuplicates: count }),
       bounces: z.object(shape(bounceClasses)),
       links: z.array(z.object({ url: z.string(), ...shape(ofLink) })),
+      poll: pollAnswer,
       timeline: z.array(z.object({ at: timeAnswer, ...shape(ofHour) })),
     }),
     async handle({ app, actor, params: { id } }) {
       const found = await getStatistics(app, actor, id);
       if (!found.ok) return found;
-      const { broadcast, links, timeline } = found.value;
+      const { broadcast, links, poll, timeline } = found.value;
       const { stats, possibleDuplicates, tally = {} } = broadcast;
       return ok({
         totals: { ...stats, ...pick(tally, ofTotals), possibleDuplicates },
         bounces: pick(tally, bounceClasses),
         links: links.map((link) => ({ url: link.url, ...pick(link.tally, ofLink) })),
+        poll,
         timeline: timeline.map((hour) => ({ at: formatTime(hour.at), ...pick(hour.tally, ofHour) })),
       });
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/publications/{id}/statistics',
+    summary: "Read a post's clicks by link, and its poll's votes",
+    right: 'see every post',
+    params,
+    answer: z.object({ links: z.array(z.object({ url: z.string(), clicks: count })), poll: pollAnswer }),
+    handle: ({ app, actor, params: { id } }) => getPostStatistics(app, actor, id),
+  }),
+  route({
+    method: 'GET',
+    path: '/messages/{id}/statistics',
+    summary: "Read the votes of a single message's poll",
+    right: 'read single messages',
+    params,
+    answer: z.object({ poll: pollAnswer }),
+    async handle({ app, actor, params: { id } }) {
+      const found = await getMessage(app, actor, id);
+      return found.ok ? ok({ poll: await pollResultsOf(app, id, found.value.content) }) : found;
     },
   }),
   streamingRoute({

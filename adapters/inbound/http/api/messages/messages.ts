@@ -45,6 +45,8 @@ export const messageAnswer = z.object({
   data: dataInput,
   attachments: z.array(attachment),
   onUnknown: z.enum(onUnknownPolicies),
+  silent: z.boolean(),
+  linkPreview: z.boolean(),
   attempts: z.int(),
   possibleDuplicate: z.boolean(),
   messageIds: z.array(z.int()),
@@ -55,10 +57,18 @@ export const messageAnswer = z.object({
 
 export function showMessage(view: MessageView): z.output<typeof messageAnswer> {
   const { id, status, reason, channel, subscriberId, category, content, onUnknown } = view;
-  const { attempts, possibleDuplicate, messageIds, data = {}, attachments = [] } = view;
+  const {
+    attempts,
+    possibleDuplicate,
+    messageIds,
+    data = {},
+    attachments = [],
+    silent = false,
+    linkPreview = true,
+  } = view;
   return {
     ...{ id, status, ...showOptionalReason(reason), channel, subscriberId, category, content, onUnknown },
-    ...{ data, attachments, attempts, possibleDuplicate, messageIds },
+    ...{ data, attachments, silent, linkPreview, attempts, possibleDuplicate, messageIds },
     sender: view.sender ?? defaultSender,
     createdAt: formatTime(view.createdAt),
     sendAt: formatOptionalTime(view.sendAt),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { channelRules } from '../../../../../application/content/channels.js';
 import { dataInput } from '../../../../../application/content/data-schema.js';
-import { fileNameInput } from '../../../../../application/content/telegram/content-schema.js';
+import { fileNameInput, mannerInput } from '../../../../../application/content/telegram/content-schema.js';
 import type { Recipient } from '../../../../../application/messages/addressee.js';
 import type { MessageRequest } from '../../../../../application/messages/commands.js';
 import { maxAttachments } from '../../../../../domain/content/asset.js';
@@ -19,6 +19,7 @@ export const attachment = z.strictObject({
 const ownKeys = {
   telegram: {
     to: z.strictObject({ telegramId: z.int().positive().describe('Of someone who has started this bot') }).optional(),
+    ...mannerInput,
   },
   email: {
     to: z.strictObject({ email: z.string().trim().describe('They need not be a subscriber yet') }).optional(),

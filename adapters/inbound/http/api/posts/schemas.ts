@@ -53,6 +53,7 @@ const options = z.strictObject({
   silent: z.boolean().optional(),
   pin: z.boolean().optional(),
   linkPreview: z.boolean().optional().describe('True by default'),
+  tracking: z.boolean().optional().describe('Counts clicks on its links; off by default'),
   topicId: z.int().positive().nullable().optional().describe("A forum's topic"),
 });
 
@@ -90,6 +91,7 @@ export const postAnswer = z.object({
   silent: z.boolean(),
   pin: z.boolean(),
   linkPreview: z.boolean(),
+  tracking: z.boolean(),
   topicId: z.int().nullable(),
   authorId: z.string().nullable(),
   createdAt: timeAnswer,
@@ -117,6 +119,7 @@ export function showPost(view: PostOrSeriesView): z.output<typeof postAnswer> {
     sendAt: formatTime(view.sendAt),
     expiresAt: formatOptionalTime(view.expiresAt),
     ...{ onUnknown, silent, pin, linkPreview, topicId, authorId },
+    tracking: view.tracking ?? false,
     createdAt: formatTime(view.createdAt),
     messageIds: post?.messageIds ?? [],
     publishedAt: formatOptionalTime(post?.publishedAt ?? null),
