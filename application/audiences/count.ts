@@ -21,7 +21,7 @@ interface AudienceRequest {
   category: Category;
 }
 
-const reachFilter = async (app: App, { channel, sender, category }: AudienceRequest): Promise<Filter> => [
+export const reachFilter = async (app: App, { channel, sender, category }: AudienceRequest): Promise<Filter> => [
   reachableBy(channel, category, sender),
   ...(await allowedSources(app.documents, category)),
 ];

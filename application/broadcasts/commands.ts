@@ -54,6 +54,7 @@ async function creationOf(app: App, actor: Actor, request: BroadcastRequest): Pr
     category,
     content,
     sendAt,
+    sendAtLocal: request.sendAtLocal,
     onUnknown,
     paid,
     priority,

@@ -1,6 +1,7 @@
 import { complete, fail, reopen, start } from '../../domain/broadcasts/broadcast-rules.js';
 import { type Broadcast, channelTraits, trackingOf } from '../../domain/broadcasts/broadcast.js';
 import { isCleared } from '../../domain/broadcasts/oversight.js';
+import { localStart } from '../../domain/broadcasts/timing.js';
 import { eligibility, type SendingPolicy } from '../../domain/delivery/eligibility.js';
 import { emit } from '../../domain/kernel/aggregate.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
@@ -18,9 +19,10 @@ import { takeDeadAddress } from './dead-runs.js';
 import { bringIntoLine, record } from './decide.js';
 import { copyTaker } from './one-copy.js';
 import { currentOversight, oversightIn } from './oversight.js';
-import { planAudience } from './plan.js';
+import { plannerByZone } from './plan-by-zone.js';
 import { keepRenderers, whyUnsendable } from './renderers.js';
 import { takeLastRollCall } from './roll-call.js';
+import { limitsIn, wavesOf } from './waves.js';
 
 interface Facts {
   broadcast: Broadcast;
@@ -28,7 +30,11 @@ interface Facts {
   policy: SendingPolicy;
 }
 
+/** How often a broadcast that waits for its first zone looks for someone who has joined in an earlier one. */
+const firstZoneLookMs = 3_600_000;
+
 export function broadcastJob(app: App): JobKind {
+  const planByZone = plannerByZone(app);
   const rendererOf = keepRenderers(app);
 
   async function sending(id: string): Promise<Broadcast | undefined> {
@@ -45,6 +51,14 @@ export function broadcastJob(app: App): JobKind {
     return false;
   }
 
+  /** When the first of its people can get a broadcast that goes by local time. Undefined if it need not wait. */
+  async function firstZoneAt(row: Broadcast): Promise<number | undefined> {
+    if (!row.sendAtLocal) return undefined;
+    const [first] = await wavesOf(app, row, await limitsIn(app));
+    const at = first?.at ?? localStart(row, app.timezone) ?? 0;
+    return at > app.clock.now() ? at : undefined;
+  }
+
   async function factsOf(id: string, targets: readonly string[]): Promise<Facts | undefined> {
     const broadcast = await sending(id);
     if (!broadcast) return undefined;
@@ -57,17 +71,23 @@ export function broadcastJob(app: App): JobKind {
     async begin({ id, control, counts, dueAt }) {
       const row = await app.documents.get(broadcasts, id);
       if (row?.status === 'scheduled') {
-        if (!(await mayGo(id, row))) return;
+        if (!(await mayGo(id, row)) || (await firstZoneAt(row)) !== undefined) return;
         // The count made on acceptance is good for a broadcast that goes at once.
         const estimate = app.clock.now() - row.acceptedAt < 60_000 ? row.estimate : await countReachable(app, row);
-        await record(app, id, (state, at) => start(state, estimate, at, dueAt));
+        await record(app, id, (state, at) =>
+          state.sendAtLocal === row.sendAtLocal ? start(state, estimate, at, dueAt) : emit(),
+        );
       } else if (control === 'finished' && counts.waiting + counts.sending > 0) {
         await record(app, id, (state, at) => (state.status === 'done' ? reopen(state, at) : emit()));
       }
     },
     async plan({ id }, request) {
       const broadcast = await sending(id);
-      return broadcast && planAudience(app, id, broadcast, request);
+      if (broadcast) return planByZone(id, broadcast, request);
+      const row = await app.documents.get(broadcasts, id);
+      const at = row?.status === 'scheduled' ? await firstZoneAt(row) : undefined;
+      if (at === undefined) return undefined;
+      return { targets: [], cursor: request.cursor, nextAt: Math.min(at, app.clock.now() + firstZoneLookMs) };
     },
     async prepare({ id }, targets, orderOf) {
       const { facts, stillHolds } = await readFacts(() => factsOf(id, targets));
@@ -91,6 +111,7 @@ export function broadcastJob(app: App): JobKind {
           sender,
           category,
           inAudience: inAudience(person),
+          localStart: localStart(broadcast, person.timezone ?? app.timezone),
         } as const;
         const eligible = eligibility(person, message, policy, app.clock.now());
         if (!('send' in eligible)) return { target, ...eligible };

@@ -18,27 +18,29 @@ interface Cursor {
   after?: string;
 }
 
-function filtersOf(
-  { audience, channel, sender, category, startedAt }: Broadcast,
-  sources: Filter,
-  now: number,
-): Filter[] {
+function filtersOf({ audience, channel, sender, category, startedAt }: Broadcast, also: Filter, now: number): Filter[] {
   const scopes = 'lists' in audience ? audience.lists.map((list) => ({ ...audience, lists: [list] })) : [audience];
   return scopes.map((scope) => [
     ...candidateFilter(scope, startedAt ?? now),
     reachableBy(channel, category, sender),
-    ...sources,
+    ...also,
   ]);
 }
 
+export const isPastCutOff = (cursor: string): boolean =>
+  cursor !== '' && (JSON.parse(cursor) as Cursor).cutOffAt !== undefined;
+
+/** `only` narrows this stretch of the walk. */
 export async function planAudience(
   app: App,
   id: string,
   broadcast: Broadcast,
   request: Pick<PlanRequest, 'cursor' | 'limit' | 'drained' | 'signal'>,
+  only: Filter = [],
 ): Promise<Plan> {
   const { limit, drained, signal } = request;
-  const filters = filtersOf(broadcast, await allowedSources(app.documents, broadcast.category), app.clock.now());
+  const also = [...(await allowedSources(app.documents, broadcast.category)), ...only];
+  const filters = filtersOf(broadcast, also, app.clock.now());
   let cursor = request.cursor === '' ? { scope: 0 } : (JSON.parse(request.cursor) as Cursor);
   const targets = new Set<string>();
 

@@ -17,6 +17,7 @@ import { findPage, type Page, type PageRequest } from '../../projections/kernel/
 import { type Amendments, amendmentsOf } from '../amendments/report.js';
 import type { NamedAuthor } from '../people/authors.js';
 import type { App } from '../runtime/app.js';
+import { type Waiting, waitingIn, wavesLeft } from './waves.js';
 import { creatorOf } from './authorship.js';
 
 export interface BroadcastView extends Broadcast, Partial<Amendments> {
@@ -30,6 +31,7 @@ export interface BroadcastView extends Broadcast, Partial<Amendments> {
   unlisted: number;
   /** It has stopped midway, and its ledger is still being brought into line with `stats`. */
   settling: boolean;
+  waiting?: Waiting | null;
   /** All that was counted after sending. */
   tally?: Tally;
   /** Only a whole view has it. */
@@ -111,8 +113,10 @@ function counted(id: string, state: Broadcast, { call, job, possibleDuplicates }
 export async function wholeView(app: App, id: string, state: Broadcast): Promise<BroadcastView> {
   // Read first, so that it never counts someone whom `sent` does not.
   const tally = (await app.documents.get(tallies, id))?.tally ?? {};
+  const counts = await countedView(app, id, state);
   const view = {
-    ...(await countedView(app, id, state)),
+    ...counts,
+    waiting: waitingIn(await wavesLeft(app, id, state, counts.stats.pending)),
     ...(await amendmentsOf(app, id, state)),
     createdBy: await creatorOf(app, id, state),
     tally,

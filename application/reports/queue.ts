@@ -1,10 +1,13 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { parseAmendmentJob } from '../../domain/amendments/amendment.js';
+import { goesByZone } from '../../domain/broadcasts/timing.js';
+import { isLimited } from '../../domain/delivery/limits.js';
 import { finishTimes } from '../../domain/delivery/queue-estimate.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { laneOf, type SenderId } from '../../domain/kernel/sender.js';
+import { endAroundQuietHours } from '../../domain/policy/quiet-hours.js';
 import { postIdOf } from '../../domain/posts/post.js';
 import { parseStepJob } from '../../domain/sequences/step.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
@@ -18,6 +21,7 @@ import {
   type Moment,
 } from '../../projections/delivery/queue.js';
 import type { Page, PageRequest } from '../../projections/kernel/page.js';
+import { deferredWaves, limitsIn, type Waiting, waitingIn, type Wave, wavesLeft } from '../broadcasts/waves.js';
 import { inspectLane } from '../delivery/pacing/lane-status.js';
 import type { App } from '../runtime/app.js';
 import { sendersToShow } from './senders.js';
@@ -30,12 +34,15 @@ export interface QueueItem extends Pick<JobRow, 'id' | 'kind' | 'priority' | 'pa
   /** From 1, within its sender's lane. */
   position: number;
   pending: number;
+  waiting: Waiting | null;
   /** Null while the lane is down or nobody drives it. */
   estimatedFinishAt: number | null;
 }
 
 /** Of each rank on each lane, the first to go. */
 const maxQueued = 1000;
+/** For how many of a lane's jobs it is worked out who waits for what. The rest count as going at one time. */
+const maxByZone = 100;
 
 /** What each lane will send, in order: what is due by rank and priority, then what waits, by its time. */
 export async function readQueue(
@@ -89,31 +96,60 @@ async function queueOf(app: App, { channel, name: sender }: SenderId): Promise<Q
     queued.map(({ id }) => id),
   );
 
-  let level = 0;
-  const entries = queued.map((job, place) => {
+  const limits = await limitsIn(app);
+
+  const entries = [];
+  let [level, byZone] = [0, 0];
+  for (const [place, job] of queued.entries()) {
     const previous = queued[place - 1];
     if (job.rank === 'prompt' || previous?.rank !== job.rank || previous.priority !== job.priority) level++;
-    const { estimate = 1, content = {} } = rows.get(job.id) ?? {};
+    const row = rows.get(job.id);
+    const { estimate = 1, content = {} } = row ?? {};
     const { pending } = statsOf(job, estimate, false);
     const weight = 'media' in content && Array.isArray(content.media) ? Math.max(1, content.media.length) : 1;
-    return { job, level, pending, dueAt: now + waitMs(job, moment), left: pending * weight };
-  });
+    let waves: Wave[] = [];
+    if ((row ? goesByZone(row, limits) : job.deferredUnder !== null) && byZone++ < maxByZone) {
+      waves = await (row ? wavesLeft(app, job.id, row, pending) : deferredWaves(app, job.id, pending));
+    }
+    const whole: Wave = { at: now + waitMs(job, moment), count: pending, code: null };
+    const parts = (waves.length > 0 ? waves : [whole]).map(({ at, count, zone }) => {
+      const quiet = zone !== undefined &&
+        limits.quietHours &&
+        isLimited(row?.category) && { ...limits.quietHours, zone };
+      return { job, level, dueAt: at, left: count * weight, quiet };
+    });
+    // A local time has no one instant, so the job's own time only says when the first zone on earth has it.
+    const dueAt = row?.sendAtLocal && row.startedAt === null ? (waves[0]?.at ?? job.dueAt) : job.dueAt;
+    entries.push({
+      job,
+      dueAt,
+      pending,
+      waiting: waitingIn(waves),
+      parts,
+      goesAt: waves[0]?.code ? waves[0].at : whole.at,
+    });
+  }
 
   const lane = await inspectLane(app, laneId);
   const from = lane.waitUntil ? Math.max(now, Date.parse(lane.waitUntil)) : now;
-  const finishes = new Map<JobRow, number | undefined>();
+  const finishes = new Map<JobRow, number>();
   for (const [paid, rate] of [
     [false, lane.rate],
     [true, lane.paidRate],
   ] as const) {
-    const tier = entries.filter(({ job }) => job.paid === paid);
+    const tier = entries.flatMap(({ parts }) => parts).filter(({ job }) => job.paid === paid);
     const times = rate && lane.state !== 'down' ? finishTimes(tier, from, rate) : [];
-    tier.forEach(({ job }, place) => finishes.set(job, times[place]));
+    for (const [place, { job, dueAt, quiet }] of tier.entries()) {
+      const time = times[place];
+      if (time === undefined) continue;
+      const end = quiet ? endAroundQuietHours(quiet, quiet.zone, dueAt, time - dueAt) : time;
+      finishes.set(job, Math.max(end, finishes.get(job) ?? end));
+    }
   }
   return entries
-    .sort((a, b) => a.dueAt - b.dueAt)
-    .map(({ job, pending }, place) => {
-      const { id, kind, priority, paid, dueAt } = job;
+    .sort((a, b) => a.goesAt - b.goesAt)
+    .map(({ job, dueAt, pending, waiting }, place) => {
+      const { id, kind, priority, paid } = job;
       return {
         id,
         kind,
@@ -125,6 +161,7 @@ async function queueOf(app: App, { channel, name: sender }: SenderId): Promise<Q
         paid,
         dueAt,
         pending,
+        waiting,
         estimatedFinishAt: finishes.get(job) ?? null,
       };
     });

@@ -13,6 +13,7 @@ import {
   isAwaitingApproval,
   type Party,
 } from './broadcast.js';
+import { withOneTime } from './timing.js';
 
 type Decided = Decision<BroadcastEvent>;
 
@@ -53,6 +54,7 @@ export function specOf(source: BroadcastSpec): BroadcastSpec {
     priority,
     ...(tracking && { tracking }),
     ...(name && { name }),
+    ...(source.sendAtLocal && { sendAtLocal: source.sendAtLocal }),
     ...sentBy(source.sender),
   };
 }
@@ -64,21 +66,26 @@ export function send(state: Broadcast, estimate: number, at: number): Decided {
 }
 
 export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estimate: number, at: number): Decided {
-  const current = { name: null, ...state, sender: state.sender ?? defaultSender };
+  const current = { name: null, sendAtLocal: null, ...state, sender: state.sender ?? defaultSender };
   const differs = ([field, value]: [string, unknown]): boolean =>
     value !== undefined && JSON.stringify(value) !== JSON.stringify(current[field as keyof BroadcastSpec]);
-  const changed = Object.entries(changes).filter(differs);
+  const changed = Object.entries(withOneTime(changes)).filter(differs);
   if (changed.length === 0) return emit();
   // The name is only a label, so it may change at any time.
   const fields = changed.map(([field]) => field).filter((field) => field !== 'name');
   if (fields.length > 0 && (state.status === 'done' || state.status === 'cancelled')) return notWhile(state, 'changed');
   for (const field of state.status === 'draft' ? [] : fields) {
-    if (field === 'sendAt' && state.startedAt !== null) {
-      return refuse('conflict', 'broadcast-started', 'sendAt cannot change once sending has begun; pause it instead', {
-        field,
-      });
+    if (field.startsWith('sendAt') && state.startedAt !== null) {
+      return refuse(
+        'conflict',
+        'broadcast-started',
+        `${field} cannot change once sending has begun; pause it instead`,
+        {
+          field,
+        },
+      );
     }
-    if (!['priority', 'sendAt', 'content'].includes(field)) {
+    if (!['priority', 'sendAt', 'sendAtLocal', 'content'].includes(field)) {
       return refuse('conflict', 'broadcast-not-draft', `${field} can change only in a draft`, { field });
     }
   }

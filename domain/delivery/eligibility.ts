@@ -8,11 +8,13 @@ import { fullUntil, isLimited, type Limits, quietUntil, waitForRoom } from './li
 
 export type Addressee = Addresses & Pick<Details, 'answers' | 'source'> & { erased: boolean };
 
-export type Outgoing = { channel: ChannelName; sender?: string } & (
-  | { kind: 'broadcast'; category: Category; inAudience: boolean }
-  /** Without a category, a single message needs no consent. */
-  | { kind: 'single'; category: Category | null; sendAt: number | null }
-);
+export type Outgoing = { channel: ChannelName; sender?: string } &
+  /** `localStart` is when its local time comes in this person's zone. */
+  (
+    | { kind: 'broadcast'; category: Category; inAudience: boolean; localStart?: number | null }
+    /** Without a category, a single message needs no consent. */
+    | { kind: 'single'; category: Category | null; sendAt: number | null }
+  );
 
 export interface SendingPolicy {
   /** The sources whose people may not get this message's category. */
@@ -37,6 +39,8 @@ export function eligibility(person: Addressee, message: Outgoing, policy: Sendin
   if (person.erased) return skip('erased');
   if (message.kind === 'single' && message.sendAt !== null && message.sendAt > now)
     return { deferUntil: message.sendAt };
+  if (message.kind === 'broadcast' && message.localStart && message.localStart > now)
+    return { deferUntil: message.localStart, reason: { code: 'local-time' } };
   const obstacle = obstacleTo(person, channel, sender);
   if (obstacle) return skip(obstacle, { channel });
   if (category === null) return { send: true };

@@ -6,6 +6,7 @@ import {
   type BroadcastStatus,
   retryTermsOf,
 } from '../../domain/broadcasts/broadcast.js';
+import { earliestStart } from '../../domain/broadcasts/timing.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { amendmentChanges } from '../amendments/amendments.js';
 import { changeJob, jobs, type JobTerms, putJob, timesOf } from '../delivery/jobs.js';
@@ -63,22 +64,28 @@ function jobChanges(id: string, event: BroadcastEvent): Change[] {
     case 'ApprovalRequested':
       return event.stops ? control('hold') : [];
     case 'BroadcastScheduled': {
-      const { channel, sender, priority, paid, sendAt } = event.spec;
+      const { channel, sender, priority, paid } = event.spec;
       const terms = {
         lane: laneOf(channel, sender),
         priority,
         paid,
         ...retryTermsOf(event.spec),
-        ...timesOf(sendAt, event.at),
+        ...timesOf(earliestStart(event.spec), event.at),
       };
       return [putJob(id, { ...terms, kind: 'broadcast', rank: 'bulk', control: 'run' })];
     }
     case 'BroadcastChanged': {
-      const { priority, sendAt } = event.changes;
+      const { priority, sendAt, sendAtLocal } = event.changes;
+      const moved = sendAt !== undefined || sendAtLocal !== undefined;
       return [
         changeJob(id, (job) => ({
           priority: priority ?? job.priority,
-          ...(sendAt !== undefined && timesOf(sendAt, event.at)),
+          // It may have been put down until its first zone, by the time that it had before.
+          ...(moved && {
+            ...timesOf(earliestStart(event.changes), event.at),
+            resumesAt: 0,
+            requeues: job.requeues + 1,
+          }),
         })),
       ];
     }

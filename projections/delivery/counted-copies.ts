@@ -1,7 +1,7 @@
 import { type BackCountEvent, backCountStream } from '../../domain/delivery/back-count.js';
 import { maxCapHours, maxCapMessages, windowMsOf } from '../../domain/delivery/limits.js';
 import { subscriberOf, type TargetEvent } from '../../domain/delivery/target.js';
-import type { Collection, Documents } from '../kernel/collection.js';
+import type { Collection, Documents, Filter } from '../kernel/collection.js';
 import { type Change, type Projection, update, upsert } from '../kernel/projection.js';
 import { ledgerId } from './ledger.js';
 
@@ -16,6 +16,8 @@ export const countedCopies: Collection<{ id: string; copies: CountedCopies }> = 
 };
 
 const rowId = (lane: string, target: string): string => `${lane} ${subscriberOf(target)}`;
+
+export const countedOn = (lane: string): Filter => [{ field: 'id', gt: `${lane} `, lt: `${lane}!` }];
 
 /** Keeps what the widest cap could ask for, and as many again for copies that give their places back. */
 function count(lane: string, job: string, target: string, at: number): Change {

@@ -24,7 +24,7 @@ import {
 } from './subscribers.js';
 
 export const subscriberProjection = projection(subscriber, {
-  version: 'subscribers-10',
+  version: 'subscribers-11',
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {

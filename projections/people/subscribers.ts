@@ -37,7 +37,7 @@ export const hourOf = (at: number): number => Math.floor(at / 3_600_000);
 /** What every send filters on. With these in the index of terms, a page of "one of" stops as soon as it is full. */
 const sendFields = ['erased', 'status', 'source', 'telegramReach', 'emailReach'];
 /** These have few values, unlike the time of activity. */
-const steadyFields = [...sendFields, 'funnelStage'];
+const steadyFields = [...sendFields, 'funnelStage', 'timezone'];
 /** Kept out of the index of terms, where each day's activity would rewrite all of a person's entries. */
 const segmentFields = [...steadyFields, 'activeAt'];
 
@@ -57,12 +57,14 @@ export const subscribers: Collection<SubscriberRow> = {
     emailReach: 'number',
     status: 'string',
     source: 'string',
+    timezone: 'string',
   },
   indexes: [
     ['joinKey', ...segmentFields],
     ['leaders', 'joinKey', ...segmentFields],
     ['lists', 'joinKey', ...segmentFields],
     ['terms', 'joinKey', ...sendFields],
+    ['timezone', 'joinKey'],
     ['joinedHour', 'status', 'source'],
   ],
   totals: [

@@ -4,6 +4,8 @@ import type { Deferred } from '../../../domain/delivery/eligibility.js';
 import { streamOf } from '../../../domain/kernel/aggregate.js';
 import type { JobRow } from '../../../projections/delivery/jobs.js';
 import { noStream } from '../../ports/event-log.js';
+import type { App } from '../../runtime/app.js';
+import type { Lease } from '../../runtime/lease.js';
 import type { ChunkWriter } from './chunk-writer.js';
 import type { Drive } from './drive.js';
 
@@ -32,12 +34,13 @@ export function deferTargets(
 
 /** Leaves a job to its row until a time on the lane's clock. After a conflict it stays as it was, and is met again. */
 export async function deferJob(
-  { app, lease }: Drive,
+  app: App,
   { id, requeues }: JobRow,
   wait: Pick<DeferralEvent, 'until' | 'under'>,
+  lease?: Lease,
 ): Promise<void> {
   const stream = streamOf(deferralStream, id);
   const event: DeferralEvent = { type: 'JobDeferred', ...wait, requeues };
   const revision = (await app.log.last(stream))?.revision ?? noStream;
-  if (lease.held()) await app.log.append(stream, revision, [{ id: app.random.uuid(), event }]);
+  if (lease?.held() !== false) await app.log.append(stream, revision, [{ id: app.random.uuid(), event }]);
 }

@@ -108,7 +108,7 @@ async function putDown(run: Supply, open: OpenChunks, planAt: number): Promise<v
   const until = Math.min(open.parked().dueAt, planAt);
   if (until === Infinity) return lease.held() ? run.kind.complete?.(job) : undefined;
   const byLimits = planAt < Infinity || open.anyDeferred();
-  await deferJob(run, job, byLimits ? { until, under: run.startedUnder.key } : { until });
+  await deferJob(run.app, job, byLimits ? { until, under: run.startedUnder.key } : { until }, lease);
 }
 
 /** Loading a chunk settles the attempts that a crash left open, which is all that a paused job needs. */

@@ -31,6 +31,6 @@ async function wakeOutdated(drive: Drive): Promise<void> {
     const query = { key: limits.now().key, after: laneClock.now(), limit: app.tuning.jobsPerPage };
     const found = await deferredUnderOthers(app.documents, lane.id, query);
     if (found.length === 0) return;
-    await Promise.all(found.map((job) => deferJob(drive, job, { until: 0 })));
+    await Promise.all(found.map((job) => deferJob(app, job, { until: 0 }, lease)));
   }
 }

@@ -11,6 +11,7 @@ import {
   sendDraft,
 } from '../../../../../application/broadcasts/commands.js';
 import { loadBroadcast } from '../../../../../application/broadcasts/decide.js';
+import { forecast } from '../../../../../application/broadcasts/forecast.js';
 import {
   type BroadcastView,
   getBroadcast,
@@ -41,6 +42,7 @@ import {
   showBroadcast,
   showRecipient,
 } from './schemas.js';
+import { showWaiting, waitingAnswer } from './timing.js';
 
 const params = z.object({ id: identifier });
 
@@ -112,7 +114,7 @@ export function broadcastRoutes(): Route[] {
     route({
       method: 'PATCH',
       path: '/broadcasts/{id}',
-      summary: 'Change anything in a draft; later only priority, sendAt or content, for unsent copies',
+      summary: 'Change anything in a draft; later only priority, the time or content, for unsent copies',
       right: 'go on with a broadcast',
       params,
       body: broadcastChanges,
@@ -189,12 +191,24 @@ export function broadcastRoutes(): Route[] {
       summary: 'Count who matches an audience, and how many of them can be reached',
       right: 'look over a structure',
       body: countInput,
-      answer: z.object({ matching: count, reachable: count, warnings }),
+      answer: z.object({
+        matching: count,
+        reachable: count,
+        overCap: count.describe(
+          'Those among the reachable whom the cap would leave out, going by what has been sent so far',
+        ),
+        overCapIsEstimate: z.boolean(),
+        waiting: waitingAnswer,
+        warnings,
+      }),
       async handle({ app, actor, body }) {
         const resolved = (await widensByMistake(app, body.audience)) ?? (await resolveAudience(app, body.audience));
         if (!resolved.ok) return resolved;
         const audience = resolved.value;
-        return warned(await countAudience(app, actor, body), async () => [
+        const counted = await countAudience(app, actor, body);
+        if (!counted.ok) return counted;
+        const { waiting, ...capped } = await forecast(app, { ...body, audience }, counted.value.reachable);
+        return warned(ok({ ...counted.value, ...capped, waiting: showWaiting(waiting) }), async () => [
           ...(await audienceWarnings(app, audience)),
           ...(await untrackedWarnings(app, audience)),
           ...(await categoryWarnings(app, { ...body, audience })),

@@ -16,13 +16,14 @@ import { channels } from '../../../../../domain/kernel/channel.js';
 import { defaultSender } from '../../../../../domain/kernel/sender.js';
 import { categories } from '../../../../../domain/people/consent.js';
 import { recipientStatuses } from '../../../../../projections/delivery/ledger.js';
-import { flag, formatOptionalTime, formatTime, timeAnswer, timeInput, versionAnswer } from '../../frame/schemas.js';
+import { flag, formatOptionalTime, formatTime, timeAnswer, versionAnswer } from '../../frame/schemas.js';
 import { amendmentAnswer, showAmendment } from '../amendments/schemas.js';
 import { audienceInput as audience } from '../audiences/schemas.js';
 import { authorAnswer } from '../kernel/authors.js';
 import { optionalReasonFields, reasonCode, showOptionalReason } from '../kernel/reasons.js';
 import { senderInput } from '../kernel/senders.js';
 import { anyContent } from './content.js';
+import { showWaiting, timeFields, waitingAnswer, withOneOfTheTimes } from './timing.js';
 
 export const trackingInput = z
   .union(
@@ -51,26 +52,27 @@ const spec = z.strictObject({
     .describe('Marketing by default. The others also reach people whose status is unsubscribed'),
   content: anyContent,
   tracking: trackingInput,
-  sendAt: timeInput
-    .transform((ms) => Math.max(ms, 0))
-    .nullable()
-    .optional()
-    .describe('Null, absent or in the past means now'),
+  ...timeFields,
   onUnknown: z.enum(onUnknownPolicies).optional().describe('For a message that may or may not have arrived'),
   paid: z.boolean().optional().describe("Telegram's paid broadcasts, which cost Stars"),
   priority: z.int().optional().describe('A higher one goes first; 0 by default'),
 });
 
-export const broadcastInput = spec.extend({ draft: z.boolean().optional().describe('Only save it') });
+export const broadcastInput = withOneOfTheTimes(
+  spec.extend({ draft: z.boolean().optional().describe('Only save it') }),
+);
 
-export const broadcastChanges = spec.partial();
+export const broadcastChanges = withOneOfTheTimes(spec.partial());
 
-export const countInput = z.strictObject({
-  channel: z.enum(channels).default('telegram'),
-  sender: senderInput.optional(),
-  audience,
-  category: z.enum(categories).default('marketing'),
-});
+export const countInput = withOneOfTheTimes(
+  z.strictObject({
+    channel: z.enum(channels).default('telegram'),
+    sender: senderInput.optional(),
+    audience,
+    category: z.enum(categories).default('marketing'),
+    ...timeFields,
+  }),
+);
 
 export const count = z.int().min(0);
 
@@ -117,6 +119,7 @@ export const broadcastAnswer = z.object({
   contentVersion: z.int(),
   tracking: z.object({ opens: z.boolean(), clicks: z.boolean() }),
   sendAt: timeAnswer.nullable(),
+  sendAtLocal: z.string().nullable(),
   onUnknown: z.enum(onUnknownPolicies),
   paid: z.boolean(),
   priority: z.int(),
@@ -124,6 +127,7 @@ export const broadcastAnswer = z.object({
   approval: approvalAnswer.nullable().describe("The latest request to approve a leader's broadcast"),
   createdBy: authorAnswer.optional(),
   stats: statsAnswer,
+  waiting: waitingAnswer,
   possibleDuplicates: count.describe('People who were sent it again after an attempt in doubt'),
   leftOut: z
     .partialRecord(reasonCode, count)
@@ -150,6 +154,7 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   contentVersion: view.contentVersion,
   tracking: trackingOf(view),
   sendAt: formatOptionalTime(view.sendAt),
+  sendAtLocal: view.sendAtLocal ?? null,
   onUnknown: view.onUnknown,
   paid: view.paid,
   priority: view.priority,
@@ -157,6 +162,7 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   createdBy: view.createdBy,
   approval: view.review ? showApproval(view.review) : null,
   stats: view.stats,
+  waiting: showWaiting(view.waiting),
   possibleDuplicates: view.possibleDuplicates,
   leftOut: view.leftOut,
   unlisted: view.unlisted,

@@ -4,6 +4,7 @@ import { channels } from '../../../../../domain/kernel/channel.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { type Route, route } from '../../frame/route.js';
 import { formatOptionalTime, formatTime, pageOf, pageQuery, showPage, timeAnswer } from '../../frame/schemas.js';
+import { showWaiting, waitingAnswer } from '../broadcasts/timing.js';
 import { senderInput } from '../kernel/senders.js';
 
 const itemAnswer = z.object({
@@ -17,6 +18,7 @@ const itemAnswer = z.object({
   paid: z.boolean(),
   dueAt: timeAnswer,
   pending: z.int(),
+  waiting: waitingAnswer,
   estimatedFinishAt: timeAnswer.nullable().describe('Null while the channel is down or off'),
 });
 
@@ -38,6 +40,7 @@ export const queueRoutes = (): Route[] => [
         showPage(queue.value, (item) => ({
           ...item,
           dueAt: formatTime(item.dueAt),
+          waiting: showWaiting(item.waiting),
           estimatedFinishAt: formatOptionalTime(item.estimatedFinishAt),
         })),
       );

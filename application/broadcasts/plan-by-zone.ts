@@ -1,0 +1,52 @@
+import type { Broadcast } from '../../domain/broadcasts/broadcast.js';
+import { goesByZone, openingIn } from '../../domain/broadcasts/timing.js';
+import { inZones, type Zones, zonesInUse } from '../../projections/people/zones.js';
+import type { Plan, PlanRequest } from '../delivery/jobs/job-kind.js';
+import type { App } from '../runtime/app.js';
+import { isPastCutOff, planAudience } from './plan.js';
+
+/** Sleepers who fit in this many chunks are planned all the same, so that a small broadcast's ledger names everyone. */
+const fewChunks = 4;
+const zonesKeptMs = 10_000;
+
+export type Planner = (id: string, broadcast: Broadcast, request: PlanRequest) => Promise<Plan>;
+
+/**
+ * Plans only the zones whose time has come, so that a sleeping million is never read. The audience is walked again
+ * whenever a zone opens. The sweep after the cut-off takes no notice of zones, so nobody who moves is missed.
+ */
+export function plannerByZone(app: App): Planner {
+  let kept: { zones: Zones; at: number } | undefined;
+
+  async function zonesAsOf(maxAgeMs: number): Promise<Zones> {
+    const at = app.clock.elapsed();
+    if (!kept || at - kept.at >= maxAgeMs) kept = { zones: await zonesInUse(app.documents, app.timezone), at };
+    return kept.zones;
+  }
+
+  return async (id, broadcast, request) => {
+    const planAll = (cursor: string): Promise<Plan> => planAudience(app, id, broadcast, { ...request, cursor });
+    if (!goesByZone(broadcast, request.limits) || isPastCutOff(request.cursor)) return planAll(request.cursor);
+
+    const now = app.clock.now();
+    const opensAt = (zone: string): number => openingIn(zone, broadcast, request.limits, now).at;
+    function walk(zones: Zones, wanted: 'open' | 'closed', cursor: string, limit = request.limit): Promise<Plan> {
+      const some = zones.all.filter((zone) => opensAt(zone) > now === (wanted === 'closed'));
+      return planAudience(app, id, broadcast, { ...request, cursor, limit, drained: false }, [inZones(zones, some)]);
+    }
+
+    const rest = await walk(await zonesAsOf(zonesKeptMs), 'open', request.cursor);
+    if (rest.targets.length > 0 || !request.drained) return rest;
+    const zones = await zonesAsOf(0);
+    const openings = zones.all.map(opensAt).filter((at) => at > now);
+    if (openings.length > 0) {
+      // A zone may have opened during this walk, and its people before the cursor were passed over.
+      const passedOver = await walk(zones, 'open', '');
+      if (passedOver.targets.length > 0) return passedOver;
+      const few = fewChunks * request.limit;
+      const sleepers = await walk(zones, 'closed', '', few + 1);
+      if (sleepers.targets.length > few) return { targets: [], cursor: request.cursor, nextAt: Math.min(...openings) };
+    }
+    return planAll(rest.cursor ?? '');
+  };
+}
