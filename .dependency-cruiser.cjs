@@ -86,7 +86,7 @@ module.exports = {
     mayImport(
       'browser-code-is-independent',
       '^adapters/(sandbox/(?:deal-)?page|inbound/console/web)/',
-      '^adapters/($1|inbound/wording)/|^domain/kernel/(reason|channel)',
+      '^adapters/($1|inbound/wording)/|^domain/kernel/(reason|channel)|^domain/content/(markdown-dialect|template-text|mail-template|link)',
     ),
     { name: 'product-needs-no-specs', severity: 'error', from: { path: '^bin/' }, to: { path: '^specs/' } },
     {

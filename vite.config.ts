@@ -12,6 +12,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The service keeps /assets for uploaded files.
     assetsDir: 'static',
+    // The visual editors are about 500 kB, and load only where they are shown.
+    chunkSizeWarningLimit: 600,
     modulePreload: { polyfill: false },
   },
 });

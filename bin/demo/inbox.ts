@@ -1,6 +1,8 @@
 import { startInbox } from '../../adapters/sandbox/inbox/inbox.js';
 import { createBroadcast } from '../../application/broadcasts/commands.js';
 import { getBroadcast } from '../../application/broadcasts/queries.js';
+import { patchBrand } from '../../application/content/brand.js';
+import { saveTemplate } from '../../application/content/mail/templates.js';
 import { saveSubscriber, type SubscriberInput } from '../../application/people/commands.js';
 import type { App } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
@@ -22,14 +24,31 @@ const readers: SubscriberInput[] = [
 
 const sample = (site: string): MailContent => ({
   subject: '{{name|Friend}}, the spring programme is out',
-  html: `<body style="margin:0;background:#f3f5f8;font:16px/1.5 sans-serif">
-<div style="max-width:520px;margin:24px auto;padding:24px;background:#fff;border-radius:12px">
-<h1 style="font-size:22px">Hello, {{name|friend}}!</h1>
-<p>The spring workshops in {{city|your city}} are open for booking.</p>
-<p><a href="${site}/book?city={{city|any}}" style="display:inline-block;padding:10px 18px;border-radius:8px;background:#1d5fd1;color:#fff;text-decoration:none">Book a place</a></p>
-<p>Or read <a href="${site}/programme">the whole programme</a> first.</p>
-</div></body>`,
+  preheader: 'Twelve workshops, and a few places left in each',
+  markdown: `# Hello, {{name|friend}}!
+
+The spring workshops in {{city|your city}} are open for booking.
+
+- **Pottery**, on Tuesdays
+- **Sketching outdoors**, on Saturdays
+
+[Book a place](${site}/book?city={{city|any}} "button")
+
+Or read [the whole programme](${site}/programme) first.`,
 });
+
+const brand = {
+  name: 'Spring Club',
+  color: '#0f766e',
+  footer: 'You get this because you joined the club.',
+  address: '1 Example Street, Kazan',
+};
+
+const monthlyLetter: Partial<MailContent> = {
+  subject: 'This month at the club',
+  layout: 'letter',
+  markdown: 'Dear {{name|friend}},\n\n{{content}}\n\nSee you soon,\nSpring Club',
+};
 
 function valueOf<Value>(result: Result<Value>): Value {
   if (!result.ok) throw new Error(result.refusal.message);
@@ -71,6 +90,9 @@ export async function startInboxScene(): Promise<Scene> {
       for (const reader of readers) {
         valueOf(await saveSubscriber(service.app, operator, { ...reader, lists: [list], optinMarketing: true }));
       }
+      valueOf(await patchBrand(service.app, operator, brand));
+      valueOf(await saveTemplate(service.app, operator, 'Monthly letter', monthlyLetter));
+      valueOf(await saveTemplate(service.app, operator, 'Programme', sample(`${inbox.url}/site`)));
       app = service.app;
     },
     close: inbox.close,

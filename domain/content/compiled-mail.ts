@@ -29,6 +29,8 @@ export interface CompiledMail {
   links: Link[];
   mentions: Mention[];
   uses: FieldUses;
+  /** A layout styles the lines that we add. In an author's HTML they bring their own style. */
+  inLayout: boolean;
   /** For our own words, when the person's language is not known. */
   russian: boolean;
 }

@@ -13,6 +13,9 @@ export const dialect = {
 /** A link with this title is drawn as a button: `[Book](https://example.org "button")`. */
 export const buttonTitle = 'button';
 
+/** An empty comment, which is left out. It lets formatting begin or end where Markdown would not see it: `a<!---->_b_`. */
+export const seam = '<!---->';
+
 interface Shielded {
   text: string;
   /** Puts the placeholders back into what was made of `text`, each as `write` gives it. */
@@ -35,4 +38,18 @@ export function shield(source: string): Shielded {
     restore: (made, write = String) =>
       made.replace(new RegExp(`${mark}(\\d+)x`, 'g'), (word, index: string) => write(originals[Number(index)] ?? word)),
   };
+}
+
+/** Markdown takes these for punctuation, and no writer types them. */
+const seamStandIn = '\u2E1D\u2E1C';
+
+/** Turns Markdown into HTML with `render`, a parser of this dialect. Each placeholder comes out as `write` gives it. */
+export function readMarkdown(
+  markdown: string,
+  render: (text: string) => string,
+  write: (placeholder: string) => string,
+): string {
+  const { text, restore } = shield(markdown.replace(/^\uFEFF/, ''));
+  const html = render(text.replace(new RegExp(`(?<!\\\\)${seam}`, 'g'), seamStandIn));
+  return restore(html.replaceAll(seamStandIn, ''), write);
 }

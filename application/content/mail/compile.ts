@@ -103,8 +103,9 @@ export async function compileMail(content: MailSource, publicUrl?: string): Prom
     const links = [...new Map(found.map((link) => [link.id, link])).values()];
     const [from, replyTo] = [parseMailbox(content.from ?? ''), parseMailbox(content.replyTo ?? '')];
     const russian = /[а-яё]/i.test(content.subject + (content.text ?? content[body] ?? ''));
+    const inLayout = markdown !== undefined && content.html === undefined;
     const uses = countUses(placeholdersIn([...subject, ...(html ?? []), ...text]).map((each) => each.field));
-    return ok({ from, replyTo, subject, html, text, links, mentions, uses, russian });
+    return ok({ from, replyTo, subject, html, text, links, mentions, uses, inLayout, russian });
   } catch (error) {
     return refusalOf(error, field);
   }

@@ -75,7 +75,7 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
 
   function htmlEnd(pieces: readonly Piece[]): string {
     const link = missingLink(pieces);
-    const style = 'margin:24px 0;text-align:center;font:12px sans-serif';
+    const style = mail.inLayout ? 'margin:0' : 'margin:24px 0;text-align:center;font:12px sans-serif';
     const footer = link && `<p style="${style}"><a href="${escapeHtml(link)}" style="color:#666">${label}</a></p>`;
     const pixel = open && !has(pieces, 'logo') ? `<img src="${escapeHtml(open())}" width="1" height="1" alt="">` : '';
     return (footer ?? '') + pixel;

@@ -52,7 +52,11 @@ export function consoleForSuite(env: Record<string, string> = {}) {
 
   async function open(
     hash: string,
-    { signedIn = true, ...options }: BrowserContextOptions & { signedIn?: boolean } = {},
+    {
+      signedIn = true,
+      visual = false,
+      ...options
+    }: BrowserContextOptions & { signedIn?: boolean; visual?: boolean } = {},
   ) {
     const { url } = suite.service;
     // A zone other than the service's, whose times the console must show.
@@ -77,6 +81,11 @@ export function consoleForSuite(env: Record<string, string> = {}) {
         headers: { 'X-Requested-With': 'vestnik' },
         failOnStatusCode: true,
       });
+    // Most specs type markup, as a writer does who has chosen the HTML editors.
+    if (!visual)
+      await context.addInitScript(
+        `if (window === top) localStorage['vestnik.editors'] ??= '{"telegram":"html","email":"html"}'`,
+      );
     const page = await context.newPage();
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {

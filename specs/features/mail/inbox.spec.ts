@@ -22,7 +22,9 @@ describe("the demo's inbox", () => {
 
       const body = await fetch(`${url}/body?mail=1`);
       assert.match(body.headers.get('content-security-policy')!, /^sandbox (?!.*allow-scripts)/);
-      const location = (await service.visit(/href="([^"]+)"/.exec(await body.text())![1])).headers.get('location')!;
+      const location = (await service.visit(/href="([^"]+)" class="button"/.exec(await body.text())![1])).headers.get(
+        'location',
+      )!;
       assert.ok(location.startsWith(`${url}/site/book?city=`));
       await until(async () => (await page('/list')).includes('1 clicked'));
     } finally {

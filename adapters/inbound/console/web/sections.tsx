@@ -11,6 +11,7 @@ import { OverviewScreen } from './overview/overview.js';
 import { People } from './people/people.js';
 import { QueueSection } from './queue/section.js';
 import { Settings } from './settings/settings.js';
+import { Templates } from './templates/templates.js';
 
 /** In the menu's order. The first section of `setup` stands for that group, and the others unfold under it. */
 export const groups = ['daily', 'sending', 'audience', 'setup'] as const;
@@ -67,6 +68,13 @@ export const sections: Section[] = [
     group: 'sending',
     icon: 'M4 6h16v14H4zM4 11h16M8 3v5M16 3v5',
     show: (route) => <QueueSection {...route} />,
+  },
+  {
+    name: 'templates',
+    title: say('Шаблоны', 'Templates'),
+    group: 'sending',
+    icon: 'M5 4h14v16H5zM5 9h14M9 13h6M9 16h4',
+    show: (route) => <Templates {...route} />,
   },
   {
     name: 'people',

@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import type { Look } from '../../../../domain/content/mail-content.js';
-import { buttonTitle, dialect, shield } from '../../../../domain/content/markdown-dialect.js';
+import { buttonTitle, dialect, readMarkdown } from '../../../../domain/content/markdown-dialect.js';
 import { BadTemplate, escapePlaceholder } from '../pieces.js';
 import { light, type Palette } from './palette.js';
 
@@ -79,10 +79,11 @@ function dress(tokens: Token[], setting: Setting, spend: Spend): void {
 
 /** Placeholders come through as they were written. Values are filled into the HTML, so none is ever read as Markdown. */
 export function bodyOf(markdown: string, setting: Setting): string {
-  const { text, restore } = shield(markdown.replace(/^\uFEFF/, ''));
-  const tokens = parser.parse(text, {});
   const spend = budget();
-  dress(tokens, setting, spend);
-  const html = parser.renderer.render(tokens, parser.options, {});
-  return restore(html, (placeholder) => spend(escapePlaceholder(placeholder)));
+  function render(text: string): string {
+    const tokens = parser.parse(text, {});
+    dress(tokens, setting, spend);
+    return parser.renderer.render(tokens, parser.options, {});
+  }
+  return readMarkdown(markdown, render, (placeholder) => spend(escapePlaceholder(placeholder)));
 }

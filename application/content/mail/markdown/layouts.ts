@@ -70,13 +70,13 @@ const styleSheet = ({ linkInDark, onBrand }: Palette): string => `<style>
 /** A brand's words hold no placeholders. */
 const plain = (text: string): string => escapeHtml(text).replaceAll('{{', '\\{{').replace(/\r?\n/g, '<br>');
 
-/** The logo lies on white, so that a dark one shows in dark mode and on the banner. */
-function headOf({ brand: { name, logo }, logoUrl, pictures }: Look): string {
+/** The logo lies on a light `backing`, so that a dark one shows in dark mode and on the banner. */
+function headOf({ brand: { name, logo }, logoUrl, pictures }: Look, backing: string): string {
   const sides = pictures[logo ?? ''];
   if (!logoUrl || !sides) return plain(name ?? '');
   const scale = Math.min(1, logoBox.width / sides.width, logoBox.height / sides.height);
   const [width, height] = [Math.ceil(sides.width * scale), Math.ceil(sides.height * scale)];
-  const style = `padding:8px;border:0;border-radius:8px;background:#ffffff;color:${light.text};vertical-align:middle`;
+  const style = `padding:8px;border:0;border-radius:8px;background:${backing};color:${light.text};vertical-align:middle`;
   const alt = plain(name ?? '');
   return `<img src="${escapeHtml(logoUrl)}" width="${width}" height="${height}" alt="${alt}" style="${style}">`;
 }
@@ -100,7 +100,7 @@ export function layOut({ markdown, layout = defaultLayout, html: frame }: Writte
   const row = (classes: string, style: string, content: string): string =>
     `<tr><td class="side ${classes}" dir="auto" style="${font};line-height:1.55;word-break:break-word;color:${light.text};${style}">${content}</td></tr>`;
   const small = `text-align:${align};font-size:13px;color:${light.muted}`;
-  const head = headOf(look);
+  const head = headOf(look, isOnColor ? light.card : page);
   const foot = [
     footer === null ? '' : bodyOf(footer, { ...setting, palette: { ...palette, link: light.muted } }),
     address === null ? '' : `<p style="margin:0 0 16px">${plain(address)}</p>`,
@@ -124,7 +124,7 @@ export function layOut({ markdown, layout = defaultLayout, html: frame }: Writte
 <style>td{font-family:${font === serif ? 'Georgia,serif' : 'Arial,sans-serif'}!important}</style><![endif]-->
 ${styleSheet(palette)}
 </head><body class="page" style="margin:0;padding:0;background:${page};-webkit-text-size-adjust:100%">
-<table ${table} width="100%" class="page" style="background:${page}"><tr><td align="center">
+<table ${table} width="100%" class="page" style="background:${page}"><tr><td align="center" style="padding:0 8px">
 <!--[if mso]><table ${table} width="${fullWidth}"><tr><td><![endif]-->
 <table ${table} width="100%" style="max-width:${fullWidth}px;table-layout:fixed">
 ${rows.join('\n')}

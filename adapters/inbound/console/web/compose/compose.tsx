@@ -12,6 +12,7 @@ import { useAction } from '../lib/use-action.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
 import { ChannelTrouble } from '../overview/channel-health.js';
+import { SaveAsTemplate } from '../templates/save.js';
 import { ConfirmButton } from '../ui/buttons.js';
 import { Restored } from '../ui/edit.js';
 import { Choice, Refusal, TextField } from '../ui/fields.js';
@@ -55,7 +56,10 @@ function Form(writing: Writing): VNode {
             <SenderPicker channel={draft.channel} value={draft.sender} onChange={(sender) => change({ sender })} />
           </AudienceCard>
           <ChannelTrouble channel={draft.channel} sender={draft.sender} />
-          <Card title={say('Сообщение', 'Message')}>
+          <Card
+            title={say('Сообщение', 'Message')}
+            actions={draft.channel === 'email' && isWritten(draft) && <SaveAsTemplate form={draft.email} />}
+          >
             {draft.channel === 'email' ? (
               <EmailEditor form={draft.email} onChange={(email) => change({ email })} />
             ) : (

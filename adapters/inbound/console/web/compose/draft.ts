@@ -99,6 +99,14 @@ export function writeToList(list: string, via: Via): void {
   goTo('#/compose');
 }
 
+/** Opens Compose on a mail that is made from the one begun there. */
+export async function writeMail(from: (begun: EmailForm) => Promise<EmailForm>): Promise<void> {
+  const email = await from(emailForm(begun().email));
+  const via = begun().channel === 'email' ? {} : { channel: 'email' as const, sender: defaultSender };
+  leaveUnsaved<Draft>(unsavedName(), { ...begun(), ...via, email });
+  goTo('#/compose');
+}
+
 export function duplicate(broadcast: Broadcast, zone: string): void {
   leaveUnsaved(unsavedName(), { ...draftOf(broadcast, zone), name: '', sendAt: null });
   goTo('#/compose');

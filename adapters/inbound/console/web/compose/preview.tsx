@@ -33,8 +33,8 @@ export const startTyping = say(
 
 function lackOf(draft: Draft): string | undefined {
   if (!isWritten(draft)) return startTyping;
-  const { subject, html, text } = draft.email;
-  const whole = draft.channel === 'telegram' || (subject && (html || text));
+  const { subject, markdown, html, text } = contentOf(draft);
+  const whole = draft.channel === 'telegram' || (subject && (markdown ?? html ?? text));
   return whole ? undefined : say('Нужны тема и текст письма.', 'An email needs a subject and a body.');
 }
 

@@ -1,66 +1,37 @@
 import type { VNode } from 'preact';
-import type { Answer } from '../lib/types.js';
-import { useGet } from '../lib/use-load.js';
-import { useUpload } from '../lib/use-upload.js';
 import { say } from '../lib/words.js';
-import { Field, FileButton, SelectField, TextField } from '../ui/fields.js';
-import { Problem } from '../ui/states.js';
+import { TemplateChoice } from '../templates/choose.js';
+import { TextArea, TextField } from '../ui/fields.js';
+import { EmailBody } from './email-body.js';
 import { type EmailForm, emailForm } from './forms.js';
-import { commonTools, MarkupField, type Tool } from './markup-field.js';
-import { uploadAsset } from './upload.js';
 import { useFormChange } from './use-form-change.js';
 
-const tools: Tool[] = [
-  ...commonTools,
-  [say('Заголовок', 'Heading'), say('Заголовок', 'Heading'), '<h2>', '</h2>'],
-  [say('Абзац', 'Paragraph'), say('Абзац', 'Paragraph'), '<p>', '</p>'],
-];
+interface Props {
+  form: EmailForm;
+  onChange: (form: EmailForm) => void;
+  isTemplate?: boolean;
+}
 
-export function EmailEditor({ form, onChange }: { form: EmailForm; onChange: (form: EmailForm) => void }): VNode {
-  const templates = useGet<Answer<'GET /templates'>>('/templates?limit=50').data?.items ?? [];
-  const upload = useUpload();
+export function EmailEditor({ form: given, onChange, isTemplate }: Props): VNode {
+  const form = emailForm(given);
   const change = useFormChange(form, onChange);
-
-  const addImage = ([file]: [File, ...File[]]): void =>
-    upload.run(async () => {
-      const { url } = await uploadAsset(file);
-      const image = `\n<img src="${url}" alt="" style="max-width: 100%">`;
-      change(({ html }) => ({ html: html.replace(/<\/body>|$/i, (end) => image + end) }));
-    });
-
   return (
     <>
-      {templates.length > 0 && form.html === '' && (
-        <SelectField
-          label={say('Начать с шаблона', 'Start from a template')}
-          value=""
-          options={[['', '—'], ...templates.map(({ name }): [string, string] => [name, name])]}
-          onChange={(chosen) => onChange(emailForm({ ...form, ...templates.find(({ name }) => name === chosen) }))}
-        />
-      )}
+      {!isTemplate && <TemplateChoice form={form} onChange={change} />}
       <TextField
         label={say('Тема письма', 'Subject')}
         names={/^content\.subject/}
         value={form.subject}
         onChange={(subject) => change({ subject })}
       />
-      <MarkupField
-        label={say('Письмо в HTML', 'HTML body')}
-        names={/^content(\.html)?$/}
-        tools={tools}
-        value={form.html}
-        onChange={(html) => change({ html })}
-        hint={say('Можно вставить готовую вёрстку.', 'You can paste a ready layout.')}
+      <TextField
+        label={say('Прехедер', 'Preheader')}
+        names={/^content\.preheader/}
+        hint={say('Необязательно. Виден в списке писем после темы.', 'Optional. An inbox shows it after the subject.')}
+        value={form.preheader}
+        onChange={(preheader) => change({ preheader })}
       />
-      <div class="row">
-        <FileButton
-          label={say('Добавить картинку', 'Add an image')}
-          accept="image/*"
-          busy={upload.busy}
-          onPick={addImage}
-        />
-      </div>
-      <Problem error={upload.error} />
+      <EmailBody form={form} change={change} />
       <details>
         <summary>{say('Отправитель и простой текст', 'Sender and plain text')}</summary>
         <div class="stack">
@@ -79,20 +50,14 @@ export function EmailEditor({ form, onChange }: { form: EmailForm; onChange: (fo
               onChange={(replyTo) => change({ replyTo })}
             />
           </div>
-          <Field
+          <TextArea
             label={say('Простой текст', 'Plain text')}
             names={/^content\.text/}
-            hint={say('Если пусто, он получится из HTML.', 'Made from the HTML when left empty.')}
-          >
-            {(wiring) => (
-              <textarea
-                {...wiring}
-                rows={4}
-                value={form.text}
-                onInput={(event) => change({ text: event.currentTarget.value })}
-              />
-            )}
-          </Field>
+            hint={say('Если пусто, он получится из письма.', 'Made from the mail when left empty.')}
+            rows={4}
+            value={form.text}
+            onChange={(text) => change({ text })}
+          />
         </div>
       </details>
     </>

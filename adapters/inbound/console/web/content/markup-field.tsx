@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { useFields } from '../lib/use-fields.js';
 import { say } from '../lib/words.js';
 import { Field } from '../ui/fields.js';
+import { FieldMenu } from './field-menu.js';
 
 export type Tool = [title: string, face: ComponentChildren, before: string, after: string];
 
@@ -26,7 +26,6 @@ interface Props {
 
 export function MarkupField({ tools, value, onChange, personal = true, ...field }: Props): VNode {
   const area = useRef<HTMLTextAreaElement>(null);
-  const fields = useFields(personal);
 
   function surround(before: string, after: string): void {
     const input = area.current;
@@ -53,20 +52,7 @@ export function MarkupField({ tools, value, onChange, personal = true, ...field 
                 {face}
               </button>
             ))}
-            {personal && (
-              <select
-                aria-label={say('Вставить поле', 'Insert a field')}
-                onChange={({ currentTarget: menu }) => {
-                  surround(`{{${menu.value}}}`, '');
-                  menu.value = '';
-                }}
-              >
-                <option value="">{say('Поле…', 'Field…')}</option>
-                {['name', ...fields.shown].map((name) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </select>
-            )}
+            {personal && <FieldMenu onPick={(placeholder) => surround(placeholder, '')} />}
           </div>
           <textarea
             {...wiring}

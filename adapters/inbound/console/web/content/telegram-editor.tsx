@@ -7,15 +7,9 @@ import { say } from '../lib/words.js';
 import { Chip, FileButton, Refusal, TextField } from '../ui/fields.js';
 import { Problem } from '../ui/states.js';
 import type { TelegramForm } from './forms.js';
-import { commonTools, MarkupField, type Tool } from './markup-field.js';
+import { TelegramText } from './telegram-text.js';
 import { uploadMedia } from './upload.js';
 import { useFormChange } from './use-form-change.js';
-
-const tools: Tool[] = [
-  ...commonTools,
-  [say('Спойлер', 'Spoiler'), say('Спойлер', 'Spoiler'), '<tg-spoiler>', '</tg-spoiler>'],
-  [say('Цитата', 'Quote'), say('Цитата', 'Quote'), '<blockquote>', '</blockquote>'],
-];
 
 interface Props {
   form: TelegramForm;
@@ -47,20 +41,10 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
 
   return (
     <>
-      <MarkupField
-        label={say('Текст', 'Text')}
-        names={/^content(\.(html|text|entities).*)?$/}
-        tools={tools}
-        personal={personal}
-        hint={
-          personal
-            ? say(
-                '{{name|друг}} подставит имя, а без имени — «друг».',
-                '{{name|friend}} gives the name, or “friend” without one.',
-              )
-            : ''
-        }
+      <TelegramText
         value={html}
+        personal={personal}
+        isCaption={media.length > 0}
         onChange={(value) => change({ html: value })}
       />
       {buttons.flatMap((each, row) =>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { say } from '../lib/words.js';
 import { Screen } from '../ui/layout.js';
+import { BrandCard } from './brand.js';
 import { Limits } from './limits.js';
 import { Replies } from './replies.js';
 
@@ -8,5 +9,6 @@ export const Settings = (): VNode => (
   <Screen title={say('Настройки', 'Settings')}>
     <Limits />
     <Replies />
+    <BrandCard />
   </Screen>
 );

@@ -20,7 +20,7 @@ export interface DialogProps {
   children?: ComponentChildren;
 }
 
-const typedInto = 'textarea, input:not([type=radio], [type=checkbox], [type=search])';
+const typedInto = 'textarea, [contenteditable], input:not([type=radio], [type=checkbox], [type=search])';
 
 /**
  * A modal form that closes once its work is done, and stays open with the refusal otherwise. Back and Escape ask before

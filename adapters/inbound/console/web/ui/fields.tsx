@@ -7,14 +7,14 @@ import { say } from '../lib/words.js';
 /** The API's latest refusal. The field that it names shows it. */
 export const Refusal = createContext<ApiError | undefined>(undefined);
 
-interface Labelled {
+export interface Labelled {
   label: string;
   hint?: string;
   /** The request's fields that this input fills, as the API names them. */
   names?: RegExp;
 }
 
-interface Wiring {
+export interface Wiring {
   id: string;
   'aria-invalid': boolean;
   'aria-describedby': string;
@@ -72,6 +72,12 @@ export const TextField = ({
         onInput={(event) => onChange(event.currentTarget.value)}
       />
     )}
+  </Field>
+);
+
+export const TextArea = ({ value, onChange, rows = 3, ...field }: Valued<string> & { rows?: number }): VNode => (
+  <Field {...field}>
+    {(wiring) => <textarea {...wiring} {...{ rows, value }} onInput={(event) => onChange(event.currentTarget.value)} />}
   </Field>
 );
 
