@@ -28,7 +28,7 @@ export async function getDeadLetter(
   actor: Actor,
   id: string,
 ): Promise<Result<{ letter: DeadLetterRow; original: CrmRecord }>> {
-  if (!may(actor, 'handle dead letters')) return forbidden('handle dead letters');
+  if (!may(actor, 'list dead letters')) return forbidden('list dead letters');
   await app.readModels.catchUpOn('deals');
   const letter = await app.documents.get(deadLetters, id);
   if (!letter) return refuse('not-found', 'dead-letter-not-found', 'There is no such dead letter');
@@ -37,6 +37,7 @@ export async function getDeadLetter(
 
 /** Gives the original record to the usual handler, whose marks make a repeat harmless. One still invalid stays open. */
 export async function replayDeadLetter(desk: Desk, actor: Actor, id: string): Promise<Result<{ outcome: Outcome }>> {
+  if (!may(actor, 'handle dead letters')) return forbidden('handle dead letters');
   const { app } = desk;
   const found = await getDeadLetter(app, actor, id);
   if (!found.ok) return found;
@@ -48,6 +49,7 @@ export async function replayDeadLetter(desk: Desk, actor: Actor, id: string): Pr
 
 /** Takes it off the list of open ones. It stays in the log, and can still be replayed. */
 export async function discardDeadLetter(app: App, actor: Actor, id: string): Promise<Result<DeadLetterRow>> {
+  if (!may(actor, 'handle dead letters')) return forbidden('handle dead letters');
   const found = await getDeadLetter(app, actor, id);
   if (!found.ok) return found;
   const discarded = await execute(app, deadLetter, id, (state) => discard(state, app.clock.now()));

@@ -8,6 +8,8 @@ const written = new Set(['content', 'subject', 'html', 'text']);
 /** Where a provider's own words are quoted. */
 const quoting = new Set(['reason', 'detail']);
 
+export const withoutEmails = (text: string): string => text.replace(emailAddress, mask);
+
 /**
  * An answer for someone who may not see addresses. Their rights keep them from the routes about single people; this
  * catches the addresses that turn up in the others, as in a relay's refusal.
@@ -15,7 +17,7 @@ const quoting = new Set(['reason', 'detail']);
 export function withoutAddresses(value: unknown, key = ''): unknown {
   if (written.has(key)) return value;
   if (typeof value === 'string') {
-    const masked = value.replace(emailAddress, mask);
+    const masked = withoutEmails(value);
     return quoting.has(key) ? masked.replace(longNumber, mask) : masked;
   }
   if (Array.isArray(value)) return value.map((item) => withoutAddresses(item, key));

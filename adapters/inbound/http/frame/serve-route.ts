@@ -7,7 +7,7 @@ import { canonicalJson, type Seen } from '../../../../application/runtime/versio
 import { forbidden, may } from '../../../../domain/access/may.js';
 import { readJson, receiveUpload } from './body.js';
 import { clientOf } from './client-address.js';
-import { withoutAddresses } from './masking.js';
+import { withoutAddresses, withoutEmails } from './masking.js';
 import { Problem, problemOf, validate } from './problem.js';
 import { type Authentication, type Chunks, type Credentials, fullPath, type Route } from './route.js';
 
@@ -113,14 +113,19 @@ export async function serveRoute(
     });
     if (!result.ok) throw problemOf(result.refusal);
     response.status(route.status ?? 200);
+    const masks = author !== undefined && !may(author, 'see addresses');
     if ('produces' in route) {
-      const chunks = result.value as Chunks;
+      const chunks = masks ? masked(result.value as Chunks) : (result.value as Chunks);
       const isRevocable = author?.kind === 'user' || author?.kind === 'key';
       await stream(response.type(route.produces), isRevocable ? whileKnown(identify, chunks) : chunks);
-    } else sendJson(response, author && !may(author, 'see addresses') ? withoutAddresses(result.value) : result.value);
+    } else sendJson(response, masks ? withoutAddresses(result.value) : result.value);
   } finally {
     await upload?.discard();
   }
+}
+
+async function* masked(chunks: Chunks): AsyncGenerator<string | Uint8Array> {
+  for await (const chunk of chunks) yield typeof chunk === 'string' ? withoutEmails(chunk) : chunk;
 }
 
 /** A stream of events or a long export ends with the session or the key that opened it. */
