@@ -10,7 +10,7 @@ import { ifStale, type Seen, versionOf } from '../runtime/versions.js';
 export const currentPolicy = async (app: App): Promise<Policy> => (await load(app, policy, policyId)).state;
 
 export async function getPolicy(app: App, actor: Actor): Promise<Result<Policy>> {
-  return may(actor, 'read source policies') ? ok(await currentPolicy(app)) : forbidden('read source policies');
+  return may(actor, 'read the policy') ? ok(await currentPolicy(app)) : forbidden('read the policy');
 }
 
 export async function patchPolicy(
@@ -19,7 +19,7 @@ export async function patchPolicy(
   changes: PolicyChanges,
   seen?: Seen,
 ): Promise<Result<Policy>> {
-  if (!may(actor, 'change source policies')) return forbidden('change source policies');
+  if (!may(actor, 'change the policy')) return forbidden('change the policy');
   const changed = await execute(
     app,
     policy,

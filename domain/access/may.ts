@@ -75,6 +75,8 @@ const rights = {
   'change segments': to('editor', ['people', 'broadcasts']),
   'read source policies': to('viewer', ['read', 'people']),
   'change source policies': to('admin'),
+  'read the policy': to('viewer', ['read', 'broadcasts']),
+  'change the policy': to('admin'),
 
   'appoint a leader': to('admin', ['people'], [administrator], 'admin-only'),
   'list leaders': to('viewer', ['read', 'people']),

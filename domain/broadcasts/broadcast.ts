@@ -62,8 +62,10 @@ export interface BroadcastSpec extends Manner {
   /** Of the channel's own kind. */
   content: Content;
   tracking?: Partial<Tracking>;
-  /** Null means at once. */
+  /** Null means at once, unless there is a `sendAtLocal`. */
   sendAt: number | null;
+  /** What each person's clock shows when they get it, as `2027-01-10T10:00`. */
+  sendAtLocal?: string | null;
   onUnknown: OnUnknown;
   paid: boolean;
   priority: number;

@@ -40,9 +40,3 @@ export function openingIn(zone: string, broadcast: Timed, limits: Limits, from: 
   if (morning !== undefined) return { at: morning, code: 'quiet-hours' };
   return { at: start, code: start > from ? 'local-time' : null };
 }
-
-declare module './broadcast.js' {
-  interface BroadcastSpec {
-    sendAtLocal?: string | null;
-  }
-}

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { duplicate, hasBegunWriting } from '../compose/draft.js';
 import { ChangeContent } from '../content/change-content.js';
 import { ApiError, get, path, post } from '../lib/api.js';
-import { showTime, useZone } from '../lib/time.js';
+import { plannedAt, showTime, useZone } from '../lib/time.js';
 import type { Answer, Broadcast } from '../lib/types.js';
 import { people, say } from '../lib/words.js';
 import { Move } from '../queue/move.js';
@@ -30,7 +30,8 @@ function OpenInCompose({ broadcast }: { broadcast: Broadcast }): VNode {
 
 /** One that was paused before its time would go at once, at an hour that nobody chose. */
 async function resume(route: string, zone: string): Promise<void> {
-  const { sendAt, startedAt } = await get<Broadcast>(route);
+  const found = await get<Broadcast>(route);
+  const [sendAt, { startedAt }] = [plannedAt(found, zone), found];
   if (sendAt && !startedAt && Date.parse(sendAt) <= Date.now()) {
     const at = showTime(sendAt, zone);
     await ask(

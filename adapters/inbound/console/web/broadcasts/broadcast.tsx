@@ -21,6 +21,7 @@ import { History } from './history.js';
 import { Ledger, responsesTo } from './ledger.js';
 import { Pace } from './pace.js';
 import { DeliveryChart, Engagement, Failures, LeftOut } from './reports.js';
+import { showLocalTime, WaitingNote } from './waits.js';
 
 function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
   const { stats, status, channel } = broadcast;
@@ -53,7 +54,7 @@ function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
 }
 
 function Message({ broadcast }: { broadcast: Broadcast }): VNode {
-  const { id, channel, content, category, paid, sendAt, startedAt, finishedAt, status, stats } = broadcast;
+  const { id, channel, content, category, paid, sendAt, sendAtLocal, startedAt, finishedAt, status, stats } = broadcast;
   const mail = useGet<Mail>(channel === 'email' ? path`/broadcasts/${id}/preview` : null);
   return (
     <Card title={say('Сообщение', 'Message')}>
@@ -73,7 +74,10 @@ function Message({ broadcast }: { broadcast: Broadcast }): VNode {
           ],
           [say('Категория', 'Category'), label(category)],
           [say('Тариф', 'Tier'), paid && say('Платная рассылка', 'Paid broadcast')],
-          [say('Назначена на', 'Planned for'), sendAt && <Time at={sendAt} />],
+          [
+            say('Назначена на', 'Planned for'),
+            sendAtLocal ? showLocalTime(sendAtLocal) : sendAt && <Time at={sendAt} />,
+          ],
           [say('Начало', 'Started'), startedAt && <Time at={startedAt} />],
           [say('Конец', 'Ended'), finishedAt && <Time at={finishedAt} />],
         ]}
@@ -106,6 +110,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
             {(status === 'sending' || status === 'scheduled') && (
               <ChannelTrouble channel={channel} sender={broadcast.sender} />
             )}
+            <WaitingNote of={broadcast.waiting} />
             {startedAt && <Progress broadcast={broadcast} />}
             {channel === 'email' && startedAt && <DeadRuns route={route} everyMs={everyMs} />}
             <Amendments route={route} of={broadcast} />

@@ -12,6 +12,7 @@ import { AudienceName } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { senderLabel } from '../ui/senders.js';
 import { Table } from '../ui/table.js';
+import { showLocalTime } from './waits.js';
 import { amendedCount, Standing } from './amendments.js';
 import { Duplicates } from './duplicates.js';
 
@@ -41,7 +42,11 @@ export const BroadcastTable = ({ broadcasts }: { broadcasts: Broadcast[] }): VNo
         ),
       ],
       [say('Статус', 'Status'), (broadcast) => <Standing of={broadcast} />],
-      [say('Когда', 'When'), ({ startedAt, sendAt, createdAt }) => <Time at={startedAt ?? sendAt ?? createdAt} />],
+      [
+        say('Когда', 'When'),
+        ({ startedAt, sendAt, sendAtLocal, createdAt }) =>
+          sendAtLocal && !startedAt ? showLocalTime(sendAtLocal) : <Time at={startedAt ?? sendAt ?? createdAt} />,
+      ],
       [say('Отправлено', 'Sent'), (broadcast) => broadcast.startedAt && <Counts of={broadcast} />, 'number'],
     ]}
   />

@@ -1,7 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { Forecast } from '../broadcasts/waits.js';
 import { post } from '../lib/api.js';
 import { optionsOf } from '../lib/labels.js';
 import type { Change } from '../lib/storage.js';
+import { useZone } from '../lib/time.js';
 import { type Answer, type Audience, categories } from '../lib/types.js';
 import { type Loading, useLoad } from '../lib/use-load.js';
 import { number, people, say } from '../lib/words.js';
@@ -11,14 +13,12 @@ import { ListPicker } from '../ui/list-picker.js';
 import { PersonPicker } from '../ui/person-picker.js';
 import { Problem } from '../ui/states.js';
 import { Warnings } from '../ui/warnings.js';
-import { type Draft, hasAudience } from './draft.js';
+import { type Draft, hasAudience, timesOf } from './draft.js';
 import { SegmentFields } from './segment.js';
 
-export function useCount(
-  { channel, sender, audience, category }: Draft,
-  delayMs = 0,
-): Loading<Answer<'POST /audiences/count'>> {
-  const question = { channel, sender, audience, category };
+export function useCount(draft: Draft, delayMs = 0): Loading<Answer<'POST /audiences/count'>> {
+  const { channel, sender, audience, category } = draft;
+  const question = { channel, sender, audience, category, ...timesOf(draft, useZone()) };
   return useLoad(hasAudience(audience) ? JSON.stringify(question) : null, () => post('/audiences/count', question), {
     delayMs,
   });
@@ -122,6 +122,7 @@ export function AudienceCard({
           )}
         </p>
       )}
+      {!error && <Forecast of={count} />}
     </Card>
   );
 }

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
+import { Forecast, showLocalTime } from '../broadcasts/waits.js';
 import { label, titleOf } from '../lib/labels.js';
-import { fromWallTime, showTime, useZone } from '../lib/time.js';
-import { counted, people, say } from '../lib/words.js';
+import { showTime, useZone } from '../lib/time.js';
+import { counted, number, people, say } from '../lib/words.js';
 import { Dialog } from '../ui/dialog.js';
 import { Facts } from '../ui/layout.js';
 import { AudienceName } from '../ui/names.js';
@@ -9,7 +10,7 @@ import { senderLabel } from '../ui/senders.js';
 import { Loaded } from '../ui/states.js';
 import { Warnings } from '../ui/warnings.js';
 import { useCount } from './audience.js';
-import { type Draft, isPaid } from './draft.js';
+import { type Draft, isPaid, timesOf } from './draft.js';
 import type { Shown } from './preview.js';
 
 const messagesPerStar = 10;
@@ -34,8 +35,12 @@ export function ConfirmSend({
 }): VNode {
   const zone = useZone();
   const count = useCount(draft);
-  const at = draft.sendAt ? Date.parse(fromWallTime(draft.sendAt, zone)) : 0;
-  const later = at > Date.now();
+  const { sendAt, sendAtLocal } = timesOf(draft, zone);
+  const at = sendAt ? Date.parse(sendAt) : 0;
+  const { waiting, reachable: all = 0 } = count.data ?? {};
+  const dueNow = sendAtLocal ? all - (waiting?.count ?? 0) : 0;
+  const later = sendAtLocal ? dueNow === 0 : at > Date.now();
+  const plainTime = later ? `${showTime(at, zone)} (${zone})` : say('Сейчас', 'Now');
 
   return (
     <Dialog
@@ -69,10 +74,19 @@ export function ConfirmSend({
                 ],
                 [say('Аудитория', 'Audience'), <AudienceName of={draft.audience} />],
                 [say('Канал', 'Channel'), `${senderLabel(draft.channel, draft.sender)} · ${label(draft.category)}`],
-                [say('Когда', 'When'), later ? `${showTime(at, zone)} (${zone})` : say('Сейчас', 'Now')],
+                [say('Когда', 'When'), sendAtLocal ? showLocalTime(sendAtLocal) : plainTime],
               ]}
             />
             <Warnings of={[...warnings, ...(shown.warnings ?? [])]} />
+            <Forecast of={count.data} />
+            {dueNow > 0 && (
+              <p class="notice warn">
+                {say(
+                  `Это время уже прошло у ${number(dueNow)} из ${number(all)}: они получат рассылку сразу.`,
+                  `That time has passed for ${number(dueNow)} of the ${number(all)}, who get it at once.`,
+                )}
+              </p>
+            )}
             {later && (
               <p class="muted">
                 {say(

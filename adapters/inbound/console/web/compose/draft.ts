@@ -22,6 +22,8 @@ export interface Draft {
   email: EmailForm;
   /** A wall time in the service's zone. Null means now. */
   sendAt: string | null;
+  /** `sendAt` is on each person's own clock instead. */
+  byLocalTime: boolean;
   onUnknown: 'resend' | 'hold';
   paid: boolean;
   trackOpens: boolean;
@@ -40,6 +42,7 @@ export const blankDraft: Draft = {
   telegram: telegramForm(),
   email: emailForm(),
   sendAt: null,
+  byLocalTime: false,
   onUnknown: 'resend',
   paid: false,
   trackOpens: true,
@@ -56,8 +59,13 @@ export const isWritten = (draft: Draft): boolean => Object.keys(contentOf(draft)
 
 export const isPaid = ({ paid, channel }: Draft): boolean => paid && channel === 'telegram';
 
+export const timesOf = ({ sendAt, byLocalTime }: Draft, zone: string): Pick<Broadcast, 'sendAt' | 'sendAtLocal'> => ({
+  sendAt: sendAt && !byLocalTime ? fromWallTime(sendAt, zone) : null,
+  sendAtLocal: sendAt && byLocalTime ? sendAt : null,
+});
+
 export function requestOf(draft: Draft, zone: string): object {
-  const { channel, sender, audience, category, onUnknown, sendAt } = draft;
+  const { channel, sender, audience, category, onUnknown } = draft;
   return {
     channel,
     sender,
@@ -67,18 +75,19 @@ export function requestOf(draft: Draft, zone: string): object {
     name: draft.name,
     content: contentOf(draft),
     paid: isPaid(draft),
-    sendAt: sendAt ? fromWallTime(sendAt, zone) : null,
+    ...timesOf(draft, zone),
     tracking: { opens: channel === 'email' && draft.trackOpens, clicks: draft.trackClicks[channel] },
   };
 }
 
 export function draftOf(broadcast: Broadcast, zone: string): Draft {
-  const { channel, sender, audience, category, content, onUnknown, paid, tracking, sendAt } = broadcast;
+  const { channel, sender, audience, category, content, onUnknown, paid, tracking, sendAt, sendAtLocal } = broadcast;
   return {
     ...blankDraft,
     name: broadcast.name ?? '',
     ...{ channel, sender, audience, category, onUnknown, paid },
-    sendAt: sendAt && toWallTime(sendAt, zone),
+    sendAt: sendAtLocal ?? (sendAt && toWallTime(sendAt, zone)),
+    byLocalTime: sendAtLocal !== null,
     ...(channel === 'email'
       ? { email: emailForm(content), trackOpens: tracking.opens }
       : { telegram: telegramForm(content) }),

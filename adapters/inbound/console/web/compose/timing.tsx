@@ -6,8 +6,26 @@ import { Check, Choice, TimeField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
 import type { Draft } from './draft.js';
 
-/** A wall time, or null for now. */
-export function When({ value, onChange }: { value: string | null; onChange: (value: string | null) => void }): VNode {
+/** What stands under a time that is on each person's own clock. */
+export const localTimeHint = (zone: string): string =>
+  say(`Пояс каждого получателя, а без него ${zone}`, `Each person’s time zone, or else ${zone}`);
+
+export const ByLocalTime = (props: { value: boolean; onChange: (value: boolean) => void }): VNode => (
+  <Check
+    label={say('По местному времени каждого', 'In each person’s own time')}
+    hint={say('Где это время уже прошло, рассылка уйдёт сразу.', 'Where that time has passed, it goes at once.')}
+    {...props}
+  />
+);
+
+interface WhenProps {
+  /** A wall time, or null for now. */
+  value: string | null;
+  onChange: (value: string | null) => void;
+  hint?: string;
+}
+
+export function When({ value, onChange, hint }: WhenProps): VNode {
   const tomorrow = `${toWallTime(Date.now() + dayMs, useZone()).slice(0, 10)}T10:00`;
   return (
     <>
@@ -20,14 +38,29 @@ export function When({ value, onChange }: { value: string | null; onChange: (val
         ]}
         onChange={(when) => onChange(when === 'now' ? null : tomorrow)}
       />
-      {value !== null && <TimeField label={say('Дата и время', 'Date and time')} value={value} onChange={onChange} />}
+      {value !== null && <TimeField label={say('Дата и время', 'Date and time')} {...{ value, onChange, hint }} />}
+    </>
+  );
+}
+
+function SendingTime({ draft, change }: { draft: Draft; change: Change<Draft> }): VNode {
+  const zone = useZone();
+  const { sendAt: value, byLocalTime } = draft;
+  return (
+    <>
+      <When
+        value={value}
+        hint={byLocalTime ? localTimeHint(zone) : undefined}
+        onChange={(sendAt) => change({ sendAt })}
+      />
+      {value !== null && <ByLocalTime value={byLocalTime} onChange={(on) => change({ byLocalTime: on })} />}
     </>
   );
 }
 
 export const Timing = ({ draft, change }: { draft: Draft; change: Change<Draft> }): VNode => (
   <Card title={say('Отправка', 'Sending')}>
-    <When value={draft.sendAt} onChange={(sendAt) => change({ sendAt })} />
+    <SendingTime draft={draft} change={change} />
     {draft.channel === 'telegram' ? (
       <Check
         label={say('Платная рассылка', 'Paid broadcast')}

@@ -60,7 +60,13 @@ function Timing({ of, editable, correctable }: Props): VNode | null {
   return (
     <p class="muted">
       {say('Отправка не ждёт правок', 'It does not wait for your changes')}:{' '}
-      <Time at={('nextTimes' in of ? of.nextTimes[0] : undefined) ?? of.sendAt} />
+      <Time
+        at={
+          ('nextTimes' in of ? of.nextTimes[0] : undefined) ??
+          of.sendAt ??
+          ('waiting' in of ? of.waiting?.nextAt : null)
+        }
+      />
     </p>
   );
 }

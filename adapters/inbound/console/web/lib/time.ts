@@ -25,6 +25,10 @@ export const hasPassed = (wall: string, zone: string): boolean => wall !== '' &&
 export const sendAtOf = (wall: string | null, zone: string): string | null =>
   wall === null || hasPassed(wall, zone) ? null : fromWallTime(wall, zone);
 
+/** A broadcast's time. One that goes by local time is placed by the service's own clock. */
+export const plannedAt = (of: { sendAt: string | null; sendAtLocal: string | null }, zone: string): string | null =>
+  of.sendAtLocal ? fromWallTime(of.sendAtLocal, zone) : of.sendAt;
+
 export function showTime(at: string | number, timeZone: string, options?: Intl.DateTimeFormatOptions): string {
   const [day, today] = [toWallTime(at, timeZone), toWallTime(Date.now(), timeZone)];
   const year = day.slice(0, 4) === today.slice(0, 4) ? undefined : 'numeric';

@@ -3,7 +3,7 @@ import { standingOf } from '../broadcasts/amendments.js';
 import { get, path, withQuery } from '../lib/api.js';
 import { titleOf } from '../lib/labels.js';
 import { useFilter } from '../lib/route.js';
-import { dayMs, fromWallTime, showTime, toWallTime, useZone } from '../lib/time.js';
+import { dayMs, fromWallTime, plannedAt, showTime, toWallTime, useZone } from '../lib/time.js';
 import type { Answer, Broadcast, Page, PostOrSeries } from '../lib/types.js';
 import { useLoad } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
@@ -58,7 +58,7 @@ async function loadEntries(fromDay: number, toDay: number, zone: string): Promis
     entry(post, at, path`#/queue/post/${post.id}`, (post.repeat ?? post.seriesId) ? 'warn' : 'good');
   const entries = [
     ...placed([...waiting.items, ...latest.items]).map((each) =>
-      entry(each, each.startedAt ?? each.sendAt ?? each.createdAt, path`#/broadcasts/${each.id}`, 'live'),
+      entry(each, each.startedAt ?? plannedAt(each, zone) ?? each.createdAt, path`#/broadcasts/${each.id}`, 'live'),
     ),
     ...placed([...coming.items, ...posts.items]).map((each) => postEntry(each, each.sendAt)),
     ...series.items.flatMap((each, place) => repeats[place]?.times.map((at) => postEntry(each, at)) ?? []),

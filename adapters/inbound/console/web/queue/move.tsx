@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { ByLocalTime, localTimeHint } from '../compose/timing.js';
 import { patch } from '../lib/api.js';
 import { hasPassed, sendAtOf, toWallTime, useZone } from '../lib/time.js';
 import type { Broadcast, PostOrSeries, Repeat } from '../lib/types.js';
@@ -26,16 +27,25 @@ export function Move({ route, of, offered }: Props<Broadcast | PostOrSeries>): V
         <EditDialog
           {...{ route, name: 'time', found: of, verb: move, onClose: close }}
           title={say('Перенести на другое время', 'Move to another time')}
-          formOf={({ sendAt, createdAt }) => ({ wall: toWallTime(sendAt ?? createdAt, zone) })}
-          save={({ form, current }) => patch(route, { sendAt: sendAtOf(form.wall, zone) }, current)}
+          formOf={(found) => {
+            const local = 'sendAtLocal' in found ? found.sendAtLocal : null;
+            return { wall: local ?? toWallTime(found.sendAt ?? found.createdAt, zone), byLocalTime: local !== null };
+          }}
+          save={({ form: { wall, byLocalTime }, current }) =>
+            patch(route, byLocalTime ? { sendAtLocal: wall } : { sendAt: sendAtOf(wall, zone) }, current)
+          }
         >
-          {({ wall }, change) => (
+          {({ wall, byLocalTime }, change) => (
             <>
               <TimeField
                 label={say('Дата и время', 'Date and time')}
+                hint={byLocalTime ? localTimeHint(zone) : undefined}
                 value={wall}
                 onChange={(typed) => change({ wall: typed })}
               />
+              {'sendAtLocal' in of && (
+                <ByLocalTime value={byLocalTime} onChange={(on) => change({ byLocalTime: on })} />
+              )}
               {stopped && (
                 <p class="muted">
                   {say(
@@ -44,7 +54,7 @@ export function Move({ route, of, offered }: Props<Broadcast | PostOrSeries>): V
                   )}
                 </p>
               )}
-              {!stopped && hasPassed(wall, zone) && (
+              {!stopped && !byLocalTime && hasPassed(wall, zone) && (
                 <p class="notice warn">
                   {say('Это время уже прошло: отправка начнётся сразу.', 'That time has passed, so it goes at once.')}
                 </p>

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { wordWaiting } from '../broadcasts/waits.js';
 import { get, path, request } from '../lib/api.js';
 import { label } from '../lib/labels.js';
 import { may } from '../lib/rights.js';
@@ -65,7 +66,15 @@ const Lane = ({ channel, sender }: { channel: Channel; sender: string }): VNode 
                 say('Начало', 'Starts'),
                 ({ dueAt }) => (Date.parse(dueAt) > Date.now() ? <Time at={dueAt} /> : say('Сейчас', 'Now')),
               ],
-              [say('Закончится', 'Should end'), ({ estimatedFinishAt }) => <Time at={estimatedFinishAt} />],
+              [
+                say('Закончится', 'Should end'),
+                ({ estimatedFinishAt, waiting }) => (
+                  <>
+                    <Time at={estimatedFinishAt} />
+                    {waiting && <small class="muted block">{wordWaiting(waiting)}</small>}
+                  </>
+                ),
+              ],
               [say('Осталось', 'Left'), ({ pending }) => number(pending), 'number'],
               [say('Приоритет', 'Priority'), ({ kind, priority }) => kind === 'broadcast' && priority, 'number'],
               [

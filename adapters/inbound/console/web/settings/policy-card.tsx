@@ -27,7 +27,7 @@ interface Props<Form> {
 export function PolicyCard<Form extends object>({ facts, changesOf, ...dialog }: Props<Form>): VNode {
   const loading = useGet<Policy>('/policy');
   const { data: found } = loading;
-  const edit = found && may('change source policies') && (
+  const edit = found && may('change the policy') && (
     <Opener label={say('Изменить', 'Edit')}>
       {(close) => (
         <EditDialog<Policy, Form>

@@ -95,10 +95,10 @@ export const NumberField = ({ value, onChange, ...field }: Valued<number | undef
   </Field>
 );
 
-export function TimeField({ value, onChange, label }: Valued<string>): VNode {
+export function TimeField({ value, onChange, label, hint }: Valued<string>): VNode {
   const zone = useZone();
   return (
-    <Field label={label} names={/^sendAt/} hint={`${say('Часовой пояс', 'Time zone')}: ${zone}`}>
+    <Field label={label} names={/^sendAt/} hint={hint ?? `${say('Часовой пояс', 'Time zone')}: ${zone}`}>
       {(wiring) => (
         <input
           {...wiring}

@@ -30,7 +30,7 @@ export const policyRoutes = (): Route[] => [
     method: 'GET',
     path: '/policy',
     summary: 'Read the rules on what people receive, what leaders may send, and where replies go',
-    right: 'read source policies',
+    right: 'read the policy',
     answer,
     handle: async ({ app, actor }) => shown(await getPolicy(app, actor)),
   }),
@@ -38,7 +38,7 @@ export const policyRoutes = (): Route[] => [
     method: 'PATCH',
     path: '/policy',
     summary: 'Change the policy. Omitted keys are kept, and null turns a rule off',
-    right: 'change source policies',
+    right: 'change the policy',
     body: z
       .strictObject({ cap, quietHours, leaders: leaders.partial().nullable(), replies: replies.nullable() })
       .partial(),
