@@ -25,6 +25,7 @@ const features = [
   'conversations',
   'signup',
   'notices',
+  'webhooks',
   'reports',
   'operations',
 ];

@@ -7,8 +7,7 @@ import { saveSubscriber, type SubscriberInput } from '../../application/people/c
 import type { App } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
 import type { MailContent } from '../../domain/content/mail-content.js';
-import type { Result } from '../../domain/kernel/result.js';
-import type { Scene } from './scene.js';
+import { type Scene, valueOf } from './scene.js';
 
 const list = 'newsletter';
 
@@ -49,11 +48,6 @@ const monthlyLetter: Partial<MailContent> = {
   layout: 'letter',
   markdown: 'Dear {{name|friend}},\n\n{{content}}\n\nSee you soon,\nSpring Club',
 };
-
-function valueOf<Value>(result: Result<Value>): Value {
-  if (!result.ok) throw new Error(result.refusal.message);
-  return result.value;
-}
 
 export async function startInboxScene(): Promise<Scene> {
   let app: App | undefined;

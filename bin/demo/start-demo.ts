@@ -17,6 +17,7 @@ import { readersCsv, recordHistory } from './history.js';
 import { startInboxScene } from './inbox.js';
 import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
 import type { Scene } from './scene.js';
+import { startWebhookScene } from './webhooks.js';
 
 interface Demo {
   /** The chat page. */
@@ -26,7 +27,7 @@ interface Demo {
 
 type Undo = () => Promise<void>;
 
-const sceneStarters: readonly (() => Promise<Scene>)[] = [startInboxScene, startDealScene];
+const sceneStarters: readonly (() => Promise<Scene>)[] = [startInboxScene, startDealScene, startWebhookScene];
 
 export async function startDemo(environment: Environment): Promise<Demo> {
   const started: Undo[] = [];

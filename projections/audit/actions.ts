@@ -20,6 +20,8 @@ import { subscriber } from '../../domain/people/subscriber.js';
 import { policy } from '../../domain/policy/policy.js';
 import { post } from '../../domain/posts/post.js';
 import { series } from '../../domain/posts/series.js';
+import { endpoint } from '../../domain/webhooks/endpoint.js';
+import { outbox } from '../../domain/webhooks/outbox.js';
 import { projection } from '../kernel/projection.js';
 import { audited, auditTrail, entryFor } from './trail.js';
 
@@ -68,7 +70,7 @@ const sources = [
   audited(field, { FieldHidden: 'field.hidden', FieldShown: 'field.shown' }),
   audited(sourcePolicy, { SourcePolicySet: 'source.policy-set' }),
   audited(savedSegment, { SegmentSaved: 'segment.saved', SegmentDeleted: 'segment.deleted' }),
-  audited(asset, { AssetStored: 'file.uploaded' }),
+  audited(asset, { AssetStored: 'file.uploaded' }, { cutBy: 'AssetErased' }),
   audited(mailTemplate, { TemplateSaved: 'template.saved', TemplateDeleted: 'template.deleted' }),
   audited(broadcast, broadcastActs, { particularsOf: changedKeys }),
   audited(deadRuns, { DeadRunJudged: 'broadcast.dead-run-judged' }),
@@ -102,6 +104,17 @@ const sources = [
   ),
   audited(chat, { DocumentCardsClosed: 'deal.cards-closed' }),
   audited(deadLetter, { DeadLetterReplayed: 'dead-letter.replayed', DeadLetterDiscarded: 'dead-letter.discarded' }),
+  audited(
+    endpoint,
+    {
+      EndpointAdded: 'webhook.added',
+      EndpointChanged: 'webhook.changed',
+      EndpointSecretRotated: 'webhook.secret-rotated',
+      EndpointRemoved: 'webhook.deleted',
+    },
+    { particularsOf: changedKeys },
+  ),
+  audited(outbox, { WebhooksReplayed: 'webhook.replayed' }),
   audited(reactor, { ReactorResumed: 'reactor.resumed' }),
 ];
 

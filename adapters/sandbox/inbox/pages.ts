@@ -5,9 +5,10 @@ export interface Letter {
   subject: string;
   html?: string;
   text: string;
+  fileNames: string[];
 }
 
-const escape = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+export const escape = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 const style = `
 *{box-sizing:border-box}body{margin:0;font:15px/1.45 system-ui,sans-serif;color:#1c2430;background:#f3f5f8}
@@ -20,13 +21,14 @@ article iframe{flex:1}.pad{padding:12px 16px;border-bottom:1px solid #d9dee6;ove
 a.pad{display:block;color:inherit;text-decoration:none}a.pad:hover,a[aria-current]{background:#e1eafb}
 @media(max-width:720px){main{grid-template:35vh 1fr/1fr}}`;
 
-const page = (title: string, body: string, head = ''): string =>
+export const page = (title: string, body: string, head = ''): string =>
   `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">` +
   `<title>${escape(title)}</title><link rel="icon" href="data:,"><style>${style}</style>${head}${body}</html>`;
 
-function reader({ number, subject, from, to }: Letter): string {
+function reader({ number, subject, from, to, fileNames }: Letter): string {
+  const files = fileNames.map((name) => ` · 📎 ${escape(name)}`).join('');
   const frame = `<iframe title="The mail" sandbox="allow-popups allow-popups-to-escape-sandbox" src="/body?mail=${number}"></iframe>`;
-  return `<div class="pad"><h2>${escape(subject)}</h2><p>From ${escape(from)} to ${escape(to)}</p></div>${frame}`;
+  return `<div class="pad"><h2>${escape(subject)}</h2><p>From ${escape(from)} to ${escape(to)}${files}</p></div>${frame}`;
 }
 
 export const inboxPage = (shown: Letter | undefined): string =>

@@ -12,6 +12,7 @@ import { People } from './people/people.js';
 import { QueueSection } from './queue/section.js';
 import { Settings } from './settings/settings.js';
 import { Templates } from './templates/templates.js';
+import { Webhooks } from './webhooks/webhooks.js';
 
 /** In the menu's order. The first section of `setup` stands for that group, and the others unfold under it. */
 export const groups = ['daily', 'sending', 'audience', 'setup'] as const;
@@ -98,5 +99,12 @@ export const sections: Section[] = [
     group: 'setup',
     icon: 'M4 7h16M4 17h16M9 4v6M15 14v6',
     show: () => <Settings />,
+  },
+  {
+    name: 'webhooks',
+    title: say('Вебхуки', 'Webhooks'),
+    group: 'setup',
+    icon: 'M4 12h11M11 8l4 4-4 4M15 4h5v16h-5',
+    show: (route) => <Webhooks {...route} />,
   },
 ];

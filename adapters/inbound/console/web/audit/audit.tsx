@@ -24,6 +24,7 @@ const places: Partial<Record<string, [route: string, screen: string]>> = {
 function Subject({ of: { subject, subjectName } }: { of: Entry }): VNode | null {
   const { type, id } = subject;
   if (type === 'subscriber') return <PersonLink id={id} name={subjectName ?? id} />;
+  if (type === 'webhook') return <a href={path`#/webhooks/${id}`}>{id}</a>;
   const place = places[type];
   if (!place) return type === 'session' || id === 'all' ? null : <>{subjectName ?? id}</>;
   return (

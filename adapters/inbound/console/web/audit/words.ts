@@ -43,6 +43,12 @@ const actions: Record<Action, [ru: string, en: string]> = {
   'segment.saved': ['Сохранён сегмент', 'Saved a segment'],
   'segment.deleted': ['Удалён сегмент', 'Deleted a segment'],
 
+  'webhook.added': ['Добавлен вебхук', 'Added a webhook'],
+  'webhook.changed': ['Изменён вебхук', 'Changed a webhook'],
+  'webhook.secret-rotated': ['Сменён секрет вебхука', 'Rotated a webhook’s secret'],
+  'webhook.replayed': ['Повторены доставки вебхука', 'Replayed a webhook’s deliveries'],
+  'webhook.deleted': ['Удалён вебхук', 'Deleted a webhook'],
+
   'file.uploaded': ['Загружен файл', 'Uploaded a file'],
   'template.saved': ['Сохранён шаблон', 'Saved a template'],
   'template.deleted': ['Удалён шаблон', 'Deleted a template'],
@@ -103,6 +109,7 @@ const subjects: Record<SubjectType, string> = {
   policy: say('Правила', 'Policy'),
   deal: say('Сделки', 'Deals'),
   'dead-letter': say('События CRM', 'CRM events'),
+  webhook: say('Вебхуки', 'Webhooks'),
   reactor: say('Обработчики', 'Reactors'),
 };
 

@@ -48,6 +48,14 @@ const needs: [field: RegExp, words: string][] = [
       'Give the channel’s @username, or its id such as -1001234567890',
     ),
   ],
+  [
+    /^url$/,
+    say(
+      'Нужен полный адрес вида https://example.org/hook, без логина и пароля',
+      'Give a whole address such as https://example.org/hook, with no login or password',
+    ),
+  ],
+  [/^events$/, say('Отметьте хотя бы одно событие', 'Tick at least one event')],
   [/^dealId$/, say('Нужен GUID сделки', 'Give the deal’s GUID')],
   [/^sendAt$/, say('Нужны дата и время', 'Give a date and a time')],
   [

@@ -63,6 +63,12 @@ const labels: Partial<Record<string, string>> = {
   replayed: say('Повторено', 'Replayed'),
   discarded: say('Отброшено', 'Discarded'),
   completed: say('Выполнено', 'Completed'),
+  delivered: say('Доставлено', 'Delivered'),
+  working: say('Работает', 'Working'),
+  slow: say('Отстаёт', 'Slow'),
+  failing: say('Не принимает', 'Failing'),
+  gone: say('Отказался', 'Gone'),
+  held: say('Приостановлен', 'Held'),
   overdue: say('Просрочено', 'Overdue'),
 };
 

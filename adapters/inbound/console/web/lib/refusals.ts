@@ -195,6 +195,20 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
   'user-disabled': say('Сначала откройте этому пользователю доступ', 'Enable this user first'),
   'user-not-found': say('Этот пользователь уже удалён', 'This user has been removed'),
 
+  'webhook-not-found': say(
+    'Такого вебхука нет: возможно, он удалён',
+    'There is no such webhook: it may have been deleted',
+  ),
+  'too-many-webhooks': ({ limit = '' }) =>
+    say(
+      `Вебхуков уже ${limit}, это предел. Сначала удалите один`,
+      `There are ${limit} webhooks, which is the limit. Delete one first`,
+    ),
+  'too-many-secrets': say(
+    'Слишком много прежних секретов ещё действует. Дождитесь их конца или отключите их сразу',
+    'Too many old secrets are still good. Wait for them to end, or end them at once',
+  ),
+
   'sender-not-found': say('Такого отправителя нет в настройках', 'The settings name no such sender'),
   'email-off': say('Почта выключена: задайте SMTP_URL и MAIL_FROM', 'Email is off: set SMTP_URL and MAIL_FROM'),
   'public-url-unset': say(

@@ -4,6 +4,7 @@ import type { Route } from '../lib/route.js';
 import { say } from '../lib/words.js';
 import { NotForYou, Screen, Tabs } from '../ui/layout.js';
 import { Calendar } from './calendar.js';
+import { Messages } from './messages.js';
 import { NewPost } from './new-post.js';
 import { PostScreen } from './post.js';
 import { Posts } from './posts.js';
@@ -12,6 +13,10 @@ import { Waiting } from './waiting.js';
 export function QueueSection({ parts: [, tab, id] }: Route): VNode {
   if (tab === 'post' && id) return <PostScreen id={id} />;
   if (tab === 'post') return may("post without Telegram's word") ? <NewPost /> : <NotForYou />;
+  const messagesTab: [string, string][] = may('read single messages')
+    ? [['#/queue/messages', say('Отдельные сообщения', 'Single messages')]]
+    : [];
+  if (tab === 'messages' && messagesTab.length === 0) return <NotForYou />;
   const title = say('Очередь и календарь', 'Queue and calendar');
   return (
     <Screen
@@ -31,10 +36,13 @@ export function QueueSection({ parts: [, tab, id] }: Route): VNode {
           ['#/queue', say('Очередь', 'Queue')],
           ['#/queue/calendar', say('Календарь', 'Calendar')],
           ['#/queue/posts', say('Посты и серии', 'Posts and series')],
+          ...messagesTab,
         ]}
       />
       {tab === 'calendar' ? (
         <Calendar />
+      ) : tab === 'messages' ? (
+        <Messages />
       ) : tab === 'posts' ? (
         <Posts />
       ) : (

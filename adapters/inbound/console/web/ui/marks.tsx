@@ -7,10 +7,10 @@ import type { Stats } from '../lib/types.js';
 import { percent, say } from '../lib/words.js';
 
 const tones = {
-  good: ['done', 'sent', 'published', 'ready', 'active', 'replayed', 'completed'],
+  good: ['delivered', 'working', 'done', 'sent', 'published', 'ready', 'active', 'replayed', 'completed'],
   live: ['sending', 'publishing', 'running', 'scheduled'],
-  warn: ['paused', 'unknown', 'waiting', 'undriven', 'stalled', 'unconfirmed', 'open'],
-  bad: ['failed', 'down', 'bounced', 'overdue'],
+  warn: ['slow', 'held', 'paused', 'unknown', 'waiting', 'undriven', 'stalled', 'unconfirmed', 'open'],
+  bad: ['failing', 'gone', 'failed', 'down', 'bounced', 'overdue'],
 };
 
 export function Status({ of }: { of: string }): VNode {
