@@ -13,6 +13,19 @@ const requests: Record<string, (run: number) => [path: string, status: number, c
     200,
     { subject: `${run}`, html: `<table>${filled(paragraph, 690_000)}</table>` },
   ],
+  'Preview of 190 kB of Markdown': (run) => [
+    '/previews/email',
+    200,
+    {
+      subject: `${run}`,
+      markdown: filled('Hello, {{name}}. Some **news**, and [a link](https://example.org/a).\n\n', 190_000),
+    },
+  ],
+  'The densest Markdown that is laid out without a thread': (run) => [
+    '/previews/email',
+    200,
+    { subject: `${run}`, markdown: '- *a*\n'.repeat(830) },
+  ],
   'Preview of 65,000 placeholders': (run) => [
     '/previews/email',
     200,

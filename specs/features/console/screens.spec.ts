@@ -47,6 +47,7 @@ describe("the console's screens", () => {
       html: '<b>Winter sale</b>\nHello, {{name}}!',
       buttons: [[{ text: 'Open', url: 'https://example.org' }]],
     };
+    await ok('POST', '/templates', { name: 'Club', markdown: '# News\n\n[Book](https://example.org "button")' });
     const sendAt = new Date(Date.now() + 86_400_000).toISOString();
     const sent = await ok('POST', '/broadcasts', { audience, content, onUnknown: 'hold' });
     const campaign = await ok('POST', '/broadcasts', {
@@ -78,6 +79,8 @@ describe("the console's screens", () => {
       queue: ['queue', 'td a:has-text("Winter")'],
       series: [`queue/post/${series.id}`, '.bubble'],
       posts: ['queue/posts', 'table'],
+      templates: ['templates', 'td a:has-text("Club")'],
+      template: ['templates/name/Club', 'main:has(.tiptap) iframe'],
       people: ['people', 'table'],
       person: ['people/id/u-1', '.facts'],
       lists: ['people/lists', 'a[href*="list="]'],

@@ -113,6 +113,16 @@ async function mailTemplates() {
       'a link of brackets': ['http://a.b/', ')'],
       'a link of braces': ['', 'http://{a'],
     }),
+    ...eachText(200 * kb, (markdown) => compileMail({ subject: 'Hello', markdown }), {
+      'Markdown of list items': ['', '-\n'],
+      'Markdown of deep quotations': ['', `${'>'.repeat(99)}\n\n`],
+      'Markdown of emphasis': ['', '*a*_b_'],
+      'Markdown of open brackets': ['', '![['],
+      'Markdown of line breaks': ['', 'a\n'],
+      'Markdown of bare addresses': ['', 'http://a.b '],
+      'Markdown of placeholders': ['', '{{a}}'],
+      'Markdown of quotation marks': ['', '"'],
+    }),
     ...eachText(700 * kb, (html) => compileMail({ subject: 'Hello', html }), {
       'deep nesting': ['', '<b>'],
       'much text, deeply quoted': ['<blockquote>'.repeat(490), 'a<br>'],

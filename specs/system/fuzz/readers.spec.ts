@@ -125,7 +125,7 @@ describe('any input gives a result or a clear refusal', () => {
   it("a mail's template", () =>
     holds(
       fc.asyncProperty(textOf(...templateUnits, ...htmlUnits), async (source) => {
-        for (const part of ['subject', 'html', 'text'])
+        for (const part of ['subject', 'preheader', 'markdown', 'html', 'text'])
           assertClear(
             await compileMail({ subject: 'Hello', text: part === 'html' ? undefined : 'Hello', [part]: source }),
           );

@@ -12,7 +12,7 @@ export interface Setting {
 }
 
 /** Short Markdown can stand for much HTML, since each element brings its style and a reference repeats its address. */
-const maxAddedChars = 1_000_000;
+const maxAddedChars = 300_000;
 
 type Spend = (added: string) => string;
 
