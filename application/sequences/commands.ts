@@ -1,7 +1,7 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { type Decision, emit } from '../../domain/kernel/aggregate.js';
-import { resume as resumeReactor } from '../../domain/kernel/reactor.js';
+import * as reactor from '../../domain/kernel/reactor.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import * as rules from '../../domain/sequences/sequence.js';
 import { type Definition, noSuchSequence, type Sequence, sequence } from '../../domain/sequences/sequence.js';
@@ -34,6 +34,14 @@ export async function decideOn(
   return done.ok && done.value.state ? ok(done.value.state) : done.ok ? noSuchSequence() : done;
 }
 
+/**
+ * A reactor that has never run would start at the head of the log, and miss the triggers that came before. One that a
+ * restore holds may be let go, since the restore has stopped each sequence besides.
+ */
+async function setReactorGoing(app: App): Promise<void> {
+  await decideOnReactor(app, reactorName, (state) => (state === 'held' ? reactor.resume(state) : reactor.start(state)));
+}
+
 /** Saves a definition, if one is given, and turns the sequence on or off, all in one append. */
 async function decideChange(
   app: App,
@@ -50,8 +58,7 @@ async function decideChange(
   if (!state) return noSuchSequence();
   const lack = (active ?? (given && state.active)) ? unsendable(app, state.steps) : undefined;
   if (lack || active === undefined) return lack ?? saved;
-  // A restore holds the reactor, and stops each sequence besides. So letting it go lets only this one go.
-  if (active) await decideOnReactor(app, reactorName, (now) => (now === 'held' ? resumeReactor(now) : emit()));
+  if (active) await setReactorGoing(app);
   const switched = (active ? rules.resume : rules.pause)(state, app.clock.now());
   return switched.ok ? emit(...saved.value, ...switched.value) : switched;
 }

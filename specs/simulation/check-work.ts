@@ -18,7 +18,7 @@ import { expiryMs, type Work } from './work.js';
 import { value } from './world.js';
 
 // The figures of docs/guarantees.md, written out so that a change to the engine's own does not move them.
-const maxStaleMs = 3000;
+export const maxStaleMs = 3000;
 const maxCopies = 8;
 
 const isSend = ({ type }: Arrival) => type.endsWith('-send');
@@ -153,7 +153,9 @@ function earliestCutOff({ events }: Stage, job: string) {
   return earliest;
 }
 
-function checkRepeats(stage: Stage, work: Work, sends: Arrival[], flagged: boolean) {
+type Repeating = Pick<Work, 'resends'> & { step: Pick<Work['step'], 'onUnknown'> };
+
+function checkRepeats(stage: Stage, work: Repeating, sends: Arrival[], flagged: boolean) {
   const received = sends.filter((send) => send.received);
   assert.ok(received.length <= 1 || flagged, 'a silent repeat');
   const hold = work.step.onUnknown === 'hold';
@@ -168,7 +170,7 @@ function checkRepeats(stage: Stage, work: Work, sends: Arrival[], flagged: boole
   );
 }
 
-function checkTarget(stage: Stage, work: Work, target: Target, sends: Arrival[], copies: Copy[]) {
+export function checkTarget(stage: Stage, work: Repeating, target: Target, sends: Arrival[], copies: Copy[]) {
   const { state, resolution, messageIds = [], reason, mayHaveIt } = target;
   checkRepeats(stage, work, sends, target.possibleDuplicate === true);
   assert.ok(state !== 'waiting' && state !== 'sending', 'someone is pending for ever');

@@ -7,9 +7,11 @@ import { noAddressLimits, telegramChatLimits } from '../../application/delivery/
 import { createLane, type Lane } from '../../application/delivery/pacing/lane.js';
 import { shareLanes } from '../../application/delivery/sharing.js';
 import { runProjector } from '../../application/operations/projector.js';
+import { runReactor } from '../../application/operations/reactors.js';
 import { runErasures } from '../../application/people/erasure.js';
 import { runTimekeeper } from '../../application/posts/timekeeper.js';
 import { type App, createApp } from '../../application/runtime/app.js';
+import { sequenceReactor } from '../../application/sequences/reactor.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { jobKinds } from '../support/modules.js';
 import { faultyPorts } from './faulty-ports.js';
@@ -34,11 +36,12 @@ const clientRetryMs = 400;
 
 /** A worker with nothing to do only costs time, so a history gets those that its steps can occupy. */
 function needsOf({ steps }: History) {
-  const needs = new Set<'timekeeper' | 'erasures' | 'parking' | 'roll-calls'>();
+  const needs = new Set<'timekeeper' | 'erasures' | 'parking' | 'roll-calls' | 'sequences'>();
   for (const [, step] of steps) {
     if (step.do === 'post' || step.do === 'series') needs.add('timekeeper');
     if (step.do === 'person' && step.change === 'erase') needs.add('erasures');
     if (step.do === 'broadcast') needs.add('roll-calls');
+    if (step.do === 'sequence') needs.add('sequences');
     if (step.do === 'crm') needs.add('parking');
   }
   return needs;
@@ -94,6 +97,7 @@ export function startCluster(stage: Stage) {
       workers.push(shareLanes(app, lanes, drive, working.signal));
       if (needs.has('timekeeper')) workers.push(runTimekeeper(app, working.signal));
       if (needs.has('roll-calls')) workers.push(runRollCalls(app, working.signal));
+      if (needs.has('sequences')) workers.push(runReactor(app, sequenceReactor(app), working.signal));
       if (needs.has('parking')) workers.push(runParkedRechecks(desk, parkLimitMs, working.signal));
     }
     if (roles.includes('projector') && needs.has('erasures')) workers.push(runErasures(app, working.signal));

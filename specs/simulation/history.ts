@@ -91,6 +91,15 @@ const crm = step('crm', {
   }),
 });
 
+const sequence = step('sequence', {
+  channel: one('telegram', 'email'),
+  repeats: fc.boolean(),
+  waitMs: one(2500, 2500, 0),
+});
+
+export const sequenceActs = ['trigger', 'import', 'enrol', 'pause', 'resume', 'reorder'] as const;
+const sequencing = step('sequencing', { act: one(...sequenceActs, 'trigger', 'trigger', 'trigger'), which });
+
 export const commands = [
   'pause',
   'resume',
@@ -169,11 +178,13 @@ const bySomeSender = fc
   .map(([work, sender]) => ({ ...work, sender }));
 
 type ValueOf<Arbitrary> = Arbitrary extends fc.Arbitrary<infer Value> ? Value : never;
-export type Step = ValueOf<typeof anything | typeof command | typeof person | typeof fault>;
+export type Step = ValueOf<
+  typeof anything | typeof sequence | typeof sequencing | typeof command | typeof person | typeof fault
+>;
 export type StepOf<Name> = Extract<Step, { do: Name }>;
 
 /** Most histories keep to one kind of work, so that their few steps meet each other. */
-function story(work: fc.Arbitrary<Step>, weights: { work: number; commands: number; people: number }) {
+function story(work: fc.Arbitrary<Step>, weights: { work: number; commands: number; people: number }, first = work) {
   const any = fc.oneof(
     weighted(weights.work, work),
     weighted(weights.commands, command),
@@ -182,7 +193,7 @@ function story(work: fc.Arbitrary<Step>, weights: { work: number; commands: numb
   );
   const pauseMs = fc.oneof(weighted(3, fc.nat(30)), weighted(6, fc.nat(500)), weighted(1, fc.nat(4000)));
   return fc
-    .tuple(work, fc.array(fc.tuple(pauseMs, any), { maxLength: 12, size: 'max' }))
+    .tuple(first, fc.array(fc.tuple(pauseMs, any), { maxLength: 12, size: 'max' }))
     .map(([first, rest]): [afterMs: number, step: Step][] => [[0, first], ...rest]);
 }
 
@@ -237,6 +248,7 @@ export const histories = fc.record(
       weighted(4, story(posting, { work: 2, commands: 5, people: 0 })),
       weighted(2, story(crm, { work: 6, commands: 0, people: 0 })),
       weighted(3, story(bySomeSender, { work: 5, commands: 4, people: 2 })),
+      weighted(2, story(sequencing, { work: 7, commands: 0, people: 2 }, sequence)),
       weighted(2, story(anything, { work: 5, commands: 3, people: 2 })),
     ),
     /** Once all has ended, the operator deals with those who failed or are in doubt, and then perhaps amends. */

@@ -14,6 +14,7 @@ import { backlogOf } from './backlog.js';
 import { checkLanes } from './check-lanes.js';
 import { checkReadModels } from './check-read-models.js';
 import { checkScheduling } from './check-scheduling.js';
+import { checkSequence } from './check-sequences.js';
 import { checkNoStrays, checkWork } from './check-work.js';
 import { simulatedTime } from './clock.js';
 import { type Cluster, startCluster } from './cluster.js';
@@ -23,6 +24,7 @@ import { groupOf } from './outside.js';
 import { castOf } from './people.js';
 import { noteOutcomes } from './reach.js';
 import { senderOf } from './senders.js';
+import { sequenceStory, type Sequencing } from './sequences.js';
 import { setStage, type Stage } from './stage.js';
 import { command, create, isFarOff, newWork, type Work } from './work.js';
 
@@ -62,6 +64,7 @@ async function play(stage: Stage) {
   const cluster = startCluster(stage);
   const works: Work[] = [];
   const accepted: Work[] = [];
+  let sequencing: Sequencing | undefined;
   /** Requests about one person or one job are made in turn; all others overlap. */
   const lines = new Map<unknown, Promise<unknown>>();
   const inTurn = (subject: unknown, request: () => Promise<unknown>) =>
@@ -81,6 +84,11 @@ async function play(stage: Stage) {
         return inTurn(...cast.change(cluster, step));
       case 'crm':
         return inTurn(step, () => deliverCrmEvents(stage, cluster, step));
+      case 'sequence':
+        sequencing = sequenceStory(stage, cluster, cast.people, step);
+        return inTurn(step, sequencing.create);
+      case 'sequencing':
+        return inTurn(...sequencing!.request(step));
       case 'command': {
         const work = works[step.which % works.length];
         return work && inTurn(work, async () => accepted.includes(work) && command(stage, cluster, work, step.command));
@@ -117,6 +125,8 @@ async function play(stage: Stage) {
       case 'clock':
         // A parked request's limit is a time of day, and would come ten minutes late.
         if (history.steps.some(([, other]) => other.do === 'crm')) return;
+        // So would the end of a sequence's wait.
+        if (sequencing && step.backMs > 3000) return;
         reached.add('fault: clock set back');
         return stage.setClockBack(step.backMs);
       case 'backlog': {
@@ -146,7 +156,7 @@ async function play(stage: Stage) {
   async function calmDown() {
     faults.traps.length = outside.troubles.script.length = 0;
     await Promise.all(lines.values());
-    await finish(stage, cluster, accepted);
+    await finish(stage, cluster, accepted, sequencing);
   }
 
   if (history.firstTrap) take(history.firstTrap);
@@ -164,9 +174,10 @@ async function play(stage: Stage) {
   if (history.sequel.length > 0) await calmDown();
 
   checkLanes(stage);
-  checkNoStrays(stage, works, cast.people);
+  if (sequencing) await checkSequence(stage, sequencing.story, cast.people);
+  else checkNoStrays(stage, works, cast.people);
   for (const work of works) await checkWork(stage, work, cast.people, accepted.includes(work));
-  checkScheduling(stage, works, cast.people);
+  if (!sequencing) checkScheduling(stage, works, cast.people);
   await checkDeals(stage);
   await checkReadModels(stage);
   noteOutcomes(stage);
@@ -175,7 +186,7 @@ async function play(stage: Stage) {
 const hasWork = async ({ stores }: Stage) => (await stores.documents.count(jobs, [{ field: 'queue', gte: '' }])) > 0;
 
 /** Progress: the operator ends the series and what is far off, and resumes what is held. Then all must end by itself. */
-async function finish(stage: Stage, cluster: Cluster, works: Work[]) {
+async function finish(stage: Stage, cluster: Cluster, works: Work[], sequencing?: Sequencing) {
   const { app, clock, stores, faults } = stage;
   const deadline = clock.elapsed() + progressLimitMs;
   let cancelledAt = -Infinity;
@@ -216,7 +227,7 @@ async function finish(stage: Stage, cluster: Cluster, works: Work[]) {
     assert.ok(clock.elapsed() < deadline, 'no progress: a job never ends');
     await cancelFarOff();
     if (await isQuiet()) {
-      let resumed = false;
+      let resumed = sequencing !== undefined && !(await sequencing.hasEnded());
       for (const work of works) resumed = Boolean(await resumeHeld(work)) || resumed;
       if (!resumed && (await isQuiet())) return;
     }

@@ -11,6 +11,8 @@ const edit = (file: string, find: string, replace: string): Edit => ({ file, fin
 const attempts = 'application/delivery/jobs/attempts.ts';
 const agenda = 'application/delivery/jobs/agenda.ts';
 const scheduler = 'application/delivery/jobs/scheduler.ts';
+const course = 'domain/sequences/course.ts';
+const triggers = 'application/sequences/triggers.ts';
 const plan = 'application/broadcasts/plan.ts';
 
 export const plantedBugs: PlantedBug[] = [
@@ -29,7 +31,7 @@ export const plantedBugs: PlantedBug[] = [
           .then(() => writer.record((chunk) => settle(chunk, target, verdict, job, timeOf(verdict))));`,
       ),
       // The postponement above only stands in for the missing record, and must not be what is caught.
-      edit('specs/simulation/live.ts', 'checkScheduling(stage, works, cast.people);', ''),
+      edit('specs/simulation/live.ts', 'checkScheduling(stage, works, cast.people);', ';'),
     ],
     caughtAs: /silent repeat|hold repeated|ledger denies it|does not own to/,
   },
@@ -191,5 +193,35 @@ export const plantedBugs: PlantedBug[] = [
     name: 'lose the due jobs when a rebuild is switched to',
     edits: [edit(agenda, '[items, heads, horizons]', '[items, heads]')],
     caughtAs: /no progress|lane was idle/,
+  },
+  {
+    name: "count a sequence's wait from when the person entered",
+    edits: [edit(course, 'sentAt ?? at', 'enrolment.enteredAt')],
+    caughtAs: /wait was cut short/,
+  },
+  {
+    name: 'go on to the next step once a person is planned',
+    edits: [edit('projections/sequences/enrolments.ts', "{ copy: 'pending' }", "{ copy: 'settled' }")],
+    caughtAs: /step was left out|out of order|wait was cut short/,
+  },
+  {
+    name: 'forget which steps a person has had',
+    edits: [edit(course, '!done.includes(each.id)', 'true')],
+    caughtAs: /silent repeat|needless repeat/,
+  },
+  {
+    name: 'enrol those who met the trigger while it was off',
+    edits: [edit(triggers, 'triggerAt(sequence, cause.position)', 'sequence.trigger')],
+    caughtAs: /surprise mailing/,
+  },
+  {
+    name: 'let any import trigger sequences',
+    edits: [edit(triggers, 'event.quiet ? {} : ', '')],
+    caughtAs: /surprise mailing/,
+  },
+  {
+    name: 'take a redelivered trigger for a new one',
+    edits: [edit(triggers, '? cause.id :', '? app.random.uuid() :')],
+    caughtAs: /entered twice/,
   },
 ];

@@ -1,5 +1,5 @@
 import type { DeliveryEvent } from '../../domain/delivery/delivery.js';
-import { answers, changes, commands, portCalls } from './history.js';
+import { answers, changes, commands, portCalls, sequenceActs } from './history.js';
 import type { Stage } from './stage.js';
 
 const named = (group: string, names: readonly string[]) => names.map((name) => `${group}: ${name}`);
@@ -22,6 +22,9 @@ const byEvent: Record<string, string> = {
   PublicationPinned: 'post pinned',
   OccurrenceCreated: 'occurrence made',
   OccurrenceSkipped: 'occurrence skipped',
+  EnrolmentFinished: 'sequence finished',
+  EnrolmentLeft: 'sequence left',
+  SequenceStopped: 'sequence stopped',
   DocumentCardPosted: 'card posted',
   ParkedRequestDeadLettered: 'dead letter',
 };
@@ -64,6 +67,8 @@ export const required = [
     'copy deleted',
   ]),
   'action: by a further sender',
+  'action: sequence',
+  ...named('sequence', sequenceActs),
   'lane: handed over',
   ...named('backlog', ['one-chat', 'backing-off', 'a-later-time']),
   ...named('CRM event', ['applied', 'parked', 'skipped-duplicate']),
