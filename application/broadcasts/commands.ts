@@ -3,6 +3,7 @@ import { forbidden, may } from '../../domain/access/may.js';
 import * as rules from '../../domain/broadcasts/broadcast-rules.js';
 import { broadcast, type BroadcastSpec, type Creation, trackingOf } from '../../domain/broadcasts/broadcast.js';
 import { oversee } from '../../domain/broadcasts/oversight.js';
+import { mannerOf } from '../../domain/content/telegram-content.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { scopeRefusal } from '../audiences/access.js';
 import { countReachable } from '../audiences/count.js';
@@ -60,6 +61,7 @@ async function creationOf(app: App, actor: Actor, request: BroadcastRequest): Pr
     priority,
     tracking,
     name,
+    ...mannerOf(request),
   });
   const estimate = await vet(app, actor, spec, { toSend: !draft });
   if (!estimate.ok) return estimate;

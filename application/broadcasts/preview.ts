@@ -1,6 +1,6 @@
 import { type Actor, personIdOf } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import type { TelegramContent } from '../../domain/content/telegram-content.js';
+import type { Manner, TelegramContent } from '../../domain/content/telegram-content.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
 import { renderFor } from '../content/telegram/render.js';
@@ -15,11 +15,12 @@ export async function previewBroadcast(
   lane: Lane,
   actor: Actor,
   content: TelegramContent,
+  manner: Manner = {},
 ): Promise<Result<Preview>> {
   await app.readModels.catchUp();
   const person = await app.documents.get(subscribers, personIdOf(actor) ?? '');
   if (!person || !may(await asTheyAreNow(app, actor), 'lead a structure')) return forbidden('lead a structure');
-  return sendSample(app, lane, person, content);
+  return sendSample(app, lane, person, content, manner);
 }
 
 /** A copy whose buttons change nothing. */
@@ -28,8 +29,9 @@ export async function sendSample(
   lane: Lane,
   person: SubscriberRow,
   content: TelegramContent,
+  { linkPreview }: Manner = {},
 ): Promise<Result<Preview>> {
-  const rendered = renderFor(person, { content, category: 'marketing', paid: false });
+  const rendered = renderFor(person, { content, linkPreview, category: 'marketing', paid: false });
   if (!rendered.ok) return rendered;
   return ok(
     await sendPreview(app, lane, { ...rendered.value, operation: { ...rendered.value.operation, sample: true } }),

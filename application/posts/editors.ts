@@ -1,6 +1,6 @@
 import { type Actor, botOf, operator, personIdOf } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import { type TelegramContent, weightOf } from '../../domain/content/telegram-content.js';
+import { type Manner, type TelegramContent, weightOf } from '../../domain/content/telegram-content.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { isReachable } from '../../domain/people/reachability.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
@@ -50,10 +50,13 @@ export async function previewPost(
   lane: Lane,
   actor: Actor,
   content: TelegramContent,
+  { linkPreview }: Manner = {},
 ): Promise<Result<Preview>> {
   await app.readModels.catchUp();
   const reader = await findReader(app, personIdOf(actor), botOf(actor));
   if (!reader) return forbidden('write posts');
   const to = { address: String(reader.telegramId), weight: weightOf(content) };
-  return ok(await sendPreview(app, lane, { ...to, operation: { type: 'telegram-send', content }, paid: false }));
+  return ok(
+    await sendPreview(app, lane, { ...to, operation: { type: 'telegram-send', content, linkPreview }, paid: false }),
+  );
 }

@@ -3,6 +3,7 @@ import { statisticsRoutes } from '../../adapters/inbound/http/api/engagement/sta
 import { trackingRoutes } from '../../adapters/inbound/http/pages/tracking.js';
 import { unsubscribeRoutes } from '../../adapters/inbound/http/pages/unsubscribe.js';
 import { answerButtons } from '../../adapters/inbound/telegram/screens/answer-buttons.js';
+import { results } from '../../adapters/inbound/telegram/screens/results.js';
 import { assetReader } from '../../application/content/assets.js';
 import { clickReader } from '../../application/content/links/links.js';
 import { type HitRecorder, hitRecorder } from '../../application/engagement/hits.js';
@@ -27,7 +28,7 @@ export const engagement = new ContainerModule(({ bind }) => {
     pollResultProjection,
     postClickProjection,
   ]);
-  bind(BotFeatures).toConstantValue([answerButtons]);
+  bind(BotFeatures).toConstantValue([answerButtons, results]);
   bind(Hits)
     .toResolvedValue(hitRecorder, [App])
     .inSingletonScope()

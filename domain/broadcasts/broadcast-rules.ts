@@ -1,5 +1,5 @@
 import { isCorrectedTo } from '../amendments/amendment.js';
-import type { TelegramContent } from '../content/telegram-content.js';
+import { mannerOf, type TelegramContent } from '../content/telegram-content.js';
 import { type Decision, emit } from '../kernel/aggregate.js';
 import type { Reason } from '../kernel/reason.js';
 import { refuse, type Refused } from '../kernel/result.js';
@@ -55,6 +55,7 @@ export function specOf(source: BroadcastSpec): BroadcastSpec {
     ...(tracking && { tracking }),
     ...(name && { name }),
     ...(source.sendAtLocal && { sendAtLocal: source.sendAtLocal }),
+    ...mannerOf(source),
     ...sentBy(source.sender),
   };
 }
@@ -65,8 +66,18 @@ export function send(state: Broadcast, estimate: number, at: number): Decided {
   return emit({ type: 'BroadcastScheduled', spec: specOf(state), authorId: state.authorId, estimate, at });
 }
 
+const changesOptions = ({ poll: before }: TelegramContent, { poll: after }: TelegramContent): boolean =>
+  before !== undefined && JSON.stringify(before.options) !== JSON.stringify(after?.options);
+
 export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estimate: number, at: number): Decided {
-  const current = { name: null, sendAtLocal: null, ...state, sender: state.sender ?? defaultSender };
+  const current = {
+    name: null,
+    silent: false,
+    linkPreview: true,
+    sendAtLocal: null,
+    ...state,
+    sender: state.sender ?? defaultSender,
+  };
   const differs = ([field, value]: [string, unknown]): boolean =>
     value !== undefined && JSON.stringify(value) !== JSON.stringify(current[field as keyof BroadcastSpec]);
   const changed = Object.entries(withOneTime(changes)).filter(differs);
@@ -88,6 +99,10 @@ export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estima
     if (!['priority', 'sendAt', 'sendAtLocal', 'content'].includes(field)) {
       return refuse('conflict', 'broadcast-not-draft', `${field} can change only in a draft`, { field });
     }
+  }
+  if (state.startedAt !== null && changes.content && changesOptions(state.content, changes.content)) {
+    const message = 'Votes are added up over all copies, so the options cannot change once sending has begun';
+    return refuse('conflict', 'poll-not-changeable', message, { field: 'content.poll.options' });
   }
   const event: BroadcastEvent = { type: 'BroadcastChanged', changes: Object.fromEntries(changed), estimate, at };
   if (!fields.includes('content')) return emit(event);

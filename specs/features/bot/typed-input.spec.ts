@@ -5,7 +5,7 @@ import { parseTypedTime, showDate, tomorrowAt } from '../../../adapters/inbound/
 import { sayIn } from '../../../adapters/inbound/telegram/words.js';
 import { defaultSegments, segmentPresetsSchema } from '../../../application/audiences/segment-presets.js';
 import type { BroadcastView } from '../../../application/broadcasts/queries.js';
-import { parseLinkButtons } from '../../../application/content/telegram/link-buttons.js';
+import { parseTypedButtons } from '../../../application/content/telegram/typed-buttons.js';
 import { broadcastStatuses } from '../../../domain/broadcasts/broadcast.js';
 
 describe('a typed time', () => {
@@ -63,12 +63,19 @@ describe('a typed time', () => {
 
 describe('typed link buttons', () => {
   it('are a label and a link on each line', () =>
-    assert.deepEqual(parseLinkButtons('Шаг 1 - старт — https://example.org/a-b\n\nЧат | t.me/chat'), {
+    assert.deepEqual(parseTypedButtons('Шаг 1 - старт — https://example.org/a-b\n\nЧат | t.me/chat'), {
       ok: true,
       value: [[{ text: 'Шаг 1 - старт', url: 'https://example.org/a-b' }], [{ text: 'Чат', url: 'https://t.me/chat' }]],
     }));
 
-  it('are refused without a label', () => assert.equal(parseLinkButtons('- https://example.org').ok, false));
+  it('may be answers, for those who may ask, and then set only a field of their own kind', () => {
+    const typed = 'Приду - Оплачено = да, конечно';
+    const value = [[{ text: 'Приду', set: { answer_оплачено: 'да, конечно' } }]];
+    assert.deepEqual(parseTypedButtons(typed, { answers: true }), { ok: true, value });
+    assert.equal(parseTypedButtons(typed).ok, false);
+  });
+
+  it('are refused without a label', () => assert.equal(parseTypedButtons('- https://example.org').ok, false));
 });
 
 describe('segment presets', () => {

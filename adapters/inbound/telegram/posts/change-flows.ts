@@ -9,6 +9,7 @@ import { wordRefusal } from '../refusals.js';
 import { showTime } from '../typed-time.js';
 import { contentSteps } from '../wizard/content-steps.js';
 import { applyStep, asCorrection, correctionStarted, correctionSteps } from '../wizard/correction-steps.js';
+import { optionsStep } from '../wizard/options-step.js';
 import { confirmStep, timeStep } from '../wizard/time-steps.js';
 import { openWizard } from '../wizard/wizard.js';
 import { lines } from '../words.js';
@@ -76,13 +77,13 @@ const rewrite: Flow = {
   name: 'rewrite-post',
   prefix: 'post:',
   verbatim: true,
-  steps: [...contentSteps, applyStep(['✅ Сохранить', '✅ Save'], previewPost)],
+  steps: [...contentSteps, optionsStep, applyStep(['✅ Сохранить', '✅ Save'], previewPost)],
   admit,
   describe: async ({ app, draft, say }) =>
     lines(say('✏️ Изменение поста', '✏️ Editing a post'), await chatLineOf(app, (draft.target as Target).chatId)),
   async finish(turn) {
     const { app, actor, draft, say } = turn;
-    const changed = await changePost(app, actor, draft.id, { content: draft.content });
+    const changed = await changePost(app, actor, draft.id, { content: draft.content, ...draft.options });
     if (!changed.ok) return changed;
     const post = changed.value;
     if (post.status !== 'failed') return ok(await outcomeScreen(turn, say('✏️ Пост изменён', '✏️ Post changed'), post));
@@ -97,9 +98,10 @@ const begin = (action: Action, flow: Flow, to: string): Handler =>
     const found = await getPost(visit.app, visit.actor, id);
     if (!found.ok) return visit.tell(wordRefusal(found.refusal, visit.say));
     if (!actionsOf(found.value).includes(action)) return visit.tell(visit.say(...expired));
-    const { chatId, sendAt, content } = found.value;
+    const { chatId, sendAt, content, silent, linkPreview, tracking } = found.value;
+    const options = { silent, linkPreview, tracking };
     const target: Target = { chatId, sendAt };
-    await openWizard(visit, flow, { to, changes: { id, target, content, previewed: flow === reschedule } });
+    await openWizard(visit, flow, { to, changes: { id, target, content, options, previewed: flow === reschedule } });
   });
 
 export const postChanges: Feature = {

@@ -5,6 +5,7 @@ import { ok } from '../../../../domain/kernel/result.js';
 import type { ChatFacts } from '../../../../domain/posts/telegram-chat.js';
 import type { Feature, Flow, Handler } from '../feature.js';
 import { contentSteps } from '../wizard/content-steps.js';
+import { optionsStep } from '../wizard/options-step.js';
 import { previewStep } from '../wizard/preview-step.js';
 import { confirmStep, timeStep } from '../wizard/time-steps.js';
 import { continueWizard, openWizard } from '../wizard/wizard.js';
@@ -18,6 +19,7 @@ const flow: Flow = {
   steps: [
     channelStep,
     ...contentSteps,
+    optionsStep,
     previewStep(
       ({ offer }) => [
         [
@@ -39,10 +41,11 @@ const flow: Flow = {
   describe: ({ draft }) => Promise.resolve(chatLine(draft.target as ChatFacts)),
 
   async finish(turn) {
-    const { id, target, content = {}, sendAt } = turn.draft;
+    const { id, target, content = {}, options, sendAt } = turn.draft;
     const created = await createPost(turn.app, turn.actor, id, {
       chatId: (target as ChatFacts).id,
       content,
+      ...options,
       sendAt,
     });
     return created.ok ? ok(await outcomeScreen(turn, timeLine(turn, sendAt), created.value)) : created;

@@ -8,6 +8,7 @@ import type { Feature, Handler, Visit } from '../feature.js';
 import { shortReason } from '../reasons.js';
 import { button, type Button } from '../screen.js';
 import { amendmentLine } from '../screens/amendment-status.js';
+import { postResultsButton } from '../screens/results.js';
 import { packData, unpackData } from '../short-data.js';
 import { showDate } from '../typed-time.js';
 import { gist } from '../wizard/message-content.js';
@@ -55,7 +56,11 @@ export async function showPosts(visit: Visit, chatId: ChatId, tab: Tab, over?: n
     tab === 'queue' && (await listPosts(app, actor, { chatId, statuses: tabs.trouble.statuses, limit: 1 }));
   const rows: Button[][] = [];
   for (const [index, post] of items.entries()) {
-    rows.push(await postButtons(app, post, actionsOf(post), say, items.length > 1 ? ` №${index + 1}` : ''));
+    const suffix = items.length > 1 ? ` №${index + 1}` : '';
+    rows.push([
+      ...(await postResultsButton(app, post, say, suffix)),
+      ...(await postButtons(app, post, actionsOf(post), say, suffix)),
+    ]);
   }
   if (nextCursor !== null) {
     rows.push([button(say('Дальше →', 'More →'), await packData(app, 'post:list:', `${tab} ${chatId} ${nextCursor}`))]);

@@ -24,6 +24,7 @@ import {
   statusLine,
   titleOf,
 } from './broadcast-status.js';
+import { broadcastResultsButton } from './results.js';
 
 /** Only what someone has received can be recalled or corrected. A failed broadcast has its own way to be fixed. */
 function amendmentsOffered({ id, status, stats, recall }: BroadcastView, say: Say, suffix: string): Button[] {
@@ -80,7 +81,7 @@ export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string, 
     buttons: [
       ...broadcasts.flatMap((one, index) => [
         controlsOf(one, say, numbered ? suffix(index) : ''),
-        amendmentsOffered(one, say, suffix(index)),
+        [...broadcastResultsButton(one, say, suffix(index)), ...amendmentsOffered(one, say, suffix(index))],
       ]),
       [
         ...(page > 0 ? [button(say('← Новее', '← Newer'), `bc:page:${page - 1}`)] : []),

@@ -9,6 +9,7 @@ import { button, type Button, type Screen } from '../screen.js';
 import { showDate } from '../typed-time.js';
 import { gist } from '../wizard/message-content.js';
 import { excerpt, lines, type Say, type Words } from '../words.js';
+import { broadcastResultsButton } from './results.js';
 
 export const badges: Record<BroadcastStatus, Words> = {
   draft: ['📝 Черновик', '📝 Draft'],
@@ -105,6 +106,6 @@ export function progressScreen(broadcast: BroadcastView & { failures?: Failure[]
       leftOutLine(broadcast, say),
       ...wordLeftOut(broadcast, say).map((part) => `• ${part.why}: ${part.count}`),
     ),
-    buttons: [controlsOf(broadcast, say)],
+    buttons: [[...controlsOf(broadcast, say), ...broadcastResultsButton(broadcast, say)]],
   };
 }

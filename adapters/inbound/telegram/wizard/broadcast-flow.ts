@@ -16,6 +16,7 @@ import { showTime } from '../typed-time.js';
 import { lines } from '../words.js';
 import { contentSteps } from './content-steps.js';
 import { gist } from './message-content.js';
+import { optionsStep } from './options-step.js';
 import { previewStep } from './preview-step.js';
 import { askSegment, chooseSegment, segmentStep, segmentTitle } from './segment-step.js';
 import { confirmStep, timeStep } from './time-steps.js';
@@ -53,6 +54,7 @@ const flow: Flow = {
   steps: [
     segmentStep,
     ...contentSteps,
+    optionsStep,
     previewStep(({ offer }) => [
       [offer('send', '🚀 Отправить сейчас', '🚀 Send now'), offer('schedule', '🕐 Запланировать', '🕐 Schedule')],
       [
@@ -90,7 +92,14 @@ const flow: Flow = {
 
   async finish(turn) {
     const { app, bot, actor, draft, say } = turn;
-    const request = { audience: audienceOf(turn, draft.target), content: draft.content ?? {}, sendAt: draft.sendAt };
+    const { tracking, ...manner } = draft.options ?? {};
+    const request = {
+      audience: audienceOf(turn, draft.target),
+      content: draft.content ?? {},
+      sendAt: draft.sendAt,
+      ...manner,
+      ...(tracking && { tracking: { clicks: true } }),
+    };
     const created =
       (await refusalIfEmpty(turn, draft.target)) ?? (await createBroadcast(app, actor, draft.id, request));
     if (!created.ok) return created;

@@ -1,4 +1,5 @@
-import { parseLinkButtons } from '../../../../application/content/telegram/link-buttons.js';
+import { parseTypedButtons } from '../../../../application/content/telegram/typed-buttons.js';
+import { may } from '../../../../domain/access/may.js';
 import { takesText } from '../../../../domain/content/telegram-content.js';
 import type { Step, Turn } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
@@ -7,6 +8,7 @@ import { lines } from '../words.js';
 import type { Draft, Move } from './draft.js';
 import { faultOf } from './faults.js';
 import { contentOf, gist, whyUnsupported } from './message-content.js';
+import { optionLines, optionsStep } from './options-step.js';
 import { secondMessageStep } from './second-message.js';
 
 const isAlbum = ({ album, content }: Draft): boolean => album?.refused === false || (content?.media?.length ?? 0) > 1;
@@ -16,7 +18,7 @@ async function takeMessage(turn: Turn, message: Message): Promise<Move> {
   if (!written) return { to: 'content', notice: `⚠️ ${whyUnsupported(message, turn.say)}` };
   // A text alone becomes the caption of the media that the draft has.
   const { text, entities, buttons, ...captioned } = turn.draft.content ?? {};
-  const isCaption = !written.media && takesText(captioned);
+  const isCaption = !written.media && !written.poll && takesText(captioned);
   const content = { ...(isCaption && captioned), ...(buttons && { buttons }), ...written };
   const notice = await faultOf(turn, content);
   return notice ? { to: 'content', notice } : { to: 'ready', changes: { content, album: undefined, previewed: false } };
@@ -68,14 +70,14 @@ const compose: Step = {
   name: 'content',
   async screen(turn) {
     const { draft, flow, say, offer } = turn;
-    const kept = (draft.content?.text ?? draft.content?.media) && gist(draft.content ?? {}, say);
+    const kept = (draft.content?.text ?? draft.content?.media ?? draft.content?.poll) && gist(draft.content ?? {}, say);
     return {
       text: lines(
         await flow.describe(turn),
         '',
         say(
-          '✍️ Пришлите одно сообщение: текст, голосовое, видеосообщение, стикер либо фото, видео, GIF, документ или альбом с подписью. Форматирование сохранится.',
-          '✍️ Send one message: text, a voice or video message, a sticker, or a photo, video, GIF, document or album with a caption. Its formatting is kept.',
+          '✍️ Пришлите одно сообщение: текст, голосовое, видеосообщение, стикер, опрос либо фото, видео, GIF, документ или альбом с подписью. Форматирование сохранится.',
+          '✍️ Send one message: text, a voice or video message, a sticker, a poll, or a photo, video, GIF, document or album with a caption. Its formatting is kept.',
         ),
         !flow.verbatim &&
           say(
@@ -113,7 +115,8 @@ const compose: Step = {
 
 const ready: Step = {
   name: 'ready',
-  screen({ draft, say, offer }) {
+  screen(turn) {
+    const { draft, flow, say, offer } = turn;
     const count = draft.content?.buttons?.flat().length ?? 0;
     return {
       text: lines(
@@ -121,25 +124,39 @@ const ready: Step = {
           ? say('✅ Альбом принят.', '✅ Album accepted.')
           : say('✅ Сообщение принято.', '✅ Message accepted.'),
         count > 0 && say(`🔗 Кнопок: ${count}`, `🔗 Buttons: ${count}`),
+        ...optionLines(turn),
         say('Посмотрите, каким его увидят получатели.', 'See it as the readers will.'),
       ),
       buttons: [
         [offer('preview', '👁 Предпросмотр', '👁 Preview')],
-        isAlbum(draft) ? [] : [offer('buttons', '🔗 Кнопки со ссылками', '🔗 Link buttons')],
+        isAlbum(draft) ? [] : [offer('buttons', '🔗 Кнопки', '🔗 Buttons')],
+        flow.steps.includes(optionsStep)
+          ? [offer('options', '⚙️ Звук, превью, переходы', '⚙️ Sound, previews, clicks')]
+          : [],
         [offer('edit', '✏️ Изменить текст', '✏️ Change the text')],
       ],
     };
   },
 };
 
-const linkButtons: Step = {
+const mayAsk = ({ actor, person }: Turn): boolean =>
+  may({ ...actor, leader: person?.role === 'leader' }, 'write answer buttons in the bot');
+
+const buttonsStep: Step = {
   name: 'buttons',
-  screen: ({ say, offer }) => ({
-    text: say(
-      '🔗 Пришлите кнопки, по одной в строке: надпись и ссылка.\n\nЗаписаться - https://example.org/join',
-      '🔗 Send the buttons, one to a line: a label and a link.\n\nSign up - https://example.org/join',
+  screen: (turn) => ({
+    text: lines(
+      turn.say(
+        '🔗 Пришлите кнопки, по одной в строке: надпись и ссылка.\n\nЗаписаться - https://example.org/join',
+        '🔗 Send the buttons, one to a line: a label and a link.\n\nSign up - https://example.org/join',
+      ),
+      mayAsk(turn) &&
+        turn.say(
+          '\nКнопка-ответ запишет выбор человека в его карточку. Вместо ссылки напишите тему и ответ:\n\nПриду - вебинар=да',
+          "\nAn answer button saves a person's choice on their card. In place of the link, write a topic and an answer:\n\nI will come - webinar=yes",
+        ),
     ),
-    buttons: [[offer('buttons:none', 'Без кнопок', 'No buttons')]],
+    buttons: [[turn.offer('buttons:none', 'Без кнопок', 'No buttons')]],
   }),
   taps: {
     buttons({ draft, say }) {
@@ -154,7 +171,7 @@ const linkButtons: Step = {
   },
   async capture(turn, { text }) {
     if (text === undefined) return undefined;
-    const buttons = parseLinkButtons(text);
+    const buttons = parseTypedButtons(text, { answers: mayAsk(turn) });
     if (!buttons.ok) return { to: 'buttons', notice: `⚠️ ${wordRefusal(buttons.refusal, turn.say)}` };
     const content = { ...turn.draft.content, buttons: buttons.value };
     const notice = await faultOf(turn, content);
@@ -162,7 +179,7 @@ const linkButtons: Step = {
   },
 };
 
-export const afterContentSteps: Step[] = [ready, linkButtons, secondMessageStep];
+export const afterContentSteps: Step[] = [ready, buttonsStep, secondMessageStep];
 
 /** They begin at the step `content`, fill in the draft's `content`, and lead on through the tap `preview`. */
 export const contentSteps: Step[] = [compose, ...afterContentSteps];

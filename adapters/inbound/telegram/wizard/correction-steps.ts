@@ -1,4 +1,4 @@
-import type { TelegramContent } from '../../../../domain/content/telegram-content.js';
+import { takesText, type TelegramContent } from '../../../../domain/content/telegram-content.js';
 import type { Step } from '../feature.js';
 import type { Screen } from '../screen.js';
 import { lines, type Say, type Words } from '../words.js';
@@ -17,12 +17,14 @@ const rewrite: Step = {
         await flow.describe(turn),
         gist(content, say, 200),
         '',
-        content.media
-          ? say(
-              '✍️ Пришлите новую подпись целиком. Вложения останутся.',
-              '✍️ Send the whole new caption. The media stay.',
-            )
-          : say('✍️ Пришлите новый текст целиком.', '✍️ Send the whole new text.'),
+        !takesText(content)
+          ? say('В таком сообщении можно изменить только кнопки.', 'Only the buttons of such a message can be changed.')
+          : content.media
+            ? say(
+                '✍️ Пришлите новую подпись целиком. Вложения останутся.',
+                '✍️ Send the whole new caption. The media stay.',
+              )
+            : say('✍️ Пришлите новый текст целиком.', '✍️ Send the whole new text.'),
       ),
       buttons: [
         (content.media?.length ?? 0) > 1
@@ -42,7 +44,7 @@ const rewrite: Step = {
   },
   async capture(turn, message) {
     const written = contentOf(message);
-    if (!written || written.media) {
+    if (!written || written.media || written.poll) {
       const notice = turn.say(
         '⚠️ Нужен только текст: вложения в отправленном сообщении не меняются.',
         '⚠️ Send only text: the media of a sent message cannot be changed.',

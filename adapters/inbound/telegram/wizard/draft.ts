@@ -1,4 +1,7 @@
-import type { TelegramContent } from '../../../../domain/content/telegram-content.js';
+import type { Manner, TelegramContent } from '../../../../domain/content/telegram-content.js';
+
+/** `tracking` has clicks counted. */
+export type Options = Manner & { tracking?: boolean };
 
 /** An unfinished wizard. Plain JSON, because it is stored. */
 export interface Draft {
@@ -11,6 +14,7 @@ export interface Draft {
   /** A choice of target that needs one more answer. */
   narrowing?: string;
   content?: TelegramContent;
+  options?: Options;
   /** The last message that was acted on, which comes again after a crash. */
   lastMessageId?: number;
   /** A further text, until its author says whether it adds to `content` or replaces it. */

@@ -5,6 +5,7 @@ import { wordRefusal } from '../refusals.js';
 import type { Button } from '../screen.js';
 import { lines } from '../words.js';
 import type { Move } from './draft.js';
+import { optionLines } from './options-step.js';
 
 export type SendPreview = typeof previewBroadcast;
 
@@ -25,6 +26,7 @@ export const previewStep = (panel: (turn: Turn) => Button[][], send = previewBro
     text: lines(
       turn.say('👆 Так сообщение увидят получатели.', '👆 This is how the readers will see it.'),
       ...emojiWarning(turn),
+      ...optionLines(turn),
       '',
       await turn.flow.describe(turn),
     ),
@@ -33,7 +35,7 @@ export const previewStep = (panel: (turn: Turn) => Button[][], send = previewBro
   taps: {
     async preview({ app, bot, actor, draft, say }): Promise<Move | undefined> {
       if (!draft.content || draft.target === undefined) return undefined;
-      const sent = await send(app, bot.lane, actor, draft.content);
+      const sent = await send(app, bot.lane, actor, draft.content, draft.options);
       const changes = { previewed: sent.ok && sent.value.delivered };
       if (!sent.ok) return { to: 'content', changes, notice: `⚠️ ${wordRefusal(sent.refusal, say)}` };
       if (sent.value.delivered) return { to: 'preview', changes, place: 'below' };

@@ -1,4 +1,4 @@
-import type { TelegramContent } from '../../../../domain/content/telegram-content.js';
+import { takesText, type TelegramContent } from '../../../../domain/content/telegram-content.js';
 import type { Step, Turn } from '../feature.js';
 import { lines } from '../words.js';
 import type { Move } from './draft.js';
@@ -9,7 +9,13 @@ import { contentOf, gist } from './message-content.js';
 function joined(first: TelegramContent, second: TelegramContent): TelegramContent {
   const before = first.text ? `${first.text}\n\n` : '';
   const moved = (second.entities ?? []).map((entity) => ({ ...entity, offset: entity.offset + before.length }));
-  return { ...first, text: before + (second.text ?? ''), entities: [...(first.entities ?? []), ...moved] };
+  const buttons = [...(first.buttons ?? []), ...(second.buttons ?? [])];
+  return {
+    ...first,
+    ...(buttons.length > 0 && { buttons }),
+    text: before + (second.text ?? ''),
+    entities: [...(first.entities ?? []), ...moved],
+  };
 }
 
 const decide =
@@ -42,12 +48,13 @@ export const secondMessageStep: Step = {
   }),
   taps: {
     'second:add': decide(joined),
-    'second:replace': decide((first, { text, entities }) => ({ ...first, text, entities })),
+    'second:replace': decide((first, second) => ({ ...first, entities: undefined, ...second })),
     'second:drop': decide((first) => first),
   },
   leftover({ draft }, message) {
     const written = contentOf(message);
-    if (!written || written.media || !draft.content || draft.target === undefined) return undefined;
+    if (!written || written.media || written.poll || !draft.content || draft.target === undefined) return undefined;
+    if (!takesText(draft.content)) return undefined;
     const earlier = draft.step === 'second' ? draft.second : undefined;
     return { to: 'second', changes: { second: earlier ? joined(earlier, written) : written, previewed: false } };
   },

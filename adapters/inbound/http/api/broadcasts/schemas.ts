@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { BroadcastView, LedgerFilter, RecipientView } from '../../../../../application/broadcasts/queries.js';
 import { broadcastVersion } from '../../../../../application/broadcasts/version.js';
 import { mailContentAnswer } from '../../../../../application/content/mail/content.js';
-import { contentAnswer } from '../../../../../application/content/telegram/content-schema.js';
+import { contentAnswer, mannerInput } from '../../../../../application/content/telegram/content-schema.js';
 import { shownStatus } from '../../../../../domain/broadcasts/approval.js';
 import {
   broadcastStatuses,
@@ -53,6 +53,7 @@ const spec = z.strictObject({
   content: anyContent,
   tracking: trackingInput,
   ...timeFields,
+  ...mannerInput,
   onUnknown: z.enum(onUnknownPolicies).optional().describe('For a message that may or may not have arrived'),
   paid: z.boolean().optional().describe("Telegram's paid broadcasts, which cost Stars"),
   priority: z.int().optional().describe('A higher one goes first; 0 by default'),
@@ -121,6 +122,8 @@ export const broadcastAnswer = z.object({
   sendAt: timeAnswer.nullable(),
   sendAtLocal: z.string().nullable(),
   onUnknown: z.enum(onUnknownPolicies),
+  silent: z.boolean(),
+  linkPreview: z.boolean(),
   paid: z.boolean(),
   priority: z.int(),
   authorId: z.string().nullable().describe('The leader who wrote it in the bot'),
@@ -156,6 +159,8 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   sendAt: formatOptionalTime(view.sendAt),
   sendAtLocal: view.sendAtLocal ?? null,
   onUnknown: view.onUnknown,
+  silent: view.silent ?? false,
+  linkPreview: view.linkPreview ?? true,
   paid: view.paid,
   priority: view.priority,
   authorId: view.authorId,
