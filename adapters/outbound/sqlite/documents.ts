@@ -14,6 +14,8 @@ interface OpenFile {
 type Wanted = (generation: Generation) => boolean;
 
 const attempts = 4;
+/** A dropped generation stays whole while its file is open, so reads this close together share one look at the list. */
+const listTrustedMs = 2;
 
 const inRole =
   (group: Group, role: Role): Wanted =>
@@ -30,6 +32,7 @@ export function sqliteDocuments(dir: string, rowsOnEventLoop?: number): Document
   const list = openDatabase(join(dir, listFile), documentsSchema);
   const files = new Map<string, OpenFile>();
   let known: Generation[] = [];
+  let listedAt = -Infinity;
   /** A process that died may have left the file of a generation that it had dropped. */
   let sweepDue = true;
   let closed = false;
@@ -46,7 +49,9 @@ export function sqliteDocuments(dir: string, rowsOnEventLoop?: number): Document
 
   /** Reads the list again, and lets go of the files that have left it. */
   async function refresh(): Promise<Generation[]> {
+    const asked = performance.now();
     known = await list.read(listed);
+    listedAt = asked;
     for (const [file, { rows }] of files) {
       if (known.some((each) => each.file === file)) continue;
       files.delete(file);
@@ -63,19 +68,21 @@ export function sqliteDocuments(dir: string, rowsOnEventLoop?: number): Document
   }
 
   /** The list is checked after the work: only then is it certain that the generation was not dropped under it. */
-  async function within<T>(wanted: Wanted, ifNone: T, work: (file: OpenFile) => Promise<T>): Promise<T> {
+  async function within<T>(wanted: Wanted, ifNone: T, work: (file: OpenFile) => Promise<T>, trustedMs = 0): Promise<T> {
     for (let attempt = 0; attempt < attempts; attempt++) {
-      const generation = known.find((each) => wanted(each) && files.has(each.file)) ?? (await refresh()).find(wanted);
+      const opened = known.find((each) => wanted(each) && files.has(each.file));
+      const generation = opened ?? (await refresh()).find(wanted);
       if (!generation) return ifNone;
       const answer = work(open(generation));
       await Promise.allSettled([answer]);
-      if ((await refresh()).find(wanted)?.file === generation.file) return answer;
+      const isFresh = opened && performance.now() - listedAt < trustedMs;
+      if ((isFresh ? known : await refresh()).find(wanted)?.file === generation.file) return answer;
     }
     throw new StoreUnavailable(documentsSchema.store, 'the read models are being replaced again and again');
   }
 
   const read = <T>(collection: Collection, ifNone: T, query: (rows: RowFile) => Promise<T>): Promise<T> =>
-    within(inRole(groupOf(collection), 'live'), ifNone, ({ rows }) => query(rows));
+    within(inRole(groupOf(collection), 'live'), ifNone, ({ rows }) => query(rows), listTrustedMs);
 
   async function write(batch: Batch): Promise<boolean> {
     if (sweepDue) await tidy();

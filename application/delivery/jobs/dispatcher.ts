@@ -13,8 +13,8 @@ export interface Traffic {
 
 const minLeadMs = 25;
 const maxLeadMs = 250;
-/** At high rates, attempts are recorded in batches worth at least this much time. */
-const batchMs = 10;
+/** Attempts are recorded in batches worth this much time: the more, the longer recording takes, as on a busy thread. */
+const batchMsFor = (recordingMs: number): number => Math.min(Math.max(10, 6 * recordingMs), 80);
 const maxBatch = 250;
 const maxSleepMs = 1000;
 /** Whatever lets a message go wakes the dispatcher, so this is only a backstop. */
@@ -76,6 +76,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
   while (!lease.signal.aborted) {
     const now = clock.elapsed();
     const intervalMs = windowMs / budget.rate(now);
+    const batchMs = batchMsFor(recordingMs);
     const leadMs = Math.min(Math.max(minLeadMs, 2 * recordingMs + batchMs), maxLeadMs);
     const slackMs = now + leadMs - budget.freeAt(now, 1) - lane.gate.backlog(budget) * intervalMs;
     const earlyMs = Math.floor(batchMs / intervalMs) * intervalMs - slackMs;

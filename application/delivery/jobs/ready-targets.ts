@@ -42,7 +42,8 @@ export function readyTargets({ app, lane, laneClock }: Drive, writers: () => Chu
   const allPostponedMs = (): number => allPostponedUntil - clock.elapsed();
   const triesOf = ({ id, attempts }: Target): number => attempts + (unsent.get(id) ?? 0);
   const postpone = (target: string, ms: number): void => void postponed.set(target, clock.elapsed() + ms);
-  const all = (): Target[] => writers().flatMap((writer) => writer.chunk().targets);
+  // Not `flatMap`, which is many times slower, and this runs after every outcome.
+  const all = (): Target[] => Array<Target>().concat(...writers().map((writer) => writer.chunk().targets));
 
   function waitsForChat(target: string, { address, weight }: Pick<Dispatch, 'address' | 'weight'>): boolean {
     const busyMs = lane.gate.addressBusyMs(address, weight);

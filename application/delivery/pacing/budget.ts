@@ -20,6 +20,8 @@ export interface Budget {
 export const windowMs = 1015;
 /** A slow answer may mean a late arrival, which would crowd the provider's next second. */
 const maxLatenessMs = 100;
+/** After a rest, connections must be opened first, and all of that delay comes before the arrival. */
+const maxColdLatenessMs = 500;
 /** How much lost time may be made up in a burst, since timers fire late. */
 const catchUpMs = 30;
 /** After a refusal the pace is 5% higher in 15 s, and doubled in this time. */
@@ -29,14 +31,17 @@ const doublingMs = 40_000;
 export function createBudget(ceiling: () => number): Budget {
   let recent: Stamp[] = [];
   let nextAt = -Infinity;
+  let coldUntil = -Infinity;
   let usualRoundTripMs: number | undefined;
   let slowed: { to: number; since: number } | undefined;
 
   const rate = (now: number): number =>
     slowed ? Math.min(ceiling(), slowed.to * (1 + (Math.max(0, now - slowed.since) / doublingMs) ** 3)) : ceiling();
 
-  const lateness = ({ roundTripMs = 0 }: Stamp): number =>
-    Math.min(Math.max(roundTripMs - (usualRoundTripMs ?? roundTripMs), 0), maxLatenessMs);
+  function lateness({ at, roundTripMs = 0 }: Stamp): number {
+    const lateMs = Math.max(roundTripMs - (usualRoundTripMs ?? roundTripMs), 0);
+    return Math.min(lateMs, at < coldUntil ? maxColdLatenessMs : maxLatenessMs);
+  }
 
   return {
     rate,
@@ -47,9 +52,10 @@ export function createBudget(ceiling: () => number): Budget {
       return Math.max(now, nextAt, mustLeave ? mustLeave.at + windowMs + lateness(mustLeave) : now);
     },
     take(stamp, weight) {
+      if (stamp.at > nextAt + 3 * windowMs) coldUntil = stamp.at + windowMs;
       nextAt = Math.max(nextAt, stamp.at - catchUpMs) + (weight * windowMs) / rate(stamp.at);
       if (recent[0] && stamp.at - recent[0].at > 3 * windowMs) {
-        recent = recent.filter(({ at }) => stamp.at - at <= windowMs + maxLatenessMs);
+        recent = recent.filter(({ at }) => stamp.at - at <= windowMs + maxColdLatenessMs);
       }
       for (let unit = 0; unit < weight; unit++) recent.push(stamp);
     },
