@@ -1,15 +1,6 @@
 import { z } from 'zod';
 import type { Segment } from '../../domain/audiences/audience.js';
-
-/** A button of the wizard's first step: `bc:seg:<key>`, or with `days`, `bc:seg:<key>:<days>`. */
-export interface SegmentPreset {
-  key: string;
-  title: { ru: string; en: string };
-  /** Absent for the whole structure. */
-  segment?: Segment;
-  /** Periods of inactivity for the leader to choose from. */
-  days?: number[];
-}
+import type { SegmentPreset } from '../../domain/audiences/segment-preset.js';
 
 export const defaultSegments: SegmentPreset[] = [
   { key: 'all', title: { ru: '👥 Вся структура', en: '👥 Whole structure' } },
@@ -44,16 +35,22 @@ const segmentSchema = z
 const presetSchema = z.strictObject({
   key: z.string().regex(/^[\w-]{1,32}$/, 'expected 1 to 32 Latin letters, digits, "_" or "-"'),
   title: z.union([title.transform((text) => ({ ru: text, en: text })), z.strictObject({ ru: title, en: title })]),
-  segment: segmentSchema.optional(),
   days: z.array(days).min(1).max(6).optional(),
 });
 
 /** The limits keep callback data, and the screens that list every preset, within Telegram's. */
-export const segmentPresetsSchema: z.ZodType<SegmentPreset[]> = z
-  .array(presetSchema)
-  .min(1)
-  .max(12)
-  .refine((presets) => new Set(presets.map(({ key }) => key)).size === presets.length, 'two presets have the same key');
+export const presetsSchemaOf = (segment: z.ZodType<Segment>): z.ZodType<SegmentPreset[]> =>
+  z
+    .array(presetSchema.extend({ segment: segment.optional() }))
+    .min(1)
+    .max(12)
+    .refine(
+      (presets) => new Set(presets.map(({ key }) => key)).size === presets.length,
+      'two presets have the same key',
+    );
+
+/** For `TELEGRAM_SEGMENTS`, which is read before any store is, and so can name nothing stored. */
+export const segmentPresetsSchema = presetsSchemaOf(segmentSchema);
 
 export interface SegmentChoice {
   title: SegmentPreset['title'];

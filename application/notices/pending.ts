@@ -21,7 +21,7 @@ export async function noticedBroadcast(app: App, { id }: About): Promise<Broadca
 /** Safe to repeat. A crash before it repeats the notice, and never loses it. */
 export async function settleNotice(app: App, { id, about }: NoticeRow): Promise<void> {
   const [cause = id] = id.split('.');
-  const caused = causedBy(app, { id: cause });
+  const caused = about.kind === 'newcomers' ? app : causedBy(app, { id: cause });
   if (about.kind === 'post') await markNoticeGiven(caused, about.id, about.number);
   await execute(caused, notice, id, settle);
 }

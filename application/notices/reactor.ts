@@ -2,6 +2,7 @@ import { broadcast, type BroadcastEvent } from '../../domain/broadcasts/broadcas
 import { parseStream, streamOf } from '../../domain/kernel/aggregate.js';
 import { isSameSender, laneOf } from '../../domain/kernel/sender.js';
 import { type About, notice, raise } from '../../domain/notices/notice.js';
+import { subscriber } from '../../domain/people/subscriber.js';
 import { post, type PostEvent } from '../../domain/posts/post.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { posts } from '../../projections/posts/posts.js';
@@ -9,6 +10,7 @@ import type { RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import type { Reactor } from '../runtime/reactor.js';
 import { execute, load } from '../runtime/streams.js';
+import { aboutLeader, ofLeaders } from './leaders.js';
 import { aboutReview, ofReviews } from './reviews.js';
 
 const ofPosts: PostEvent['type'][] = ['PublicationFailed', 'PublicationInDoubt', 'OccurrenceSkipped', 'PinFailed'];
@@ -17,7 +19,7 @@ const ofStops: BroadcastEvent['type'][] = ['BroadcastPaused', 'BroadcastCancelle
 /** Raises a notice for each thing that one bot must tell an author, and then calls `onRaised`. */
 export const noticeReactor = (sender: string, onRaised: () => void): Reactor => ({
   name: `${laneOf('telegram', sender)}-notices`,
-  reactsTo: { [post.prefix]: ofPosts, [broadcast.prefix]: [...ofStops, ...ofReviews] },
+  reactsTo: { [post.prefix]: ofPosts, [broadcast.prefix]: [...ofStops, ...ofReviews], [subscriber.prefix]: ofLeaders },
   async react(app, cause) {
     const { at } = cause.event as BroadcastEvent;
     for (const [place, about] of (await whatToTell(app, sender, cause)).entries()) {
@@ -37,7 +39,9 @@ export const noticeReactor = (sender: string, onRaised: () => void): Reactor => 
 });
 
 function whatToTell(app: App, sender: string, cause: RecordedEvent): Promise<About[]> {
-  if (parseStream(cause.stream).prefix === post.prefix) return aboutPost(app, sender, cause);
+  const { prefix } = parseStream(cause.stream);
+  if (prefix === post.prefix) return aboutPost(app, sender, cause);
+  if (prefix === subscriber.prefix) return aboutLeader(app, sender, cause);
   return (ofReviews.includes((cause.event as BroadcastEvent).type) ? aboutReview : aboutStop)(app, sender, cause);
 }
 

@@ -13,9 +13,12 @@ export interface Oversight {
 /** For a broadcast that no leader wrote. */
 export const unwatched: Oversight = { approval: false, author: 'leading' };
 
+const lacksApproval = (state: Broadcast, needed: boolean): boolean =>
+  isAwaitingApproval(state) || (needed && !state.approved);
+
 /** Whether a copy may go out. The sender asks before each batch, so nothing rests on the reactor being up to date. */
 export const isCleared = (state: Broadcast, { approval, author }: Oversight): boolean =>
-  author === 'leading' && !isAwaitingApproval(state) && (!approval || state.approved === true);
+  author === 'leading' && !lacksApproval(state, approval);
 
 const eventsOf = (decision: Decision<BroadcastEvent>): BroadcastEvent[] => (decision.ok ? decision.value : []);
 
@@ -26,10 +29,9 @@ const eventsOf = (decision: Decision<BroadcastEvent>): BroadcastEvent[] => (deci
 export function oversee(
   before: Broadcast | undefined,
   decided: BroadcastEvent[],
-  oversight: Oversight,
+  { approval, author }: Oversight,
   at: number,
 ): Decision<BroadcastEvent> {
-  const { approval, author } = oversight;
   const steps: ((state: Broadcast) => BroadcastEvent[] | false)[] = [
     (state) => isAwaitingApproval(state) && !approval && author === 'leading' && release(state, 'ApprovalWaived', at),
     (state) => isHeldForSuspension(state) && author !== 'suspended' && [{ type: 'BroadcastResumed', at }],
@@ -38,7 +40,7 @@ export function oversee(
     (state) => {
       // What administrators were shown is no longer what they would approve.
       const isOutdated = isAwaitingApproval(state) && decided.some(needsNewApproval);
-      return (isOutdated || (isRunning(state) && !isCleared(state, oversight))) && [request(state, at)];
+      return (isOutdated || (isRunning(state) && lacksApproval(state, approval))) && [request(state, at)];
     },
   ];
   const events = [...decided];

@@ -4,6 +4,9 @@ import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 export type About =
   | { kind: 'post'; id: string; /** Among the post's own notices, which hold what befell it. */ number: number }
   | { kind: 'broadcast'; id: string; stopped: 'paused' | 'cancelled'; by: 'operator' | 'system' }
+  | { kind: 'leader'; id: string; news: 'appointed' | 'suspended' | 'reinstated' }
+  /** The daily note to a leader, of those who came into their team in that time. */
+  | { kind: 'newcomers'; id: string; from: number; until: number }
   /** For the administrators: that request to approve a broadcast. */
   | { kind: 'approval'; id: string; number: number }
   /** For the leader: what became of such a request. */
@@ -15,7 +18,7 @@ export type About =
       reason?: string;
     };
 
-/** Something that a bot has to tell an author or the administrators. Its id begins with that of its cause. */
+/** Something that a bot has to tell an author or the administrators. Its id begins with that of its cause, if it has one. */
 export interface Notice {
   sender: string;
   about: About;

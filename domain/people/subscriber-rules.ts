@@ -79,6 +79,7 @@ export function save(state: SubscriberState, wish: Wish, { joinKey, source, send
   const wanted = wish.fromFile ? tempered(state, wish.profile) : wish.profile;
   const changes = difference(before, wanted, wish.rejoin);
   if (!state) changes.source ??= source;
+  if (changes.leaderId && !wish.fromFile) changes.placedAt = at;
   Object.assign(changes, botChanges(before, wish, sender));
   const first: LifeEvent = state
     ? { type: 'SubscriberChanged', changes, at }
@@ -191,10 +192,22 @@ export function appoint(state: SubscriberState, at: number): Decided {
   return person.role === 'leader' ? emit() : emit({ type: 'SubscriberChanged', changes: { role: 'leader' }, at });
 }
 
+/** Someone who was demoted meanwhile can still be reinstated. */
+export function suspend(state: SubscriberState, suspended: boolean, at: number): Decided {
+  const person = living(state);
+  if (!person) return noSuchSubscriber();
+  if ((person.suspended ?? false) === suspended) return emit();
+  if (!suspended) return emit({ type: 'LeaderReinstated', at });
+  return person.role === 'leader'
+    ? emit({ type: 'LeaderSuspended', at })
+    : refuse('conflict', 'not-a-leader', 'Only a leader can be suspended');
+}
+
 /** Wherever they name `from` as their leader or magnet parent, they name `to` instead. */
 export function changeLeader(state: SubscriberState, from: string, to: string | null, at: number): SubscriberEvent[] {
   const links = (['leaderId', 'magnetParentId'] as const).filter((link) => living(state)?.[link] === from);
-  const changes = Object.fromEntries(links.map((link) => [link, to]));
+  const changes: ProfileChanges = Object.fromEntries(links.map((link) => [link, to]));
+  if (changes.leaderId) changes.placedAt = at;
   return links.length === 0 ? [] : [{ type: 'SubscriberChanged', changes, at }];
 }
 

@@ -115,6 +115,7 @@ export const rareDetails = [
   'mergedInto',
   'returning',
   'suspended',
+  'placedAt',
   'bots',
   'mutedBots',
 ] as const satisfies (keyof Details)[];

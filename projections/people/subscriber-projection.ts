@@ -16,6 +16,7 @@ import { addressTerms, fieldTerms, mailboxTerm, markTerm, nameTerms, usernameTer
 import {
   fieldNames,
   hourOf,
+  placedTerm,
   reachOf,
   reachTerm,
   type SubscriberRow,
@@ -93,6 +94,7 @@ function completed(id: string, row: SubscriberRow): SubscriberRow {
     (leader): leader is string => leader !== null && leader !== id,
   );
   row.terms = termsOf(row);
+  if (row.leaderId !== null && row.placedAt) row.terms.push(placedTerm(row.leaderId, row.placedAt));
   const allowed = categories.filter((category) => row.consent[category]);
   row.telegramReach = 0;
   for (const bot of bots) {

@@ -2,6 +2,7 @@ import type { ChannelName } from '../../domain/kernel/channel.js';
 import { categories, type Category } from '../../domain/people/consent.js';
 import type { Details } from '../../domain/people/subscriber.js';
 import type { Collection, Condition } from '../kernel/collection.js';
+import { sortable } from '../kernel/page.js';
 import { markTerm } from './subscriber-terms.js';
 
 export const notDeleted: Condition = { field: 'status', notIn: ['deleted'] };
@@ -84,6 +85,15 @@ export const reachOf = (allowed: readonly Category[]): number =>
   allowed.reduce((bits, category) => bits | (1 << categories.indexOf(category)), 0);
 
 export const reachField = (channel: ChannelName): `${ChannelName}Reach` => `${channel}Reach`;
+
+export const placedTerm = (leaderId: string, at: number): string => markTerm(`placed ${leaderId}\u001f${sortable(at)}`);
+
+export const placedBetween = (leaderId: string, from: number, until: number): Condition => ({
+  field: 'terms',
+  gte: placedTerm(leaderId, from),
+  lt: placedTerm(leaderId, until),
+  oneAtMost: true,
+});
 
 /** The term of those whom a further bot may send this category now. Only the default bot has a field. */
 export const reachTerm = (bot: string, category: Category): string => markTerm(`${bot} ${category}`);

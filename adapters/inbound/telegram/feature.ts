@@ -1,8 +1,8 @@
-import type { SegmentPreset } from '../../../application/audiences/segment-presets.js';
 import type { Lane } from '../../../application/delivery/pacing/lane.js';
 import type { Person } from '../../../application/people/telegram-people.js';
 import type { App } from '../../../application/runtime/app.js';
 import type { Actor } from '../../../domain/access/actor.js';
+import type { SegmentPreset } from '../../../domain/audiences/segment-preset.js';
 import type { Refusal, Result } from '../../../domain/kernel/result.js';
 import type { Call } from './bot-api.js';
 import type { Button, Screen } from './screen.js';
@@ -74,6 +74,7 @@ export interface BotSettings {
   adminTelegramIds: number[];
   timezone: string;
   publicUrl?: string;
+  /** The defaults. `editedIn` gives those in force. */
   segments: SegmentPreset[];
 }
 

@@ -1,6 +1,7 @@
 import type { ApprovalRequest } from '../../../../application/broadcasts/approval-request.js';
 import { scan } from '../../../../domain/content/template-text.js';
 import type { Reason } from '../../../../domain/kernel/reason.js';
+import { editedIn } from '../edited.js';
 import type { Bot } from '../feature.js';
 import { shortReason } from '../reasons.js';
 import { button, type Screen } from '../screen.js';
@@ -29,24 +30,24 @@ function timeLine({ app, settings }: Bot, { broadcast, unsent }: ApprovalRequest
   return say(`🕐 Уйдёт ${time}, или позже, когда её одобрят.`, `🕐 It goes on ${time}, or later when it is approved.`);
 }
 
-export const requestSummary = (bot: Bot, request: ApprovalRequest, say: Say): string => {
+export async function requestSummary(bot: Bot, request: ApprovalRequest, say: Say): Promise<string> {
   const { broadcast, author, unsent, edited } = request;
   return lines(
     `${say('Лидер', 'Leader')}: ${nameOf(author, say)}`,
-    excerpt(nameOfSegment(bot.settings.segments, broadcast.audience.segment, say), 100),
+    excerpt(nameOfSegment((await editedIn(bot)).segments, broadcast.audience.segment, say), 100),
     edited > 0 && say(`✏️ Изменится у получателей: ${edited}`, `✏️ Copies to be edited: ${edited}`),
     (unsent > 0 || edited === 0) && say(`📬 Получат рассылку: ${unsent}`, `📬 It would go to: ${unsent}`),
     timeLine(bot, request, say),
   );
-};
+}
 
 /** Stands under the administrator's copy, if that could be sent. */
-export function requestPanel(
+export async function requestPanel(
   bot: Bot,
   request: ApprovalRequest,
   copy: { delivered: true } | { delivered: false; reason: Reason },
   say: Say,
-): Screen {
+): Promise<Screen> {
   const { id, review } = request.broadcast;
   const data = `${review?.number ?? 0}:${id}`;
   const approve = button(say('✅ Одобрить', '✅ Approve'), approveData + data);
@@ -60,7 +61,7 @@ export function requestPanel(
       ? say('👆 Так её увидят получатели.', '👆 This is how the readers will see it.')
       : `⚠️ ${say('Показать её не удалось', 'It could not be shown')}: ${shortReason(copy.reason, say)}`,
     '',
-    requestSummary(bot, request, say),
+    await requestSummary(bot, request, say),
     !(takesTaps && copy.delivered) && say('Одобрить её можно в консоли.', 'It can be approved in the console.'),
     placeholdersLine(request, say),
   );

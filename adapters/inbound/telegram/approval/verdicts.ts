@@ -48,7 +48,7 @@ const rejection: Flow = {
   admit: (visit) => Promise.resolve(admit(visit)),
   async describe({ app, bot, draft, say }) {
     const request = await findApprovalRequest(app, draft.id, Number(draft.target));
-    return request ? lines(titleOf(request.broadcast, say), requestSummary(bot, request, say)) : '';
+    return request ? lines(titleOf(request.broadcast, say), await requestSummary(bot, request, say)) : '';
   },
   async finish({ app, actor, draft, say }) {
     const reason = draft.content?.text ?? '';

@@ -1,3 +1,4 @@
+import { raiseTeamNotes } from '../../../../application/notices/leaders.js';
 import { pendingNotices, settleNotice } from '../../../../application/notices/pending.js';
 import { noticeReactor } from '../../../../application/notices/reactor.js';
 import { findByTelegram } from '../../../../application/people/telegram-people.js';
@@ -25,7 +26,15 @@ export function noticesOf(bot: Bot): Reactor {
     raised.count++;
     raised.wakeup.wake();
   }
-  return { ...noticeReactor(bot.settings.name, onRaised), act: (lease) => tellNotices(bot, lease, raised) };
+  return {
+    ...noticeReactor(bot.settings.name, onRaised),
+    async act(lease) {
+      await Promise.all([
+        tellNotices(bot, lease, raised),
+        raiseTeamNotes(bot.app, bot.settings.name, onRaised, lease.signal),
+      ]);
+    },
+  };
 }
 
 /** A notice is settled only after it has been sent. */

@@ -11,6 +11,7 @@ import { postNotice } from '../posts/notices.js';
 import type { Screen } from '../screen.js';
 import type { Say } from '../words.js';
 import { broadcastNotice } from './broadcast-notice.js';
+import { leaderNotice, teamNote } from './leader-notice.js';
 
 export type Told = 'told' | 'unreachable' | 'later';
 
@@ -30,6 +31,12 @@ export async function tellingOf(bot: Bot, about: About): Promise<Telling | undef
       return (
         broadcast && { authorId: broadcast.authorId, screen: (say) => broadcastNotice(bot, about, broadcast, say) }
       );
+    }
+    case 'leader':
+      return { authorId: about.id, screen: (say) => leaderNotice(bot, about.news, say) };
+    case 'newcomers': {
+      const screen = await teamNote(bot, about);
+      return screen && { authorId: about.id, screen };
     }
     case 'approval':
       return askingAdmins(bot, about.id, about.number);

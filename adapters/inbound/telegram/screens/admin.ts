@@ -2,6 +2,7 @@ import { countAudience } from '../../../../application/audiences/count.js';
 import { countFunnel } from '../../../../application/audiences/funnel.js';
 import { choicesOf } from '../../../../application/audiences/segment-presets.js';
 import { appointTyped } from '../../../../application/people/leaders.js';
+import { editedIn } from '../edited.js';
 import type { Feature, Handler } from '../feature.js';
 import { segmentTitle } from '../wizard/segment-step.js';
 import { lines } from '../words.js';
@@ -14,7 +15,7 @@ const countSegments: Handler = async ({ app, bot, actor, say, show, refuse }) =>
   const counts = [
     say('📊 Сегменты по всей базе: всего / получат рассылку', '📊 Segments over everyone: all / can be reached'),
   ];
-  for (const choice of bot.settings.segments.flatMap(choicesOf)) {
+  for (const choice of (await editedIn(bot)).segments.flatMap(choicesOf)) {
     const audience = { everyone: true, segment: choice.segment } as const;
     const counted = await countAudience(app, actor, { channel: 'telegram', category: 'marketing', audience });
     if (!counted.ok) return refuse(counted.refusal);

@@ -1,10 +1,11 @@
 import { leftCopies } from '../../../../application/amendments/report.js';
-import type { SegmentPreset } from '../../../../application/audiences/segment-presets.js';
 import { cancelBroadcast, pauseBroadcast, resumeBroadcast } from '../../../../application/broadcasts/commands.js';
 import { maxHistoryPages, readHistory } from '../../../../application/broadcasts/history.js';
 import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
 import { progressMessageOf } from '../../../../application/notices/progress.js';
 import { requireLeader } from '../../../../application/people/leaders.js';
+import type { SegmentPreset } from '../../../../domain/audiences/segment-preset.js';
+import { editedIn } from '../edited.js';
 import type { Feature, Handler, Visit } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { button, type Button, type Screen } from '../screen.js';
@@ -93,9 +94,9 @@ export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string, 
 }
 
 async function showList({ app, bot, actor, say, show }: Visit, over?: number, page = 0): Promise<void> {
-  const { timezone, segments } = bot.settings;
+  const { segments } = await editedIn(bot);
   const { items, more } = await readHistory(app, actor, page);
-  await show(listScreen(items, say, timezone, { segments, page, more }), over);
+  await show(listScreen(items, say, bot.settings.timezone, { segments, page, more }), over);
 }
 
 async function openList(visit: Visit, over?: number, page?: number): Promise<void> {

@@ -22,11 +22,8 @@ const titles: Record<Category, Words> = {
 /** A button names the state that it leads to, so a double tap does not switch back. */
 const switchData = (category: Category, allowed: boolean): string => `consent:${category}:${allowed ? 'on' : 'off'}`;
 
-export const consentQuestion = (say: Say): Screen => ({
-  text: say(
-    'Согласны получать новости и предложения? Отказаться можно в любой момент: /stop',
-    'Do you agree to get news and offers? You can withdraw at any time: /stop',
-  ),
+export const consentQuestion = (text: string, say: Say): Screen => ({
+  text,
   buttons: [
     [
       button(say('✅ Да, получать', '✅ Yes, I agree'), switchData('marketing', true)),

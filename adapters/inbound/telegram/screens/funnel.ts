@@ -31,7 +31,7 @@ export const funnel: Feature = {
       if (!counted.ok) return visit.refuse(counted.refusal);
       await visit.show({
         text: funnelChart(say('📊 Воронка вашей структуры', '📊 The funnel of your structure'), counted.value, say),
-        buttons: [segmentButtons(visit, 'inactive', say('📣 Разбудить', '📣 Wake them up'))],
+        buttons: [await segmentButtons(visit, 'inactive', say('📣 Разбудить', '📣 Wake them up'))],
       });
     },
   },

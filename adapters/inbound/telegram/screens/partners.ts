@@ -1,10 +1,10 @@
+import { audienceTest } from '../../../../application/audiences/members.js';
 import { choicesOf } from '../../../../application/audiences/segment-presets.js';
 import { requireLeader } from '../../../../application/people/leaders.js';
 import { getSubscriber, listSubscribers } from '../../../../application/people/queries.js';
 import { noSuchSubscriber } from '../../../../domain/people/subscriber-rules.js';
-import { audienceFilter } from '../../../../projections/audiences/segment.js';
-import { matches } from '../../../../projections/kernel/filter.js';
 import type { SubscriberRow } from '../../../../projections/people/subscribers.js';
+import { editedIn } from '../edited.js';
 import type { Feature, Handler, Visit } from '../feature.js';
 import { button, type Button } from '../screen.js';
 import { packData, unpackData } from '../short-data.js';
@@ -39,14 +39,20 @@ async function showPage(visit: Visit, cursor?: string, over?: number): Promise<v
 }
 
 /** A way into the wizard for each of its segments that this partner is in, with the longest period that they fit. */
-function segmentsOf({ app, bot, actor, say }: Visit, partner: SubscriberRow): Button[][] {
-  return bot.settings.segments.flatMap((preset) => {
-    const choice = choicesOf(preset).findLast(
-      ({ segment }) => segment && matches(partner, audienceFilter({ leaderId: actor.id, segment }, app.clock.now())),
-    );
-    const data = `bc:seg:${preset.key}${choice?.days ? `:${choice.days}` : ''}`;
-    return choice ? [[button(`📣 ${say('Написать', 'Write to')}: ${segmentTitle(choice, say)}`, data)]] : [];
-  });
+async function segmentsOf({ app, bot, actor, say }: Visit, partner: SubscriberRow): Promise<Button[][]> {
+  const buttons: Button[][] = [];
+  for (const preset of (await editedIn(bot)).segments) {
+    for (const choice of choicesOf(preset).reverse()) {
+      const { segment, days } = choice;
+      const isMember =
+        segment && (await audienceTest(app, { leaderId: actor.id, segment }, app.clock.now(), [partner]));
+      if (!isMember?.(partner)) continue;
+      const data = `bc:seg:${preset.key}${days ? `:${days}` : ''}`;
+      buttons.push([button(`📣 ${say('Написать', 'Write to')}: ${segmentTitle(choice, say)}`, data)]);
+      break;
+    }
+  }
+  return buttons;
 }
 
 const showCard: Handler = async (visit, argument) => {
@@ -69,7 +75,7 @@ const showCard: Handler = async (visit, argument) => {
       `${say('Последняя активность', 'Last active')}: ${day}`,
       mail,
     ),
-    buttons: [...segmentsOf(visit, found.value), [button(say('← Партнёры', '← Partners'), listData)]],
+    buttons: [...(await segmentsOf(visit, found.value)), [button(say('← Партнёры', '← Partners'), listData)]],
   });
 };
 

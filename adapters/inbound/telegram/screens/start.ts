@@ -1,9 +1,11 @@
 import { joinByTelegram } from '../../../../application/people/telegram-people.js';
 import { asError } from '../../../../application/ports/observability.js';
 import { may } from '../../../../domain/access/may.js';
+import { addressed, type BotText } from '../../../../domain/leaders/bot-settings.js';
+import { editedIn } from '../edited.js';
 import type { Feature, Handler } from '../feature.js';
 import { setAdminCommands } from '../updates/registration.js';
-import { excerpt, lines, type Words } from '../words.js';
+import { excerpt, fitted, lines, type Words } from '../words.js';
 import { consentQuestion } from './consent.js';
 import { mainKeyboard, menuScreen } from './menu.js';
 
@@ -31,12 +33,13 @@ const join: Handler = async (visit, payload) => {
     payload,
   });
   const invited = aboutInvite[invite];
-  const address = name && `, ${excerpt(name, 64)}`;
+  const { greeting, consent } = await editedIn(bot);
+  const word = ({ ru, en }: BotText): string => fitted(addressed(say(ru, en), name && excerpt(name, 64)));
   await show({
-    text: lines(say(`👋 Здравствуйте${address}!`, `👋 Hello${address}!`), invited && say(...invited)),
+    text: fitted(lines(word(greeting) || '👋', invited && say(...invited))),
     keyboard: mainKeyboard(say),
   });
-  if (!person.marketingAnswered) await show(consentQuestion(say));
+  if (!person.marketingAnswered) await show(consentQuestion(word(consent), say));
   if (person.marketingAnswered || person.role === 'leader') await show(menuScreen({ ...visit, person }));
   if (may(actor, "use the administrators' commands") && bot.settings.updates !== 'forwarded') {
     await setAdminCommands(bot, telegramId).catch((thrown: unknown) =>

@@ -9,6 +9,7 @@ import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import { quotaUsedUp } from '../../../../domain/broadcasts/quota.js';
 import { ok, refuse, type Refused } from '../../../../domain/kernel/result.js';
 import { approvalLine, sentForApproval } from '../approval/terms.js';
+import { editedIn } from '../edited.js';
 import type { Feature, Flow, Handler, Visit } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { controlsOf, listButton } from '../screens/broadcast-status.js';
@@ -131,7 +132,7 @@ export const broadcastWizard: Feature = {
     'bc:new': begin,
     'bc:restart': (visit) => openWizard(visit, flow, askSegment, { keep: true }),
     async 'bc:seg:'(visit, argument) {
-      const move = chooseSegment(visit.bot.settings.segments, argument);
+      const move = chooseSegment((await editedIn(visit.bot)).segments, argument);
       if (!move) return visit.tell(visit.say(...outdated));
       const empty = move.changes?.target === undefined ? undefined : await refusalIfEmpty(visit, move.changes.target);
       const again = empty && { ...askSegment, notice: `⚠️ ${wordRefusal(empty.refusal, visit.say)}` };

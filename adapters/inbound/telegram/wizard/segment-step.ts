@@ -1,10 +1,8 @@
-import {
-  choicesOf,
-  type SegmentChoice,
-  type SegmentPreset,
-} from '../../../../application/audiences/segment-presets.js';
+import { choicesOf, type SegmentChoice } from '../../../../application/audiences/segment-presets.js';
 import { canonicalJson } from '../../../../application/runtime/versions.js';
 import type { Segment } from '../../../../domain/audiences/audience.js';
+import type { SegmentPreset } from '../../../../domain/audiences/segment-preset.js';
+import { editedIn } from '../edited.js';
 import type { Step, Visit } from '../feature.js';
 import { button, type Button } from '../screen.js';
 import type { Say } from '../words.js';
@@ -25,8 +23,8 @@ export function nameOfSegment(presets: SegmentPreset[], segment: Segment | undef
 }
 
 /** A shortcut into the wizard for another screen; none if the owner's presets lack that key. */
-export const segmentButtons = ({ bot }: Visit, key: string, label: string): Button[] =>
-  bot.settings.segments.some((preset) => preset.key === key) ? [button(label, `bc:seg:${key}`)] : [];
+export const segmentButtons = async ({ bot }: Visit, key: string, label: string): Promise<Button[]> =>
+  (await editedIn(bot)).segments.some((preset) => preset.key === key) ? [button(label, `bc:seg:${key}`)] : [];
 
 export const askSegment: Move = {
   to: 'segment',
@@ -46,8 +44,8 @@ export function chooseSegment(presets: SegmentPreset[], argument: string): Move 
 
 export const segmentStep: Step = {
   name: 'segment',
-  screen({ bot, say, offer, draft }) {
-    const { segments } = bot.settings;
+  async screen({ bot, say, offer, draft }) {
+    const { segments } = await editedIn(bot);
     const asked = segments.find(({ key }) => key === draft.narrowing);
     if (asked?.days) {
       return {

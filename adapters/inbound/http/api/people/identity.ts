@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { unsuppress } from '../../../../../application/engagement/unsuppress.js';
+import { moveTeamUnderOversight } from '../../../../../application/leaders/commands.js';
 import { type ConsentRecord, listConsents } from '../../../../../application/people/history.js';
 import { mergeSubscribers } from '../../../../../application/people/merge.js';
-import { moveTeam } from '../../../../../application/people/teams.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { categories, consentWays } from '../../../../../domain/people/consent.js';
 import { route, type Route } from '../../frame/route.js';
@@ -46,7 +46,7 @@ export const identityRoutes = (): Route[] => [
     params,
     body: z.strictObject({ to: identifier.nullable() }),
     answer: z.object({ moved: z.int().nonnegative() }),
-    handle: ({ app, actor, params: { id }, body }) => moveTeam(app, actor, id, body.to),
+    handle: ({ app, actor, params: { id }, body }) => moveTeamUnderOversight(app, actor, id, body.to),
   }),
   route({
     method: 'POST',
