@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type DocumentRequest, maxCommentLength, maxTitleLength } from '../../domain/deals/card.js';
-import { invalidCode, type Origin } from '../../domain/deals/dead-letter.js';
+import { type CrmEventKind, invalidCode, type Origin } from '../../domain/deals/dead-letter.js';
 import type { Member, Membership } from '../../domain/deals/deal-chat.js';
 import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import type { RawRecord } from '../ports/dead-letter-topic.js';
@@ -82,7 +82,7 @@ function invalid({ issues: [issue] }: z.ZodError): Refused {
   return refuse('invalid', invalidCode, `${field ?? 'The event'} ${issue?.message ?? 'is invalid'}`, { field });
 }
 
-function readBody(value: Buffer | null): Result<Fields> {
+export function readBody(value: Buffer | null): Result<Fields> {
   const unreadable = (cause: string): Refused => refuse('invalid', invalidCode, `The record ${cause}`);
   if (!value?.length) return unreadable('has no value');
   try {
@@ -101,7 +101,7 @@ const headerAliases: ReadonlyMap<string, string> = new Map([
   ['mtactivityid', 'traceparent'],
 ]);
 
-function readHeaders(headers: RawRecord['headers']): Map<string, string> {
+export function readHeaders(headers: RawRecord['headers']): Map<string, string> {
   const values = new Map<string, string>();
   for (const [given, bytes] of headers) {
     if (!bytes) continue;
@@ -117,7 +117,7 @@ function readHeaders(headers: RawRecord['headers']): Map<string, string> {
 }
 
 /** The body wins over a header, so that an event keeps its id when it is also sent over HTTP. */
-export function readRecord({ origin, value, headers }: CrmRecord, arrivedAt: number): Reading {
+export function readRecord(kind: CrmEventKind, { origin, value, headers }: CrmRecord, arrivedAt: number): Reading {
   const body = readBody(value);
   const given = body.ok ? body.value : {};
   const inHeaders = readHeaders(headers);
@@ -129,18 +129,18 @@ export function readRecord({ origin, value, headers }: CrmRecord, arrivedAt: num
   const occurredAt = readTime(envelope('occurredat'));
   const asOf = occurredAt === null || Number.isNaN(occurredAt) ? (origin.timestamp ?? arrivedAt) : occurredAt;
   return {
-    event: body.ok ? readEvent(origin, fields, asOf) : body,
+    event: body.ok ? readEvent(kind, fields, asOf) : body,
     ids: {
       messageId: id.safeParse(messageId).data,
       dealId: guid.safeParse(fields.dealid).data,
-      documentId: origin.kind === 'document-requested' ? guid.safeParse(fields.documentid).data : undefined,
+      documentId: kind === 'document-requested' ? guid.safeParse(fields.documentid).data : undefined,
     },
     contractVersion: Number(label(envelope('contractversion')) ?? NaN),
     trace: { traceparent: string('traceparent'), tracestate: string('tracestate') },
   };
 }
 
-function readEvent({ kind }: Origin, fields: Fields, asOf: number): Result<CrmEvent> {
+function readEvent(kind: CrmEventKind, fields: Fields, asOf: number): Result<CrmEvent> {
   if (kind === 'document-requested') {
     const { data, error } = documentRequested.safeParse({ ...fields, dueat: fields.dueat ?? null });
     if (error) return invalid(error);

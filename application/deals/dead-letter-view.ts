@@ -1,4 +1,4 @@
-import type { CrmEventKind, LetterStatus } from '../../domain/deals/dead-letter.js';
+import type { LetterStatus, RecordKind } from '../../domain/deals/dead-letter.js';
 import { type ShownReason, showReason } from '../../domain/kernel/reason.js';
 import type { DeadLetterRow } from '../../projections/deals/dead-letters.js';
 import type { RawRecord } from '../ports/dead-letter-topic.js';
@@ -11,7 +11,7 @@ export interface LetterView extends ShownReason {
   messageId: string | null;
   dealId: string | null;
   documentId: string | null;
-  origin: { kind: CrmEventKind; topic: string; partition: number | null; offset: string | null };
+  origin: { kind: RecordKind; topic: string; partition: number | null; offset: string | null };
   copied: boolean;
   createdAt: string;
 }

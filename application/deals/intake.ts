@@ -1,6 +1,12 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import { deadLetter, invalidCode, type Letter, recordLetter } from '../../domain/deals/dead-letter.js';
+import {
+  deadLetter,
+  invalidCode,
+  invalidEventCode,
+  type Letter,
+  recordLetter,
+} from '../../domain/deals/dead-letter.js';
 import {
   type Chat,
   chat,
@@ -18,6 +24,7 @@ import { execute, load, type Loaded } from '../runtime/streams.js';
 import { type ChatIndex, loadChat, readIndex } from './chat-index.js';
 import { claimForDeal } from './claims.js';
 import { type CrmEvent, type CrmRecord, type Reading, readRecord } from './crm-event.js';
+import { takeCustomEvent } from './custom-events.js';
 import type { Desk } from './desk.js';
 import { fingerprint, keep } from './kept-records.js';
 import { durationMetric, mismatchMetric } from './metrics.js';
@@ -25,7 +32,7 @@ import { postBacklog } from './parked.js';
 import { logIds, reportAppended, reportLetter } from './report.js';
 import { traced, within } from './tracing.js';
 
-export const outcomes = ['applied', 'skipped-duplicate', 'parked'] as const;
+export const outcomes = ['applied', 'skipped-duplicate', 'parked', 'dropped'] as const;
 export type Outcome = (typeof outcomes)[number];
 
 /** A result is durable, and a refusal is a dead letter. After an error the record must be given again. */
@@ -43,12 +50,16 @@ type ValidArrival = Arrival & { event: CrmEvent; key: string };
 export async function receiveAll(desk: Desk, records: readonly CrmRecord[]): Promise<Receipt[]> {
   const receipts: Receipt[] = [];
   const byDeal = new Map<string, ValidArrival[]>();
-  const rejections: Promise<void>[] = [];
+  const apart: Promise<unknown>[] = [];
   for (const [place, record] of records.entries()) {
-    const { event, ...reading } = readRecord(record, desk.app.clock.now());
+    if (record.origin.kind === 'custom-event') {
+      apart.push(receiveCustomEvent(desk, record).then((receipt) => (receipts[place] = receipt)));
+      continue;
+    }
+    const { event, ...reading } = readRecord(record.origin.kind, record, desk.app.clock.now());
     const arrival = announce(desk, record, reading, (receipt) => (receipts[place] = receipt));
     if (!event.ok) {
-      rejections.push(reject(desk.app, arrival, event).catch(asError).then(arrival.finish));
+      apart.push(reject(traced(desk.app, arrival.span), arrival, event).catch(asError).then(arrival.finish));
       continue;
     }
     const { kind, messageId, dealId } = event.value;
@@ -56,7 +67,7 @@ export async function receiveAll(desk: Desk, records: readonly CrmRecord[]): Pro
     line.push({ ...arrival, event: event.value, key: idempotencyKey(kind, messageId) });
     byDeal.set(dealId, line);
   }
-  await Promise.all([...rejections, handleDeals(desk, byDeal)]);
+  await Promise.all([...apart, handleDeals(desk, byDeal)]);
   return receipts;
 }
 
@@ -65,6 +76,14 @@ export async function receive(desk: Desk, actor: Actor, record: CrmRecord): Prom
   if (!may(actor, 'send CRM events')) return forbidden('send CRM events');
   const [receipt] = await receiveAll(desk, [record]);
   if (!receipt || receipt instanceof Error) throw asError(receipt);
+  return receipt;
+}
+
+async function receiveCustomEvent(desk: Desk, record: CrmRecord): Promise<Receipt> {
+  const receipt = await takeCustomEvent(desk, record)
+    .then<Receipt>((taken) => (taken.ok ? taken : reject(desk.app, { record, ids: {} }, taken, invalidEventCode)))
+    .catch(asError);
+  if (receipt instanceof Error) desk.app.logger.error({ topic: record.origin.topic, error: receipt }, 'failed');
   return receipt;
 }
 
@@ -105,14 +124,18 @@ function announce(
   return { ...reading, record, span, finish };
 }
 
-async function reject(node: App, { record, ids, span }: Arrival, refused: Refused): Promise<Refused> {
-  const app = traced(node, span);
+async function reject(
+  app: App,
+  { record, ids }: Pick<Arrival, 'record' | 'ids'>,
+  refused: Refused,
+  code: Letter['code'] = invalidCode,
+): Promise<Refused> {
   const id = fingerprint(record);
   const { kept, store } = keep(record);
   await store(app);
   const { message: reason } = refused.refusal;
   const letter: Letter = {
-    code: invalidCode,
+    code,
     reason: { code: 'record-invalid', detail: reason },
     ...ids,
     record: kept,
@@ -120,7 +143,7 @@ async function reject(node: App, { record, ids, span }: Arrival, refused: Refuse
   };
   const recorded = await execute(app, deadLetter, id, (state) => recordLetter(state, letter));
   if (recorded.ok && recorded.value.events.length > 0) reportLetter(app, id, letter);
-  else app.logger.warn({ ...logIds(ids), code: invalidCode, reason, deadLetterId: id, repeated: true }, 'failed');
+  else app.logger.warn({ ...logIds(ids), code, reason, deadLetterId: id, repeated: true }, 'failed');
   return refused;
 }
 

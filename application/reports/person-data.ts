@@ -4,6 +4,7 @@ import { storedLink } from '../../domain/content/link.js';
 import { engagement } from '../../domain/engagement/engagement.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import type { DeathCause } from '../../domain/people/address.js';
+import type { CustomEvent } from '../../domain/sequences/custom-event.js';
 import type { LedgerRow } from '../../projections/delivery/ledger.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { findAll } from '../../projections/kernel/page.js';
@@ -19,6 +20,9 @@ import { type ConsentRecord, consentsIn, eventsOf, type Happened, historyOf } fr
 import { getSubscriber } from '../people/queries.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
+import { stepCopiesOf } from '../sequences/copies.js';
+import { customEventsOf } from '../sequences/custom-events.js';
+import { type EnrolmentView, readEnrolments } from '../sequences/queries.js';
 
 interface Click {
   url: string | null;
@@ -34,6 +38,9 @@ export interface PersonData {
   broadcasts: (RecipientView & { broadcastId: string; clicked: Click[] })[];
   messages: MessageView[];
   conversation: Entry[];
+  sequences: EnrolmentView[];
+  steps: (RecipientView & { sequenceId: string; stepId: string; clicked: Click[] })[];
+  events: CustomEvent[];
   /** The ids of the broadcasts that they wrote. */
   wrote: string[];
 }
@@ -57,8 +64,16 @@ export async function personData(app: App, actor: Actor, id: string): Promise<Re
     broadcasts: [],
     messages: [],
     conversation: await wholeConversation(app, ids),
+    sequences: await readEnrolments(app, ids),
+    steps: [],
+    events: [],
     wrote: [],
   };
+  for (const { enrolment, stepId, row } of await stepCopiesOf(app, data.sequences)) {
+    const { sequenceId, subscriberId } = enrolment;
+    data.steps.push({ ...recipientView(row), subscriberId, sequenceId, stepId, clicked: await clicksOn(app, row) });
+  }
+  for await (const rows of customEventsOf(app, ids)) data.events.push(...rows);
   for await (const row of broadcastCopiesOf(app, ids)) {
     data.broadcasts.push({ ...recipientView(row), broadcastId: row.job, clicked: await clicksOn(app, row) });
   }

@@ -3,21 +3,27 @@ import { forbidden, may } from '../../domain/access/may.js';
 import { type Content, isMail } from '../../domain/content/mail-content.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { senderOfLane } from '../../domain/kernel/sender.js';
+import { stepJobKind } from '../../domain/sequences/step.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { sendings } from '../../projections/broadcasts/sendings.js';
+import { jobs } from '../../projections/delivery/jobs.js';
 import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
 import { findPage, type Page, type PageRequest, sortable } from '../../projections/kernel/page.js';
 import { recipientView } from '../broadcasts/queries.js';
 import { listMessages, type MessageView } from '../messages/queries.js';
 import { getSubscriber } from '../people/queries.js';
 import type { App } from '../runtime/app.js';
+import { stepCopiesOf } from '../sequences/copies.js';
+import { readEnrolments } from '../sequences/queries.js';
 
 interface PersonDelivery extends Pick<MessageView, 'status' | 'reason' | 'sentAt' | 'possibleDuplicate'> {
   job: string;
-  kind: 'broadcast' | 'message';
+  kind: 'broadcast' | 'message' | typeof stepJobKind;
+  sequenceId?: string;
   channel: ChannelName;
   summary: string;
-  /** Orders broadcasts and single messages together. */
+  /** Orders all kinds together. */
   key: string;
 }
 
@@ -45,14 +51,16 @@ export async function listDeliveries(
   if (!singles.ok) return singles;
   const person = await getSubscriber(app, actor, subscriberId);
   if (!person.ok) return person;
-  const bulk = await broadcastsTo(app, [person.value.id, ...(person.value.absorbed ?? [])], page);
+  const ids = [person.value.id, ...(person.value.absorbed ?? [])];
+  const bulk = await broadcastsTo(app, ids, page);
+  const steps = (await stepsTo(app, ids)).filter(({ key }) => page.cursor === undefined || key < page.cursor);
 
   // Below the later of the two cursors, one of the listings has not been read yet.
   const [horizon = null] = [singles.value.nextCursor, bulk.nextCursor]
     .filter((key) => key !== null)
     .sort()
     .reverse();
-  const known = [...singles.value.items.map(ofMessage), ...bulk.items]
+  const known = [...singles.value.items.map(ofMessage), ...bulk.items, ...steps]
     .filter(({ key }) => horizon === null || key >= horizon)
     .sort((a, b) => (a.key < b.key ? 1 : -1));
   const items = known.slice(0, page.limit);
@@ -63,6 +71,24 @@ function ofMessage(view: MessageView): PersonDelivery {
   const { id, channel, status, reason, sentAt, possibleDuplicate } = view;
   const about = { job: id, channel, summary: summaryOf(view.content), key: sortable(view.createdAt) + id };
   return { ...about, kind: 'message', status, reason, sentAt, possibleDuplicate };
+}
+
+async function stepsTo(app: App, ids: readonly string[]): Promise<PersonDelivery[]> {
+  const copies = await stepCopiesOf(app, await readEnrolments(app, ids));
+  const jobRows = await app.documents.getMany(jobs, [...new Set(copies.map(({ row }) => row.job))]);
+  return copies.map(({ enrolment: { sequence, movedAt }, send, row }) => {
+    const { status, reason, sentAt, possibleDuplicate } = recipientView(row);
+    const { channel } = senderOfLane(jobRows.get(row.job)?.lane ?? '');
+    const summary = send ? summaryOf(send.content) : sequence.name;
+    const about = {
+      job: row.job,
+      sequenceId: sequence.id,
+      channel,
+      summary,
+      key: sortable(sentAt ?? movedAt) + row.id,
+    };
+    return { ...about, kind: stepJobKind, status, reason, sentAt, possibleDuplicate };
+  });
 }
 
 async function broadcastsTo(

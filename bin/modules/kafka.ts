@@ -2,7 +2,7 @@ import { ContainerModule } from 'inversify';
 import { runDeadLetterCopier } from '../../application/deals/dead-letter-copier.js';
 import type { Desk } from '../../application/deals/desk.js';
 import type { Reader } from '../../application/engagement/bounce-reader.js';
-import { crmEventKinds } from '../../domain/deals/dead-letter.js';
+import { recordKinds } from '../../domain/deals/dead-letter.js';
 import { DealDesk } from './deals.js';
 import { HealthChecks, Settings, token, Workers } from './tokens.js';
 
@@ -36,9 +36,10 @@ async function openConsumer({ crm }: Settings, desk: Desk): Promise<Reader | nul
   const { kafkaDeadLetterTopics } = await import('../../adapters/outbound/kafka/dead-letter-topics.js');
   const cut = new AbortController();
   const client = createKafka(crm.kafka, app.logger, cut.signal);
-  const consumers = crmEventKinds.map((kind) =>
-    consumeTopic(desk, client, { kind, ...topics[kind], sessionTimeoutMs }),
-  );
+  const consumers = recordKinds.flatMap((kind) => {
+    const source = topics[kind];
+    return source ? consumeTopic(desk, client, { kind, ...source, sessionTimeoutMs }) : [];
+  });
   return {
     async run(signal) {
       signal.addEventListener('abort', () => setTimeout(() => cut.abort(), leaveGroupMs).unref());

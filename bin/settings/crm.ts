@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { KafkaConnection } from '../../adapters/outbound/kafka/client.js';
 import type { TracingSettings } from '../../adapters/outbound/tracing/otlp-tracer.js';
 import { asError } from '../../application/ports/observability.js';
-import type { CrmEventKind } from '../../domain/deals/dead-letter.js';
+import type { CrmEventKind, RecordKind } from '../../domain/deals/dead-letter.js';
 import { UsageError } from './usage-error.js';
 import { httpUrl, list, number, whole } from './values.js';
 
@@ -20,12 +20,9 @@ const file = z.string().optional().describe('the path of a PEM file');
 const text = z.string().optional().describe('text');
 const endpoint = httpUrl.optional().describe('an http(s) address');
 // Short enough to take `.dlq`.
-const name = (usual: string): z.ZodDefault<z.ZodString> =>
-  z
-    .string()
-    .regex(/^[\w.-]{1,245}$/)
-    .default(usual)
-    .describe('letters, digits, dots, dashes and underscores');
+const kafkaName = z.string().regex(/^[\w.-]{1,245}$/);
+const nameRule = 'letters, digits, dots, dashes and underscores';
+const name = (usual: string): z.ZodDefault<z.ZodString> => kafkaName.default(usual).describe(nameRule);
 
 export const crmVariables = z.object({
   KAFKA_BROKERS: list.pipe(z.array(broker).min(1)).optional().describe('host:port pairs, separated by commas'),
@@ -33,9 +30,11 @@ export const crmVariables = z.object({
   KAFKA_TOPIC_DOCUMENT_REQUESTED: name('pin.crm.document-requested.v1'),
   KAFKA_TOPIC_DEAL_CREATED: name('pin.crm.deal-created.v1'),
   KAFKA_TOPIC_DEAL_MEMBERS_CHANGED: name('pin.crm.deal-members-changed.v1'),
+  KAFKA_TOPIC_CUSTOM_EVENTS: kafkaName.optional().describe(nameRule),
   KAFKA_GROUP_DOCUMENT_REQUESTED: name('messenger-document-requested'),
   KAFKA_GROUP_DEAL_CREATED: name('messenger-deal-created'),
   KAFKA_GROUP_DEAL_MEMBERS_CHANGED: name('messenger-deal-members-changed'),
+  KAFKA_GROUP_CUSTOM_EVENTS: name('vestnik-custom-events'),
   KAFKA_SESSION_TIMEOUT_MS: whole(1000, 300_000).default(10_000).describe('milliseconds from 1000 to 300000'),
   KAFKA_TLS: yesOrNo,
   KAFKA_TLS_CA_FILE: file,
@@ -69,9 +68,15 @@ export const crmVariables = z.object({
 
 type Variables = z.output<typeof crmVariables>;
 
+interface Source {
+  topic: string;
+  group: string;
+}
+
 export interface CrmSettings {
   secrets: string[];
-  topics: Record<CrmEventKind, { topic: string; group: string }>;
+  /** That of custom events is read only if it is named. */
+  topics: Record<CrmEventKind, Source> & Partial<Record<RecordKind, Source>>;
   /** Undefined when the consumer is off. */
   kafka?: KafkaConnection;
   sessionTimeoutMs: number;
@@ -91,13 +96,16 @@ export function crmSettings(env: Variables): CrmSettings {
       topic: env.KAFKA_TOPIC_DEAL_MEMBERS_CHANGED,
       group: env.KAFKA_GROUP_DEAL_MEMBERS_CHANGED,
     },
+    ...(env.KAFKA_TOPIC_CUSTOM_EVENTS && {
+      'custom-event': { topic: env.KAFKA_TOPIC_CUSTOM_EVENTS, group: env.KAFKA_GROUP_CUSTOM_EVENTS },
+    }),
   };
   for (const [field, prefix] of [
     ['topic', 'KAFKA_TOPIC_'],
     ['group', 'KAFKA_GROUP_'],
   ] as const) {
     const names = Object.values(topics).map((each) => each[field]);
-    if (new Set(names).size < names.length) throw new UsageError(`The three ${prefix}* settings must all differ`);
+    if (new Set(names).size < names.length) throw new UsageError(`The ${prefix}* settings must all differ`);
   }
   return {
     secrets: env.KAFKA_SASL_PASSWORD ? [env.KAFKA_SASL_PASSWORD] : [],

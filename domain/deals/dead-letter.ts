@@ -3,14 +3,19 @@ import type { Reason } from '../kernel/reason.js';
 import { refuse } from '../kernel/result.js';
 
 export const invalidCode = 'MSG_DOCUMENT_CARD_INVALID';
+export const invalidEventCode = 'CUSTOM_EVENT_INVALID';
 export const notProvisionedCode = 'MSG_CHAT_NOT_PROVISIONED';
 
 export const crmEventKinds = ['document-requested', 'deal-created', 'deal-members-changed'] as const;
 export type CrmEventKind = (typeof crmEventKinds)[number];
 
+/** The topic of custom events is no part of the deals' contract, but its records are taken in the same way. */
+export const recordKinds = [...crmEventKinds, 'custom-event'] as const;
+export type RecordKind = (typeof recordKinds)[number];
+
 /** An event that came over HTTP has no partition, offset or record time. */
 export interface Origin {
-  kind: CrmEventKind;
+  kind: RecordKind;
   topic: string;
   partition?: number;
   offset?: string;
@@ -21,7 +26,7 @@ export interface Origin {
 export type KeptRecord = { origin: Origin } & ({ packed: string } | { recordId: string; pieces: number });
 
 export interface Letter {
-  code: typeof invalidCode | typeof notProvisionedCode;
+  code: typeof invalidCode | typeof invalidEventCode | typeof notProvisionedCode;
   /** Never quotes the record, so it may be logged. */
   reason: Reason;
   messageId?: string;

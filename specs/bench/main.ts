@@ -3,6 +3,7 @@ import { queuedMessages, waitingJobs } from './backlog.js';
 import { leaders, replies } from './bot.js';
 import { importAndCount } from './import.js';
 import { freeLimit, halfLimit, noLimit, paidLimit } from './pace.js';
+import { dueTogether, firstMessage, waitingPeople } from './sequences.js';
 
 const from = (file: string) => async () => (await import(file)).benchmark();
 
@@ -19,6 +20,9 @@ const benchmarks: Record<string, () => Promise<void>> = {
   idle: from('./idle.js'),
   waiting: waitingJobs,
   queued: queuedMessages,
+  'sequence-waiting': waitingPeople,
+  'sequence-pace': dueTogether,
+  'sequence-trigger': firstMessage,
   scale: from('./scale.js'),
   reports: from('./reports.js'),
   posts: from('./posts.js'),

@@ -4,7 +4,7 @@ import type { Desk } from '../../../application/deals/desk.js';
 import { receiveDurably } from '../../../application/deals/retry.js';
 import { asError } from '../../../application/ports/observability.js';
 import { childOf } from '../../../application/runtime/workers.js';
-import type { CrmEventKind, Origin } from '../../../domain/deals/dead-letter.js';
+import type { Origin, RecordKind } from '../../../domain/deals/dead-letter.js';
 
 /** Records handled at once, and so the most that a crash makes a partition deliver again. */
 const sliceSize = 250;
@@ -32,7 +32,7 @@ function recordOf(origin: Origin, { key, value, headers = {}, offset, timestamp 
  */
 export async function handleBatch(
   desk: Desk,
-  kind: CrmEventKind,
+  kind: RecordKind,
   payload: EachBatchPayload,
   { signal, reached }: { signal: AbortSignal; reached: (time: number | undefined) => void },
 ): Promise<void> {

@@ -5,11 +5,11 @@ import type { Desk } from '../../../application/deals/desk.js';
 import { consumerUpMetric, lagMetric } from '../../../application/deals/metrics.js';
 import { asError } from '../../../application/ports/observability.js';
 import { childOf, repeat, type Worker } from '../../../application/runtime/workers.js';
-import type { CrmEventKind } from '../../../domain/deals/dead-letter.js';
+import type { RecordKind } from '../../../domain/deals/dead-letter.js';
 import { handleBatch } from './batch.js';
 
 interface Subscription {
-  kind: CrmEventKind;
+  kind: RecordKind;
   topic: string;
   group: string;
   sessionTimeoutMs: number;

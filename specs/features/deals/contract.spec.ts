@@ -11,7 +11,7 @@ const dealId = 'abcdef01-2345-6789-abcd-ef0123456789';
 function read(body, { headers = {}, kind = 'document-requested', timestamp = undefined } = {}) {
   const value = body === null || Buffer.isBuffer(body) ? body : Buffer.from(JSON.stringify(body));
   const pairs = Object.entries(headers).map(([name, bytes]) => [name, bytes && Buffer.from(bytes)]);
-  return readRecord({ origin: { kind, topic: 't', timestamp }, key: null, value, headers: pairs }, 777);
+  return readRecord(kind, { origin: { kind, topic: 't', timestamp }, key: null, value, headers: pairs }, 777);
 }
 
 describe('reading a CRM event', () => {

@@ -158,7 +158,7 @@ async function telegramHtml() {
 async function crmEnvelopes() {
   const { readRecord } = await import('../../../application/deals/crm-event.js');
   const read = (kind: 'deal-created' | 'document-requested') => (text: string) =>
-    readRecord({ origin: { kind, topic: 'topic' }, key: null, value: Buffer.from(text), headers: [] }, 1);
+    readRecord(kind, { origin: { kind, topic: 'topic' }, key: null, value: Buffer.from(text), headers: [] }, 1);
   const keys = (bytes: number) => Array.from({ length: bytes / 10 }, (_, at) => `"K${at}":0`).join();
   return {
     ...eachText(mb, read('deal-created'), {

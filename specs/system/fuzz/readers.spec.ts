@@ -97,7 +97,7 @@ function readTemplate(text: string) {
 }
 
 const readCrm = (value: Buffer, kind: (typeof crmEventKinds)[number], headers: [string, Buffer | null][] = []) =>
-  readRecord({ origin: { kind, topic: 'topic' }, key: null, value, headers }, 1).event;
+  readRecord(kind, { origin: { kind, topic: 'topic' }, key: null, value, headers }, 1).event;
 
 // The specs of Telegram HTML and of Postfix lines have generated inputs of their own.
 describe('any input gives a result or a clear refusal', () => {

@@ -42,7 +42,8 @@ export function responsesTo({
   return [...(tracking.clicks ? ['clicked' as const] : []), ...(stats.unsubscribed ? ['unsubscribed' as const] : [])];
 }
 
-function Rows({ route, rows }: { route: string; rows: Recipient[] }): VNode {
+/** With a `route`, an unknown recipient can be resolved there. Without one, a person may be in several rows. */
+export function RecipientRows({ route, rows }: { route?: string; rows: Recipient[] }): VNode {
   const ids = rows.map(({ subscriberId }) => subscriberId);
   const found = useLoad(JSON.stringify(ids), () => post<Page<Subscriber>>('/subscribers/lookup', { ids }));
   const names = new Map(found.data?.items.map((person) => [person.id, nameOf(person)]));
@@ -51,7 +52,7 @@ function Rows({ route, rows }: { route: string; rows: Recipient[] }): VNode {
       <Problem error={found.error} retry={found.reload} />
       <Table
         rows={rows}
-        keyOf={(row) => row.subscriberId}
+        keyOf={route ? (row) => row.subscriberId : undefined}
         columns={[
           [
             say('Получатель', 'Recipient'),
@@ -64,7 +65,7 @@ function Rows({ route, rows }: { route: string; rows: Recipient[] }): VNode {
           [
             say('Действия', 'Actions'),
             ({ status, subscriberId }) =>
-              status === 'unknown' && <Resolve route={route + path`/${subscriberId}`} arrived="sent" />,
+              route && status === 'unknown' && <Resolve route={route + path`/${subscriberId}`} arrived="sent" />,
             'actions',
           ],
         ]}
@@ -102,7 +103,7 @@ function OneRow({
 }): VNode {
   const row = useGet<Recipient>(route + path`/${subscriberId}`, { everyMs });
   if (row.error?.status === 404) return <Empty>{whyAbsent(broadcast, row.error.particulars.details?.now)}</Empty>;
-  return <Loaded from={row}>{(found) => <Rows route={route} rows={[found]} />}</Loaded>;
+  return <Loaded from={row}>{(found) => <RecipientRows route={route} rows={[found]} />}</Loaded>;
 }
 
 function unlistedNote({ status, unlisted }: Broadcast): string {
@@ -166,7 +167,7 @@ export function Ledger({ broadcast, everyMs }: { broadcast: Broadcast; everyMs: 
           everyMs={everyMs}
           empty={say('Таких получателей нет.', 'No such recipients.')}
         >
-          {(rows) => <Rows route={route} rows={rows} />}
+          {(rows) => <RecipientRows route={route} rows={rows} />}
         </Paged>
       )}
     </Card>

@@ -29,21 +29,22 @@ const scopes = { everyone: { everyone: true }, lists: { lists: [] }, leader: { l
   Audience
 >;
 
-export function AudienceCard({
-  draft,
-  change,
+/** `children` stand before the scope, and `narrowing` among the conditions. */
+export function AudienceFields({
+  audience,
+  onChange,
+  narrowing,
   children,
 }: {
-  draft: Draft;
-  change: Change<Draft>;
-  children: ComponentChildren;
+  audience: Audience;
+  onChange: (audience: Audience) => void;
+  narrowing?: ComponentChildren;
+  children?: ComponentChildren;
 }): VNode {
-  const { audience } = draft;
   const { lists, leaderId, excludeLists, segment } = audience;
-  const { data: count, error, reload, stale } = useCount(draft, 300);
-  const set = (changes: Audience): void => change({ audience: { ...audience, ...changes } });
+  const set = (changes: Audience): void => onChange({ ...audience, ...changes });
   return (
-    <Card title={say('Кому', 'Audience')}>
+    <>
       <div class="row">
         {children}
         <Choice
@@ -54,7 +55,7 @@ export function AudienceCard({
             ['lists', say('Списки', 'Lists')],
             ['leader', say('Структура', 'Structure')],
           ]}
-          onChange={(scope) => change({ audience: { ...scopes[scope], excludeLists, segment } })}
+          onChange={(scope) => onChange({ ...scopes[scope], excludeLists, segment })}
         />
       </div>
       {lists && (
@@ -85,23 +86,46 @@ export function AudienceCard({
               value={excludeLists ?? []}
               onChange={(keys) => set({ excludeLists: keys.length > 0 ? keys : undefined })}
             />
-            <SelectField
-              label={say('Категория', 'Category')}
-              options={optionsOf(categories)}
-              value={draft.category}
-              onChange={(category) => change({ category })}
-              hint={
-                draft.category === 'marketing'
-                  ? say('Получат только согласные на неё.', 'Only those who consent to it get it.')
-                  : say(
-                      'Получат все, кто не отказался именно от неё, даже отписавшиеся.',
-                      'It goes to all who have not refused this very category, even the unsubscribed.',
-                    )
-              }
-            />
+            {narrowing}
           </div>
         </div>
       </details>
+    </>
+  );
+}
+
+export function AudienceCard({
+  draft,
+  change,
+  children,
+}: {
+  draft: Draft;
+  change: Change<Draft>;
+  children: ComponentChildren;
+}): VNode {
+  const { audience } = draft;
+  const { data: count, error, reload, stale } = useCount(draft, 300);
+  const category = (
+    <SelectField
+      label={say('Категория', 'Category')}
+      options={optionsOf(categories)}
+      value={draft.category}
+      onChange={(chosen) => change({ category: chosen })}
+      hint={
+        draft.category === 'marketing'
+          ? say('Получат только согласные на неё.', 'Only those who consent to it get it.')
+          : say(
+              'Получат все, кто не отказался именно от неё, даже отписавшиеся.',
+              'It goes to all who have not refused this very category, even the unsubscribed.',
+            )
+      }
+    />
+  );
+  return (
+    <Card title={say('Кому', 'Audience')}>
+      <AudienceFields audience={audience} onChange={(changed) => change({ audience: changed })} narrowing={category}>
+        {children}
+      </AudienceFields>
       <Problem error={error} retry={reload} />
       <Warnings of={count?.warnings} />
       {!error && (

@@ -20,6 +20,7 @@ type Letter = Item<'GET /crm/dead-letters'>;
 const outcomes: Partial<Record<string, string>> = {
   applied: say('Событие обработано.', 'The event was applied.'),
   parked: say('Запрос отложен: он ждёт своей сделки.', 'The request is parked: it waits for its deal.'),
+  dropped: say('Человек стёрт, и событие отброшено.', 'The person is erased, so the event was dropped.'),
   'skipped-duplicate': say('Событие уже было обработано.', 'The event had been applied already.'),
 };
 

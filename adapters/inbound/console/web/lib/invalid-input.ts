@@ -56,6 +56,11 @@ const needs: [field: RegExp, words: string][] = [
     ),
   ],
   [/^events$/, say('Отметьте хотя бы одно событие', 'Tick at least one event')],
+  [
+    /^trigger\.tag$/,
+    say('Метка — до 64 латинских букв, цифр, _ и -', 'A tag is up to 64 Latin letters, digits, _ and -'),
+  ],
+  [/^steps\.\d+\.set$/, say('Укажите, что изменить', 'Say what to change')],
   [/^dealId$/, say('Нужен GUID сделки', 'Give the deal’s GUID')],
   [/^sendAt$/, say('Нужны дата и время', 'Give a date and a time')],
   [

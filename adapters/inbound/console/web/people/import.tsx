@@ -38,6 +38,7 @@ interface Choices {
   list: string;
   sender: string;
   consent: boolean;
+  trigger: boolean;
   encoding: string;
   map: ColumnMap;
 }
@@ -69,12 +70,19 @@ const startOf = (file: File, bytes: number): Blob => file.slice(0, bytes, 'text/
 
 const routeFor = (
   path: string,
-  { list, sender, consent, encoding, map }: Choices,
+  { list, sender, consent, trigger, encoding, map }: Choices,
   flags: Record<string, boolean>,
 ): string =>
   entriesOf(map).reduce(
     (route, entry) => withQuery(route, { map: entry }),
-    withQuery(path, { consent, list: list.trim(), sender: sender === defaultSender ? '' : sender, encoding, ...flags }),
+    withQuery(path, {
+      consent,
+      trigger,
+      list: list.trim(),
+      sender: sender === defaultSender ? '' : sender,
+      encoding,
+      ...flags,
+    }),
   );
 
 function viaFor(preview: Preview | undefined, bot: string): Via {
@@ -87,6 +95,7 @@ function ImportFile({ file }: { file: File }): VNode {
     list: '',
     sender: defaultSender,
     consent: false,
+    trigger: false,
     encoding: '',
     map: new Map(),
   });
@@ -158,6 +167,15 @@ function ImportFile({ file }: { file: File }): VNode {
             hint={say(
               'Для строк, где это не указано. Отозванное согласие не вернётся.',
               'For rows that do not say. A withdrawn consent stays withdrawn.',
+            )}
+          />
+          <Check
+            label={say('Запускать цепочки', 'Trigger sequences')}
+            value={choices.trigger}
+            onChange={(trigger) => choose({ trigger })}
+            hint={say(
+              'Кто из-за файла попадёт в список или на этап, войдёт в их цепочки и получит сообщения.',
+              'Whoever the file puts on a list or at a stage enters its sequences, and gets their messages.',
             )}
           />
           <Loaded from={previewed}>

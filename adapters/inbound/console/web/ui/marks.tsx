@@ -10,7 +10,7 @@ const tones = {
   good: ['delivered', 'working', 'done', 'sent', 'published', 'ready', 'active', 'replayed', 'completed'],
   live: ['sending', 'publishing', 'running', 'scheduled'],
   warn: ['slow', 'held', 'paused', 'unknown', 'waiting', 'undriven', 'stalled', 'unconfirmed', 'open'],
-  bad: ['failing', 'gone', 'failed', 'down', 'bounced', 'overdue'],
+  bad: ['failing', 'gone', 'failed', 'stopped', 'down', 'bounced', 'overdue'],
 };
 
 export function Status({ of }: { of: string }): VNode {

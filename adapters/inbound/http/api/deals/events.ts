@@ -11,7 +11,12 @@ import type { Desk } from '../../../../../application/deals/desk.js';
 import { outcomes, receive } from '../../../../../application/deals/intake.js';
 import { listParked } from '../../../../../application/deals/queries.js';
 import { once } from '../../../../../application/runtime/idempotency.js';
-import { type CrmEventKind, crmEventKinds, letterStatuses } from '../../../../../domain/deals/dead-letter.js';
+import {
+  type CrmEventKind,
+  crmEventKinds,
+  letterStatuses,
+  recordKinds,
+} from '../../../../../domain/deals/dead-letter.js';
 import { ok, refuse } from '../../../../../domain/kernel/result.js';
 import { maxJsonBytes } from '../../frame/body.js';
 import { route, type Route } from '../../frame/route.js';
@@ -29,7 +34,7 @@ const letterAnswer = z.object({
   dealId: z.string().nullable(),
   documentId: z.string().nullable(),
   origin: z.object({
-    kind: z.enum(crmEventKinds),
+    kind: z.enum(recordKinds),
     topic: z.string(),
     partition: z.int().nullable(),
     offset: z.string().nullable(),

@@ -18,8 +18,9 @@ import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
 import { showSubscriber, subscriberAnswer } from '../people/schemas.js';
 
 const deliveryAnswer = z.object({
-  job: z.string().describe('The id of the broadcast or the single message'),
-  kind: z.enum(['broadcast', 'message']),
+  job: z.string().describe('The id of the broadcast, the single message or the job of a step'),
+  kind: z.enum(['broadcast', 'message', 'sequence-step']),
+  sequenceId: z.string().optional(),
   channel: z.enum(channels),
   status: z.enum(messageStatuses),
   ...optionalReasonFields(),

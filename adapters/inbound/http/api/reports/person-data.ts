@@ -7,6 +7,19 @@ import { entryAnswer, showEntry } from '../conversations/schemas.js';
 import { messageAnswer, showMessage } from '../messages/messages.js';
 import { consentAnswer, showConsent } from '../people/identity.js';
 import { showSubscriber, subscriberAnswer } from '../people/schemas.js';
+import { enrolmentAnswer, showEnrolment } from '../sequences/schemas.js';
+
+const copyAnswer = recipientAnswer.extend({
+  clicked: z.array(z.object({ url: z.string().nullable(), at: timeAnswer })),
+});
+
+const showCopy = ({
+  clicked,
+  ...copy
+}: Omit<PersonData['broadcasts'][number], 'broadcastId'>): z.output<typeof copyAnswer> => ({
+  ...showRecipient(copy),
+  clicked: clicked.map(({ url, at }) => ({ url, at: formatTime(at) })),
+});
 
 const dataAnswer = z.object({
   subscriber: subscriberAnswer,
@@ -25,14 +38,14 @@ const dataAnswer = z.object({
     .object({ since: timeAnswer, cause: z.enum(['bounce', 'complaint']).nullable() })
     .nullable()
     .describe('Of their email'),
-  broadcasts: z.array(
-    recipientAnswer.extend({
-      broadcastId: z.string(),
-      clicked: z.array(z.object({ url: z.string().nullable(), at: timeAnswer })),
-    }),
-  ),
+  broadcasts: z.array(copyAnswer.extend({ broadcastId: z.string() })),
   messages: z.array(messageAnswer),
   conversation: z.array(entryAnswer).describe('What they wrote to the bot, and the answers'),
+  sequences: z.array(enrolmentAnswer),
+  steps: z
+    .array(copyAnswer.extend({ sequenceId: z.string(), stepId: z.string() }))
+    .describe('What sequences sent them'),
+  events: z.array(z.object({ name: z.string(), data: z.record(z.string(), z.unknown()), at: timeAnswer })),
   wrote: z.array(z.string()).describe('The ids of the broadcasts that they wrote'),
 });
 
@@ -46,13 +59,12 @@ const show = ({ suppression, ...data }: PersonData): z.output<typeof dataAnswer>
     details,
   })),
   suppression: suppression && { ...suppression, since: formatTime(suppression.since) },
-  broadcasts: data.broadcasts.map(({ broadcastId, clicked, ...copy }) => ({
-    broadcastId,
-    ...showRecipient(copy),
-    clicked: clicked.map(({ url, at }) => ({ url, at: formatTime(at) })),
-  })),
+  broadcasts: data.broadcasts.map(({ broadcastId, ...copy }) => ({ broadcastId, ...showCopy(copy) })),
   messages: data.messages.map(showMessage),
   conversation: data.conversation.map(showEntry),
+  sequences: data.sequences.map(showEnrolment),
+  steps: data.steps.map(({ sequenceId, stepId, ...copy }) => ({ sequenceId, stepId, ...showCopy(copy) })),
+  events: data.events.map((event) => ({ name: event.name, data: event.data, at: formatTime(event.at) })),
   wrote: data.wrote,
 });
 
