@@ -118,7 +118,9 @@ export const contentAnswer: z.ZodType<TelegramContent> = z.object({
     .optional(),
   captionAbove: z.boolean().optional(),
   poll: z.object(poll.shape).optional(),
-  buttons: z.array(z.array(z.object({ text: z.string(), url: z.string() }))).optional(),
+  buttons: z
+    .array(z.array(z.union([z.object({ text: z.string(), url: z.string() }), z.object({ text: z.string(), set })])))
+    .optional(),
 });
 
 /** The keys of a request that say how its message arrives. */

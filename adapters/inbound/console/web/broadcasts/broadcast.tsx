@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { EmailMessage, type Mail } from '../content/email-message.js';
+import { mannerFact } from '../content/manner-fields.js';
 import { TelegramMessage } from '../content/telegram-message.js';
 import { path } from '../lib/api.js';
 import { label, titleOf } from '../lib/labels.js';
@@ -21,6 +22,7 @@ import { History } from './history.js';
 import { Ledger, responsesTo } from './ledger.js';
 import { Pace } from './pace.js';
 import { DeliveryChart, Engagement, Failures, LeftOut } from './reports.js';
+import { Votes } from './votes.js';
 import { showLocalTime, WaitingNote } from './waits.js';
 
 function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
@@ -73,6 +75,7 @@ function Message({ broadcast }: { broadcast: Broadcast }): VNode {
             status === 'scheduled' && `${say('примерно', 'about')} ${people(stats.total)}`,
           ],
           [say('Категория', 'Category'), label(category)],
+          mannerFact(broadcast),
           [say('Тариф', 'Tier'), paid && say('Платная рассылка', 'Paid broadcast')],
           [
             say('Назначена на', 'Planned for'),
@@ -118,6 +121,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
               <>
                 <div class="columns">
                   <div class="stack">
+                    {'poll' in content && <Votes route={route} />}
                     <DeliveryChart route={route} everyMs={everyMs} />
                     {(tracking.opens || tracking.clicks) && <Engagement route={route} withOpens={tracking.opens} />}
                     {stats.failed + stats.skipped + stats.unknown > 0 && <Failures route={route} everyMs={everyMs} />}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { Forecast, showLocalTime } from '../broadcasts/waits.js';
+import { mannerFact } from '../content/manner-fields.js';
 import { label, titleOf } from '../lib/labels.js';
 import { showTime, useZone } from '../lib/time.js';
 import { counted, number, people, say } from '../lib/words.js';
@@ -10,7 +11,7 @@ import { senderLabel } from '../ui/senders.js';
 import { Loaded } from '../ui/states.js';
 import { Warnings } from '../ui/warnings.js';
 import { useCount } from './audience.js';
-import { type Draft, isPaid, timesOf } from './draft.js';
+import { type Draft, isPaid, mannerOf, timesOf } from './draft.js';
 import type { Shown } from './preview.js';
 
 const messagesPerStar = 10;
@@ -75,6 +76,7 @@ export function ConfirmSend({
                 [say('Аудитория', 'Audience'), <AudienceName of={draft.audience} />],
                 [say('Канал', 'Channel'), `${senderLabel(draft.channel, draft.sender)} · ${label(draft.category)}`],
                 [say('Когда', 'When'), sendAtLocal ? showLocalTime(sendAtLocal) : plainTime],
+                mannerFact(mannerOf(draft)),
               ]}
             />
             <Warnings of={[...warnings, ...(shown.warnings ?? [])]} />

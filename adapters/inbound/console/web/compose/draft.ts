@@ -6,13 +6,14 @@ import {
   telegramForm,
   type TelegramForm,
 } from '../content/forms.js';
+import { type Manner, usualManner } from '../content/manner-fields.js';
 import { goTo } from '../lib/route.js';
 import { fromWallTime, toWallTime } from '../lib/time.js';
 import type { Audience, Broadcast, Category, Channel, Content } from '../lib/types.js';
 import { leaveUnsaved, unsavedIn } from '../lib/unsaved.js';
 import { defaultSender } from '../ui/senders.js';
 
-export interface Draft {
+export interface Draft extends Manner {
   name: string;
   channel: Channel;
   sender: string;
@@ -45,6 +46,7 @@ export const blankDraft: Draft = {
   byLocalTime: false,
   onUnknown: 'resend',
   paid: false,
+  ...usualManner,
   trackOpens: true,
   trackClicks: { telegram: false, email: true },
 };
@@ -56,6 +58,9 @@ export const hasAudience = ({ everyone, lists = [], leaderId }: Audience): boole
   everyone ?? (lists.length > 0 || Boolean(leaderId));
 
 export const isWritten = (draft: Draft): boolean => Object.keys(contentOf(draft)).length > 0;
+
+export const mannerOf = ({ channel, silent, linkPreview }: Draft): Manner =>
+  channel === 'telegram' ? { silent, linkPreview } : usualManner;
 
 export const isPaid = ({ paid, channel }: Draft): boolean => paid && channel === 'telegram';
 
@@ -75,6 +80,7 @@ export function requestOf(draft: Draft, zone: string): object {
     name: draft.name,
     content: contentOf(draft),
     paid: isPaid(draft),
+    ...mannerOf(draft),
     ...timesOf(draft, zone),
     tracking: { opens: channel === 'email' && draft.trackOpens, clicks: draft.trackClicks[channel] },
   };
@@ -85,6 +91,8 @@ export function draftOf(broadcast: Broadcast, zone: string): Draft {
   return {
     ...blankDraft,
     name: broadcast.name ?? '',
+    silent: broadcast.silent,
+    linkPreview: broadcast.linkPreview,
     ...{ channel, sender, audience, category, onUnknown, paid },
     sendAt: sendAtLocal ?? (sendAt && toWallTime(sendAt, zone)),
     byLocalTime: sendAtLocal !== null,

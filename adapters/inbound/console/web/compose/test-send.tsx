@@ -11,7 +11,7 @@ import { ConfirmButton } from '../ui/buttons.js';
 import { TextField } from '../ui/fields.js';
 import { Status } from '../ui/marks.js';
 import { PersonPicker } from '../ui/person-picker.js';
-import { contentOf, type Draft } from './draft.js';
+import { contentOf, type Draft, mannerOf } from './draft.js';
 
 type Message = Partial<Answer<'GET /messages/{id}'>> & { status: string };
 
@@ -29,7 +29,13 @@ export function TestSend({ draft, subscriberId }: { draft: Draft; subscriberId: 
 
   async function send(key: string): Promise<void> {
     if (!byMail) {
-      setSent(await post<Message>('/messages', { sender: draft.sender, subscriberId: tester.id, content }, key));
+      setSent(
+        await post<Message>(
+          '/messages',
+          { sender: draft.sender, subscriberId: tester.id, content, ...mannerOf(draft) },
+          key,
+        ),
+      );
       setTested(content);
       return;
     }

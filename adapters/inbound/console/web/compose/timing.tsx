@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { MannerFields } from '../content/manner-fields.js';
 import type { Change } from '../lib/storage.js';
 import { dayMs, toWallTime, useZone } from '../lib/time.js';
 import { say } from '../lib/words.js';
@@ -61,6 +62,7 @@ function SendingTime({ draft, change }: { draft: Draft; change: Change<Draft> })
 export const Timing = ({ draft, change }: { draft: Draft; change: Change<Draft> }): VNode => (
   <Card title={say('Отправка', 'Sending')}>
     <SendingTime draft={draft} change={change} />
+    {draft.channel === 'telegram' && <MannerFields of={draft} change={change} />}
     {draft.channel === 'telegram' ? (
       <Check
         label={say('Платная рассылка', 'Paid broadcast')}

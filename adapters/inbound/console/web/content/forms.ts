@@ -1,10 +1,12 @@
 import { hasSlot } from '../../../../../domain/content/mail-template.js';
-import type { Button, Content, Media } from '../lib/types.js';
+import type { Button, Content, Media, Poll } from '../lib/types.js';
 import { nest, toHtml } from './entities.js';
 
 export interface TelegramForm {
   html: string;
   media: Media[];
+  captionAbove?: boolean;
+  poll?: Poll;
   buttons: Button[][];
 }
 export interface EmailForm {
@@ -20,9 +22,18 @@ export interface EmailForm {
   replyTo: string;
 }
 
-export const telegramForm = ({ text = '', entities, media = [], buttons = [] }: Content = {}): TelegramForm => ({
+export const telegramForm = ({
+  text = '',
+  entities,
+  media = [],
+  captionAbove,
+  poll,
+  buttons = [],
+}: Content = {}): TelegramForm => ({
   html: toHtml(nest(text, entities)),
   media,
+  captionAbove,
+  poll,
   buttons,
 });
 
@@ -36,9 +47,22 @@ export function emailForm(given: Partial<EmailForm> = {}): EmailForm {
 const filled = (parts: Record<string, { length: number }>): Content =>
   Object.fromEntries(Object.entries(parts).filter(([, part]) => part.length > 0));
 
-/** A `<` that starts no tag, as in "<3", is meant as text. */
-export const telegramContent = ({ html, media, buttons }: TelegramForm): Content =>
-  filled({ html: html.replace(/<(?![a-z/])/gi, '&lt;'), media, buttons });
+export const isVisual = ({ type }: Media): boolean => ['photo', 'video', 'animation'].includes(type);
+
+export const takesText = ({ media, poll }: TelegramForm): boolean =>
+  !poll && !media.some(({ type }) => type === 'sticker' || type === 'video_note');
+
+/** What the editor hides stays in the form, to come back with its field, and is not sent. */
+export function telegramContent(form: TelegramForm): Content {
+  const { html, media, captionAbove, poll, buttons } = form;
+  // A `<` that starts no tag, as in "<3", is meant as text.
+  const text = takesText(form) ? html.replace(/<(?![a-z/])/gi, '&lt;') : '';
+  return {
+    ...filled({ html: text, media, buttons }),
+    ...(captionAbove && media.some(isVisual) && { captionAbove }),
+    ...(poll && { poll }),
+  };
+}
 
 export function emailContent(form: EmailForm): Content {
   const { format, markdown, layout, html, ...rest } = emailForm(form);

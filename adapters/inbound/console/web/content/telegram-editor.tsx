@@ -1,12 +1,14 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { label } from '../lib/labels.js';
 import type { Button } from '../lib/types.js';
 import { useUpload } from '../lib/use-upload.js';
 import { say } from '../lib/words.js';
-import { Chip, FileButton, Refusal, TextField } from '../ui/fields.js';
+import { FileButton, Refusal } from '../ui/fields.js';
 import { Problem } from '../ui/states.js';
-import type { TelegramForm } from './forms.js';
+import { ButtonFields } from './button-fields.js';
+import { takesText, type TelegramForm } from './forms.js';
+import { MediaFields } from './media-fields.js';
+import { PollFields } from './poll-fields.js';
 import { TelegramText } from './telegram-text.js';
 import { uploadMedia } from './upload.js';
 import { useFormChange } from './use-form-change.js';
@@ -15,6 +17,7 @@ interface Props {
   form: TelegramForm;
   onChange: (form: TelegramForm) => void;
   personal?: boolean;
+  /** As in a message that was sent, whose media and poll cannot change. */
   fixedMedia?: boolean;
 }
 
@@ -22,14 +25,7 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
   const upload = useUpload();
   const refusal = useContext(Refusal);
   const change = useFormChange(form, onChange);
-  const { html, media, buttons } = form;
-
-  const replaceButton = (row: number, place: number, ...by: Button[]): void =>
-    change({
-      buttons: buttons
-        .map((each, at) => (at === row ? each.toSpliced(place, 1, ...by) : each))
-        .filter((each) => each.length > 0),
-    });
+  const { html, media, poll, buttons } = form;
 
   const attach = (files: File[]): void =>
     upload.run(async () => {
@@ -38,54 +34,52 @@ export function TelegramEditor({ form, onChange, personal = true, fixedMedia }: 
         change((latest) => ({ media: [...latest.media, uploaded] }));
       }
     });
+  const adding = (title: string, button: Button): VNode => (
+    <button type="button" onClick={() => change({ buttons: [...buttons, [button]] })}>
+      {title}
+    </button>
+  );
 
   return (
     <>
-      <TelegramText
-        value={html}
-        personal={personal}
-        isCaption={media.length > 0}
-        onChange={(value) => change({ html: value })}
-      />
-      {buttons.flatMap((each, row) =>
-        each.map((button, place) => (
-          <div class="inputs" key={`${row}.${place}`}>
-            <TextField
-              label={say('Надпись на кнопке', 'Button label')}
-              names={new RegExp(`^content.buttons.${row}.${place}.text`)}
-              value={button.text}
-              onChange={(text) => replaceButton(row, place, { ...button, text })}
-            />
-            <TextField
-              label={say('Ссылка кнопки', 'Button link')}
-              names={new RegExp(`^content.buttons.${row}.${place}.url`)}
-              placeholder="https://"
-              value={button.url}
-              onChange={(url) => replaceButton(row, place, { ...button, url })}
-            />
-            <button type="button" onClick={() => replaceButton(row, place)}>
-              {say('Убрать', 'Remove')}
-            </button>
-          </div>
-        )),
+      {takesText(form) ? (
+        <TelegramText
+          value={html}
+          personal={personal}
+          isCaption={media.length > 0}
+          onChange={(value) => change({ html: value })}
+        />
+      ) : (
+        <p class="muted">
+          {fixedMedia
+            ? say(
+                'В таком сообщении можно изменить только кнопки.',
+                'Only the buttons of such a message can be changed.',
+              )
+            : say(
+                'Опрос, стикер и видеосообщение уходят без текста.',
+                'A poll, a sticker or a video note goes without text.',
+              )}
+        </p>
       )}
+      {poll && !fixedMedia && <PollFields poll={poll} onChange={(changed) => change({ poll: changed })} />}
+      {!fixedMedia && <MediaFields form={form} change={change} />}
+      <ButtonFields rows={buttons} onChange={(rows) => change({ buttons: rows })} />
       <div class="row">
-        {!fixedMedia && (
+        {!fixedMedia && !poll && (
           <FileButton label={say('Прикрепить файл', 'Attach a file')} multiple busy={upload.busy} onPick={attach} />
         )}
-        <button type="button" onClick={() => change({ buttons: [...buttons, [{ text: '', url: '' }]] })}>
-          {say('Добавить кнопку', 'Add a button')}
-        </button>
-        {!fixedMedia &&
-          media.map(({ type, fileName }, place) => (
-            <Chip
-              key={place}
-              title={fileName ?? `${label(type)} ${place + 1}`}
-              onRemove={() => change({ media: media.toSpliced(place, 1) })}
-            />
-          ))}
+        {adding(say('Добавить кнопку', 'Add a button'), { text: '', url: '' })}
+        {adding(say('Кнопка-ответ', 'Answer button'), { text: '', set: { '': '' } })}
+        {!fixedMedia && !poll && media.length === 0 && (
+          <button type="button" onClick={() => change({ poll: { question: '', options: ['', ''] } })}>
+            {say('Опрос', 'Poll')}
+          </button>
+        )}
       </div>
-      {/^content\.(media|buttons$)/.test(refusal?.field ?? '') && <small class="error">{refusal?.message}</small>}
+      {/^content\.(media|captionAbove|buttons$|poll\.options$)/.test(refusal?.field ?? '') && (
+        <small class="error">{refusal?.message}</small>
+      )}
       <Problem error={upload.error} />
     </>
   );

@@ -2,7 +2,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { path } from '../lib/api.js';
 import { label } from '../lib/labels.js';
-import type { Content, Media } from '../lib/types.js';
+import type { Button, Content, Media, Poll } from '../lib/types.js';
+import { say } from '../lib/words.js';
 import { nest, type Piece } from './entities.js';
 
 /** What Telegram makes a link of by itself. */
@@ -25,10 +26,17 @@ const show = (pieces: Piece[]): ComponentChildren =>
 export const FormattedText = ({ text = '', entities }: Content): VNode => <>{show(nest(text, entities))}</>;
 
 /** Only our own uploads are shown: the page loads nothing from other sites. */
-function Attachment({ type, assetId, url, fileName }: Media): VNode {
+function Attachment({ type, assetId, url, fileName, spoiler }: Media): VNode {
   const [broken, setBroken] = useState(false);
-  if (assetId && !broken && (type === 'photo' || type === 'animation'))
-    return <img src={path`/assets/${assetId}`} alt={label(type)} onError={() => setBroken(true)} />;
+  if (assetId && !broken && ['photo', 'animation', 'sticker'].includes(type))
+    return (
+      <img
+        src={path`/assets/${assetId}`}
+        alt={label(type)}
+        class={spoiler ? 'entity-spoiler' : undefined}
+        onError={() => setBroken(true)}
+      />
+    );
   return (
     <div class="placeholder" title={url}>
       {label(type)}
@@ -37,6 +45,24 @@ function Attachment({ type, assetId, url, fileName }: Media): VNode {
   );
 }
 
+const effectOf = ({ url, set = {} }: Button): string =>
+  url ??
+  Object.entries(set)
+    .map(([name, value]) => `${name} = ${String(value)}`)
+    .join(', ');
+
+const PollCopy = ({ question, options, multiple }: Poll): VNode => (
+  <p>
+    <strong>{question}</strong>
+    <small class="muted block">{say('Анонимный опрос', 'Anonymous poll')}</small>
+    {options.map((option, place) => (
+      <span key={place} class="block">
+        {multiple ? '☐' : '◯'} {option}
+      </span>
+    ))}
+  </p>
+);
+
 export function TelegramMessage({
   content,
   unsubscribeLabel,
@@ -44,12 +70,18 @@ export function TelegramMessage({
   content: Content;
   unsubscribeLabel?: string | null;
 }): VNode {
-  const { text, media = [], buttons = [] } = content;
+  const { text, media = [], captionAbove, poll, buttons = [] } = content;
+  const words = text && (
+    <p>
+      <FormattedText {...content} />
+    </p>
+  );
   const rows = unsubscribeLabel ? [...buttons, [{ text: unsubscribeLabel, url: '' }]] : buttons;
   return (
     <div class="chat">
       <div class="telegram">
         <div class="bubble">
+          {captionAbove && words}
           {media.length > 0 && (
             <div class="album">
               {media.map((item, place) => (
@@ -57,16 +89,13 @@ export function TelegramMessage({
               ))}
             </div>
           )}
-          {text && (
-            <p>
-              <FormattedText {...content} />
-            </p>
-          )}
+          {!captionAbove && words}
+          {poll && <PollCopy {...poll} />}
         </div>
         {rows.map((row, place) => (
           <div key={place} class="keys">
             {row.map((button, at) => (
-              <span key={at} title={button.url}>
+              <span key={at} title={effectOf(button)}>
                 {button.text}
               </span>
             ))}

@@ -82,8 +82,11 @@ export const nameOf = ({ name, email, id }: Subscriber): string => name ?? email
 
 const maxTitleLength = 70;
 
-export function titleOf({ subject, text = '', media }: Content): string {
-  const line = (subject ?? text.trim().split('\n')[0] ?? '').replace(/\{\{\s*([^|}]*)[^}]*\}\}/g, '[$1]');
+export function titleOf({ subject, text = '', media, poll }: Content): string {
+  const line = (subject ?? poll?.question ?? text.trim().split('\n')[0] ?? '').replace(
+    /\{\{\s*([^|}]*)[^}]*\}\}/g,
+    '[$1]',
+  );
   if (line === '') return label(media?.[0]?.type ?? 'message');
   return line.length > maxTitleLength ? `${Array.from(line).slice(0, maxTitleLength).join('')}…` : line;
 }

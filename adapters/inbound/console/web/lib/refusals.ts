@@ -47,6 +47,16 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
     'Пришло новое сообщение. Сначала прочитайте его',
     'A new message has arrived. Read it first',
   ),
+  'button-field-invalid': say(
+    'Нужно название поля, без пробелов по краям',
+    'Give a field’s name, with no space at either end',
+  ),
+  'poll-incomplete': say('Заполните вопрос и все варианты', 'Fill in the question and every option'),
+  'poll-text-too-long': ({ limit = '' }) => say(`Не длиннее ${limit} знаков`, `At most ${limit} characters`),
+  'poll-not-changeable': say(
+    'Опрос уже рассылается, и его варианты менять нельзя',
+    'The poll has begun to go out, so its options cannot change',
+  ),
   'button-empty': say('У кнопки нет надписи', 'A button has no label'),
   'placeholder-malformed': say(
     'Подстановка пишется так: {{name}} или {{name|друг}}',

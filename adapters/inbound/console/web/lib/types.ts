@@ -53,12 +53,14 @@ export type Stats = Broadcast['stats'];
 export type Amendment = NonNullable<Broadcast['recall']>;
 
 /** Of either channel. */
-export type Content = Omit<Parts, 'media'> & { media?: Media[] };
+export type Content = Omit<Parts, 'media' | 'buttons'> & { media?: Media[]; buttons?: Button[][] };
 type Parts = Merged<Broadcast['content']>;
 export type Entity = NonNullable<Content['entities']>[number];
 export type Media = Pick<Attached, 'type'> & Merged<Attached>;
 type Attached = NonNullable<Parts['media']>[number];
-export type Button = NonNullable<Content['buttons']>[number][number];
+export type Button = Pick<Key, 'text'> & Merged<Key>;
+type Key = NonNullable<Parts['buttons']>[number][number];
+export type Poll = NonNullable<Content['poll']>;
 
 export type PostOrSeries = Answer<'GET /publications/{id}'>;
 export type Repeat = NonNullable<Body<'POST /publications'>['repeat']>;

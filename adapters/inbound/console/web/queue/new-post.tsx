@@ -4,6 +4,7 @@ import { startTyping } from '../compose/preview.js';
 import { When } from '../compose/timing.js';
 import { create } from '../content/create.js';
 import { telegramContent, telegramForm } from '../content/forms.js';
+import { MannerFields, usualManner } from '../content/manner-fields.js';
 import { TelegramEditor } from '../content/telegram-editor.js';
 import { TelegramMessage } from '../content/telegram-message.js';
 import { path, post } from '../lib/api.js';
@@ -31,14 +32,15 @@ const blank = {
   content: telegramForm(),
   sendAt: '' as string | null,
   repeat: null as Repeat | null,
-  silent: false,
+  ...usualManner,
+  tracking: false,
   pin: false,
 };
 
 export function NewPost(): VNode {
   const unsaved = useUnsaved('post', blank);
   const { form, change } = unsaved;
-  const { sender, chatId, content, sendAt, repeat, silent, pin } = form;
+  const { sender, chatId, content, sendAt, repeat, silent, linkPreview, tracking, pin } = form;
   const zone = useZone();
   const { run, busy, error } = useAction(form);
   const [confirming, setConfirming] = useState(false);
@@ -63,6 +65,8 @@ export function NewPost(): VNode {
       sendAt: sendAtOf(sendAt, zone),
       repeat: repeat ?? undefined,
       silent,
+      linkPreview,
+      tracking,
       pin,
     };
     const { id } = await create('/publications', body, unsaved);
@@ -138,10 +142,11 @@ export function NewPost(): VNode {
                   onChange={(changed) => change({ repeat: changed })}
                 />
               )}
+              <MannerFields of={form} change={change} />
               <Check
-                label={say('Без звука', 'Without sound')}
-                value={silent}
-                onChange={(on) => change({ silent: on })}
+                label={say('Считать переходы по ссылкам', 'Track clicks')}
+                value={tracking}
+                onChange={(on) => change({ tracking: on })}
               />
               <Check label={say('Закрепить', 'Pin it')} value={pin} onChange={(on) => change({ pin: on })} />
               <Problem error={error} />

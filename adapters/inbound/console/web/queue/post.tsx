@@ -1,7 +1,9 @@
 import type { VNode } from 'preact';
 import { Amendments, leftCopies, Recall, Standing } from '../broadcasts/amendments.js';
 import { Resolve } from '../broadcasts/resolve.js';
+import { Votes } from '../broadcasts/votes.js';
 import { ChangeContent } from '../content/change-content.js';
+import { mannerFact } from '../content/manner-fields.js';
 import { TelegramMessage } from '../content/telegram-message.js';
 import { path, post, withQuery } from '../lib/api.js';
 import { label, titleOf } from '../lib/labels.js';
@@ -18,6 +20,7 @@ import { Time } from '../ui/marks.js';
 import { useChats } from '../ui/names.js';
 import { Loaded } from '../ui/states.js';
 import { ChatCheck } from './chat-check.js';
+import { Clicks } from './clicks.js';
 import { Move, MoveSeries } from './move.js';
 import { PostTable } from './posts.js';
 import { describeRepeat } from './repeat.js';
@@ -124,6 +127,7 @@ export function PostScreen({ id }: { id: string }): VNode {
                           )),
                     ],
                     [say('Часовой пояс', 'Time zone'), zone],
+                    mannerFact(found),
                     [
                       label('series'),
                       seriesId && (
@@ -134,6 +138,8 @@ export function PostScreen({ id }: { id: string }): VNode {
                 />
               </Card>
             </div>
+            {status === 'published' && content.poll && <Votes route={route} />}
+            {status === 'published' && found.tracking && <Clicks route={route} />}
             {repeat && (
               <Card title={say('Посты серии', 'Posts of the series')}>
                 <PostTable route={withQuery('/publications', { seriesId: id, order: 'desc' })} />
