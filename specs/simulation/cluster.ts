@@ -12,6 +12,7 @@ import { runErasures } from '../../application/people/erasure.js';
 import { runTimekeeper } from '../../application/posts/timekeeper.js';
 import { type App, createApp } from '../../application/runtime/app.js';
 import { sequenceReactor } from '../../application/sequences/reactor.js';
+import { runWebhooks } from '../../bin/modules/webhooks.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { jobKinds } from '../support/modules.js';
 import { faultyPorts } from './faulty-ports.js';
@@ -98,6 +99,8 @@ export function startCluster(stage: Stage) {
       if (needs.has('timekeeper')) workers.push(runTimekeeper(app, working.signal));
       if (needs.has('roll-calls')) workers.push(runRollCalls(app, working.signal));
       if (needs.has('sequences')) workers.push(runReactor(app, sequenceReactor(app), working.signal));
+      if (history.webhooks)
+        workers.push(runWebhooks(app, working.signal, stage.receivers.postFrom(app.clock, host.crash)));
       if (needs.has('parking')) workers.push(runParkedRechecks(desk, parkLimitMs, working.signal));
     }
     if (roles.includes('projector') && needs.has('erasures')) workers.push(runErasures(app, working.signal));

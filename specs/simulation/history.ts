@@ -202,6 +202,23 @@ const streak = one('unexplained', 'unexplained', 'slow-down-for-one', 'slow-down
   Array<Answer | null>(6).fill(answer),
 );
 
+/** With `crash` the receiver takes it, and its sender dies before it hears so. */
+const webhookAnswers = ['ok', 'error', 'redirect', 'reset', 'silence', 'crash'] as const;
+export type WebhookAnswer = (typeof webhookAnswers)[number];
+
+export const webhookActs = ['event', 'poll', 'rotate', 'replay', 'pause'] as const;
+
+const webhooks = fc.record(
+  {
+    /** What the live receiver says to its first requests, in turn. */
+    answers: fc.array(one(...webhookAnswers, 'ok', 'ok', 'error'), { maxLength: 4 }),
+    /** What a second one says to all. */
+    dead: one(null, 'silence', 'error'),
+    acts: fc.array(fc.tuple(fc.nat(1500), one(...webhookActs, 'event', 'event')), { maxLength: 4 }),
+  },
+  { noNullPrototype: true },
+);
+
 export const histories = fc.record(
   {
     people: fc.integer({ min: 1, max: 8 }),
@@ -255,6 +272,8 @@ export const histories = fc.record(
     sequel: fc.array(fc.tuple(fc.nat(200), fc.oneof(weighted(4, followUp), weighted(1, command), weighted(1, trap))), {
       maxLength: 3,
     }),
+    /** They go on beside the steps, whose events they carry. */
+    webhooks: fc.oneof(weighted(19, fc.constant(null)), weighted(1, webhooks)),
   },
   { noNullPrototype: true },
 );

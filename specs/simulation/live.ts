@@ -15,6 +15,7 @@ import { checkLanes } from './check-lanes.js';
 import { checkReadModels } from './check-read-models.js';
 import { checkScheduling } from './check-scheduling.js';
 import { checkSequence } from './check-sequences.js';
+import { checkWebhooks } from './check-webhooks.js';
 import { checkNoStrays, checkWork } from './check-work.js';
 import { simulatedTime } from './clock.js';
 import { type Cluster, startCluster } from './cluster.js';
@@ -26,6 +27,7 @@ import { noteOutcomes } from './reach.js';
 import { senderOf } from './senders.js';
 import { sequenceStory, type Sequencing } from './sequences.js';
 import { setStage, type Stage } from './stage.js';
+import { webhookUsers } from './webhooks.js';
 import { command, create, isFarOff, newWork, type Work } from './work.js';
 
 /** The faults go on this long after the last step, so that a trap that it sets can spring. */
@@ -159,6 +161,8 @@ async function play(stage: Stage) {
     await finish(stage, cluster, accepted, sequencing);
   }
 
+  const crm = history.webhooks && webhookUsers(stage, cluster);
+  if (crm) inTurn(crm, crm.play);
   if (history.firstTrap) take(history.firstTrap);
   for (const [afterMs, step] of history.steps) {
     await clock.sleep(afterMs);
@@ -179,6 +183,7 @@ async function play(stage: Stage) {
   for (const work of works) await checkWork(stage, work, cast.people, accepted.includes(work));
   if (!sequencing) checkScheduling(stage, works, cast.people);
   await checkDeals(stage);
+  if (crm) await checkWebhooks(stage, crm);
   await checkReadModels(stage);
   noteOutcomes(stage);
 }

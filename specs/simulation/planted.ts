@@ -13,6 +13,7 @@ const agenda = 'application/delivery/jobs/agenda.ts';
 const scheduler = 'application/delivery/jobs/scheduler.ts';
 const course = 'domain/sequences/course.ts';
 const triggers = 'application/sequences/triggers.ts';
+const webhookReactor = 'application/webhooks/reactor.ts';
 const plan = 'application/broadcasts/plan.ts';
 
 export const plantedBugs: PlantedBug[] = [
@@ -223,5 +224,62 @@ export const plantedBugs: PlantedBug[] = [
     name: 'take a redelivered trigger for a new one',
     edits: [edit(triggers, '? cause.id :', '? app.random.uuid() :')],
     caughtAs: /entered twice/,
+  },
+  {
+    name: 'give each attempt at a webhook an id of its own',
+    edits: [edit('application/webhooks/request.ts', "'webhook-id': event.id", "'webhook-id': `${event.id}-${at}`")],
+    caughtAs: /webhook's id is not its event's/,
+  },
+  {
+    name: "take a webhook's redirect for a delivery",
+    edits: [edit('domain/webhooks/outbox.ts', 'status >= 200 && status < 300', 'status >= 200 && status < 400')],
+    caughtAs: /webhook was lost|first retry was late/,
+  },
+  {
+    name: 'serve one endpoint at a time',
+    edits: [
+      edit(
+        webhookReactor,
+        'couriers.set(id, { wakeup, running });',
+        'couriers.set(id, { wakeup, running }); await running;',
+      ),
+    ],
+    caughtAs: /webhook was lost|webhook was held up/,
+  },
+  {
+    name: 'tell a new endpoint of earlier events',
+    edits: [edit(webhookReactor, ' && cause.position > since', '')],
+    caughtAs: /told of what came before it/,
+  },
+  {
+    name: 'look for endpoints in read models that lag',
+    edits: [edit(webhookReactor, 'await readModels.catchUp();', '')],
+    caughtAs: /webhook was lost/,
+  },
+  {
+    name: 'offer a webhook again while it is under way',
+    edits: [edit('application/webhooks/flights.ts', '!taken.has(event.id)', 'true')],
+    caughtAs: /webhook was repeated needlessly|retry did not back off/,
+  },
+  {
+    name: 'retry a webhook at once',
+    edits: [edit('application/webhooks/courier.ts', 'dueAt <= now', 'true')],
+    caughtAs: /retry did not back off/,
+  },
+  {
+    name: 'drop the old secret at a rotation',
+    edits: [edit('domain/webhooks/endpoint.ts', 'until > event.at', 'false')],
+    caughtAs: /secret does not fit/,
+  },
+  {
+    name: "move the feed's cursor past an event that did not fit the page",
+    edits: [
+      edit(
+        'application/webhooks/feed.ts',
+        'hasMore = item !==',
+        'cursor = advance(cursor, recorded); hasMore = item !==',
+      ),
+    ],
+    caughtAs: /feed missed an event/,
   },
 ];

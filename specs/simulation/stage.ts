@@ -6,6 +6,7 @@ import type { simulatedTime } from './clock.js';
 import type { History, PortCall, StepOf } from './history.js';
 import { simulatedOutside } from './outside.js';
 import { quietPorts } from './quiet-ports.js';
+import { simulatedReceivers } from './receivers.js';
 import { sendersOf } from './senders.js';
 import { memoryDocuments, memoryLeases, memoryLog, memoryWorkingState } from './stores.js';
 
@@ -18,14 +19,14 @@ export interface Mishap {
 
 /** All that outlives a node: the stores, the providers, the faults that lie in wait, and the record of what happened. */
 export function setStage({ clock, setBack }: ReturnType<typeof simulatedTime>, history: History) {
-  const events: (Pick<RecordedEvent, 'stream' | 'event'> & { at: number })[] = [];
+  const events: (Pick<RecordedEvent, 'id' | 'stream' | 'event'> & { at: number })[] = [];
   const stored = memoryLog(clock);
   const log: EventLog = {
     ...stored,
     async append(stream, revision, added) {
       const appended = await stored.append(stream, revision, added);
       if (!appended.conflict && Number(appended.position) > events.length) {
-        for (const { event } of added) events.push({ stream, event, at: clock.elapsed() });
+        for (const { id, event } of added) events.push({ id, stream, event, at: clock.elapsed() });
       }
       return appended;
     },
@@ -58,6 +59,7 @@ export function setStage({ clock, setBack }: ReturnType<typeof simulatedTime>, h
     /** For setting the scene and looking on: no fault touches it. */
     app: createApp({ ...stores, clock, ...shared }, tuning),
     outside: simulatedOutside(clock, history, reached),
+    receivers: simulatedReceivers(clock, history),
     faults: {
       traps: [] as StepOf<'trap'>[],
       outages: [] as { store: 'log' | 'documents'; node: number | undefined; until: number }[],
