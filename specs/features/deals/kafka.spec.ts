@@ -61,6 +61,26 @@ describe('deal chats with a real Kafka broker', function () {
     );
   }
 
+  it('takes custom events from a topic of their own, and copies the invalid to its dead-letter topic', async () => {
+    const topics = kafka.namespace();
+    const topic = `${topics.requests}.custom`;
+    await kafka.createTopics([{ topic, numPartitions: 1 }]);
+    const deals = await start({
+      env: { ...topics.env, KAFKA_TOPIC_CUSTOM_EVENTS: topic, KAFKA_GROUP_CUSTOM_EVENTS: topic },
+    });
+    await deals.ok('POST', '/subscribers', { id: 'u-1', telegramId: 1 });
+    const event = { messageId: 'order-1', subscriberId: 'u-1', name: 'ordered', data: { order: 1042 } };
+    await kafka.send(topic, [event, event, { ...event, name: '' }]);
+    await committed(topic, 3);
+    const { events } = await deals.ok('GET', '/subscribers/u-1/data');
+    assert.deepEqual(
+      events.map(({ data }) => data),
+      [event.data],
+    );
+    await until(async () => (await deals.letters())[0]?.copied);
+    assert.equal((await readTopic(`${topic}.dlq`)).length, 1);
+  });
+
   it('waits for topics that do not exist yet, then takes all three, and publishes nothing', async () => {
     const topics = kafka.namespace();
     const deals = await start({ env: topics.env });
