@@ -14,7 +14,7 @@ export const ofReviews: BroadcastEvent['type'][] = [
   'ApprovalWaived',
 ];
 
-/** Asks the administrators, or tells the leader their answer. A leader who did not ask is told that it waits. */
+/** Asks the administrators, and tells the leader of whatever they did not do themselves. */
 export async function aboutReview(app: App, sender: string, cause: RecordedEvent): Promise<About[]> {
   const { id } = parseStream(cause.stream);
   const history = await app.log.read(cause.stream, 0, cause.revision + 1);
@@ -25,13 +25,13 @@ export async function aboutReview(app: App, sender: string, cause: RecordedEvent
   if (!then?.review || then.authorId === null || !isSameSender(then.sender, sender)) return [];
   const { number, outcome, reason, correction } = then.review;
   if (outcome === 'withdrawn') return [];
-  const news: About = { kind: 'review', id, outcome, correction: correction !== undefined, reason };
-  if (outcome === 'awaiting') {
-    const by = cause.envelope?.by;
-    const asking: About = { kind: 'approval', id, number };
-    return by?.kind === 'subscriber' && by.id === then.authorId ? [asking] : [asking, news];
-  }
+  const by = cause.envelope?.by;
+  const isOwnDoing = by?.kind === 'subscriber' && by.id === then.authorId;
+  const news: About[] = isOwnDoing
+    ? []
+    : [{ kind: 'review', id, outcome, correction: correction !== undefined, reason }];
+  if (outcome === 'awaiting') return [{ kind: 'approval', id, number }, ...news];
   if (correction && outcome !== 'rejected')
     await requestProgress(app, correctionJob(id, then.contentVersion), then.authorId);
-  return [news];
+  return news;
 }

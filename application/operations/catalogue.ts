@@ -32,6 +32,7 @@ import type { RequestEvent } from '../../domain/kernel/idempotency.js';
 import type { InstallationEvent } from '../../domain/kernel/installation.js';
 import type { ReactorEvent } from '../../domain/kernel/reactor.js';
 import { reasonCodes } from '../../domain/kernel/reason.js';
+import type { BotSettingsChanged } from '../../domain/leaders/bot-settings.js';
 import type { MessageEvent } from '../../domain/messages/message.js';
 import type { NoticeEvent } from '../../domain/notices/notice.js';
 import type { ProgressEvent } from '../../domain/notices/progress.js';
@@ -160,6 +161,7 @@ const catalogue = new Map(
       ApprovalLapsed: {},
     }),
     quota: shapes<QuotaTaken>({ QuotaTaken: { broadcastId: text } }),
+    botsettings: shapes<BotSettingsChanged>({ BotSettingsChanged: { changes: record } }),
     rollcall: shapes<RollCalled>({ RollCalled: { listed: number, leftOut: record, revision: number, final: flag } }),
     amendment: shapes<AmendmentEvent>({ AmendmentFailed: { cause: reason }, AmendmentResumed: {} }),
     delivery: shapes<DeliveryEvent>({

@@ -13,6 +13,7 @@ import { deals } from './deals.js';
 import { delivery } from './delivery.js';
 import { engagement } from './engagement.js';
 import { kafka } from './kafka.js';
+import { leaders } from './leaders.js';
 import { messages } from './messages.js';
 import { notices } from './notices.js';
 import { operations } from './operations.js';
@@ -39,6 +40,7 @@ const modules = [
   delivery,
   amendments,
   broadcasts,
+  leaders,
   messages,
   posts,
   audiences,

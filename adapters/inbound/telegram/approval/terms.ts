@@ -1,6 +1,10 @@
+import { approveBroadcast } from '../../../../application/broadcasts/approval.js';
 import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
 import { currentPolicy } from '../../../../application/policy/policy.js';
+import { may } from '../../../../domain/access/may.js';
+import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import type { TelegramContent } from '../../../../domain/content/telegram-content.js';
+import type { Result } from '../../../../domain/kernel/result.js';
 import type { Visit } from '../feature.js';
 import type { Screen } from '../screen.js';
 import { controlsOf, listButton } from '../screens/broadcast-status.js';
@@ -9,8 +13,8 @@ import { gist } from '../wizard/message-content.js';
 import { lines } from '../words.js';
 
 /** What a leader must know before they confirm. */
-export async function approvalLine({ app, say }: Visit, of: 'broadcast' | 'change'): Promise<string | false> {
-  if (!(await currentPolicy(app)).leaders.approval) return false;
+export async function approvalLine({ app, actor, say }: Visit, of: 'broadcast' | 'change'): Promise<string | false> {
+  if (may(actor, 'approve a broadcast') || !(await currentPolicy(app)).leaders.approval) return false;
   return of === 'change'
     ? say(
         '⏳ Новый текст сначала проверит администратор. До этого его никто не увидит.',
@@ -20,6 +24,15 @@ export async function approvalLine({ app, say }: Visit, of: 'broadcast' | 'chang
         '⏳ Сначала рассылку проверит администратор. Если он одобрит её позже назначенного времени, она уйдёт сразу.',
         '⏳ An administrator checks it first. If they approve it after its time, it goes at once.',
       );
+}
+
+/** A leader who is an administrator has just seen the copy and its audience, so their confirmation is the approval. */
+export async function approvedIfAdmin(
+  { app, actor }: Visit,
+  made: Result<BroadcastView>,
+): Promise<Result<BroadcastView>> {
+  if (!made.ok || !isAwaitingApproval(made.value) || !may(actor, 'approve a broadcast')) return made;
+  return approveBroadcast(app, actor, made.value.id, { number: made.value.review?.number });
 }
 
 /** What a leader sees in place of "launched" or "scheduled". */

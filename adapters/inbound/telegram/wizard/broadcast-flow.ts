@@ -8,7 +8,7 @@ import type { Audience } from '../../../../domain/audiences/audience.js';
 import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import { quotaUsedUp } from '../../../../domain/broadcasts/quota.js';
 import { ok, refuse, type Refused } from '../../../../domain/kernel/result.js';
-import { approvalLine, sentForApproval } from '../approval/terms.js';
+import { approvalLine, approvedIfAdmin, sentForApproval } from '../approval/terms.js';
 import { editedIn } from '../edited.js';
 import type { Feature, Flow, Handler, Visit } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
@@ -102,7 +102,8 @@ const flow: Flow = {
       ...(tracking && { tracking: { clicks: true } }),
     };
     const created =
-      (await refusalIfEmpty(turn, draft.target)) ?? (await createBroadcast(app, actor, draft.id, request));
+      (await refusalIfEmpty(turn, draft.target)) ??
+      (await approvedIfAdmin(turn, await createBroadcast(app, actor, draft.id, request)));
     if (!created.ok) return created;
     if (isAwaitingApproval(created.value)) return ok(sentForApproval(turn, created.value));
     const { sendAt, content } = created.value;

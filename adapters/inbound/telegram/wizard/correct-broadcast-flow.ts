@@ -5,7 +5,7 @@ import { getBroadcast } from '../../../../application/broadcasts/queries.js';
 import { requestProgress } from '../../../../application/notices/progress.js';
 import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import { ok } from '../../../../domain/kernel/result.js';
-import { approvalLine, sentForApproval } from '../approval/terms.js';
+import { approvalLine, approvedIfAdmin, sentForApproval } from '../approval/terms.js';
 import type { Feature, Flow } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { lines } from '../words.js';
@@ -35,7 +35,10 @@ const flow: Flow = {
 
   async finish(turn) {
     const { app, actor, draft, say } = turn;
-    const corrected = await correctBroadcast(app, actor, draft.id, asCorrection(draft.content));
+    const corrected = await approvedIfAdmin(
+      turn,
+      await correctBroadcast(app, actor, draft.id, asCorrection(draft.content)),
+    );
     if (!corrected.ok) return corrected;
     if (isAwaitingApproval(corrected.value)) return ok(sentForApproval(turn, corrected.value));
     const { correction, content } = corrected.value;

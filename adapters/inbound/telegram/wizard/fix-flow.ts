@@ -3,7 +3,7 @@ import { loadBroadcast } from '../../../../application/broadcasts/decide.js';
 import { getBroadcast } from '../../../../application/broadcasts/queries.js';
 import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import { ok } from '../../../../domain/kernel/result.js';
-import { approvalLine, sentForApproval } from '../approval/terms.js';
+import { approvalLine, approvedIfAdmin, sentForApproval } from '../approval/terms.js';
 import type { Feature, Flow } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { causeLine } from '../screens/broadcast-status.js';
@@ -44,8 +44,9 @@ const flow: Flow = {
   async finish(turn) {
     const { app, actor, draft, say } = turn;
     const changed = await changeBroadcast(app, actor, draft.id, { content: draft.content });
-    const resumed =
+    const asked =
       changed.ok && !isAwaitingApproval(changed.value) ? await resumeBroadcast(app, actor, draft.id) : changed;
+    const resumed = await approvedIfAdmin(turn, asked);
     if (!resumed.ok) return resumed;
     if (isAwaitingApproval(resumed.value)) return ok(sentForApproval(turn, resumed.value));
     return ok({ text: lines(say('▶️ Рассылка продолжена', '▶️ Broadcast resumed'), gist(resumed.value.content, say)) });
