@@ -1,10 +1,12 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
+import { type Link, storedLink } from '../../domain/content/link.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import type { FeedEvent } from '../../domain/webhooks/feed-event.js';
 import type { PageRequest } from '../../projections/kernel/page.js';
 import type { Position, RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
+import { load } from '../runtime/streams.js';
 import { advance, feedStart, lastingPrefixes, positionOf, sealCursor, unsealCursor } from './feed-cursor.js';
 import { feedReader, sourceTypes } from './sources.js';
 
@@ -54,4 +56,11 @@ export async function readFeed(app: App, actor: Actor, page: PageRequest): Promi
     if (hasMore) break;
   }
   return ok({ items, nextCursor: sealCursor(sign, cursor), hasMore });
+}
+
+/** What a click's `linkId` stands for. */
+export async function getLink(app: App, actor: Actor, id: string): Promise<Result<Link>> {
+  if (!may(actor, 'read the feed')) return forbidden('read the feed');
+  const { state: url } = await load(app, storedLink, id);
+  return url === undefined ? refuse('not-found', 'link-not-found', 'There is no such link') : ok({ id, url });
 }

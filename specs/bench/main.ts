@@ -26,6 +26,7 @@ const benchmarks: Record<string, () => Promise<void>> = {
   scale: from('./scale.js'),
   reports: from('./reports.js'),
   posts: from('./posts.js'),
+  webhooks: from('./webhooks.js'),
   cards: from('./cards.js'),
   mail: from('./mail.js'),
   'postfix-log': from('./postfix-log.js'),

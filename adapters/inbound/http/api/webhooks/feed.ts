@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { readFeed } from '../../../../../application/webhooks/feed.js';
+import { getLink, readFeed } from '../../../../../application/webhooks/feed.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { pageQuery } from '../../frame/schemas.js';
+import { identifier, pageQuery } from '../../frame/schemas.js';
 import { feedEventAnswer, showFeedEvent } from './schemas.js';
 
 const cursor = z
@@ -26,5 +26,14 @@ export const feedRoutes = (): Route[] => [
       const found = await readFeed(app, actor, query);
       return found.ok ? ok({ ...found.value, items: found.value.items.map(showFeedEvent) }) : found;
     },
+  }),
+  route({
+    method: 'GET',
+    path: '/links/{id}',
+    summary: "Read where a click's linkId leads",
+    right: 'read the feed',
+    params: z.object({ id: identifier }),
+    answer: z.object({ id: z.string(), url: z.string().describe('As it was written, with its placeholders') }),
+    handle: ({ app, actor, params }) => getLink(app, actor, params.id),
   }),
 ];
