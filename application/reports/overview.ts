@@ -17,12 +17,15 @@ import { examineLane, type LaneStatus } from '../delivery/pacing/lane-status.js'
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 import { findSender } from '../runtime/senders.js';
+import { summarise } from '../sequences/queries.js';
+import { allSequences } from '../sequences/reading.js';
 import { endpointViews } from '../webhooks/queries.js';
 import { sendersToShow } from './senders.js';
 
 export const decisionKinds = [
   'broadcast-failed',
   'broadcast-paused',
+  'sequence-stopped',
   'recipients-unknown',
   'publication-unknown',
   'publication-failed',
@@ -74,6 +77,7 @@ export async function readOverview(app: App, actor: Actor): Promise<Result<Overv
   const decisions = await Promise.all([
     stoppedBroadcasts(app, 'failed'),
     stoppedBroadcasts(app, 'paused'),
+    stoppedSequences(app),
     unknownRecipients(app),
     troubledPosts(app, 'unknown', 0),
     troubledPosts(app, 'failed', Math.max(0, app.clock.now() - failedPostMs)),
@@ -114,6 +118,17 @@ async function stoppedBroadcasts(app: App, status: 'failed' | 'paused'): Promise
     id,
     count: stats.pending,
     reason: cause,
+  }));
+}
+
+async function stoppedSequences(app: App): Promise<OpenDecision[]> {
+  const rows = (await allSequences(app)).filter(({ stoppedBy }) => stoppedBy).slice(-maxOfEachKind);
+  const views = await Promise.all(rows.reverse().map((row) => summarise(app, row)));
+  return views.map(({ id, people, stoppedBy }) => ({
+    kind: 'sequence-stopped',
+    id,
+    count: people.underWay,
+    reason: stoppedBy,
   }));
 }
 

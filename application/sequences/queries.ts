@@ -47,7 +47,7 @@ const whose = (status: EnrolmentRow['status']): Filter => [{ field: 'status', eq
 const countIn = (app: App, id: string, parts: readonly Filter[]): Promise<number[]> =>
   app.documents.countEach(enrolments, [{ field: 'sequenceId', eq: id }], parts);
 
-async function summarise(app: App, row: SequenceRow): Promise<SequenceSummary> {
+export async function summarise(app: App, row: SequenceRow): Promise<SequenceSummary> {
   const [going = 0, finished = 0, left = 0] = await countIn(app, row.id, [underWay, whose('finished'), whose('left')]);
   return { ...row, people: { entered: going + finished + left, underWay: going, finished, left } };
 }

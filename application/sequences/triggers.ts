@@ -47,8 +47,10 @@ async function candidateIn(app: App, sequence: SequenceRow, cause: RecordedEvent
   if (trigger.type === 'list-joined' && (await listsBefore(app, cause)).includes(trigger.list)) return [];
   const { prefix, id } = parseStream(cause.stream);
   if (prefix === subscriber.prefix) return [{ subscriberId: id, entry: '', cause }];
-  const { subscriberId } = cause.event as CustomEventEvent;
-  return [{ subscriberId, entry: repeats(trigger) ? cause.id : '', customEventId: id, cause }];
+  const { subscriberId, at } = cause.event as CustomEventEvent;
+  // The time comes first, so that one person's entries are planned in the order of their events.
+  const entry = repeats(trigger) ? `${at}-${cause.id}` : '';
+  return [{ subscriberId, entry, customEventId: id, cause }];
 }
 
 /** Enrols whoever met a trigger while it was on. Each enters once, so sequences that trigger each other cannot loop. */

@@ -21,7 +21,7 @@ export function amendmentChanges(
     paid: false,
     ...timesOf(null, at),
     // One at a time, so that an older edit never lands on top of a newer one.
-    sequence: `amending ${source.id}`,
+    strand: `amending ${source.id}`,
     control: 'self-ending',
     ...harmlessRepeatTerms,
   });

@@ -66,7 +66,7 @@ const relayTerms = ({ subscriberId, sender, inBurst, at }: ReplyFacts): JobTerms
   ...singleTargetTerms('resend'),
   ...timesOf(null, at),
   // One person's replies keep their order.
-  sequence: `relaying ${subscriberId}`,
+  strand: `relaying ${subscriberId}`,
   rank: 'prompt',
   priority: inBurst ? -1 : 0,
   paid: false,

@@ -20,8 +20,8 @@ export interface JobTerms extends RetryTerms {
   dueAt: number;
   /** The wall-clock time that it waits for. Zero for a job that goes at once or has begun, whatever the clock says. */
   startsAt: number;
-  /** Jobs that name the same sequence run one at a time, in order of `dueAt`. */
-  sequence?: string;
+  /** Jobs that name the same strand run one at a time, in order of `dueAt`. */
+  strand?: string;
   /**
    * `hold` keeps the rest pending, and `stop` skips them. A job that is `run` stays in the queue until its kind has
    * recorded its end; one that is `self-ending` leaves it once nobody is pending.
@@ -57,7 +57,7 @@ export interface JobRow extends JobTerms {
   queuedOn: string | null;
   /** Likewise the lane and its tier, free or paid. */
   queue: string | null;
-  /** Likewise its sequence, with the jobs that wait for a start or are deferred kept apart from the others. */
+  /** Likewise its strand, with the jobs that wait for a start or are deferred kept apart from the others. */
   line: string | null;
   /** Sorts jobs in the lane's order: by rank, then priority, then time. */
   place: string;
@@ -74,7 +74,7 @@ export const jobs: Collection<JobRow> = {
     queuedOn: 'string',
     queue: 'string',
     line: 'string',
-    sequence: 'string',
+    strand: 'string',
     place: 'string',
     changeKey: 'string',
     startsAt: 'number',
@@ -83,7 +83,7 @@ export const jobs: Collection<JobRow> = {
     waitedAt: 'number',
   },
   indexes: [
-    ['queue', 'place', 'startsAt', 'resumesAt', 'sequence'],
+    ['queue', 'place', 'startsAt', 'resumesAt', 'strand'],
     ['line', 'place'],
     ['queuedOn', 'startsAt', 'place'],
     ['queuedOn', 'resumesAt', 'place'],
@@ -94,8 +94,8 @@ export const jobs: Collection<JobRow> = {
 
 export const queueOf = (lane: string, paid: boolean): string => `${lane} ${paid ? 'paid' : 'free'}`;
 
-export const lineOf = (lane: string, sequence: string, scheduled: boolean): string =>
-  `${lane} ${sequence} ${scheduled ? 'later' : 'now'}`;
+export const lineOf = (lane: string, strand: string, scheduled: boolean): string =>
+  `${lane} ${strand} ${scheduled ? 'later' : 'now'}`;
 
 /** The range of places that a rank's jobs take. */
 export function placesOf(rank: Rank): Condition {
@@ -135,7 +135,7 @@ export const plannedIn = ({ counts }: Pick<JobRow, 'counts'>): number =>
   counts.waiting + counts.sending + counts.sent + counts.failed + counts.skipped + counts.unknown;
 
 function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: string): JobRow {
-  const { id, lane, control, sequence, counts } = job;
+  const { id, lane, control, strand, counts } = job;
   const hasOffers = job.offered !== undefined && job.offered > plannedIn(job);
   const unplanned = control === 'self-ending' && (job.cursor !== null || hasOffers);
   const hasWork = control === 'run' || unplanned || counts.sending > 0 || (control !== 'hold' && counts.waiting > 0);
@@ -143,8 +143,8 @@ function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: st
   // Nor may newcomers wait for the backoffs of those before them.
   const [startsAt, resumesAt] = control === 'stop' || hasOffers ? [0, 0] : [job.startsAt, job.resumesAt];
   const deferredUnder = resumesAt > 0 ? job.deferredUnder : null;
-  // A deferred job steps out of its sequence until its time, or a night's quiet would hold up an urgent message.
-  const stepsOut = sequence !== undefined && deferredUnder !== null;
+  // A deferred job steps out of its strand until its time, or a night's quiet would hold up an urgent message.
+  const stepsOut = strand !== undefined && deferredUnder !== null;
   const time = (stepsOut ? sortable(resumesAt) : '') + sortable(job.dueAt);
   const row = {
     ...job,
@@ -153,7 +153,7 @@ function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: st
     deferredUnder,
     queuedOn: hasWork ? lane : null,
     queue: hasWork ? queueOf(lane, job.paid) : null,
-    line: hasWork && sequence !== undefined ? lineOf(lane, sequence, startsAt > 0 || stepsOut) : null,
+    line: hasWork && strand !== undefined ? lineOf(lane, strand, startsAt > 0 || stepsOut) : null,
     place: `${ranks.indexOf(job.rank)}${highestFirst(job.priority)}${time}${id}`,
   };
   const unchanged = before && news.every((field) => before[field] === row[field]);

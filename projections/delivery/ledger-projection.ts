@@ -9,7 +9,7 @@ import { ledger, ledgerId, ledgerOrder, type LedgerRow } from './ledger.js';
 
 /** Each event of a chunk changes the job's counts, the chunk's row, and the rows of its targets. */
 export const ledgerProjection = projection(delivery, {
-  version: 'ledger-6',
+  version: 'ledger-7',
   collections: [ledger, chunks, countedCopies, deferredTargets],
   project: (event, { id }) =>
     event.type === 'TargetsPlanned' ? ofPlan(id, event.targets, event.cursor) : ofMove(id, event),

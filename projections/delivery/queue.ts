@@ -20,7 +20,7 @@ interface DueQuery {
   rank?: Rank;
   /** A `place`. */
   after?: string;
-  /** Sequences to pass over. */
+  /** Strands to pass over. */
   without?: readonly string[];
   limit: number;
 }
@@ -33,20 +33,20 @@ export function dueJobs(documents: Documents, query: DueQuery): Promise<JobRow[]
     ...alarms.map((field) => ({ field, lte: now[field] })),
   ];
   if (rank) where.push(placesOf(rank));
-  if (without.length > 0) where.push({ field: 'sequence', notIn: without });
+  if (without.length > 0) where.push({ field: 'strand', notIn: without });
   return documents.find(jobs, { where, orderBy: 'place', after, limit });
 }
 
-/** The earliest job of a sequence that has reached its start and is not deferred. It may be backing off, and the others then wait too. */
+/** The earliest job of a strand that has reached its start and is not deferred. It may be backing off, and the others then wait too. */
 export async function headOf(
   documents: Documents,
   lane: string,
-  sequence: string,
+  strand: string,
   now: Moment,
 ): Promise<JobRow | undefined> {
   const firsts = await Promise.all(
     [false, true].map((scheduled) => {
-      const where = [{ field: 'line', eq: lineOf(lane, sequence, scheduled) }];
+      const where = [{ field: 'line', eq: lineOf(lane, strand, scheduled) }];
       return documents.find(jobs, { where, orderBy: 'place', limit: 1 });
     }),
   );

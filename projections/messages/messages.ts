@@ -57,6 +57,6 @@ function termsOf(spec: MessageSpec, at: number): JobTerms {
     paid: false,
   };
   // A chat takes one message a second, so only the first of a person's messages is ever worth a look.
-  const sequence = channelTraits[channel].pacedByAddress ? `messaging ${subscriberId}` : undefined;
-  return { ...terms, sequence, kind: 'message', rank: 'prompt', control: 'self-ending' };
+  const strand = channelTraits[channel].pacedByAddress ? `messaging ${subscriberId}` : undefined;
+  return { ...terms, strand, kind: 'message', rank: 'prompt', control: 'self-ending' };
 }

@@ -115,10 +115,8 @@ function jobChanges(event: PostEvent): Change[] {
       const { sender, onUnknown } = 'spec' in event ? event.spec : event;
       const lane = laneOf('telegram', sender);
       const times = timesOf(event.sendAt, event.at);
-      const sequence = `posting ${event.queue}`;
-      return [
-        putJob(job, { ...prompt, lane, kind: 'publication', ...times, sequence, ...singleTargetTerms(onUnknown) }),
-      ];
+      const strand = `posting ${event.queue}`;
+      return [putJob(job, { ...prompt, lane, kind: 'publication', ...times, strand, ...singleTargetTerms(onUnknown) })];
     }
     case 'PublicationChanged': {
       const { sendAt, onUnknown } = event.changes;
@@ -128,7 +126,7 @@ function jobChanges(event: PostEvent): Change[] {
     case 'PublicationPublished': {
       if (event.pinIn === undefined) return [stop(job)];
       // In order, so that the latest post ends up on top.
-      const terms = { ...timesOf(null, event.at), sequence: `pinning ${event.pinIn}`, ...harmlessRepeatTerms };
+      const terms = { ...timesOf(null, event.at), strand: `pinning ${event.pinIn}`, ...harmlessRepeatTerms };
       return [
         stop(job),
         putJob(pinJob(job), { ...prompt, ...terms, lane: laneOf('telegram', event.sender), kind: 'publication-pin' }),

@@ -222,7 +222,7 @@ export const plantedBugs: PlantedBug[] = [
   },
   {
     name: 'take a redelivered trigger for a new one',
-    edits: [edit(triggers, '? cause.id :', '? app.random.uuid() :')],
+    edits: [edit(triggers, '${cause.id}', '${app.random.uuid()}')],
     caughtAs: /entered twice/,
   },
   {

@@ -21,7 +21,7 @@ export interface Item {
 }
 
 /**
- * The front of a lane's queue: every job that is due and first in its sequence, up to a horizon in the lane's order.
+ * The front of a lane's queue: every job that is due and first in its strand, up to a horizon in the lane's order.
  * All other jobs are only rows. The agenda hears of one when it changes, when its time comes, or when the horizon
  * passes it, and so reads no job twice for the same news.
  */
@@ -44,13 +44,13 @@ export interface Agenda {
 
 /** Every place begins with a digit. */
 const [beforeAll, afterAll] = ['', '~'];
-const maxPassedSequences = 1000;
+const maxPassedStrands = 1000;
 
 export function createAgenda({ app, lane, lease, laneClock, limits }: Drive): Agenda {
   const { clock, documents, readModels } = app;
   const { jobsPerPage: limit } = app.tuning;
   const items = new Map<string, Item>();
-  /** The id of each sequence's job among the items. */
+  /** The id of each strand's job among the items. */
   const heads = new Map<string, string>();
   const horizons = new Map<boolean, string>();
   const horizonOf = (paid: boolean): string => horizons.get(paid) ?? beforeAll;
@@ -62,8 +62,8 @@ export function createAgenda({ app, lane, lease, laneClock, limits }: Drive): Ag
   let quietUntil = moment();
 
   function forget(id = ''): void {
-    const sequence = items.get(id)?.job.sequence;
-    if (sequence !== undefined) heads.delete(sequence);
+    const strand = items.get(id)?.job.strand;
+    if (strand !== undefined) heads.delete(strand);
     items.delete(id);
   }
 
@@ -87,21 +87,21 @@ export function createAgenda({ app, lane, lease, laneClock, limits }: Drive): Ag
     }
     if (item) item.job = job;
     else items.set(job.id, { job });
-    if (job.sequence !== undefined) heads.set(job.sequence, job.id);
+    if (job.strand !== undefined) heads.set(job.strand, job.id);
   }
 
-  async function putHeadOf(sequence: string): Promise<void> {
-    const head = await headOf(documents, lane.id, sequence, now);
-    if (heads.get(sequence) !== head?.id) forget(heads.get(sequence));
+  async function putHeadOf(strand: string): Promise<void> {
+    const head = await headOf(documents, lane.id, strand, now);
+    if (heads.get(strand) !== head?.id) forget(heads.get(strand));
     if (head) put(head);
   }
 
-  /** News of any job in a sequence may mean that another is now its first. */
+  /** News of any job in a strand may mean that another is now its first. */
   async function consider(found: readonly JobRow[]): Promise<void> {
-    for (const job of found) if (job.sequence === undefined) put(job);
-    const sequences = new Set(found.flatMap(({ sequence }) => sequence ?? []));
+    for (const job of found) if (job.strand === undefined) put(job);
+    const strands = new Set(found.flatMap(({ strand }) => strand ?? []));
     // All must have ended before an error is passed on, or a late answer could overwrite a newer one.
-    for (const result of await Promise.allSettled([...sequences].map(putHeadOf))) {
+    for (const result of await Promise.allSettled([...strands].map(putHeadOf))) {
       if (result.status === 'rejected') throw result.reason;
     }
   }
@@ -163,14 +163,14 @@ export function createAgenda({ app, lane, lease, laneClock, limits }: Drive): Ag
   }
 
   async function extend(paid: boolean): Promise<void> {
-    /** Sequences whose first job is known, so that the store can pass over one chat's long backlog. */
+    /** Strands whose first job is known, so that the store can pass over one chat's long backlog. */
     const passed = new Set<string>();
     for (const before = items.size; items.size === before && horizonOf(paid) !== afterAll && !lease.signal.aborted;) {
-      const without = [...passed].slice(0, maxPassedSequences);
+      const without = [...passed].slice(0, maxPassedStrands);
       const page = await dueJobs(documents, { lane: lane.id, paid, now, after: horizonOf(paid), without, limit });
       horizons.set(paid, page[limit - 1]?.place ?? afterAll);
-      await consider(page.filter(({ sequence }) => sequence === undefined || !passed.has(sequence))).catch(orLookAgain);
-      for (const { sequence } of page) if (sequence !== undefined) passed.add(sequence);
+      await consider(page.filter(({ strand }) => strand === undefined || !passed.has(strand))).catch(orLookAgain);
+      for (const { strand } of page) if (strand !== undefined) passed.add(strand);
       if (page.length === limit) await clock.sleep(0);
     }
   }

@@ -45,18 +45,18 @@ export function createScheduler(drive: Drive, runs: Map<string, Run>, kinds: Job
   const agenda = createAgenda(drive);
   const between = new WeakMap<Item, Between>();
   const enough = Math.max(tuning.runsAhead, Math.min((lane.rate * leadMs) / 1000, maxAhead));
-  /** A sequence's next job waits until the run before it has ended, with whatever that has in flight. */
-  const busySequences = new Set<string | undefined>();
+  /** A strand's next job waits until the run before it has ended, with whatever that has in flight. */
+  const busyStrands = new Set<string | undefined>();
 
   function start(item: Item, kind: JobKind): Run {
-    const { id, sequence, changeKey } = item.job;
+    const { id, strand, changeKey } = item.job;
     const run = startRun(drive, kind, item.job);
     runs.set(id, run);
-    if (sequence !== undefined) busySequences.add(sequence);
+    if (strand !== undefined) busyStrands.add(strand);
     between.set(item, { endedAt: between.get(item)?.endedAt ?? -Infinity, changeKey });
     void run.ended.then(() => {
       runs.delete(id);
-      busySequences.delete(sequence);
+      busyStrands.delete(strand);
       between.set(item, { changeKey, ...between.get(item), endedAt: clock.elapsed() });
       drive.room.wake();
     });
@@ -66,7 +66,7 @@ export function createScheduler(drive: Drive, runs: Map<string, Run>, kinds: Job
   function mayStart(item: Item): boolean {
     const { endedAt = -Infinity, changeKey } = between.get(item) ?? {};
     const resting = changeKey === item.job.changeKey && clock.elapsed() - endedAt < restMs;
-    return !resting && !busySequences.has(item.job.sequence) && !lease.signal.aborted;
+    return !resting && !busyStrands.has(item.job.strand) && !lease.signal.aborted;
   }
 
   function stopOutdatedRuns(): void {

@@ -33,7 +33,7 @@ export async function populate(documents: DocumentStore) {
   const entries = rows((n) => ({ job: `job-${n % 3}`, order: sortable(n), status: n % 20 ? 'sent' : 'failed' }));
   await put<{ id: string }>(documents, ledger, entries);
   const terms = { kind: 'message', lane: 'telegram', rank: 'prompt', priority: 0, paid: false, control: 'run' };
-  const queued = rows((n) => ({ ...terms, ...timesOf(now + n, now + population / 2), sequence: `chat-${n % 100}` }));
+  const queued = rows((n) => ({ ...terms, ...timesOf(now + n, now + population / 2), strand: `chat-${n % 100}` }));
   const queue = queued.map((job, n) => {
     const { apply } = putJob(job.id, job as never);
     return apply(undefined, sortable(n))!;
@@ -82,7 +82,7 @@ export const queueQuestions: [name: string, index: string, ask: (documents: Docu
     'queue,place',
     (rows) => dueJobs(rows, { lane, paid: false, now: moment, after: '0', without: ['chat-1'], limit: 10 }),
   ],
-  ["a sequence's first job", 'line,place', (rows) => headOf(rows, lane, 'chat-1', moment)],
+  ["a strand's first job", 'line,place', (rows) => headOf(rows, lane, 'chat-1', moment)],
   ['the next start', 'queuedOn,startsAt', (rows) => jobsByAlarm(rows, lane, 'startsAt', { after: now, limit: 1 })],
   [
     'the next resumption',

@@ -168,6 +168,23 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
     'Этот список указан в незаконченной рассылке. Дождитесь её конца или отмените её',
     'A broadcast that has not ended names this list. Wait for it, or cancel it',
   ),
+  'list-in-sequence': ({ name = '' }) =>
+    say(
+      `Этот список указан в цепочке «${name}». Сначала измените её`,
+      `The sequence “${name}” names this list. Change it first`,
+    ),
+  'sequence-not-found': say('Такой цепочки нет', 'There is no such sequence'),
+  'sequence-paused': say('Сначала включите цепочку', 'Turn the sequence on first'),
+  'sequence-too-large': say(
+    'Цепочка слишком большая: разделите её на две',
+    'The sequence is too large: split it in two',
+  ),
+  'step-not-found': say('Такого шага нет', 'There is no such step'),
+  'enrolment-under-way': say('Предыдущие люди ещё добавляются', 'The last audience is still being enrolled'),
+  'count-changed': say(
+    'Людей стало больше. Проверьте число и повторите',
+    'More people would enter now. Check the count, and try again',
+  ),
   'list-left': say('Человек сам ушёл из этого списка', 'They left this list themselves'),
 
   'not-a-member': say('Этот человек не участвует в сделке', 'This person is not a member of the deal'),

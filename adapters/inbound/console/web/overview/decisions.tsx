@@ -14,6 +14,8 @@ function explain({ kind, id, count }: Decision): [words: string, href: string] {
       return [say('Рассылка остановлена ошибкой', 'A broadcast has stopped on an error'), broadcast];
     case 'broadcast-paused':
       return [say('Рассылка стоит на паузе', 'A broadcast is paused'), broadcast];
+    case 'sequence-stopped':
+      return [say('Цепочка остановлена', 'A sequence has stopped'), path`#/sequences/${id ?? ''}`];
     case 'recipients-unknown':
       return [
         `${say('Неизвестно, дошло ли сообщение', 'A message may not have arrived')}: ${people(count)}`,
@@ -38,6 +40,11 @@ function explain({ kind, id, count }: Decision): [words: string, href: string] {
   }
 }
 
+function collectionOf({ kind }: Decision): string {
+  if (kind === 'sequence-stopped') return '/sequences';
+  return kind.startsWith('publication') ? '/publications' : '/broadcasts';
+}
+
 export const Decisions = ({ decisions }: { decisions: Decision[] }): VNode => (
   <Card title={say('Ждёт вашего решения', 'Needs your decision')}>
     {decisions.length === 0 ? (
@@ -51,13 +58,7 @@ export const Decisions = ({ decisions }: { decisions: Decision[] }): VNode => (
               <a href={href}>{words}</a>
               {decision.id && decision.kind !== 'webhook-troubled' && (
                 <p class="muted">
-                  <TitleOf
-                    route={
-                      decision.kind.startsWith('publication')
-                        ? path`/publications/${decision.id}`
-                        : path`/broadcasts/${decision.id}`
-                    }
-                  />
+                  <TitleOf route={collectionOf(decision) + path`/${decision.id}`} />
                 </p>
               )}
               {decision.reason && <p class="muted">{wordReason(decision)}</p>}
