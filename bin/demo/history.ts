@@ -32,7 +32,7 @@ const titles = [
 const daysAgoOf = (round: number): number => 3 + (titles.length - 1 - round) * 3;
 
 /** The same number from 0 to 99 each time, for the same two. */
-const chance = (person: number, round: number): number => (person * 37 + round * 53 + person * round * 11) % 100;
+const chance = (person: number, round: number): number => (person * 37 + round * 53) % 100;
 
 const readers = Array.from({ length: 90 }, (_, index) => ({
   id: `reader-${index + 1}`,
@@ -57,7 +57,9 @@ export const readersCsv = (now: number): string =>
 
 function fateOf(person: number, round: number): Fate {
   const [luck, appeal] = [chance(person, round), 6 + ((round * 7) % 24)];
-  return luck < appeal ? 'clicked' : luck < appeal + 30 ? 'opened' : luck < 97 ? 'sent' : 'failed';
+  if (luck >= 98) return 'failed';
+  if (luck >= 96 - (round % 4)) return 'replied';
+  return luck < appeal ? 'clicked' : luck < appeal + 30 ? 'opened' : 'sent';
 }
 
 /** Letters and Telegram messages take turns, and every other one of those is a leader's. */

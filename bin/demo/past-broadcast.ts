@@ -7,9 +7,11 @@ import { rollCall } from '../../domain/broadcasts/roll-call.js';
 import { chunkId, delivery, type DeliveryEvent } from '../../domain/delivery/delivery.js';
 import { engagement, type EngagementEvent } from '../../domain/engagement/engagement.js';
 import { type Aggregate, type DomainEvent, emit } from '../../domain/kernel/aggregate.js';
+import type { ChannelName } from '../../domain/kernel/channel.js';
+import type { Reason } from '../../domain/kernel/reason.js';
 import { ledgerOrder } from '../../projections/delivery/ledger.js';
 
-export type Fate = 'failed' | 'sent' | 'opened' | 'clicked' | 'unsubscribed';
+export type Fate = 'failed' | 'sent' | 'opened' | 'clicked' | 'replied' | 'unsubscribed';
 
 export interface PastBroadcast {
   spec: BroadcastSpec;
@@ -18,6 +20,11 @@ export interface PastBroadcast {
   /** At most a chunk's worth. */
   recipients: { id: string; fate: Fate }[];
 }
+
+const refusals: Record<ChannelName, Reason> = {
+  email: { code: 'mailbox-full', detail: '552 5.2.2 Over quota' },
+  telegram: { code: 'too-many-requests', detail: 'Too Many Requests: retry after 30' },
+};
 
 const gapMs = 40;
 const hourMs = 3_600_000;
@@ -34,7 +41,7 @@ export async function recordPast(app: App, { spec, authorId, at, recipients }: P
   const [estimate, end] = [targets.length, at + targets.length * gapMs];
   const outcomes = recipients.map(({ id: target, fate }, place): DeliveryEvent => {
     const then = at + place * gapMs;
-    const reason = { code: spec.channel === 'email' ? 'mailbox-full' : 'too-many-requests' } as const;
+    const reason = refusals[spec.channel];
     return fate === 'failed'
       ? { type: 'RecipientFailed', target, from: 'sending', reason, booking: { at: then } }
       : { type: 'RecipientDelivered', target, messageIds: [], at: then };
@@ -70,6 +77,7 @@ export async function recordPast(app: App, { spec, authorId, at, recipients }: P
           firstOfLink: true,
           firstOfCopy: true,
         });
+      if (fate === 'replied') events.push({ type: 'CopyRepliedTo', ...happening });
       if (fate === 'unsubscribed') events.push({ type: 'RecipientUnsubscribed', ...happening, scope: 'category' });
       return record(engagement, engagementId({ job, order: ledgerOrder(0, place) }), events);
     }),

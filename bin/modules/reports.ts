@@ -5,7 +5,11 @@ import { peopleLookupRoutes } from '../../adapters/inbound/http/api/reports/peop
 import { personDataRoutes } from '../../adapters/inbound/http/api/reports/person-data.js';
 import { queueRoutes } from '../../adapters/inbound/http/api/reports/queue.js';
 import { senderRoutes } from '../../adapters/inbound/http/api/reports/senders.js';
-import { broadcastAuthorProjection, postAuthorProjection } from '../../projections/reports/authors.js';
+import {
+  broadcastAuthorProjection,
+  postAuthorProjection,
+  sequenceAuthorProjection,
+} from '../../projections/reports/authors.js';
 import { outcomeTotalsProjection, responseTotalsProjection } from '../../projections/reports/totals.js';
 import { Projections, Routes } from './tokens.js';
 
@@ -15,6 +19,7 @@ export const reports = new ContainerModule(({ bind }) => {
     responseTotalsProjection,
     broadcastAuthorProjection,
     postAuthorProjection,
+    sequenceAuthorProjection,
   ]);
   bind(Routes).toResolvedValue(reportRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(overviewRoutes).whenNamed('api');

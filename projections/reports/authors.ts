@@ -2,6 +2,7 @@ import { broadcast } from '../../domain/broadcasts/broadcast.js';
 import type { Aggregate, DomainEvent } from '../../domain/kernel/aggregate.js';
 import type { Author } from '../../domain/kernel/envelope.js';
 import { post, postIdOf } from '../../domain/posts/post.js';
+import { sequence } from '../../domain/sequences/sequence.js';
 import { parseStepJob } from '../../domain/sequences/step.js';
 import type { Collection } from '../kernel/collection.js';
 import { type Projection, projection, upsert } from '../kernel/projection.js';
@@ -34,3 +35,4 @@ const authorProjection = <State, Event extends DomainEvent>(work: Aggregate<Stat
 
 export const broadcastAuthorProjection = authorProjection(broadcast);
 export const postAuthorProjection = authorProjection(post);
+export const sequenceAuthorProjection = authorProjection(sequence);

@@ -2,11 +2,15 @@ import type { ComponentChildren, VNode } from 'preact';
 import { Forecast } from '../broadcasts/waits.js';
 import { post } from '../lib/api.js';
 import { optionsOf } from '../lib/labels.js';
+import { may } from '../lib/rights.js';
 import type { Change } from '../lib/storage.js';
 import { useZone } from '../lib/time.js';
 import { type Answer, type Audience, categories } from '../lib/types.js';
 import { type Loading, useLoad } from '../lib/use-load.js';
 import { number, people, say } from '../lib/words.js';
+import { SegmentName } from '../segments/describe.js';
+import { NewSegment } from '../segments/saved.js';
+import { Opener } from '../ui/buttons.js';
 import { Choice, SelectField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
 import { ListPicker } from '../ui/list-picker.js';
@@ -80,6 +84,16 @@ export function AudienceFields({
         </summary>
         <div class="stack">
           <SegmentFields segment={segment ?? {}} onChange={(changed) => set({ segment: changed })} />
+          <div class="row">
+            <Opener
+              label={say('Сохранить как сегмент', 'Save as a segment')}
+              offered={segment !== undefined && may('change segments')}
+            >
+              {(close) => (
+                <NewSegment from={segment} onSaved={(saved) => set({ segment: { saved } })} onClose={close} />
+              )}
+            </Opener>
+          </div>
           <div class="inputs">
             <ListPicker
               label={say('Кроме списков', 'Except lists')}
@@ -90,6 +104,11 @@ export function AudienceFields({
           </div>
         </div>
       </details>
+      {segment && (
+        <p class="muted">
+          <SegmentName of={segment} />
+        </p>
+      )}
     </>
   );
 }

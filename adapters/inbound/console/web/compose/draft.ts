@@ -124,6 +124,11 @@ export async function writeMail(from: (begun: EmailForm) => Promise<EmailForm>):
   goTo('#/compose');
 }
 
+export function writeToSegment(saved: string): void {
+  leaveUnsaved<Draft>(unsavedName(), { ...begun(), audience: { everyone: true, segment: { saved } } });
+  goTo('#/compose');
+}
+
 export function duplicate(broadcast: Broadcast, zone: string): void {
   leaveUnsaved(unsavedName(), { ...draftOf(broadcast, zone), name: '', sendAt: null });
   goTo('#/compose');

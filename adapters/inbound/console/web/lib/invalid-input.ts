@@ -11,9 +11,12 @@ const needs: [field: RegExp, words: string][] = [
     ),
   ],
   [/funnelStageMax$/, say('«Этап до» — целое число', '“Stage to” must be a whole number')],
-  [/inactiveDays$/, say('Нужно целое число дней, от 1 до 36 500', 'Give a whole number of days, from 1 to 36,500')],
   [
-    /segment\.fields\./,
+    /(inactive|joinedWithin)Days$/,
+    say('Нужно целое число дней, от 1 до 36 500', 'Give a whole number of days, from 1 to 36,500'),
+  ],
+  [
+    /(segment|anyOf\.\d+)\.fields\./,
     say(
       'В условии по полю нужны значения, или границы по порядку: числа либо даты вида 31.12.2026',
       'A field’s condition needs values, or bounds in order: numbers, or dates such as 2026-12-31',

@@ -48,6 +48,7 @@ export type Category = Broadcast['category'];
 export const categories: readonly Category[] = ['marketing', 'urgent', 'digest', 'report'];
 export type Audience = Broadcast['audience'];
 export type Segment = NonNullable<Audience['segment']>;
+export type SavedSegment = Item<'GET /segments'>;
 export type Condition = NonNullable<Segment['fields']>[string];
 export type Stats = Broadcast['stats'];
 export type Amendment = NonNullable<Broadcast['recall']>;

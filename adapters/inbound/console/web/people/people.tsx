@@ -3,6 +3,7 @@ import { apiUrl } from '../lib/api.js';
 import { may } from '../lib/rights.js';
 import type { Route } from '../lib/route.js';
 import { say } from '../lib/words.js';
+import { SavedSegments } from '../segments/saved.js';
 import { NotForYou, Screen, Tabs } from '../ui/layout.js';
 import { Fields } from './fields.js';
 import { Import } from './import.js';
@@ -40,6 +41,7 @@ export function People({ parts: [, tab, id], query }: Route): VNode {
         tabs={[
           ['#/people', say('Поиск', 'Search')],
           ['#/people/lists', say('Списки', 'Lists')],
+          ['#/people/segments', say('Сегменты', 'Segments')],
           ['#/people/fields', say('Поля', 'Fields')],
           ['#/people/sources', say('Источники', 'Sources')],
           ['#/people/structures', say('Структуры', 'Structures')],
@@ -47,6 +49,8 @@ export function People({ parts: [, tab, id], query }: Route): VNode {
       />
       {tab === 'lists' ? (
         <Lists />
+      ) : tab === 'segments' ? (
+        <SavedSegments />
       ) : tab === 'fields' ? (
         <Fields />
       ) : tab === 'sources' ? (

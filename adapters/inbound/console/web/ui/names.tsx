@@ -4,6 +4,7 @@ import { path, post } from '../lib/api.js';
 import { describeAudience, nameOf, titleOf } from '../lib/labels.js';
 import type { Audience, Chat, Content, List, Page, Subscriber } from '../lib/types.js';
 import { useGet, useLoad } from '../lib/use-load.js';
+import { isBlank, SegmentName } from '../segments/describe.js';
 
 // Names for answers that hold only an id. The id stands in while a name loads, or when there is none.
 
@@ -34,7 +35,15 @@ export function useListTitles(): (key: string) => string {
 }
 
 export const AudienceName = ({ of }: { of: Audience }): VNode => (
-  <>{describeAudience(of, usePersonName(of.leaderId), useListTitles())}</>
+  <>
+    {describeAudience({ ...of, segment: undefined }, usePersonName(of.leaderId), useListTitles())}
+    {of.segment && !isBlank(of.segment) && (
+      <>
+        {' · '}
+        <SegmentName of={of.segment} />
+      </>
+    )}
+  </>
 );
 
 export function useChats(): { chats: Chat[]; nameOfChat: (chatId: number | string) => string } {
