@@ -27,6 +27,7 @@ const features = [
   'notices',
   'webhooks',
   'reports',
+  'audit',
   'operations',
 ];
 const core = '^(?:domain|projections|application)';

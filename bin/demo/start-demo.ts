@@ -12,6 +12,7 @@ import { operator } from '../../domain/access/actor.js';
 import { startService } from '../modules/service.js';
 import { ConsoleLinks, processRoles } from '../modules/tokens.js';
 import { type Environment, parseSettings } from '../settings/settings.js';
+import { addColleague } from './colleague.js';
 import { startDealScene } from './deal.js';
 import { readersCsv, recordHistory } from './history.js';
 import { startInboxScene } from './inbox.js';
@@ -68,7 +69,9 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
   const sceneLinks = scenes.map(({ link }) => link);
   // The console signs in with the token after the #, which a browser never sends.
   const consoleLink = { title: 'Console', url: `http://127.0.0.1:${port}/#token=${encodeURIComponent(apiToken)}` };
-  const sandbox = await startSandbox({ latencyMs: 60, page: pageOf([consoleLink, ...sceneLinks]) });
+  const setupToken = randomBytes(32).toString('base64url');
+  const editorLink = { title: 'Console as an editor', url: `http://127.0.0.1:${port}/#setup=${setupToken}` };
+  const sandbox = await startSandbox({ latencyMs: 60, page: pageOf([consoleLink, editorLink, ...sceneLinks]) });
   onStop(() => sandbox.close());
 
   const settings = parseSettings({
@@ -97,6 +100,7 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
     const imported = await importSubscribers(service.app, operator, csv, { timezone: settings.timezone });
     if (!imported.ok) throw new Error(imported.refusal.message);
   }
+  await addColleague(service.app, setupToken);
   meetTheBot(sandbox);
   for (const scene of scenes) await scene.begin(service, apiToken);
   return sandbox.url;

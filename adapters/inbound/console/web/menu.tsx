@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { get } from './lib/api.js';
+import { may } from './lib/rights.js';
 import type { Answer } from './lib/types.js';
 import { useLoad } from './lib/use-load.js';
 import { say } from './lib/words.js';
@@ -12,7 +13,9 @@ export function Menu({ current }: { current: string }): VNode {
   const [open, setOpen] = useState(false);
   useEffect(() => setOpen(false), [current]);
   const isCurrent = ({ name }: Section): boolean => name === current;
-  const shown = sections.filter((section) => !section.needs || inUse?.[section.needs] === true || isCurrent(section));
+  const shown = sections
+    .filter(({ right }) => may(right))
+    .filter((section) => !section.needs || inUse?.[section.needs] === true || isCurrent(section));
   return (
     <nav class="menu" aria-label={say('Разделы', 'Sections')} data-open={open}>
       {groups.map((group) => (

@@ -1,9 +1,12 @@
 import type { VNode } from 'preact';
+import { AccessScreen } from './access/access.js';
+import { AuditScreen } from './audit/audit.js';
 import { BroadcastScreen } from './broadcasts/broadcast.js';
 import { BroadcastList } from './broadcasts/list.js';
 import { Compose } from './compose/compose.js';
 import { Deals } from './deals/deals.js';
 import { Inbox } from './inbox/inbox.js';
+import type { Action } from './lib/rights.js';
 import type { Route } from './lib/route.js';
 import type { Answer } from './lib/types.js';
 import { say } from './lib/words.js';
@@ -22,6 +25,8 @@ export interface Section {
   name: string;
   title: string;
   group: (typeof groups)[number];
+  /** Without it, the menu leaves it out and its address does not open it. */
+  right: Action;
   /** A path in a box of 24 by 24. */
   icon: string;
   /** It has a place in a phone's bar, which holds four. The others are behind "More". */
@@ -36,6 +41,7 @@ export const sections: Section[] = [
     name: '',
     title: say('Обзор', 'Overview'),
     group: 'daily',
+    right: 'see the overview',
     icon: 'M3 12h4l3-7 4 14 3-7h4',
     inBar: true,
     show: () => <OverviewScreen />,
@@ -44,6 +50,7 @@ export const sections: Section[] = [
     name: 'compose',
     title: say('Написать', 'Compose'),
     group: 'daily',
+    right: 'write to a structure',
     icon: 'M4 20l1-5L16 4l4 4L9 19zM14 6l4 4',
     inBar: true,
     show: ({ parts: [, id] }) => <Compose id={id} />,
@@ -52,6 +59,7 @@ export const sections: Section[] = [
     name: 'inbox',
     title: say('Входящие', 'Inbox'),
     group: 'daily',
+    right: 'read conversations',
     icon: 'M3 13l3-8h12l3 8v6H3zM3 13h5l2 3h4l2-3h5',
     show: (route) => <Inbox {...route} />,
   },
@@ -59,6 +67,7 @@ export const sections: Section[] = [
     name: 'broadcasts',
     title: say('Рассылки', 'Broadcasts'),
     group: 'sending',
+    right: 'see every broadcast',
     icon: 'M21 3 3 10l7 4 4 7zM10 14l5-5',
     inBar: true,
     show: ({ parts: [, id], query }) => (id ? <BroadcastScreen id={id} filter={query.show} /> : <BroadcastList />),
@@ -67,6 +76,7 @@ export const sections: Section[] = [
     name: 'queue',
     title: say('Очередь', 'Queue'),
     group: 'sending',
+    right: 'see the queue',
     icon: 'M4 6h16v14H4zM4 11h16M8 3v5M16 3v5',
     show: (route) => <QueueSection {...route} />,
   },
@@ -74,6 +84,7 @@ export const sections: Section[] = [
     name: 'templates',
     title: say('Шаблоны', 'Templates'),
     group: 'sending',
+    right: 'manage templates',
     icon: 'M5 4h14v16H5zM5 9h14M9 13h6M9 16h4',
     show: (route) => <Templates {...route} />,
   },
@@ -81,6 +92,7 @@ export const sections: Section[] = [
     name: 'people',
     title: say('Люди', 'People'),
     group: 'audience',
+    right: 'list subscribers',
     icon: 'M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c1-7 15-7 16 0',
     inBar: true,
     show: (route) => <People {...route} />,
@@ -89,6 +101,7 @@ export const sections: Section[] = [
     name: 'deals',
     title: say('Сделки', 'Deals'),
     group: 'audience',
+    right: 'list deals',
     icon: 'M4 5h16v11H10l-6 5zM8 9h8M8 12h5',
     needs: 'deals',
     show: (route) => <Deals {...route} />,
@@ -97,6 +110,7 @@ export const sections: Section[] = [
     name: 'settings',
     title: say('Настройки', 'Settings'),
     group: 'setup',
+    right: 'see the overview',
     icon: 'M4 7h16M4 17h16M9 4v6M15 14v6',
     show: () => <Settings />,
   },
@@ -104,7 +118,24 @@ export const sections: Section[] = [
     name: 'webhooks',
     title: say('Вебхуки', 'Webhooks'),
     group: 'setup',
+    right: 'manage webhooks',
     icon: 'M4 12h11M11 8l4 4-4 4M15 4h5v16h-5',
     show: (route) => <Webhooks {...route} />,
+  },
+  {
+    name: 'access',
+    title: say('Пользователи и ключи', 'Users and keys'),
+    group: 'setup',
+    right: 'manage users',
+    icon: 'M4 15a4 4 0 1 0 8 0 4 4 0 1 0-8 0M11 12l9-8M16 8l3 3',
+    show: () => <AccessScreen />,
+  },
+  {
+    name: 'audit',
+    title: say('Журнал действий', 'Audit trail'),
+    group: 'setup',
+    right: 'read the audit trail',
+    icon: 'M6 3h12v18H6zM9 8h6M9 12h6M9 16h3',
+    show: (route) => <AuditScreen {...route} />,
   },
 ];

@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { Account } from './access/account.js';
 import { request } from './lib/api.js';
+import { may } from './lib/rights.js';
 import { type Route, useRoute } from './lib/route.js';
 import type { Session } from './lib/types.js';
 import { say } from './lib/words.js';
 import { Menu } from './menu.js';
 import { sections } from './sections.js';
 import { ActionButton } from './ui/buttons.js';
-import { Screen } from './ui/layout.js';
+import { NotForYou, Screen } from './ui/layout.js';
 import { WithListTitles } from './ui/names.js';
 import { Preferences } from './ui/preferences.js';
 import { Problem } from './ui/states.js';
@@ -19,7 +20,7 @@ function Guarded({ route }: { route: Route }): VNode {
   if (fault) return <Problem error={fault} retry={retry} />;
   const section = sections.find(({ name }) => name === route.parts[0]);
   if (!section) return <Screen title={say('Такой страницы нет', 'No such page')} />;
-  return section.show(route);
+  return may(section.right) ? section.show(route) : <NotForYou />;
 }
 
 export function Shell({ session: { links, user }, onSignedOut }: { session: Session; onSignedOut: () => void }): VNode {
