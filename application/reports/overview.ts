@@ -23,6 +23,7 @@ import { endpointViews } from '../webhooks/queries.js';
 import { sendersToShow } from './senders.js';
 
 export const decisionKinds = [
+  'broadcast-awaiting-approval',
   'broadcast-failed',
   'broadcast-paused',
   'sequence-stopped',
@@ -75,6 +76,7 @@ export async function readOverview(app: App, actor: Actor): Promise<Result<Overv
     }),
   );
   const decisions = await Promise.all([
+    stoppedBroadcasts(app, 'awaiting-approval'),
     stoppedBroadcasts(app, 'failed'),
     stoppedBroadcasts(app, 'paused'),
     stoppedSequences(app),
@@ -110,8 +112,8 @@ async function catchUpBriefly(app: App, group: Group): Promise<void> {
 const newest = <R extends Row>(app: App, collection: Collection<R>, where: Filter, orderBy: string): Promise<R[]> =>
   app.documents.find(collection, { where, orderBy, descending: true, limit: maxOfEachKind });
 
-async function stoppedBroadcasts(app: App, status: 'failed' | 'paused'): Promise<OpenDecision[]> {
-  const rows = await newest(app, broadcasts, [{ field: 'status', eq: status }], 'createdKey');
+async function stoppedBroadcasts(app: App, status: 'awaiting-approval' | 'failed' | 'paused'): Promise<OpenDecision[]> {
+  const rows = await newest(app, broadcasts, [{ field: 'shownStatus', eq: status }], 'createdKey');
   const views = await Promise.all(rows.map((row) => countedView(app, row.id, row)));
   return views.map(({ id, stats, cause }) => ({
     kind: `broadcast-${status}`,

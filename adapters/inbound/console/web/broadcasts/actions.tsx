@@ -9,6 +9,7 @@ import { Move } from '../queue/move.js';
 import { ask } from '../ui/ask.js';
 import { ActionButton, ConfirmButton } from '../ui/buttons.js';
 import { leftCopies, Recall } from './amendments.js';
+import { Verdicts } from './approval.js';
 
 function OpenInCompose({ broadcast }: { broadcast: Broadcast }): VNode {
   const zone = useZone();
@@ -61,10 +62,13 @@ export function BroadcastActions({ broadcast }: { broadcast: Broadcast }): VNode
   const route = path`/broadcasts/${id}`;
   const act = (action: string) => (key: string) => post(`${route}/${action}`, undefined, key);
   const stopped = status === 'paused' || status === 'failed';
-  const waiting = stopped || status === 'scheduled';
+  // While a correction awaits approval, the status does not tell that the broadcast itself has ended.
+  const isHeldBack = status === 'rejected' || (status === 'awaiting-approval' && !broadcast.approval?.correction);
+  const waiting = stopped || status === 'scheduled' || isHeldBack;
   const amendable = channel === 'telegram' && stats.sent > 0 && (!recall || leftCopies(recall));
   return (
     <>
+      <Verdicts broadcast={broadcast} />
       {(status === 'sending' || status === 'scheduled' || stopped) && (
         <ActionButton
           label={stopped ? say('Продолжить', 'Resume') : say('Пауза', 'Pause')}
@@ -79,7 +83,7 @@ export function BroadcastActions({ broadcast }: { broadcast: Broadcast }): VNode
       )}
       {amendable && <Recall route={route} again={recall !== null} />}
       <OpenInCompose broadcast={broadcast} />
-      {status !== 'done' && status !== 'cancelled' && (
+      {(status === 'sending' || !broadcast.finishedAt) && (
         <ConfirmButton
           label={say('Отменить', 'Cancel')}
           verb={say('Отменить рассылку', 'Cancel the broadcast')}

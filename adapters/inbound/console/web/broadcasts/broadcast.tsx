@@ -17,6 +17,7 @@ import { senderLabel } from '../ui/senders.js';
 import { Loaded } from '../ui/states.js';
 import { BroadcastActions } from './actions.js';
 import { Amendments, Standing } from './amendments.js';
+import { Approval, fileUrlIn } from './approval.js';
 import { DeadRuns } from './dead-runs.js';
 import { History } from './history.js';
 import { Ledger, responsesTo } from './ledger.js';
@@ -63,7 +64,7 @@ function Message({ broadcast }: { broadcast: Broadcast }): VNode {
       {channel === 'email' ? (
         <Loaded from={mail}>{(found) => <EmailMessage {...found} />}</Loaded>
       ) : (
-        <TelegramMessage content={content} />
+        <TelegramMessage content={content} fileUrl={fileUrlIn(broadcast)} />
       )}
       {channel === 'email' && JSON.stringify(content).includes('{{') && (
         <small class="muted">{say('Показано без полей получателя.', 'Shown without a recipient’s own fields.')}</small>
@@ -114,6 +115,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
               <ChannelTrouble channel={channel} sender={broadcast.sender} />
             )}
             <WaitingNote of={broadcast.waiting} />
+            <Approval broadcast={broadcast} />
             {startedAt && <Progress broadcast={broadcast} />}
             {channel === 'email' && startedAt && <DeadRuns route={route} everyMs={everyMs} />}
             <Amendments route={route} of={broadcast} />
@@ -132,9 +134,11 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
                 {may('see who got a broadcast') && <Ledger key={filter} broadcast={broadcast} everyMs={everyMs} />}
               </>
             ) : (
-              <div class="columns">
-                <Message broadcast={broadcast} />
-              </div>
+              status !== 'awaiting-approval' && (
+                <div class="columns">
+                  <Message broadcast={broadcast} />
+                </div>
+              )
             )}
             <History of={broadcast} />
           </Screen>

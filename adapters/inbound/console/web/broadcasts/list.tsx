@@ -14,6 +14,7 @@ import { senderLabel } from '../ui/senders.js';
 import { Table } from '../ui/table.js';
 import { showLocalTime } from './waits.js';
 import { amendedCount, Standing } from './amendments.js';
+import { AuthorFilter } from './author-filter.js';
 import { Duplicates } from './duplicates.js';
 
 function Counts({ of }: { of: Broadcast }): VNode {
@@ -54,6 +55,7 @@ export const BroadcastTable = ({ broadcasts }: { broadcasts: Broadcast[] }): VNo
 
 export function BroadcastList(): VNode {
   const [status, setStatus] = useFilter('status');
+  const [authorId, setAuthorId] = useFilter('authorId');
   return (
     <Screen
       title={say('Рассылки', 'Broadcasts')}
@@ -73,12 +75,23 @@ export function BroadcastList(): VNode {
             onChange={setStatus}
             options={[
               ['', say('Любой', 'Any')],
-              ...optionsOf(['draft', 'scheduled', 'sending', 'paused', 'done', 'cancelled', 'failed']),
+              ...optionsOf([
+                'draft',
+                'awaiting-approval',
+                'scheduled',
+                'sending',
+                'paused',
+                'done',
+                'cancelled',
+                'rejected',
+                'failed',
+              ]),
             ]}
           />
+          <AuthorFilter value={authorId} onChange={setAuthorId} />
         </div>
         <Paged<Broadcast>
-          route={withQuery('/broadcasts', { status })}
+          route={withQuery('/broadcasts', { status, authorId })}
           everyMs={3000}
           empty={say('Таких рассылок пока нет.', 'No such broadcasts yet.')}
         >

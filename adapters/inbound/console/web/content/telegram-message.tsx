@@ -5,6 +5,7 @@ import { label } from '../lib/labels.js';
 import type { Button, Content, Media, Poll } from '../lib/types.js';
 import { say } from '../lib/words.js';
 import { nest, type Piece } from './entities.js';
+import { TelegramFile } from './telegram-file.js';
 
 /** What Telegram makes a link of by itself. */
 const selfLinking = /(https?:\/\/\S*[^\s.,:;!?)]|(?<!\S)[@#]\p{L}[\p{L}\d_]*)/u;
@@ -66,9 +67,12 @@ const PollCopy = ({ question, options, multiple }: Poll): VNode => (
 export function TelegramMessage({
   content,
   unsubscribeLabel,
+  fileUrl,
 }: {
   content: Content;
   unsubscribeLabel?: string | null;
+  /** Where a file that Telegram holds can be fetched. */
+  fileUrl?: (fileId: string) => string;
 }): VNode {
   const { text, media = [], captionAbove, poll, buttons = [] } = content;
   const words = text && (
@@ -84,9 +88,13 @@ export function TelegramMessage({
           {captionAbove && words}
           {media.length > 0 && (
             <div class="album">
-              {media.map((item, place) => (
-                <Attachment key={`${place}${item.assetId ?? ''}`} {...item} />
-              ))}
+              {media.map((item, place) =>
+                item.fileId && fileUrl ? (
+                  <TelegramFile key={item.fileId} media={item} src={fileUrl(item.fileId)} />
+                ) : (
+                  <Attachment key={`${place}${item.assetId ?? ''}`} {...item} />
+                ),
+              )}
             </div>
           )}
           {!captionAbove && words}

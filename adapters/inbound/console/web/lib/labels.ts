@@ -9,6 +9,8 @@ const labels: Partial<Record<string, string>> = {
   digest: say('Дайджест', 'Digest'),
   report: say('Отчёт', 'Report'),
   draft: say('Черновик', 'Draft'),
+  'awaiting-approval': say('На согласовании', 'Awaiting approval'),
+  rejected: say('Отклонено', 'Rejected'),
   scheduled: say('Запланировано', 'Scheduled'),
   sending: say('Отправляется', 'Sending'),
   paused: say('На паузе', 'Paused'),

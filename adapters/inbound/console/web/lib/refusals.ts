@@ -103,6 +103,22 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
   'broadcast-done': say('Рассылка уже закончилась', 'The broadcast has ended'),
   'broadcast-cancelled': say('Рассылка уже отменена', 'The broadcast has been cancelled'),
   'broadcast-recalled': say('Эта рассылка отозвана', 'This broadcast was recalled'),
+  'already-approved': say('Её уже одобрили', 'It has been approved already'),
+  'already-rejected': say('Её уже отклонили', 'It has been rejected already'),
+  'reason-invalid': ({ limit = '' }) =>
+    say(`Напишите причину, до ${limit} знаков`, `Give a reason of up to ${limit} characters`),
+  'correction-awaiting-approval': say(
+    'Сначала одобрите или отклоните исправление',
+    'Its correction must be approved or rejected first',
+  ),
+  'author-suspended': say(
+    'Автор отстранён. Восстановите его в разделе «Лидеры»',
+    'Its author is suspended. Reinstate them under Leaders',
+  ),
+  'placeholder-not-name': say(
+    'Здесь можно подставить только {{name}} или {{name|друг}}',
+    'The only placeholder here is {{name}}, or {{name|friend}}',
+  ),
   'broadcast-not-draft': movedOn,
   'recipient-not-unknown': say('По этому получателю уже всё решено', 'This recipient has been settled already'),
   'recipient-not-found': say('Этого человека нет среди получателей', 'This person is not among the recipients'),

@@ -10,6 +10,8 @@ import { Empty } from '../ui/states.js';
 function explain({ kind, id, count }: Decision): [words: string, href: string] {
   const [broadcast, post] = [path`#/broadcasts/${id ?? ''}`, path`#/queue/post/${id ?? ''}`];
   switch (kind) {
+    case 'broadcast-awaiting-approval':
+      return [say('Рассылка лидера ждёт согласования', 'A leader’s broadcast awaits approval'), broadcast];
     case 'broadcast-failed':
       return [say('Рассылка остановлена ошибкой', 'A broadcast has stopped on an error'), broadcast];
     case 'broadcast-paused':

@@ -11,7 +11,7 @@ import { SelectField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
 import { PersonPicker } from '../ui/person-picker.js';
 
-function MoveTeam({ from, size, onClose }: { from: string; size: number; onClose: () => void }): VNode {
+export function MoveTeam({ from, size, onClose }: { from: string; size: number; onClose: () => void }): VNode {
   const [whither, setWhither] = useState<'leader' | 'nobody'>('leader');
   const [leaderId, setLeaderId] = useState('');
   const to = whither === 'leader' ? leaderId : null;
@@ -34,6 +34,14 @@ function MoveTeam({ from, size, onClose }: { from: string; size: number; onClose
       />
       {to !== null && (
         <PersonPicker label={say('Новый лидер', 'The new leader')} role="leader" value={to} onChange={setLeaderId} />
+      )}
+      {to !== null && (
+        <p class="muted">
+          {say(
+            'Они получат и рассылки нового лидера, которые ещё не закончились. Одобренные из них придётся одобрить заново.',
+            'They also get the new leader’s unfinished broadcasts. Any of those that were approved need approval again.',
+          )}
+        </p>
       )}
     </Dialog>
   );

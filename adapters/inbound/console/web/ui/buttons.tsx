@@ -23,18 +23,20 @@ export function ActionButton({ label, work, primary }: { label: string; work: Wo
 export function Opener({
   label,
   offered = true,
+  primary,
   children,
 }: {
   label: string;
   /** False hides the button, but leaves an open dialog and the work in it. Use it in place of a condition outside. */
   offered?: boolean;
+  primary?: boolean;
   children: (close: () => void) => ComponentChildren;
 }): VNode {
   const [open, setOpen] = useState(false);
   return (
     <>
       {offered && (
-        <button type="button" onClick={() => setOpen(true)}>
+        <button type="button" class={primary ? 'primary' : undefined} onClick={() => setOpen(true)}>
           {label}
         </button>
       )}

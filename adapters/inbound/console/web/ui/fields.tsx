@@ -81,6 +81,14 @@ export const TextArea = ({ value, onChange, rows = 3, ...field }: Valued<string>
   </Field>
 );
 
+export const LinesField = ({ value, onChange, ...field }: Valued<string>): VNode => (
+  <Field {...field}>
+    {(wiring) => (
+      <textarea {...wiring} rows={3} value={value} onInput={(event) => onChange(event.currentTarget.value)} />
+    )}
+  </Field>
+);
+
 export const NumberField = ({ value, onChange, ...field }: Valued<number | undefined>): VNode => (
   <Field {...field}>
     {(wiring) => (

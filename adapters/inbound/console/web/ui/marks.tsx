@@ -9,8 +9,19 @@ import { percent, say } from '../lib/words.js';
 const tones = {
   good: ['delivered', 'working', 'done', 'sent', 'published', 'ready', 'active', 'replayed', 'completed'],
   live: ['sending', 'publishing', 'running', 'scheduled'],
-  warn: ['slow', 'held', 'paused', 'unknown', 'waiting', 'undriven', 'stalled', 'unconfirmed', 'open'],
-  bad: ['failing', 'gone', 'failed', 'stopped', 'down', 'bounced', 'overdue'],
+  warn: [
+    'awaiting-approval',
+    'slow',
+    'held',
+    'paused',
+    'unknown',
+    'waiting',
+    'undriven',
+    'stalled',
+    'unconfirmed',
+    'open',
+  ],
+  bad: ['rejected', 'failing', 'gone', 'failed', 'stopped', 'down', 'bounced', 'overdue'],
 };
 
 export function Status({ of }: { of: string }): VNode {

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { approveBroadcast, maxReasonLength, rejectBroadcast } from '../../../../../application/broadcasts/approval.js';
-import { route, type Route } from '../../frame/route.js';
+import { readBroadcastFile } from '../../../../../application/broadcasts/files.js';
+import type { Actor } from '../../../../../domain/access/actor.js';
+import { paramOf, rawRoute, route, type Route } from '../../frame/route.js';
 import { identifier, showing } from '../../frame/schemas.js';
+import { sendBotFile } from '../content/bot-files.js';
 import { broadcastAnswer, showBroadcast } from './schemas.js';
 
 const params = z.object({ id: identifier });
@@ -30,5 +33,17 @@ export const approvalRoutes = (): Route[] => [
     answer: broadcastAnswer,
     handle: async ({ app, actor, params: { id }, body, seen }) =>
       shown(await rejectBroadcast(app, actor, id, body.reason, { seen })),
+  }),
+  rawRoute({
+    method: 'GET',
+    path: '/broadcasts/{id}/files/{fileId}',
+    summary: "Fetch from Telegram a photo or other file of a leader's broadcast",
+    right: 'see a broadcast',
+    params: params.extend({ fileId: z.string() }),
+    produces: 'application/octet-stream',
+    async serve({ app, actor, request, response }) {
+      const [id, fileId] = [paramOf(request, 'id'), paramOf(request, 'fileId')];
+      sendBotFile(response, await readBroadcastFile(app, actor as Actor, id, fileId));
+    },
   }),
 ];
