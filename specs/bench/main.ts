@@ -20,6 +20,7 @@ const benchmarks: Record<string, () => Promise<void>> = {
   idle: from('./idle.js'),
   waiting: waitingJobs,
   queued: queuedMessages,
+  single: from('./single.js'),
   'sequence-waiting': waitingPeople,
   'sequence-pace': dueTogether,
   'sequence-trigger': firstMessage,

@@ -92,7 +92,7 @@ export async function noLimit() {
     if (own.length === 0) continue;
     const ratios = own.map(({ pace }, run) => pace / bare[run].pace);
     const said = `${spread(ratios, 2)} times bare`;
-    const goal = stack === 'SQLite' ? target(`${said}; 0.7`, median(ratios) >= 0.7) : said;
+    const goal = stack === 'SQLite' ? target(`${said}; 1.0`, median(ratios) >= 1) : said;
     rows.push(row(`Bare telegraf, no ledger, ${people} people`, bare), row(`Vestnik, ${stack}`, own, goal));
   }
   table(head, rows);

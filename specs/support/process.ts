@@ -8,11 +8,18 @@ import { until } from './until.js';
 /** The build, as users run it: `npm test` makes it first. */
 const program = process.env.VESTNIK_BIN ?? fileURLToPath(new URL('../../dist/bin/vestnik.js', import.meta.url));
 
+/** A folder for the CPU profile of each thread, which a process writes as it stops. */
+const profiles = process.env.VESTNIK_PROFILES;
+const nodeFlags = profiles ? ['--cpu-prof', '--cpu-prof-dir', profiles] : [];
+
 type Env = Record<string, string | undefined>;
 
 /** Nothing of the caller's environment or `.env` reaches the child, so it can never see a real token or store. */
 export function spawnVestnik(args: string[], env: Env, input?: string | Buffer) {
-  const child = spawn(process.execPath, [program, ...args], { cwd: env.VESTNIK_DATA_DIR ?? tmpdir(), env });
+  const child = spawn(process.execPath, [...nodeFlags, program, ...args], {
+    cwd: env.VESTNIK_DATA_DIR ?? tmpdir(),
+    env,
+  });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
