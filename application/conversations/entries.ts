@@ -1,6 +1,6 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import type { TelegramContent } from '../../domain/content/telegram-content.js';
+import { isUploaded, type TelegramContent } from '../../domain/content/telegram-content.js';
 import type { Author } from '../../domain/kernel/envelope.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { defaultSender } from '../../domain/kernel/sender.js';
@@ -8,6 +8,7 @@ import { entries, type EntryRow } from '../../projections/conversations/entries.
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { findAll, findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { messages } from '../../projections/messages/messages.js';
+import { assetReader } from '../content/assets.js';
 import { messageView, type MessageView } from '../messages/queries.js';
 import type { App } from '../runtime/app.js';
 import { findSender } from '../runtime/senders.js';
@@ -78,14 +79,22 @@ export async function wholeConversation(app: App, ids: readonly string[]): Promi
   return all;
 }
 
-/** The file of an entry. It is fetched from Telegram each time, and never stored here. */
-export async function readEntryFile(app: App, actor: Actor, subscriberId: string, id: string): Promise<Result<Buffer>> {
+/** The file at that place among an entry's media. One that Telegram holds is fetched each time, and never stored here. */
+export async function readEntryFile(
+  app: App,
+  actor: Actor,
+  subscriberId: string,
+  id: string,
+  place: number,
+): Promise<Result<Buffer>> {
   if (!may(actor, 'read the inbox')) return forbidden('read the inbox');
   const found = await partsOf(app, subscriberId);
   if (!found.ok) return found;
   const row = await app.documents.get(entries, id);
   const [entry] = row && idsIn(found.value.person).includes(row.subscriberId) ? await entriesFrom(app, [row]) : [];
-  const [media] = entry?.content.media ?? [];
+  const media = entry?.content.media?.[place];
+  const uploaded = media && isUploaded(media) ? await assetReader(app)(media.assetId) : undefined;
+  if (uploaded) return ok(uploaded.bytes);
   if (!entry || !media || !('fileId' in media)) return refuse('not-found', 'file-not-found', 'There is no such file');
   const fetched = await findSender(app, 'telegram', entry.sender)?.download?.(media.fileId);
   if (fetched?.kind === 'found') return ok(fetched.value);

@@ -1,6 +1,6 @@
 import { asset, type AssetEvent, eraseAsset } from '../../domain/content/asset.js';
 import { type Aggregate, type Decision, type DomainEvent, streamOf } from '../../domain/kernel/aggregate.js';
-import { erase, message } from '../../domain/messages/message.js';
+import { assetIdsIn, erase, message } from '../../domain/messages/message.js';
 import { findAll, hasAny } from '../../projections/kernel/page.js';
 import { type MessageRow, messages } from '../../projections/messages/messages.js';
 import { extendErasure } from '../people/erasure.js';
@@ -9,9 +9,9 @@ import { execute } from '../runtime/streams.js';
 
 const messagesAtOnce = 200;
 
-type Erasable = Pick<MessageRow, 'id' | 'attachments'>;
+type Erasable = Pick<MessageRow, 'id' | 'content' | 'attachments'>;
 
-/** A single message's text, data and private attachments are about its person, so they go with them. */
+/** A single message's text, data and private files are about its person, so they go with them. */
 export const eraseMessagesTo: Eraser = async (app, subscriberId) => {
   await app.readModels.catchUp();
   const theirs = { where: [{ field: 'subscriberId', eq: subscriberId }], orderBy: 'createdKey' } as const;
@@ -31,9 +31,9 @@ export async function eraseMessages(app: App, subscriberId: string, rows: readon
   await Promise.all(ids.map((id) => cut(app, message, id, erase)));
 }
 
-/** The private files among the attachments that went to nobody else. One that a crash left half erased counts too. */
+/** The private files in these messages that went to nobody else. One that a crash left half erased counts too. */
 async function ownFiles({ documents, log }: App, subscriberId: string, rows: readonly Erasable[]): Promise<string[]> {
-  const ids = [...new Set(rows.flatMap(({ attachments = [] }) => attachments.map(({ assetId }) => assetId)))];
+  const ids = [...new Set(rows.flatMap(assetIdsIn))];
   const own: string[] = [];
   for (const id of ids) {
     const where = [

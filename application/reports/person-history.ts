@@ -33,7 +33,9 @@ const walkStep = 250;
 export const maxWalked = 5000;
 
 function summaryOf(content: Content): string {
-  const text = (isMail(content) ? content.subject : (content.text ?? '')).replace(/\s+/g, ' ').trim();
+  const text = (isMail(content) ? content.subject : (content.poll?.question ?? content.text ?? ''))
+    .replace(/\s+/g, ' ')
+    .trim();
   const characters = Array.from(text);
   return characters.length > summaryLength ? `${characters.slice(0, summaryLength - 1).join('')}…` : text;
 }

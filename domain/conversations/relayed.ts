@@ -9,7 +9,10 @@ export function relayed(content: TelegramContent, heading: string): TelegramCont
   const { text = '', entities = [], media } = content;
   if (!takesText(content)) return { media };
   const before = text === '' ? heading : `${heading}\n\n`;
-  const moved = entities.map((entity) => ({ ...entity, offset: entity.offset + before.length }));
+  // Telegram may refuse to mention someone whom the bot has never met.
+  const moved = entities
+    .filter(({ type }) => type !== 'text_mention')
+    .map((entity) => ({ ...entity, offset: entity.offset + before.length }));
   const choices: TelegramContent[] = [
     { text: before + text, entities: [{ type: 'bold', offset: 0, length: heading.length }, ...moved], media },
     { text: before + text, media },

@@ -1,7 +1,7 @@
 import type { Attachment } from '../content/asset.js';
 import { type Content, isMail } from '../content/mail-content.js';
 import type { MessageData } from '../content/message-data.js';
-import type { Manner } from '../content/telegram-content.js';
+import { isUploaded, type Manner } from '../content/telegram-content.js';
 import type { OnUnknown } from '../delivery/delivery.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import type { ChannelName } from '../kernel/channel.js';
@@ -18,6 +18,12 @@ export interface MessageBody extends Manner {
   data?: MessageData;
   /** Only a mail has them. */
   attachments?: Attachment[];
+}
+
+/** The uploaded files that it holds, as a mail's attachments or as Telegram's media. */
+export function assetIdsIn({ content, attachments = [] }: Pick<MessageBody, 'content' | 'attachments'>): string[] {
+  const media = isMail(content) ? [] : (content.media ?? []).filter(isUploaded);
+  return [...new Set([...attachments, ...media].map(({ assetId }) => assetId))];
 }
 
 export type MessageSpec = MessageBody & {

@@ -52,9 +52,9 @@ describe('conversations', function () {
         ],
       );
       assert.equal(reader.fromBot().filter(({ text }) => text?.includes('получено')).length, 1);
-      assert.equal((await service.ok('GET', `/broadcasts/${second}/statistics`)).totals.replied, 1);
-      assert.match(await service.ok('GET', `/conversations/p-101/files/${items[1].id}`), /^RIFF/);
-      assert.equal((await service.api('GET', `/conversations/lead-100/files/${items[1].id}`)).status, 404);
+      assert.equal((await service.ok('GET', `/broadcasts/${second}`)).replied, 1);
+      assert.match(await service.ok('GET', `/conversations/p-101/files/${items[1].id}/0`), /^RIFF/);
+      assert.equal((await service.api('GET', `/conversations/lead-100/files/${items[1].id}/0`)).status, 404);
       assert.deepEqual((await service.ok('GET', '/subscribers/p-101/data')).conversation, items);
     },
 
@@ -154,6 +154,21 @@ describe('conversations', function () {
       assert.ok(leader.fromBot().length < 15, 'it did not wait behind the whole flood');
       await flooder.send('стоп', /отписаны/);
       assert.equal((await thread(service, 'p-701')).length, 20);
+    },
+
+    async "erases an answer's private file with the person, and keeps the broadcast's count"() {
+      const { leaderId } = await structure(service, 1000);
+      const id = await broadcast(service, leaderId, 'Цены');
+      await chatWith(sandbox, 1001).send('Пришлите договор', /получено/);
+      const { id: assetId } = await service.ok('POST', '/assets?private=true', 'Their contract', {
+        'content-type': 'application/octet-stream',
+      });
+      const content = { media: [{ type: 'document', assetId }] };
+      const sent = await service.ok('POST', '/conversations/p-1001/reply', { content });
+      assert.equal(await service.ok('GET', `/conversations/p-1001/files/${sent.id}/0`), 'Their contract');
+      await service.ok('POST', '/subscribers/p-1001/erase');
+      assert.equal((await service.app.log.last(`asset-${assetId}`))?.event.type, 'AssetErased');
+      assert.equal((await service.ok('GET', `/broadcasts/${id}`)).replied, 1);
     },
 
     async 'makes one conversation of two when people are merged'() {

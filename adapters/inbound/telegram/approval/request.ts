@@ -15,7 +15,8 @@ export const rejectData = 'vestnik:reject:';
 
 /** One copy shows one side of a placeholder, and a fallback may say anything. */
 function placeholdersLine({ content }: ApprovalRequest, say: Say): string | false {
-  const texts = [content.text ?? '', ...(content.buttons ?? []).flat().map(({ text }) => text)];
+  const { text: body = '', poll, buttons = [] } = content;
+  const texts = [body, poll?.question ?? '', ...(poll?.options ?? []), ...buttons.flat().map(({ text }) => text)];
   const written = new Set(texts.flatMap((text) => scan(text).map(({ start, end }) => text.slice(start, end))));
   return written.size > 0 && `${say('Подстановки', 'Placeholders')}: ${[...written].join(', ')}`;
 }

@@ -1,9 +1,9 @@
-import { post } from '../lib/api.js';
+import { post, withQuery } from '../lib/api.js';
 import type { Answer, Media } from '../lib/types.js';
 
-/** It needs no idempotency key: the same bytes get the same id. */
-export const uploadAsset = (file: File): Promise<Answer<'POST /assets'>> =>
-  post('/assets', file.slice(0, file.size, 'application/octet-stream'));
+/** It needs no idempotency key: the same bytes get the same id, unless they are private. */
+export const uploadAsset = (file: File, options: { private?: true } = {}): Promise<Answer<'POST /assets'>> =>
+  post(withQuery('/assets', options), file.slice(0, file.size, 'application/octet-stream'));
 
 const maxPhotoBytes = 10_000_000;
 
@@ -16,8 +16,8 @@ function mediaTypeOf({ type, size }: File): Media['type'] {
   return /^audio\/(mpeg|mp4|x-m4a)$/.test(type) ? 'audio' : 'document';
 }
 
-export async function uploadMedia(file: File): Promise<Media> {
-  const { id } = await uploadAsset(file);
+export async function uploadMedia(file: File, options?: { private: true }): Promise<Media> {
+  const { id } = await uploadAsset(file, options);
   // From the end, which keeps the extension.
   return { type: mediaTypeOf(file), assetId: id, fileName: file.name.replace(/["/\\]/g, '_').slice(-128) };
 }

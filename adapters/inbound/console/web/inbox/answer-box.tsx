@@ -68,7 +68,7 @@ export function AnswerBox({ subscriberId, onSent }: { subscriberId: string; onSe
           <FileButton
             label={say('Прикрепить файл', 'Attach a file')}
             busy={upload.busy}
-            onPick={([file]) => upload.run(async () => change({ media: [await uploadMedia(file)] }))}
+            onPick={([file]) => upload.run(async () => change({ media: [await uploadMedia(file, { private: true })] }))}
           />
         )}
         <Submit busy={sending.busy} disabled={isEmpty}>

@@ -42,8 +42,7 @@ export function EntryBubble({ subscriberId, entry, namesBroadcast }: Props): VNo
   const { id, direction, content, broadcastId, at, by, status, possibleDuplicate } = entry;
   const leaderName = usePersonName(by?.kind === 'subscriber' ? by.id : undefined);
   const media: Media[] = content.media ?? [];
-  const sourceOf = ({ assetId }: Media): string =>
-    assetId ? path`/assets/${assetId}` : apiUrl(path`/conversations/${subscriberId}/files/${id}`);
+  const sourceOf = (place: number): string => apiUrl(path`/conversations/${subscriberId}/files/${id}/${String(place)}`);
   const notes = [
     leaderName && `${label('leader')}: ${leaderName}`,
     status !== 'sent' && wordReason(entry),
@@ -61,7 +60,7 @@ export function EntryBubble({ subscriberId, entry, namesBroadcast }: Props): VNo
       )}
       <div class="bubble">
         {media.map((item, place) =>
-          item.url ? <p key={place}>📎 {item.url}</p> : <File key={place} media={item} src={sourceOf(item)} />,
+          item.url ? <p key={place}>📎 {item.url}</p> : <File key={place} media={item} src={sourceOf(place)} />,
         )}
         {content.text && (
           <p>

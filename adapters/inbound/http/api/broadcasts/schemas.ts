@@ -131,6 +131,7 @@ export const broadcastAnswer = z.object({
   createdBy: authorAnswer.optional(),
   stats: statsAnswer,
   waiting: waitingAnswer,
+  replied: count.describe('People who wrote to the bot in reply to it'),
   possibleDuplicates: count.describe('People who were sent it again after an attempt in doubt'),
   leftOut: z
     .partialRecord(reasonCode, count)
@@ -168,6 +169,7 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   approval: view.review ? showApproval(view.review) : null,
   stats: view.stats,
   waiting: showWaiting(view.waiting),
+  replied: view.tally?.replied ?? 0,
   possibleDuplicates: view.possibleDuplicates,
   leftOut: view.leftOut,
   unlisted: view.unlisted,

@@ -88,13 +88,14 @@ export const conversationRoutes = (): Route[] => [
   marking('reopen', 'Open a closed conversation again'),
   rawRoute({
     method: 'GET',
-    path: '/conversations/{subscriberId}/files/{id}',
-    summary: 'Fetch from Telegram the photo, voice or other file of one message in a conversation',
+    path: '/conversations/{subscriberId}/files/{id}/{place}',
+    summary: 'Fetch a photo, voice or other file of one message in a conversation, by its place among the media',
     right: 'read the inbox',
-    params: params.extend({ id: identifier }),
+    params: params.extend({ id: identifier, place: z.string().describe('From 0') }),
     produces: 'application/octet-stream',
     async serve({ app, actor, request, response }) {
-      const file = await readEntryFile(app, actor as Actor, paramOf(request, 'subscriberId'), paramOf(request, 'id'));
+      const param = (name: string): string => paramOf(request, name);
+      const file = await readEntryFile(app, actor as Actor, param('subscriberId'), param('id'), Number(param('place')));
       if (!file.ok) throw problemOf(file.refusal);
       // Anyone can send the bot a file, so the type comes from the bytes, and nothing in it may run as our page.
       const headers = { 'Content-Disposition': 'attachment', 'Content-Security-Policy': "sandbox; default-src 'none'" };
