@@ -8,6 +8,7 @@ import { type ProgressRow, progressRows } from '../../projections/notices/progre
 import { subscribers } from '../../projections/people/subscribers.js';
 import { failuresOf } from '../broadcasts/ledger-reports.js';
 import { type BroadcastView, countedViews } from '../broadcasts/queries.js';
+import { type Waiting, waitingIn, wavesLeft } from '../broadcasts/waves.js';
 import { asReader } from '../posts/editors.js';
 import type { App } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
@@ -25,6 +26,8 @@ export interface OpenProgress {
   revision: number;
   /** Nothing will change until someone acts on the subject. */
   atRest: boolean;
+  /** When a broadcast goes on, if all who are left wait for their morning or their local time. */
+  sleepsUntil?: number;
   /** Absent when the person cannot be written to. */
   reader?: { telegramId: number; language: string | null };
 }
@@ -57,17 +60,17 @@ async function describe(app: App, rows: ProgressRow[], bot: string): Promise<Ope
     app,
     [...states.values()].filter(({ sender }) => isSameSender(sender, bot)),
   );
-  const amendments = await documents.getMany(
+  const jobRows = await documents.getMany(
     jobs,
-    rows.flatMap(({ request }) => request?.job ?? []),
+    rows.map(({ id, request }) => request?.job ?? id),
   );
   const readerOf = (row: ProgressRow): string => row.request?.readerId ?? states.get(row.id)?.authorId ?? '';
   const readers = await documents.getMany(subscribers, rows.map(readerOf));
   const open: OpenProgress[] = [];
   for (const row of rows) {
     const { id, request } = row;
-    const [view, amendment] = [views.get(id), request && amendments.get(request.job)];
-    if (request && amendment?.lane !== laneOf('telegram', bot)) continue;
+    const [view, job] = [views.get(id), jobRows.get(request?.job ?? id)];
+    if (request && job?.lane !== laneOf('telegram', bot)) continue;
     const subject = request ? await viewAmendment(app, request.job) : view && (await reportOn(app, view));
     if (!subject) continue;
     const reader = readers.get(readerOf(row));
@@ -76,8 +79,9 @@ async function describe(app: App, rows: ProgressRow[], bot: string): Promise<Ope
       subject,
       revision: row.broadcastRevision,
       atRest:
-        (view?.inFlight ?? amendment?.counts.sending) === 0 &&
+        (view?.inFlight ?? job?.counts.sending) === 0 &&
         ('job' in subject ? subject.status !== 'running' : isWhole(subject)),
+      sleepsUntil: view?.status === 'sending' && job?.deferredUnder ? job.resumesAt : undefined,
       reader: reader && asReader(reader, bot),
     });
   }
@@ -95,6 +99,27 @@ const isWhole = ({ status, settling, stats, failures }: BroadcastReport): boolea
   status !== 'sending' &&
   !settling &&
   failures.reduce((sum, { count }) => sum + count, 0) === stats.failed + stats.skipped + stats.unknown;
+
+/**
+ * Gives a function that adds to the report of a sleeping broadcast who waits, and until when. Counting them may read a
+ * whole audience, so it is done once for each sleep.
+ */
+export function waitingReporter(app: App): (item: OpenProgress) => Promise<OpenProgress> {
+  const counted = new Map<string, { sleep: string; waiting: Waiting | null }>();
+  return async (item) => {
+    const { id, subject, sleepsUntil } = item;
+    if (sleepsUntil === undefined || 'job' in subject) {
+      counted.delete(id);
+      return item;
+    }
+    const { pending } = subject.stats;
+    const sleep = `${sleepsUntil} ${pending}`;
+    const known = counted.get(id);
+    const waiting = known?.sleep === sleep ? known.waiting : waitingIn(await wavesLeft(app, id, subject, pending));
+    counted.set(id, { sleep, waiting });
+    return { ...item, subject: { ...subject, waiting } };
+  };
+}
 
 /** Has a message show the progress of a recall or a correction to the person who has just asked for it. */
 export async function requestProgress(app: App, job: string, readerId: string): Promise<void> {

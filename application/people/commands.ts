@@ -41,7 +41,7 @@ export interface SubscriberInput extends Partial<Attributes> {
 type Answer = Promise<Result<SubscriberRow>>;
 
 /** Whatever else a person could set would move them into another audience, or make them a leader. */
-const ownKeys: readonly string[] = ['id', 'name', 'language', 'optinMarketing', 'consent', 'reconsent'];
+const ownKeys: readonly string[] = ['id', 'name', 'language', 'timezone', 'optinMarketing', 'consent', 'reconsent'];
 
 /** Creates or updates, by id or else by address. `newId` is for a newcomer without one, and makes a repeat harmless. */
 export async function saveSubscriber(

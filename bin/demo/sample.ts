@@ -12,7 +12,14 @@ const names = [
   'Лидия',
   'Максим',
 ];
-const cities = ['Казань', 'Москва', 'Самара', 'Тверь', ''];
+const zoneOfCity: Record<string, string> = {
+  Казань: 'Europe/Moscow',
+  Москва: 'Europe/Moscow',
+  Самара: 'Europe/Samara',
+  Владивосток: 'Asia/Vladivostok',
+};
+/** Those with no city have no zone either. */
+const cities = [...Object.keys(zoneOfCity), ''];
 const dayMs = 86_400_000;
 
 interface SamplePerson {
@@ -81,12 +88,13 @@ export function sampleCsv(now: number): string {
     new Date(now - person.idleDays * dayMs).toISOString(),
     person.consents ? 'yes' : 'no',
     person.city,
+    zoneOfCity[person.city] ?? '',
     `club_${person.telegramId}`,
     person.source,
     new Date(now - person.joinedDaysAgo * dayMs).toISOString(),
   ]);
   return [
-    'id,name,telegram_id,role,leader_id,funnel_stage,last_active_at,optin_marketing,city,vestnik_username,source,joined_at',
+    'id,name,telegram_id,role,leader_id,funnel_stage,last_active_at,optin_marketing,city,vestnik_timezone,vestnik_username,source,joined_at',
     ...rows,
   ].join('\n');
 }

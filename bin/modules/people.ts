@@ -7,6 +7,7 @@ import { sourcePolicyRoutes } from '../../adapters/inbound/http/api/people/sourc
 import { subscriberRoutes } from '../../adapters/inbound/http/api/people/subscribers.js';
 import { admin } from '../../adapters/inbound/telegram/screens/admin.js';
 import { consent } from '../../adapters/inbound/telegram/screens/consent.js';
+import { timezone } from '../../adapters/inbound/telegram/screens/timezone.js';
 import { runErasures } from '../../application/people/erasure.js';
 import { runMerges } from '../../application/people/merge.js';
 import { fieldProjection } from '../../projections/people/fields.js';
@@ -17,7 +18,7 @@ import { BotFeatures, Projections, Routes, Settings, Workers } from './tokens.js
 
 export const people = new ContainerModule(({ bind }) => {
   bind(Projections).toConstantValue([subscriberProjection, listProjection, fieldProjection, sourcePolicyProjection]);
-  bind(BotFeatures).toConstantValue([consent, admin]);
+  bind(BotFeatures).toConstantValue([consent, timezone, admin]);
   bind(Routes).toResolvedValue(importRoutes, [Settings]).whenNamed('api');
   bind(Routes).toResolvedValue(subscriberRoutes).whenNamed('api');
   bind(Routes).toResolvedValue(listRoutes, [Settings]).whenNamed('api');

@@ -2,7 +2,7 @@ import { isLimited, type Limits, quietUntil } from '../delivery/limits.js';
 import { instantOf, parseWall } from '../kernel/wall-clock.js';
 import type { BroadcastSpec } from './broadcast.js';
 
-type Times = Partial<Pick<BroadcastSpec, 'sendAt' | 'sendAtLocal'>>;
+export type Times = Partial<Pick<BroadcastSpec, 'sendAt' | 'sendAtLocal'>>;
 export type Timed = Times & Pick<BroadcastSpec, 'category'>;
 
 export const waitCodes = ['local-time', 'quiet-hours', 'frequency-cap'] as const;

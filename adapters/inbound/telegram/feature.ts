@@ -59,6 +59,8 @@ export interface Flow {
   steps: Step[];
   /** The content goes out as written, with no placeholders filled in. */
   verbatim?: true;
+  /** Its time may be read on each person's own clock. */
+  offersLocalTime?: true;
   /** Whether the person may go on; asked at every input. */
   admit: (visit: Visit, draft: Draft) => Promise<Result<unknown>>;
   /** Where the message goes, in a few lines. */

@@ -39,7 +39,7 @@ describe('people in the bot', () => {
       assert.deepEqual((await person(100)).consent, { marketing: false, urgent: true, digest: true, report: true });
       await anna.tap('consent:marketing:on', /Вы подписаны/);
       assert.equal((await person(100)).consent.marketing, true);
-      assert.deepEqual(dataOf(await anna.send('/start', /Меню/)), ['consent:show']);
+      assert.deepEqual(dataOf(await anna.send('/start', /Меню/)), ['consent:show', 'vestnik:zone']);
     },
 
     async 'join a structure by its invite link, unless they have a leader'() {

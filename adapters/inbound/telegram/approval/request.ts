@@ -6,7 +6,7 @@ import type { Bot } from '../feature.js';
 import { shortReason } from '../reasons.js';
 import { button, type Screen } from '../screen.js';
 import { nameOf } from '../screens/partners.js';
-import { showTime } from '../typed-time.js';
+import { showTimes } from '../screens/waits.js';
 import { nameOfSegment } from '../wizard/segment-step.js';
 import { excerpt, fitted, lines, type Say } from '../words.js';
 
@@ -25,9 +25,9 @@ function timeLine({ app, settings }: Bot, { broadcast, unsent }: ApprovalRequest
   const { sendAt, status } = broadcast;
   if (unsent === 0) return false;
   if (status !== 'awaiting-approval') return say('⏸ Рассылка остановлена.', '⏸ The broadcast is stopped.');
-  if (sendAt === null || sendAt <= app.clock.now())
+  const time = showTimes(broadcast, say, settings.timezone);
+  if (time === undefined || (sendAt ?? Infinity) <= app.clock.now())
     return say('🚀 Уйдёт сразу после одобрения.', '🚀 It goes as soon as it is approved.');
-  const time = showTime(sendAt, settings.timezone);
   return say(`🕐 Уйдёт ${time}, или позже, когда её одобрят.`, `🕐 It goes on ${time}, or later when it is approved.`);
 }
 

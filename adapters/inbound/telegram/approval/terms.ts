@@ -8,7 +8,7 @@ import type { Result } from '../../../../domain/kernel/result.js';
 import type { Visit } from '../feature.js';
 import type { Screen } from '../screen.js';
 import { controlsOf, listButton } from '../screens/broadcast-status.js';
-import { showTime } from '../typed-time.js';
+import { showTimes } from '../screens/waits.js';
 import { gist } from '../wizard/message-content.js';
 import { lines } from '../words.js';
 
@@ -39,7 +39,7 @@ export async function approvedIfAdmin(
 export function sentForApproval({ app, bot, say }: Visit, broadcast: BroadcastView): Screen {
   const { sendAt, review } = broadcast;
   const content: TelegramContent = review?.correction ?? broadcast.content;
-  const time = sendAt !== null && sendAt > app.clock.now() && showTime(sendAt, bot.settings.timezone);
+  const time = (sendAt === null || sendAt > app.clock.now()) && showTimes(broadcast, say, bot.settings.timezone);
   return {
     text: lines(
       say('⏳ Отправлено на согласование', '⏳ Sent for approval'),

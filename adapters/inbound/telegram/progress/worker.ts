@@ -5,6 +5,7 @@ import {
   noteProgressMessage,
   type OpenProgress,
   progressMessageOf,
+  waitingReporter,
 } from '../../../../application/notices/progress.js';
 import type { Lease } from '../../../../application/runtime/lease.js';
 import { repeatOnNews } from '../../../../application/runtime/on-news.js';
@@ -37,6 +38,7 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
   const shown = new Map<string, Shown>();
   /** Messages sent but not yet in the log. While it takes no writes, they must not be sent again. */
   const unrecorded = new Map<string, number>();
+  const withWaiting = waitingReporter(app);
 
   function screenOf({ subject, reader }: OpenProgress): Screen {
     const say = sayIn(reader?.language);
@@ -100,18 +102,19 @@ export function showProgress(bot: Bot, lease: Lease): Promise<void> {
   return repeatOnNews(app, 'progress', 0, lease.signal, async () => {
     await recordMessages();
     await app.readModels.catchUp();
-    const open = await listOpenProgress(app, settings.name);
+    const open = await Promise.all((await listOpenProgress(app, settings.name)).map(withWaiting));
     const roundEnd = app.clock.elapsed() + Math.max(lookEveryMs, open.length * roundMsPerMessage);
     for (const item of open) await closeIfFinal(item);
     for (const { id } of byUrgency(open)) {
       if (lease.signal.aborted || app.clock.elapsed() >= roundEnd) break;
-      const item = await findOpenProgress(app, id, settings.name);
+      const found = await findOpenProgress(app, id, settings.name);
+      const item = found && (await withWaiting(found));
       if (!item?.reader) continue;
       await refresh(item, item.reader.telegramId);
       await recordMessages();
       await closeIfFinal(item);
     }
     await app.clock.sleep(Math.max(0, roundEnd - app.clock.elapsed()), lease.signal);
-    return open.length > 0 ? 0 : Infinity;
+    return open.every((item) => item.sleepsUntil !== undefined && isCurrent(item)) ? Infinity : 0;
   });
 }

@@ -46,11 +46,11 @@ interface Listing {
 
 export function listScreen(broadcasts: BroadcastView[], say: Say, zone: string, listing: Listing = {}): Screen {
   const { segments = [], page = 0, more = false } = listing;
-  const about = ({ audience, startedAt, sendAt, createdAt }: BroadcastView, room: number): string =>
+  const about = ({ audience, startedAt, sendAt, sendAtLocal, createdAt }: BroadcastView, room: number): string =>
     [
       excerpt(nameOfSegment(segments, audience.segment, say), room),
       // The status line of one that waits for its time shows that time.
-      ...(startedAt === null && sendAt !== null ? [] : [showDate(startedAt ?? createdAt, zone)]),
+      ...(startedAt === null && (sendAt !== null || sendAtLocal) ? [] : [showDate(startedAt ?? createdAt, zone)]),
     ].join(' · ');
   const render = (room: number): string =>
     [

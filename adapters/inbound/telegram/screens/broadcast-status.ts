@@ -10,6 +10,7 @@ import { showDate } from '../typed-time.js';
 import { gist } from '../wizard/message-content.js';
 import { excerpt, lines, type Say, type Words } from '../words.js';
 import { broadcastResultsButton } from './results.js';
+import { showTimes, waitingLine } from './waits.js';
 
 export const badges: Record<BroadcastStatus, Words> = {
   draft: ['📝 Черновик', '📝 Draft'],
@@ -49,9 +50,13 @@ export const controlsOf = (broadcast: BroadcastView, say: Say, suffix = ''): But
 
 export const listButton = (say: Say): Button => button(say('📋 Мои рассылки', '📋 My broadcasts'), 'bc:list');
 
-export function statusLine({ status, stats, sendAt, startedAt }: BroadcastView, say: Say, zone: string): string {
+export function statusLine(broadcast: BroadcastView, say: Say, zone: string): string {
+  const { status, stats, startedAt } = broadcast;
   const badge = say(...badges[status]);
-  if (startedAt === null) return sendAt === null ? badge : `${badge} · ${showDate(sendAt, zone)}`;
+  if (startedAt === null) {
+    const time = showTimes(broadcast, say, zone, showDate);
+    return time === undefined ? badge : `${badge} · ${time}`;
+  }
   const { sent, total, pending } = stats;
   const missed = total - sent - pending;
   const count =
@@ -97,6 +102,7 @@ export function progressScreen(broadcast: BroadcastView & { failures?: Failure[]
       statusLine(broadcast, say, zone),
       titleOf(broadcast, say),
       causeLine(broadcast, say),
+      waitingLine(broadcast.waiting, say, zone),
       duplicatesLine(broadcast, say),
       ['paused', 'failed', 'awaiting-approval'].includes(status) &&
         say(`⏳ Ещё ждут: ${stats.pending}`, `⏳ Still waiting: ${stats.pending}`),

@@ -1,6 +1,8 @@
 import { countAudience } from '../../../../application/audiences/count.js';
 import type { SegmentChoice } from '../../../../application/audiences/segment-presets.js';
+import { resolveAudience } from '../../../../application/audiences/resolve.js';
 import { createBroadcast } from '../../../../application/broadcasts/commands.js';
+import { forecast } from '../../../../application/broadcasts/forecast.js';
 import { quotaOf } from '../../../../application/broadcasts/quota.js';
 import { requireLeader } from '../../../../application/people/leaders.js';
 import { ifSuspended } from '../../../../application/people/suspension.js';
@@ -10,17 +12,17 @@ import { quotaUsedUp } from '../../../../domain/broadcasts/quota.js';
 import { ok, refuse, type Refused } from '../../../../domain/kernel/result.js';
 import { approvalLine, approvedIfAdmin, sentForApproval } from '../approval/terms.js';
 import { editedIn } from '../edited.js';
-import type { Feature, Flow, Handler, Visit } from '../feature.js';
+import type { Feature, Flow, Handler, Turn, Visit } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { controlsOf, listButton } from '../screens/broadcast-status.js';
-import { showTime } from '../typed-time.js';
+import { overCapLine, showTimes, waitingLine } from '../screens/waits.js';
 import { lines } from '../words.js';
 import { contentSteps } from './content-steps.js';
 import { gist } from './message-content.js';
 import { optionsStep } from './options-step.js';
 import { previewStep } from './preview-step.js';
 import { askSegment, chooseSegment, segmentStep, segmentTitle } from './segment-step.js';
-import { confirmStep, timeStep } from './time-steps.js';
+import { confirmStep, timesOf, timeStep } from './time-steps.js';
 import { continueWizard, openWizard, outdated } from './wizard.js';
 
 /** The scope comes from who is asking, never from a button. */
@@ -29,12 +31,24 @@ function audienceOf({ actor }: Visit, target: unknown): Audience {
   return { leaderId: actor.id, ...(segment && { segment }) };
 }
 
+const kind = { channel: 'telegram', category: 'marketing' } as const;
+
 const count = (visit: Visit, target: unknown): ReturnType<typeof countAudience> =>
-  countAudience(visit.app, visit.actor, {
-    channel: 'telegram',
-    category: 'marketing',
-    audience: audienceOf(visit, target),
-  });
+  countAudience(visit.app, visit.actor, { ...kind, audience: audienceOf(visit, target) });
+
+/** What the cap, quiet hours and local time would do. Until a time is chosen, that is to a broadcast sent now. */
+async function forecastLines(turn: Turn, reachable: number): Promise<string[]> {
+  const { app, bot, draft, say } = turn;
+  const audience = await resolveAudience(app, audienceOf(turn, draft.target));
+  if (!audience.ok) return [];
+  const isTimed = draft.step === confirmStep.name;
+  const planned = { ...kind, sender: bot.settings.name, audience: audience.value, ...(isTimed && timesOf(turn)) };
+  const found = await forecast(app, planned, reachable);
+  const told = [overCapLine(found, say), waitingLine(found.waiting, say, bot.settings.timezone)].filter(
+    (line) => line !== false,
+  );
+  return isTimed || told.length === 0 ? told : [say('Если отправить сейчас:', 'If it is sent now:'), ...told];
+}
 
 async function refusalIfEmpty(visit: Visit, target: unknown): Promise<Refused | undefined> {
   const counted = await count(visit, target);
@@ -52,6 +66,7 @@ async function quotaLine({ app, actor, say }: Visit): Promise<string | false> {
 const flow: Flow = {
   name: 'broadcast',
   prefix: 'bc:',
+  offersLocalTime: true,
   steps: [
     segmentStep,
     ...contentSteps,
@@ -86,6 +101,7 @@ const flow: Flow = {
           'Остальные не дали согласия или недоступны в Telegram.',
           'The rest have not consented, or cannot be reached on Telegram.',
         ),
+      ...(await forecastLines(turn, reachable)),
       await quotaLine(turn),
       await approvalLine(turn, 'broadcast'),
     );
@@ -97,7 +113,7 @@ const flow: Flow = {
     const request = {
       audience: audienceOf(turn, draft.target),
       content: draft.content ?? {},
-      sendAt: draft.sendAt,
+      ...timesOf(turn),
       ...manner,
       ...(tracking && { tracking: { clicks: true } }),
     };
@@ -106,12 +122,16 @@ const flow: Flow = {
       (await approvedIfAdmin(turn, await createBroadcast(app, actor, draft.id, request)));
     if (!created.ok) return created;
     if (isAwaitingApproval(created.value)) return ok(sentForApproval(turn, created.value));
-    const { sendAt, content } = created.value;
-    if (sendAt === null)
+    const { content, waiting } = created.value;
+    const time = showTimes(created.value, say, bot.settings.timezone);
+    if (time === undefined)
       return ok({ text: lines(say('🚀 Рассылка запущена', '🚀 Broadcast launched'), gist(content, say)) });
-    const time = showTime(sendAt, bot.settings.timezone);
     return ok({
-      text: lines(say(`🕐 Запланирована на ${time}`, `🕐 Scheduled for ${time}`), gist(content, say)),
+      text: lines(
+        say(`🕐 Запланирована на ${time}`, `🕐 Scheduled for ${time}`),
+        gist(content, say),
+        waitingLine(waiting, say, bot.settings.timezone),
+      ),
       buttons: [controlsOf(created.value, say), [listButton(say)]],
     });
   },

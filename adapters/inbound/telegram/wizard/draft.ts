@@ -25,6 +25,8 @@ export interface Draft {
   previewed?: boolean;
   /** Absent for "now". */
   sendAt?: number;
+  /** Each person gets it when their clock shows what the service's shows at `sendAt`. */
+  local?: boolean;
 }
 
 interface AlbumPart {

@@ -1,6 +1,10 @@
+import type { Times } from '../../../../domain/broadcasts/timing.js';
+import { formatWall, wallOf } from '../../../../domain/kernel/wall-clock.js';
 import type { Step, Turn } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
-import { parseTypedTime, showDate, showTime, tomorrowAt } from '../typed-time.js';
+import type { Button } from '../screen.js';
+import { showTimes } from '../screens/waits.js';
+import { parseTypedTime, showDate, tomorrowAt } from '../typed-time.js';
 import { lines } from '../words.js';
 import type { Move } from './draft.js';
 import { gist } from './message-content.js';
@@ -8,7 +12,10 @@ import { gist } from './message-content.js';
 const hourMs = 3_600_000;
 const yearMs = 366 * 24 * hourMs;
 
-function readTime({ app, bot, say }: Turn, text: string): Move {
+export const timesOf = ({ bot, draft: { sendAt, local } }: Turn): Times =>
+  local && sendAt !== undefined ? { sendAtLocal: formatWall(wallOf(sendAt, bot.settings.timezone)) } : { sendAt };
+
+function readTime({ app, bot, draft, say }: Turn, text: string): Move {
   const typed = parseTypedTime(text, app.clock.now(), bot.settings.timezone);
   if (!typed.ok) return { to: 'time', notice: `⚠️ ${wordRefusal(typed.refusal, say)}` };
   const twice = say(
@@ -20,12 +27,20 @@ function readTime({ app, bot, say }: Turn, text: string): Move {
     '⚠️ That is more than a year away. Check the year.',
   );
   const { at, occursTwice } = typed.value;
-  const notice = lines(occursTwice && twice, at - app.clock.now() > yearMs && far);
+  const notice = lines(occursTwice && !draft.local && twice, at - app.clock.now() > yearMs && far);
   return { to: 'confirm', changes: { sendAt: at }, notice };
 }
 
-const scheduleFor = ({ draft }: Turn, sendAt: number): Move | undefined =>
-  draft.step === 'time' ? { to: 'finish', changes: { sendAt } } : undefined;
+const scheduleFor = ({ draft }: Turn, sendAt: number, local = draft.local): Move | undefined =>
+  draft.step === 'time' ? { to: 'finish', changes: { sendAt, local } } : undefined;
+
+const chooseClock = ({ draft, flow }: Turn, local: boolean): Move | undefined =>
+  draft.step === 'time' && flow.offersLocalTime ? { to: 'time', changes: { local } } : undefined;
+
+const otherClock = ({ draft, offer }: Turn): Button =>
+  draft.local
+    ? offer('clock:one', '🕐 Всем в один момент', '🕐 To everyone at one moment')
+    : offer('clock:local', '🌍 По местному времени каждого', "🌍 In each person's own time");
 
 /** Opened by the tap `schedule`. Its buttons finish the flow at once; a typed time goes to `confirmStep`. */
 export const timeStep: Step = {
@@ -40,19 +55,31 @@ export const timeStep: Step = {
         gist(draft.content ?? {}, say),
         '',
         say(
-          `🕐 Когда отправить? Выберите или напишите: «${example}», «завтра 10:00», «18:00».\nЧасовой пояс: ${zone}.`,
-          `🕐 When should it go? Choose, or type "${example}", "tomorrow 10:00" or "18:00".\nTime zone: ${zone}.`,
+          `🕐 Когда отправить? Выберите или напишите: «${example}», «завтра 10:00», «18:00».`,
+          `🕐 When should it go? Choose, or type "${example}", "tomorrow 10:00" or "18:00".`,
         ),
+        draft.local
+          ? say(
+              `🌍 Каждый получит её в это время по своим часам, а там, где оно уже прошло, сразу. Если пояс неизвестен: ${zone}.`,
+              `🌍 Each person gets it at that time by their own clock, or at once where it has passed. For those with no zone: ${zone}.`,
+            )
+          : say(`Часовой пояс: ${zone}.`, `Time zone: ${zone}.`),
       ),
       buttons: [
-        [offer('sched:1h', 'Через час', 'In an hour'), offer('sched:tmrw10', 'Завтра в 10:00', 'Tomorrow at 10:00')],
+        [
+          ...(draft.local ? [] : [offer('sched:1h', 'Через час', 'In an hour')]),
+          offer('sched:tmrw10', 'Завтра в 10:00', 'Tomorrow at 10:00'),
+        ],
+        ...(flow.offersLocalTime ? [[otherClock(turn)]] : []),
         [offer('back', '← Назад', '← Back')],
       ],
     };
   },
   taps: {
     schedule: ({ draft }) => (draft.previewed ? { to: 'time' } : undefined),
-    'sched:1h': (turn) => scheduleFor(turn, turn.app.clock.now() + hourMs),
+    'sched:1h': (turn) => scheduleFor(turn, turn.app.clock.now() + hourMs, false),
+    'clock:local': (turn) => chooseClock(turn, true),
+    'clock:one': (turn) => chooseClock(turn, false),
     'sched:tmrw10': (turn) => scheduleFor(turn, tomorrowAt(10, turn.app.clock.now(), turn.bot.settings.timezone)),
   },
   capture: (turn, { text }) => (text === undefined ? undefined : readTime(turn, text)),
@@ -63,7 +90,7 @@ export const confirmStep: Step = {
   name: 'confirm',
   async screen(turn) {
     const { bot, draft, flow, say, offer } = turn;
-    const time = draft.sendAt === undefined ? undefined : showTime(draft.sendAt, bot.settings.timezone);
+    const time = showTimes(timesOf(turn), say, bot.settings.timezone);
     return {
       text: lines(
         await flow.describe(turn),
