@@ -1,3 +1,4 @@
+import { overseer } from '../../application/broadcasts/overseer.js';
 import { runRollCalls } from '../../application/broadcasts/roll-call.js';
 import { type Desk, openDesk } from '../../application/deals/desk.js';
 import { runParkedRechecks } from '../../application/deals/parked.js';
@@ -16,7 +17,7 @@ import { runWebhooks } from '../../bin/modules/webhooks.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { jobKinds } from '../support/modules.js';
 import { faultyPorts } from './faulty-ports.js';
-import type { History } from './history.js';
+import { type History, isByLeader } from './history.js';
 import type { Stage } from './stage.js';
 
 type ProcessRole = 'sender' | 'projector';
@@ -37,12 +38,14 @@ const clientRetryMs = 400;
 
 /** A worker with nothing to do only costs time, so a history gets those that its steps can occupy. */
 function needsOf({ steps }: History) {
-  const needs = new Set<'timekeeper' | 'erasures' | 'parking' | 'roll-calls' | 'sequences'>();
+  const needs = new Set<'timekeeper' | 'erasures' | 'parking' | 'roll-calls' | 'sequences' | 'overseer'>();
   for (const [, step] of steps) {
     if (step.do === 'post' || step.do === 'series') needs.add('timekeeper');
     if (step.do === 'person' && step.change === 'erase') needs.add('erasures');
     if (step.do === 'broadcast') needs.add('roll-calls');
     if (step.do === 'sequence') needs.add('sequences');
+    // Under `hold` it is left out, since nothing may rest on it.
+    if (isByLeader(step) && step.onUnknown === 'resend') needs.add('overseer');
     if (step.do === 'crm') needs.add('parking');
   }
   return needs;
@@ -99,6 +102,7 @@ export function startCluster(stage: Stage) {
       if (needs.has('timekeeper')) workers.push(runTimekeeper(app, working.signal));
       if (needs.has('roll-calls')) workers.push(runRollCalls(app, working.signal));
       if (needs.has('sequences')) workers.push(runReactor(app, sequenceReactor(app), working.signal));
+      if (needs.has('overseer')) workers.push(runReactor(app, overseer, working.signal));
       if (history.webhooks)
         workers.push(runWebhooks(app, working.signal, stage.receivers.postFrom(app.clock, host.crash)));
       if (needs.has('parking')) workers.push(runParkedRechecks(desk, parkLimitMs, working.signal));

@@ -100,6 +100,29 @@ const sequence = step('sequence', {
 export const sequenceActs = ['trigger', 'import', 'enrol', 'pause', 'resume', 'reorder'] as const;
 const sequencing = step('sequencing', { act: one(...sequenceActs, 'trigger', 'trigger', 'trigger'), which });
 
+const byLeader = broadcast(one('telegram')).map((work): typeof work & { byLeader?: true } => ({
+  ...work,
+  audience: 'leader',
+  priority: 0,
+  extra: 'none',
+  byLeader: true,
+}));
+
+export const oversightActs = [
+  'approve',
+  'reject',
+  'change',
+  'correct',
+  'suspend or reinstate',
+  'switch approval',
+] as const;
+const oversight = step('oversight', {
+  act: one(...oversightActs, 'approve', 'approve', 'approve', 'change'),
+  which,
+  readingMs: one(0, 600),
+});
+const leading = fc.oneof(weighted(1, byLeader), weighted(12, oversight));
+
 export const commands = [
   'pause',
   'resume',
@@ -179,9 +202,11 @@ const bySomeSender = fc
 
 type ValueOf<Arbitrary> = Arbitrary extends fc.Arbitrary<infer Value> ? Value : never;
 export type Step = ValueOf<
-  typeof anything | typeof sequence | typeof sequencing | typeof command | typeof person | typeof fault
+  typeof anything | typeof sequence | typeof sequencing | typeof leading | typeof command | typeof person | typeof fault
 >;
 export type StepOf<Name> = Extract<Step, { do: Name }>;
+
+export const isByLeader = (step: Step) => 'byLeader' in step;
 
 /** Most histories keep to one kind of work, so that their few steps meet each other. */
 function story(work: fc.Arbitrary<Step>, weights: { work: number; commands: number; people: number }, first = work) {
@@ -266,6 +291,7 @@ export const histories = fc.record(
       weighted(2, story(crm, { work: 6, commands: 0, people: 0 })),
       weighted(3, story(bySomeSender, { work: 5, commands: 4, people: 2 })),
       weighted(2, story(sequencing, { work: 7, commands: 0, people: 2 }, sequence)),
+      weighted(2, story(leading, { work: 12, commands: 2, people: 1 }, byLeader)),
       weighted(2, story(anything, { work: 5, commands: 3, people: 2 })),
     ),
     /** Once all has ended, the operator deals with those who failed or are in doubt, and then perhaps amends. */

@@ -20,7 +20,8 @@ import { checkNoStrays, checkWork } from './check-work.js';
 import { simulatedTime } from './clock.js';
 import { type Cluster, startCluster } from './cluster.js';
 import { checkDeals, deliverCrmEvents } from './deals.js';
-import type { History, Step } from './history.js';
+import { type History, isByLeader, type Step } from './history.js';
+import { leaderStory, type Leading } from './leaders.js';
 import { groupOf } from './outside.js';
 import { castOf } from './people.js';
 import { noteOutcomes } from './reach.js';
@@ -64,6 +65,7 @@ async function play(stage: Stage) {
     for (const name of ['a', 'b']) await createList(stage.app, operator, { name });
   }
   const cluster = startCluster(stage);
+  const leading = history.steps.some(([, step]) => isByLeader(step)) ? await leaderStory(stage, cluster) : undefined;
   const works: Work[] = [];
   const accepted: Work[] = [];
   let sequencing: Sequencing | undefined;
@@ -91,7 +93,11 @@ async function play(stage: Stage) {
         return inTurn(step, sequencing.create);
       case 'sequencing':
         return inTurn(...sequencing!.request(step));
+      case 'oversight':
+        return inTurn(...leading!.request(step, works[step.which % works.length]));
       case 'command': {
+        if (leading && step.command === 'correct')
+          return take({ ...step, do: 'oversight', act: 'correct', readingMs: 0 });
         const work = works[step.which % works.length];
         return work && inTurn(work, async () => accepted.includes(work) && command(stage, cluster, work, step.command));
       }
@@ -158,7 +164,7 @@ async function play(stage: Stage) {
   async function calmDown() {
     faults.traps.length = outside.troubles.script.length = 0;
     await Promise.all(lines.values());
-    await finish(stage, cluster, accepted, sequencing);
+    await finish(stage, cluster, accepted, sequencing, leading);
   }
 
   const crm = history.webhooks && webhookUsers(stage, cluster);
@@ -178,10 +184,11 @@ async function play(stage: Stage) {
   if (history.sequel.length > 0) await calmDown();
 
   checkLanes(stage);
+  leading?.check();
   if (sequencing) await checkSequence(stage, sequencing.story, cast.people);
   else checkNoStrays(stage, works, cast.people);
   for (const work of works) await checkWork(stage, work, cast.people, accepted.includes(work));
-  if (!sequencing) checkScheduling(stage, works, cast.people);
+  if (!sequencing && !leading) checkScheduling(stage, works, cast.people);
   await checkDeals(stage);
   if (crm) await checkWebhooks(stage, crm);
   await checkReadModels(stage);
@@ -191,7 +198,7 @@ async function play(stage: Stage) {
 const hasWork = async ({ stores }: Stage) => (await stores.documents.count(jobs, [{ field: 'queue', gte: '' }])) > 0;
 
 /** Progress: the operator ends the series and what is far off, and resumes what is held. Then all must end by itself. */
-async function finish(stage: Stage, cluster: Cluster, works: Work[], sequencing?: Sequencing) {
+async function finish(stage: Stage, cluster: Cluster, works: Work[], sequencing?: Sequencing, leading?: Leading) {
   const { app, clock, stores, faults } = stage;
   const deadline = clock.elapsed() + progressLimitMs;
   let cancelledAt = -Infinity;
@@ -233,6 +240,7 @@ async function finish(stage: Stage, cluster: Cluster, works: Work[], sequencing?
     await cancelFarOff();
     if (await isQuiet()) {
       let resumed = sequencing !== undefined && !(await sequencing.hasEnded());
+      if (leading && !(await leading.hasSettled(works))) resumed = true;
       for (const work of works) resumed = Boolean(await resumeHeld(work)) || resumed;
       if (!resumed && (await isQuiet())) return;
     }

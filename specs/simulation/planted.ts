@@ -282,4 +282,26 @@ export const plantedBugs: PlantedBug[] = [
     ],
     caughtAs: /feed missed an event/,
   },
+  {
+    name: 'keep an approval when the text is changed',
+    edits: [
+      edit('domain/broadcasts/broadcast.ts', "field !== 'name' &&", "field !== 'content' && field !== 'name' &&"),
+    ],
+    caughtAs: /unapproved text arrived/,
+  },
+  {
+    name: 'let a correction go without approval',
+    edits: [edit('application/broadcasts/amend.ts', 'decided.ok && approval && !isApproved', 'false')],
+    caughtAs: /unapproved text arrived/,
+  },
+  {
+    name: 'take the approval of an earlier text for the present one',
+    edits: [edit('application/broadcasts/approval.ts', 'ifAskedAgain(state, number) ?? ', '')],
+    caughtAs: /unapproved text arrived/,
+  },
+  {
+    name: "send a suspended leader's broadcasts",
+    edits: [edit('application/broadcasts/oversight.ts', "author.suspended ? 'suspended' : 'leading'", "'leading'")],
+    caughtAs: /its author was suspended/,
+  },
 ];

@@ -1,5 +1,5 @@
 import type { DeliveryEvent } from '../../domain/delivery/delivery.js';
-import { answers, changes, commands, portCalls, sequenceActs, webhookActs } from './history.js';
+import { answers, changes, commands, oversightActs, portCalls, sequenceActs, webhookActs } from './history.js';
 import type { Stage } from './stage.js';
 
 const named = (group: string, names: readonly string[]) => names.map((name) => `${group}: ${name}`);
@@ -69,6 +69,7 @@ export const required = [
   'action: by a further sender',
   'action: sequence',
   ...named('sequence', sequenceActs),
+  ...named('oversight', oversightActs),
   'lane: handed over',
   ...named('webhooks', [...webhookActs, 'a dead endpoint', 'retried', 'repeated after a fault']),
   ...named('backlog', ['one-chat', 'backing-off', 'a-later-time']),

@@ -12,7 +12,7 @@ import type { Result } from '../../domain/kernel/result.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { ledger } from '../../projections/delivery/ledger.js';
 import type { Cluster } from './cluster.js';
-import type { StepOf } from './history.js';
+import { isByLeader, type StepOf } from './history.js';
 import { groupOf, type LaneId, textOf } from './outside.js';
 import type { Person } from './people.js';
 import { senderOf } from './senders.js';
@@ -48,6 +48,7 @@ export interface Work {
   vouched: boolean;
 }
 
+export const leader = { kind: 'person', id: 'lead', admin: false } as const;
 export const expiryMs = 2500;
 const album = [1, 2].map((number) => ({ type: 'photo' as const, fileId: `photo${number}` }));
 const audiences = { leader: { leaderId: 'lead' }, lists: { lists: ['a', 'b'] }, everyone: { everyone: true } } as const;
@@ -109,13 +110,14 @@ function creation({ id, step, channel, sender, to }: Work, now: number): Request
     channel === 'telegram' &&
     { none: {}, paid: { paid: true }, album: { content: { text, media: album } } }[step.extra];
   const request = { ...common, ...extra, channel, priority: step.priority, audience: audiences[step.audience] };
-  return (app) => broadcasts.createBroadcast(app, operator, id, request as broadcasts.BroadcastRequest);
+  const author = isByLeader(step) ? leader : operator;
+  return (app) => broadcasts.createBroadcast(app, author, id, request as broadcasts.BroadcastRequest);
 }
 
 /** False when it was refused, as a message to someone who has been erased is. */
 export async function create({ clock, reached }: Stage, { ask }: Cluster, work: Work) {
   const answer = await ask(creation(work, clock.now()));
-  const excusable = ['subscriber-not-found', 'expires-too-early'];
+  const excusable = ['subscriber-not-found', 'expires-too-early', 'leader-suspended'];
   const { to, sender, askedAt } = work;
   const hasStarted = to?.bots.includes(sender) && to.standing.surely(({ present }) => present, askedAt, askedAt);
   if (!hasStarted) excusable.push('bot-not-started');
