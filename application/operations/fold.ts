@@ -1,8 +1,9 @@
 import { parseStream } from '../../domain/kernel/aggregate.js';
-import type { Collection } from '../../projections/kernel/collection.js';
+import type { Collection, Row } from '../../projections/kernel/collection.js';
+import { matches } from '../../projections/kernel/filter.js';
 import type { Change, Projection } from '../../projections/kernel/projection.js';
-import type { Checkpoint, Put, RowStore } from '../ports/document-store.js';
-import type { Position, RecordedEvent } from '../ports/event-log.js';
+import type { Checkpoint, Purge, Put, RowStore } from '../ports/document-store.js';
+import { logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
 
 /** Some projections, and where their rows are kept. */
 export interface Fold {
@@ -18,7 +19,9 @@ export async function project(
   to: Position = events.at(-1)?.position ?? from.position,
 ): Promise<Checkpoint | undefined> {
   const puts: Put[] = [];
-  for (const [collection, changesById] of changesOf(projections, events)) {
+  const { grouped, purges } = changesOf(projections, events);
+  for (const [collection, changesById] of grouped) {
+    const own = purges.filter((purge) => purge.collection === collection);
     const stored = await rows.getVersioned(collection, [...changesById.keys()]);
     for (const [id, changes] of changesById) {
       const before = stored.get(id);
@@ -26,20 +29,30 @@ export async function project(
       let version: Position | undefined;
       for (const { apply, position } of changes) {
         // A row that has seen this event is ahead of the checkpoint, after a crash in the middle of a batch.
-        const next = before && position <= before.version ? undefined : apply(row, position);
+        if (before && position <= before.version) continue;
+        if (row && isPurged(own, row, version ?? before?.version, position)) row = undefined;
+        const next = apply(row, position);
         if (!next) continue;
         row = next;
         version = position;
       }
-      if (row && version !== undefined) puts.push({ collection, row, version, replaces: before });
+      if (!row || version === undefined || isPurged(own, row, version, to)) continue;
+      puts.push({ collection, row, version, replaces: before });
     }
   }
-  return (await rows.write({ from, to, puts })) ? { ...from, position: to } : undefined;
+  return (await rows.write({ from, to, puts, purges })) ? { ...from, position: to } : undefined;
 }
+
+const isPurged = (purges: readonly Purge[], row: Row, since: Position | undefined, until: Position): boolean =>
+  purges.some(({ where, version }) => version > (since ?? logStart) && version <= until && matches(row, where));
 
 type ChangesById = Map<string, { apply: Change['apply']; position: Position }[]>;
 
-function changesOf(projections: readonly Projection[], events: readonly RecordedEvent[]): Map<Collection, ChangesById> {
+function changesOf(
+  projections: readonly Projection[],
+  events: readonly RecordedEvent[],
+): { grouped: Map<Collection, ChangesById>; purges: Purge[] } {
+  const purges: Purge[] = [];
   const grouped = new Map<Collection, ChangesById>();
   const readers = new Map<string, Projection[]>();
   for (const each of projections) readers.set(each.prefix, [...(readers.get(each.prefix) ?? []), each]);
@@ -49,7 +62,12 @@ function changesOf(projections: readonly Projection[], events: readonly Recorded
     const source = { id: streamId, revision, envelope: recorded.envelope };
     // Looking at an unknown event throws, which must stop only those who read its stream.
     for (const projection of readers.get(prefix) ?? []) {
-      for (const { collection, id, apply } of projection.project(recorded.event, source)) {
+      for (const change of projection.project(recorded.event, source)) {
+        if ('where' in change) {
+          purges.push({ ...change, version: position });
+          continue;
+        }
+        const { collection, id, apply } = change;
         let byId = grouped.get(collection);
         if (!byId) grouped.set(collection, (byId = new Map() as ChangesById));
         const changes = byId.get(id);
@@ -58,5 +76,5 @@ function changesOf(projections: readonly Projection[], events: readonly Recorded
       }
     }
   }
-  return grouped;
+  return { grouped, purges };
 }

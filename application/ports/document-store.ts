@@ -1,4 +1,4 @@
-import type { Collection, Documents, Group, Row } from '../../projections/kernel/collection.js';
+import type { Collection, Documents, Filter, Group, Row } from '../../projections/kernel/collection.js';
 import type { Position } from './event-log.js';
 
 /** A row, and the position of the last event folded into it. */
@@ -13,6 +13,13 @@ export interface Put extends Versioned {
   replaces?: Versioned;
 }
 
+/** The rows that match go, but for those that have seen the event at `version`, or a later one. */
+export interface Purge {
+  collection: Collection;
+  where: Filter;
+  version: Position;
+}
+
 export interface Checkpoint {
   /** Names the log and the projections' versions that the rows were built from. */
   source: string;
@@ -25,6 +32,8 @@ export interface Batch {
   from: Checkpoint;
   to: Position;
   puts: readonly Put[];
+  /** They are carried out before the puts, and may be even when the write is refused. */
+  purges?: readonly Purge[];
 }
 
 /** Every call ends within the adapter's own timeout, and throws `StoreUnavailable` when the store cannot serve it. */

@@ -1,5 +1,6 @@
 import type { DomainEvent } from '../../domain/kernel/aggregate.js';
 import type { Envelope } from '../../domain/kernel/envelope.js';
+import type { EventAddress } from '../../domain/kernel/reactor.js';
 
 /** A place in the whole log. Opaque, except that a later one compares greater as a string. A restore changes them. */
 export type Position = string;
@@ -43,7 +44,7 @@ export interface EventLog {
   last(stream: string): Promise<RecordedEvent | undefined>;
   /**
    * Every event after `after`, in order and without gaps, in non-empty batches of at most 1000; then new ones, from
-   * any process, until `signal` aborts. Reads ahead only a bounded amount. Cut events may still appear.
+   * any process, until `signal` aborts. Reads ahead only a bounded amount. Cut or discarded events may still appear.
    * Given `prefixes`, it may leave out the events of other streams, except the last one of each batch.
    */
   subscribe(after: Position, signal: AbortSignal, prefixes?: readonly string[]): AsyncIterable<RecordedEvent[]>;
@@ -51,5 +52,10 @@ export interface EventLog {
   head(): Promise<Position>;
   /** Cuts the events before that revision, which must exist. Revisions go on as they were. */
   truncate(stream: string, beforeRevision: number): Promise<void>;
+  /**
+   * Deletes a stream's events up to and including this one, which must not be the newest of the whole log. Safe to
+   * repeat. A stream that is left with none may be begun anew from `noStream`, and its revisions may or may not go on.
+   */
+  discard(upTo: EventAddress): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,11 +1,11 @@
 import type { Aggregate, DomainEvent } from '../../domain/kernel/aggregate.js';
 import type { Envelope } from '../../domain/kernel/envelope.js';
-import { type Collection, type Group, groupOf, type Row } from './collection.js';
+import { type Collection, type Filter, type Group, groupOf, type Row } from './collection.js';
 
 /**
  * What one event does to one row. `apply` may use only the event and that row, never another row: stores write a
  * batch row by row, so after a crash some rows are ahead of others. It must not change its argument, and returns
- * undefined to leave things as they are. Rows are never deleted, only overwritten, so a stale writer cannot bring one back.
+ * undefined to leave things as they are.
  */
 export interface Change {
   collection: Collection;
@@ -14,12 +14,21 @@ export interface Change {
   apply: (row: Row | undefined, position: string) => Row | undefined;
 }
 
+/**
+ * Deletes rows, before the event's own changes. It is only for rows that have long been at rest, since a stale writer
+ * could bring back a recent one. Any other row is overwritten instead.
+ */
+export interface Removal {
+  collection: Collection;
+  where: Filter;
+}
+
 export interface Projection {
   /** Raise the number at its end when the rows or indexes change: its group then rebuilds itself. */
   version: string;
   prefix: string;
   collections: readonly Collection[];
-  project: (event: DomainEvent, source: Source) => Change[];
+  project: (event: DomainEvent, source: Source) => (Change | Removal)[];
 }
 
 /** Throws for a projection whose collections are in two groups, since each group folds the log by itself. */
@@ -40,7 +49,9 @@ export interface Source {
 
 export function projection<State, Event extends DomainEvent>(
   aggregate: Aggregate<State, Event>,
-  definition: Pick<Projection, 'version' | 'collections'> & { project: (event: Event, source: Source) => Change[] },
+  definition: Pick<Projection, 'version' | 'collections'> & {
+    project: (event: Event, source: Source) => (Change | Removal)[];
+  },
 ): Projection {
   // Only events of this aggregate's streams are ever passed in.
   return { ...definition, prefix: aggregate.prefix, project: definition.project as Projection['project'] };
@@ -59,3 +70,5 @@ export const update = <R extends Row>(
   changes: Partial<R> | ((row: R) => Partial<R>),
 ): Change =>
   upsert(collection, id, (row) => row && { ...row, ...(typeof changes === 'function' ? changes(row) : changes) });
+
+export const remove = (collection: Collection, ...where: Filter): Removal => ({ collection, where });

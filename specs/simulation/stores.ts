@@ -1,7 +1,7 @@
 import type { Clock } from '../../application/ports/clock.js';
 import type { Checkpoint, DocumentStore, Put, Versioned } from '../../application/ports/document-store.js';
 import type { WorkingState } from '../../application/ports/working-state.js';
-import { type EventLog, logStart, type RecordedEvent } from '../../application/ports/event-log.js';
+import { type EventLog, logStart, noStream, type RecordedEvent } from '../../application/ports/event-log.js';
 import type { LeaseStore } from '../../application/ports/lease-store.js';
 import { createWakeup } from '../../application/runtime/wakeup.js';
 import {
@@ -40,6 +40,7 @@ export function memoryLog(clock: Clock): EventLog {
   const all: RecordedEvent[] = [];
   const streams = new Map<string, RecordedEvent[]>();
   const cuts = new Map<string, number>();
+  const isGone = (stream: string) => (cuts.get(stream) ?? 0) >= (streams.get(stream)?.length ?? 0);
   const appended = createWakeup(clock);
   const written = (last: RecordedEvent) => ({
     conflict: false as const,
@@ -49,7 +50,7 @@ export function memoryLog(clock: Clock): EventLog {
   return {
     async append(stream, expected, events) {
       const stored = streams.get(stream) ?? [];
-      if (expected !== stored.length - 1) {
+      if (expected !== stored.length - 1 && !(expected === noStream && isGone(stream))) {
         const repeated = events.every(({ id }, index) => stored[expected + 1 + index]?.id === id);
         return repeated ? written(stored[expected + events.length]) : { conflict: true };
       }
@@ -71,7 +72,7 @@ export function memoryLog(clock: Clock): EventLog {
     },
     read: async (stream, from, limit) =>
       (streams.get(stream) ?? []).slice(Math.max(from, cuts.get(stream) ?? 0)).slice(0, limit),
-    last: async (stream) => streams.get(stream)?.at(-1),
+    last: async (stream) => (isGone(stream) ? undefined : streams.get(stream)?.at(-1)),
     async *subscribe(after, signal) {
       for (let next = Number(after); !signal.aborted;) {
         const batch = all.slice(next, next + 1000);
@@ -82,6 +83,7 @@ export function memoryLog(clock: Clock): EventLog {
     },
     head: async () => all.at(-1)?.position ?? logStart,
     truncate: async (stream, before) => void cuts.set(stream, Math.max(before, cuts.get(stream) ?? 0)),
+    discard: async ({ stream, revision }) => void cuts.set(stream, Math.max(revision + 1, cuts.get(stream) ?? 0)),
     close: async () => {},
   };
 }
@@ -141,7 +143,7 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
     find,
     findKeys: async (collection, query) => (await find(collection, query)).map((row) => keyOf(row, query)),
     checkpoint: async (group = 'sending', role = 'live') => (role === 'live' ? live : next).get(group)?.checkpoint,
-    async write({ from, to, puts }) {
+    async write({ from, to, puts, purges = [] }) {
       const own = withEpoch(from.epoch);
       if (own?.checkpoint.source !== from.source || own.checkpoint.position !== from.position) return false;
       const beside = next.get(groupWith(live, from.epoch)!);
@@ -150,6 +152,10 @@ export function memoryDocuments(): DocumentStore & { dump: () => Record<string, 
           beside,
           puts.filter(({ row }) => row.erased),
         );
+      for (const { collection, where, version } of purges) {
+        const rows = table(collection, from.epoch);
+        for (const [id, stored] of rows) if (stored.version < version && matches(stored.row, where)) rows.delete(id);
+      }
       put(own, puts);
       own.checkpoint = { ...from, position: to };
       return true;

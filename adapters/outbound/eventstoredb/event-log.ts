@@ -1,10 +1,11 @@
 import { type AppendResult, jsonEvent, type JSONEventData, WrongExpectedVersionError } from '@eventstore/db-client';
 import { type Appended, type EventLog, type NewEvent, noStream } from '../../../application/ports/event-log.js';
 import type { Logger } from '../../../application/ports/observability.js';
+import type { EventAddress } from '../../../domain/kernel/reactor.js';
 import { connect, type Connection } from './connection.js';
 import { unavailable } from './errors.js';
 import { headReader, readLast, readStream } from './reads.js';
-import { fieldsOf, fromRecord, positionOf, toPosition, toRecord } from './records.js';
+import { fieldsOf, fromRecord, positionOf, type StoredRecord, toPosition, toRecord } from './records.js';
 import { sharingTail } from './shared-tail.js';
 import { subscribe } from './subscription.js';
 import { parseUrl } from './url.js';
@@ -26,15 +27,16 @@ export function openEventStoreDb(url: string, logger: Logger, { timeoutMs = 4000
     async read(stream, from, limit) {
       if (limit < 1) return [];
       const range = { fromRevision: BigInt(Math.max(from, 0)), maxCount: Math.min(limit, Number.MAX_SAFE_INTEGER) };
-      return (await readStream(connection, stream, range)).map(fromRecord);
+      return (await unlessDiscarded(connection, await readStream(connection, stream, range))).map(fromRecord);
     },
     async last(stream) {
       const record = await readLast(connection, stream);
-      return record && fromRecord(record);
+      return (await unlessDiscarded(connection, record ? [record] : [])).map(fromRecord)[0];
     },
     subscribe: sharingTail((after, signal) => subscribe({ connection, head, logger }, after, signal)),
     head,
     truncate: (stream, beforeRevision) => truncate(connection, stream, beforeRevision),
+    discard: (upTo) => discard(connection, upTo),
     close: connection.close,
   };
 }
@@ -93,4 +95,36 @@ async function truncate(connection: Connection, stream: string, beforeRevision: 
     if (await write(connection, metastream, latest ? Number(latest.revision) : noStream, [event])) return;
   }
   throw unavailable(`the metadata of ${stream} keeps changing`);
+}
+
+/** A scavenge keeps the last record of a deleted stream for ever, so an empty one is put there first. */
+const lastWord = '$discarded';
+
+async function discard(connection: Connection, { stream, revision, id }: EventAddress): Promise<void> {
+  const newest = await readLast(connection, stream);
+  if (!newest) return;
+  if (newest.type === lastWord) return softDelete(connection, newest);
+  if (newest.id === id && (await write(connection, stream, revision, [jsonEvent({ type: lastWord, data: {} })]))) {
+    return softDelete(connection, { streamId: stream, revision: BigInt(revision + 1) });
+  }
+  return truncate(connection, stream, revision + 1);
+}
+
+/** Whoever meets a deletion that was cut short finishes it. */
+async function unlessDiscarded(connection: Connection, records: StoredRecord[]): Promise<StoredRecord[]> {
+  const last = records.at(-1);
+  if (last?.type !== lastWord) return records;
+  await softDelete(connection, last);
+  return [];
+}
+
+function softDelete(connection: Connection, last: Pick<StoredRecord, 'streamId' | 'revision'>): Promise<void> {
+  return connection.call(async ({ client, options }) => {
+    try {
+      await client.deleteStream(last.streamId, { ...options, expectedRevision: last.revision });
+    } catch (error) {
+      // Someone else has deleted it, and it may have been begun anew.
+      if (!(error instanceof WrongExpectedVersionError)) throw error;
+    }
+  });
 }

@@ -88,7 +88,7 @@ export function mongoDocuments(database: Database): DocumentStore {
     await Promise.all(writes);
   }
 
-  async function write(db: Db, { from, to, puts }: Batch): Promise<boolean> {
+  async function write(db: Db, { from, to, puts, purges = [] }: Batch): Promise<boolean> {
     const head = await headWith(db, from.epoch);
     const role = head?.live?.epoch === from.epoch ? 'live' : 'next';
     const own = head?.[role];
@@ -96,6 +96,10 @@ export function mongoDocuments(database: Database): DocumentStore {
     const erased = puts.filter(({ row }) => row.erased);
     const next = role === 'live' && erased.length > 0 ? head?.next : undefined;
     try {
+      for (const { collection, where, version } of purges) {
+        const older = { ...toCount(collection, where), version: { $lt: version } };
+        await db.collection(physicalName(own.generation, collection)).deleteMany(older);
+      }
       if (next) await putRows(db, next.generation, erased);
       await putRows(db, own.generation, puts);
     } catch (error) {

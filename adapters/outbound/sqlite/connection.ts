@@ -29,6 +29,8 @@ export function connect(file: string, schema: Schema): Connection {
   const native = new Sqlite(file, { timeout: 0 });
   try {
     const found = versionOf(native, schema);
+    // Lets `giveBackPages` shrink the file. It can be chosen only while the file is empty, or by a vacuum.
+    if (found === 0) native.pragma('auto_vacuum = INCREMENTAL');
     native.pragma('journal_mode = WAL');
     // Not stored in the file: a reopened WAL database falls back to NORMAL.
     native.pragma(`synchronous = ${schema.synchronous}`);

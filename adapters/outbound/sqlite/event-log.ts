@@ -1,12 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BroadcastChannel } from 'node:worker_threads';
 import type { EventLog, Position, RecordedEvent } from '../../../application/ports/event-log.js';
+import type { EventAddress } from '../../../domain/kernel/reactor.js';
 import type { Connection } from './connection.js';
 import { type Database, openDatabase } from './database.js';
 import {
   append,
   type Append,
   cut,
+  discard,
   eventLogSchema,
   packEnvelope,
   readBatch,
@@ -42,6 +44,12 @@ export function sqliteEventLog(database: Database, threads?: BroadcastChannel): 
     noteCommit();
     if (!closed) threads?.postMessage(null);
     return results;
+  });
+
+  const discards = sharedCommits(async (addresses: EventAddress[]) => {
+    await database.write((connection) => discard(connection, addresses));
+    shared.forget();
+    return addresses.map(() => undefined);
   });
 
   const subscribe: EventLog['subscribe'] = async function* (after, signal, prefixes) {
@@ -84,10 +92,11 @@ export function sqliteEventLog(database: Database, threads?: BroadcastChannel): 
         cut(connection, stream, beforeRevision);
         shared.forget();
       }),
+    discard: (upTo) => discards.add(upTo),
     async close() {
       closed = true;
       watch.wake();
-      await appends.settled();
+      await Promise.all([appends.settled(), discards.settled()]);
       threads?.close();
       await database.close();
     },

@@ -7,8 +7,9 @@ import {
   type RecordedEvent,
 } from '../../../application/ports/event-log.js';
 import { type Author, type Envelope, system } from '../../../domain/kernel/envelope.js';
+import type { EventAddress } from '../../../domain/kernel/reactor.js';
 import type { Connection, Schema } from './connection.js';
-import { markForScrub } from './scrub.js';
+import { giveBackPages, markForScrub } from './scrub.js';
 
 // A cut event loses its data and keeps its id, so that a late retry of its append is still recognised.
 export const eventLogSchema: Schema = {
@@ -122,6 +123,20 @@ export function cut(connection: Connection, stream: string, beforeRevision: numb
     'UPDATE events SET data = NULL, envelope = NULL WHERE stream = ? AND revision < ? AND data IS NOT NULL',
   );
   if (blank.run(kept.key, beforeRevision).changes > 0) markForScrub(connection);
+}
+
+export function discard(connection: Connection, addresses: readonly EventAddress[]): void {
+  const { sql } = connection;
+  for (const { stream, revision, id } of addresses) {
+    // A stream that was begun anew has another event at that revision.
+    const key = sql<number>(`SELECT key ${withStreams} WHERE name = ? AND revision = ? AND id = ?`)
+      .pluck()
+      .get(stream, revision, packId(id));
+    if (key === undefined) continue;
+    sql('DELETE FROM events WHERE stream = ? AND revision <= ?').run(key, revision);
+    sql('DELETE FROM streams WHERE key = :key AND NOT EXISTS (SELECT 1 FROM events WHERE stream = :key)').run({ key });
+  }
+  giveBackPages(connection);
 }
 
 const toPosition = (position: number | undefined): Position =>

@@ -28,6 +28,7 @@ const program = `
       native.pragma('synchronous = FULL');
       native.pragma('secure_delete = ON');
       writeFileSync(sign, '');
+      native.pragma('auto_vacuum = INCREMENTAL');
       native.exec('UPDATE OR REPLACE scrub_due SET due = 2; VACUUM');
       if (native.pragma('wal_checkpoint(TRUNCATE)')[0].busy) throw new Error('a long read kept it in use');
       native.exec('DELETE FROM scrub_due WHERE due = 2');

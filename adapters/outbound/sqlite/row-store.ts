@@ -1,12 +1,12 @@
-import type { Batch, Checkpoint, Put, RowStore, Versioned } from '../../../application/ports/document-store.js';
+import type { Batch, Checkpoint, Purge, Put, RowStore, Versioned } from '../../../application/ports/document-store.js';
 import type { Collection, Key, Query, Row } from '../../../projections/kernel/collection.js';
 import { among } from './conditions.js';
 import type { Connection, Schema } from './connection.js';
 import { type Database, openDatabase } from './database.js';
 import { layOut, type Layout, quote, tableDefinitions } from './layout.js';
 import { existsSql, sqliteQueries } from './queries.js';
-import { writeRows } from './row-writer.js';
-import { markForScrub } from './scrub.js';
+import { deleteRows, writeRows } from './row-writer.js';
+import { giveBackPages, markForScrub } from './scrub.js';
 
 export const documentsSchema: Schema = {
   store: 'The SQLite store of read models',
@@ -22,6 +22,9 @@ export interface RowFile extends RowStore {
   /** Like `write`, wherever the checkpoint is, and without moving it. */
   put: (puts: readonly Put[]) => Promise<void>;
 }
+
+/** Each transaction holds the file's lock, and its thread. */
+const purgedAtOnce = 2000;
 
 export const openRowFile = (file: string): RowFile => sqliteRows(openDatabase(file, documentsSchema));
 
@@ -60,6 +63,21 @@ export function sqliteRows(database: Database, rowsOnEventLoop?: number): RowFil
     return changes > 0;
   }
 
+  async function purge({ collection, where, version }: Purge, { epoch }: Checkpoint): Promise<void> {
+    const layout = layoutOf(collection);
+    for (let after: string | undefined, more = true; more;) {
+      const found = await queries.find(layout, { where, orderBy: 'id', after, limit: purgedAtOnce }, 'keys');
+      const ids = found.map(([id]) => id as string);
+      if (ids.length === 0) return;
+      await database.write((connection) => {
+        if (checkpointIn(connection)?.epoch !== epoch) return;
+        deleteRows(connection, layout, ids, version);
+        giveBackPages(connection);
+      });
+      [after, more] = [ids.at(-1), ids.length === purgedAtOnce];
+    }
+  }
+
   function put(connection: Connection, puts: readonly Put[]): void {
     if (puts.some(({ row }) => row.erased)) markForScrub(connection);
     for (const collection of new Set(puts.map((each) => each.collection))) {
@@ -80,7 +98,10 @@ export function sqliteRows(database: Database, rowsOnEventLoop?: number): RowFil
     countEach: (collection, where, parts) => queries.countEach(layoutOf(collection), where, parts),
     countBy: (collection, where, field) => queries.countBy(layoutOf(collection), where, field),
     checkpoint: () => database.read(checkpointIn),
-    write: (batch) => database.write((connection) => write(connection, batch)),
+    async write(batch) {
+      for (const each of batch.purges ?? []) await purge(each, batch.from);
+      return database.write((connection) => write(connection, batch));
+    },
     put: (puts) => database.write((connection) => put(connection, puts)),
     reset: ({ source, epoch, position }) =>
       database.write((connection) => {

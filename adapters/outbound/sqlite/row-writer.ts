@@ -66,6 +66,23 @@ export function writeRows(connection: Connection, layout: Layout, puts: readonly
   totals.finish();
 }
 
+/** Deletes those of the rows that are older than `version`, with their index entries and totals. */
+export function deleteRows(connection: Connection, layout: Layout, ids: readonly string[], version: string): void {
+  const totals = totalsWriter(connection, layout);
+  const sideWriters = layout.sides.map((side) => sideWriter(connection, side));
+  const deleting = connection.sql<{ key: number; json: string }>(
+    `DELETE FROM ${layout.table} WHERE id = ? AND version < ? RETURNING key, json`,
+  );
+  for (const id of ids) {
+    const stored = deleting.get(toCell(id), version);
+    if (!stored) continue;
+    const fields = JSON.parse(stored.json) as Fields;
+    for (const write of sideWriters) write(stored.key, fields, {});
+    totals.add(fields, -1);
+  }
+  totals.finish();
+}
+
 function sideWriter({ sql }: Connection, side: Side): (key: number, before: Fields, after: Fields) => void {
   const columns = [...[side.field, ...side.rest].map(column), 'key'];
   const insert = sql(`INSERT INTO ${side.table} VALUES (${marks(columns)})`);

@@ -23,6 +23,12 @@ export function markForScrub({ sql }: Connection): void {
   sql('INSERT OR IGNORE INTO scrub_due VALUES (1)').run();
 }
 
+/** Call in a transaction that has deleted much. A file of format 1 cannot shrink in steps until it has been scrubbed. */
+export function giveBackPages(connection: Connection): void {
+  if (connection.sql('PRAGMA auto_vacuum').pluck().get() === 0) markForScrub(connection);
+  else connection.native.exec('PRAGMA incremental_vacuum');
+}
+
 /** Call after closing. While another process has the file open, the work is left to that one. */
 export async function scrubIfDue(file: string): Promise<void> {
   // Two processes that stop together would each leave it to the other, hence the random pauses.
@@ -44,6 +50,7 @@ function scrub(file: string): void {
     native.pragma('locking_mode = EXCLUSIVE');
     native.pragma('synchronous = FULL');
     native.pragma('secure_delete = ON');
+    native.pragma('auto_vacuum = INCREMENTAL');
     native.exec('BEGIN IMMEDIATE; COMMIT; VACUUM; DELETE FROM scrub_due');
     native.pragma('wal_checkpoint(TRUNCATE)');
   } finally {

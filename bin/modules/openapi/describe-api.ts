@@ -21,6 +21,7 @@ const noStores = new ContainerModule(({ rebind }) => {
     subscribe: refuse,
     head: refuse,
     truncate: refuse,
+    discard: refuse,
     close: refuse,
   });
   rebind(Stores).toConstantValue({ documents: noStore, leases: noStore, workingState: noStore, close: refuse });

@@ -47,6 +47,23 @@ export function documentContract(name: string, open: OpenStores) {
         assert.equal((await ours.checkpoint())?.position, '1');
       });
 
+      it('purges the older rows that match, with their index entries and totals, before the puts', async () => {
+        const row = (id: string, kind = 'x') => ({ id, kind, on: true, tags: ['t'] });
+        const many = Array.from({ length: 2100 }, (_, n) => at('1', row(`m${n}`)));
+        const puts = [...many, at('1', row('again')), at('1', row('other', 'y')), at('5', row('seen'))];
+        await ours.write({ from, to: '1', puts });
+        const purges = [{ collection: things, where: [{ field: 'kind', eq: 'x' }], version: '5' }];
+        const again = { ...at('5', row('again')), replaces: at('1', row('again')) };
+        assert.equal(await ours.write({ from: { ...from, position: '1' }, to: '5', puts: [again], purges }), true);
+        const tagged = [{ field: 'tags', eq: 't' }];
+        assert.deepEqual(
+          (await theirs.find(things, { ...all, where: tagged })).map(({ id }) => id),
+          ['again', 'other', 'seen'],
+        );
+        assert.equal(await theirs.count(things, tagged), 3);
+        assert.equal(await theirs.count(things, [{ field: 'kind', eq: 'x' }]), 2);
+      });
+
       it('never puts a row over one of the same or a later version', async () => {
         await ours.write({ from, to: '1', puts: [...'abc'].map((id) => at('5', { id, tags: ['old'] })) });
         const puts = Object.entries({ a: '4', b: '5', c: '6' }).map(([id, version]) =>

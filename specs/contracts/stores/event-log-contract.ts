@@ -295,5 +295,29 @@ export function eventLogContract(name: string, open: () => Promise<EventLogUnder
         assert.ok(await until(async () => revisions(await follower.received(1)).includes(2)));
       });
     });
+
+    describe('discard', () => {
+      let events: RecordedEvent[];
+      beforeEach(async () => {
+        await append(stream, noStream, newEvents(3));
+        await append(newStream(), noStream, newEvents(1));
+        events = await log.read(stream, 0, 3);
+      });
+
+      it('deletes the start of a stream, whose revisions go on', async () => {
+        for (const upTo of [1, 1, 0]) await log.discard(events[upTo]);
+        assert.deepEqual(revisions(await log.read(stream, 0, 10)), [2]);
+        assert.equal((await append(stream, 2, newEvents(1))).revision, 3);
+      });
+
+      it('deletes a whole stream, which may be begun anew and is then safe from a repeat', async () => {
+        await log.discard(events[2]);
+        assert.deepEqual([await log.read(stream, 0, 10), await log.last(stream)], [[], undefined]);
+        const anew = newEvents(4);
+        await append(stream, noStream, anew);
+        await log.discard(events[2]);
+        assert.deepEqual(ids(await log.read(stream, 0, 10)), ids(anew));
+      });
+    });
   });
 }
