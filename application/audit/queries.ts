@@ -5,6 +5,7 @@ import { auditActions } from '../../projections/audit/actions.js';
 import { type AuditEntry, auditTrail, subjectTypeOf, terms } from '../../projections/audit/trail.js';
 import type { Condition } from '../../projections/kernel/collection.js';
 import { type Page, type PageRequest, sortable } from '../../projections/kernel/page.js';
+import { sequences } from '../../projections/sequences/sequences.js';
 import { currentKeys, currentUsers } from '../access/rosters.js';
 import { nameAuthor, type NamedAuthor, nameOf } from '../people/authors.js';
 import { search } from '../people/search.js';
@@ -67,6 +68,9 @@ async function termsFor(app: App, text: string): Promise<string[]> {
 
 async function viewOf(app: App, { at, by, action, subjectId, particulars }: AuditEntry): Promise<AuditView> {
   const subject = { type: subjectTypeOf(action), id: subjectId };
-  const subjectName = await nameOf(app, subject.type, subjectId);
+  const subjectName =
+    subject.type === 'sequence'
+      ? ((await app.documents.get(sequences, subjectId))?.name ?? null)
+      : await nameOf(app, subject.type, subjectId);
   return { at, actor: await nameAuthor(app, by), action, subject, subjectName, particulars };
 }

@@ -19,6 +19,7 @@ import { startInboxScene } from './inbox.js';
 import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
 import type { Scene } from './scene.js';
 import { startWebhookScene } from './webhooks.js';
+import { newcomer, startWelcomeSeries } from './welcome.js';
 
 interface Demo {
   /** The chat page. */
@@ -101,6 +102,7 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
     if (!imported.ok) throw new Error(imported.refusal.message);
   }
   await addColleague(service.app, setupToken);
+  await startWelcomeSeries(service.app);
   meetTheBot(sandbox);
   for (const scene of scenes) await scene.begin(service, apiToken);
   return sandbox.url;
@@ -108,9 +110,12 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
 
 const pageOf = (links: PageOptions['links']): PageOptions => ({
   leader: { id: sampleLeader.telegramId, name: sampleLeader.name, note: 'Leader: this is you' },
-  recipients: sampleMembers
-    .slice(0, 4)
-    .map((person) => ({ id: person.telegramId, name: person.name, note: describeSample(person) })),
+  recipients: [
+    ...sampleMembers
+      .slice(0, 4)
+      .map((person) => ({ id: person.telegramId, name: person.name, note: describeSample(person) })),
+    newcomer,
+  ],
   channel: { id: sampleChannel.id, name: sampleChannel.title, note: `Channel @${sampleChannel.username}` },
   links,
 });

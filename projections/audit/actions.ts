@@ -20,6 +20,7 @@ import { subscriber } from '../../domain/people/subscriber.js';
 import { policy } from '../../domain/policy/policy.js';
 import { post } from '../../domain/posts/post.js';
 import { series } from '../../domain/posts/series.js';
+import { sequence } from '../../domain/sequences/sequence.js';
 import { endpoint } from '../../domain/webhooks/endpoint.js';
 import { outbox } from '../../domain/webhooks/outbox.js';
 import { projection } from '../kernel/projection.js';
@@ -102,6 +103,13 @@ const sources = [
     },
     { particularsOf: changedKeys },
   ),
+  audited(sequence, {
+    SequenceSaved: 'sequence.saved',
+    SequenceResumed: 'sequence.resumed',
+    SequencePaused: 'sequence.paused',
+    SequenceDeleted: 'sequence.deleted',
+    AdmissionOrdered: 'sequence.audience-enrolled',
+  }),
   audited(chat, { DocumentCardsClosed: 'deal.cards-closed' }),
   audited(deadLetter, { DeadLetterReplayed: 'dead-letter.replayed', DeadLetterDiscarded: 'dead-letter.discarded' }),
   audited(

@@ -13,6 +13,7 @@ import { say } from './lib/words.js';
 import { OverviewScreen } from './overview/overview.js';
 import { People } from './people/people.js';
 import { QueueSection } from './queue/section.js';
+import { Sequences } from './sequences/section.js';
 import { Settings } from './settings/settings.js';
 import { Templates } from './templates/templates.js';
 import { Webhooks } from './webhooks/webhooks.js';
@@ -71,6 +72,14 @@ export const sections: Section[] = [
     icon: 'M21 3 3 10l7 4 4 7zM10 14l5-5',
     inBar: true,
     show: ({ parts: [, id], query }) => (id ? <BroadcastScreen id={id} filter={query.show} /> : <BroadcastList />),
+  },
+  {
+    name: 'sequences',
+    title: say('Цепочки', 'Sequences'),
+    group: 'sending',
+    right: 'read sequences',
+    icon: 'M4 4h5v5H4zM4 15h5v5H4zM6.5 9v6M13 6.5h7M13 17.5h7',
+    show: (route) => <Sequences {...route} />,
   },
   {
     name: 'queue',

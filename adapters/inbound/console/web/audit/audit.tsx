@@ -25,6 +25,7 @@ function Subject({ of: { subject, subjectName } }: { of: Entry }): VNode | null 
   const { type, id } = subject;
   if (type === 'subscriber') return <PersonLink id={id} name={subjectName ?? id} />;
   if (type === 'webhook') return <a href={path`#/webhooks/${id}`}>{id}</a>;
+  if (type === 'sequence') return <a href={path`#/sequences/${id}`}>{subjectName ?? id}</a>;
   const place = places[type];
   if (!place) return type === 'session' || id === 'all' ? null : <>{subjectName ?? id}</>;
   return (

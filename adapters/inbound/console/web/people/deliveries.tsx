@@ -11,11 +11,12 @@ import { Table } from '../ui/table.js';
 
 type Delivery = Item<'GET /subscribers/{id}/deliveries'>;
 
-function What({ job, kind, channel, summary }: Delivery): VNode {
+function What({ job, kind, channel, summary, sequenceId }: Delivery): VNode {
   const title = titleOf({ text: summary });
+  const href = sequenceId ? path`#/sequences/${sequenceId}` : kind === 'broadcast' && path`#/broadcasts/${job}`;
   return (
     <>
-      {kind === 'broadcast' ? <a href={path`#/broadcasts/${job}`}>{title}</a> : title}
+      {href ? <a href={href}>{title}</a> : title}
       <small class="muted block">
         {label(kind)} · {label(channel)}
       </small>

@@ -6,6 +6,7 @@ import type { Channel, Subscriber } from '../lib/types.js';
 import { useFields } from '../lib/use-fields.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
+import { PersonSequences } from '../sequences/person-sequences.js';
 import { ConfirmButton, Opener } from '../ui/buttons.js';
 import { Card, Facts, Screen } from '../ui/layout.js';
 import { PersonLink, Status, Time } from '../ui/marks.js';
@@ -133,6 +134,7 @@ export const PersonScreen = ({ id }: { id: string }): VNode => (
             </div>
           )}
           <Team person={person} />
+          {!erased && <PersonSequences id={person.id} />}
           <Deliveries id={id} />
         </Screen>
       );

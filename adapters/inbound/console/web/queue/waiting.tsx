@@ -14,6 +14,7 @@ import { defaultSender, senderLabel, useSenders } from '../ui/senders.js';
 import { Table } from '../ui/table.js';
 
 function Job({ id, kind, sourceId }: QueueItem): VNode {
+  if (kind === 'sequence-step') return <a href={path`#/sequences/${sourceId}`}>{label(kind)}</a>;
   const postId = kind === 'publication' ? sourceId : undefined;
   if (kind !== 'broadcast' && !postId) return <>{label(kind)}</>;
   return (

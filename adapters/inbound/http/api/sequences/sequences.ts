@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { App } from '../../../../../application/runtime/app.js';
-import { once } from '../../../../../application/runtime/idempotency.js';
+import { createOnce, once } from '../../../../../application/runtime/idempotency.js';
 import { countAdmission, orderAdmission } from '../../../../../application/sequences/admissions.js';
 import { changeSequence, createSequence, deleteSequence } from '../../../../../application/sequences/commands.js';
 import { getSequence, listSequences, listStepRecipients } from '../../../../../application/sequences/queries.js';
@@ -50,8 +50,10 @@ export function sequenceRoutes(): Route[] {
       idempotent: true,
       status: 201,
       answer: warnedAnswer,
-      handle: async ({ app, actor, body, idempotency }) =>
-        answerWith(app, actor, await once(app, idempotency, (id) => createSequence(app, actor, id, body))),
+      async handle({ app, actor, body, idempotency }) {
+        const create = (id: string): Promise<Result<{ id: string }>> => createSequence(app, actor, id, body);
+        return answerWith(app, actor, await createOnce(app, idempotency, create, (id) => Promise.resolve(ok({ id }))));
+      },
     }),
     route({
       method: 'GET',

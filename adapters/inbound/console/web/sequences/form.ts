@@ -1,0 +1,86 @@
+import { blankDraft, contentOf, type Draft } from '../compose/draft.js';
+import { emailForm, telegramForm } from '../content/forms.js';
+import type { Answer, Item, Segment } from '../lib/types.js';
+
+export type Summary = Item<'GET /sequences'>;
+export type Sequence = Answer<'GET /sequences/{id}'>;
+export type Step = Sequence['steps'][number];
+export type Trigger = Sequence['trigger'];
+export type Wait = NonNullable<Step['wait']>;
+export type Changes = NonNullable<Step['set']>;
+
+/** Its fields are rows, since a name is blank or doubled while it is typed. */
+export type ChangesForm = Omit<Changes, 'fields'> & { fields: [name: string, value: Value][] };
+type Value = NonNullable<Changes['fields']>[string];
+
+export interface StepForm {
+  /** Tells it from the others on the screen. */
+  key: string;
+  /** Only a saved step has one. */
+  id?: string;
+  if?: Segment;
+  /** A message is written in a broadcast's form, so it has the same editors, preview and test. */
+  send?: Draft;
+  wait?: Wait;
+  set?: ChangesForm;
+}
+
+export interface Form {
+  name: string;
+  trigger: Trigger;
+  steps: StepForm[];
+  exitWhen: Segment | null;
+}
+
+export function draftOfStep({ channel, sender, category, content, tracking }: NonNullable<Step['send']>): Draft {
+  const written = channel === 'email' ? { email: emailForm(content) } : { telegram: telegramForm(content) };
+  return {
+    ...blankDraft,
+    ...{ channel, sender, category, ...written },
+    trackOpens: channel !== 'email' || tracking.opens,
+    trackClicks: { ...blankDraft.trackClicks, [channel]: tracking.clicks },
+  };
+}
+
+export const formOf = ({ name, trigger, steps, exitWhen }: Sequence): Form => ({
+  name,
+  trigger,
+  exitWhen,
+  steps: steps.map(({ send, set, ...step }) => ({
+    ...step,
+    key: step.id,
+    send: send && draftOfStep(send),
+    set: set && { ...set, fields: Object.entries(set.fields ?? {}) },
+  })),
+});
+
+export function changesOf({ fields, ...rest }: ChangesForm): Changes {
+  const named = fields.filter(([name, value]) => name.trim() !== '' || value !== null);
+  return {
+    ...rest,
+    fields: named.length > 0 ? Object.fromEntries(named.map(([name, value]) => [name.trim(), value])) : undefined,
+  };
+}
+
+function sendOf(draft: Draft): object {
+  const { channel, sender, category } = draft;
+  const tracking = { opens: channel === 'email' && draft.trackOpens, clicks: draft.trackClicks[channel] };
+  return { channel, sender, category, content: contentOf(draft), tracking };
+}
+
+export const requestOf = ({ steps, ...rest }: Form): object => ({
+  ...rest,
+  steps: steps.map(({ key, send, set, ...step }) => ({
+    ...step,
+    send: send && sendOf(send),
+    set: set && changesOf(set),
+  })),
+});
+
+/** A preview or a test comes with no event, so each `{{data.NAME}}` shows its fallback, or else its name. */
+export function withSampleData(draft: Draft, { type }: Trigger): Draft {
+  if (type !== 'event') return draft;
+  const placeholder = /\{\{\s*data\.([^{}|"]*)(?:\|([^{}"]*))?\}\}/g;
+  const sample = (_: string, name: string, fallback = ''): string => fallback || name;
+  return JSON.parse(JSON.stringify(draft).replace(placeholder, sample)) as Draft;
+}
