@@ -5,7 +5,7 @@ import { foldName } from '../../domain/people/field-values.js';
 import { field, setHidden } from '../../domain/people/field.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { fieldSettings } from '../../projections/people/fields.js';
-import { presenceTerm } from '../../projections/people/subscriber-terms.js';
+import { hasField } from '../../projections/people/subscriber-terms.js';
 import { fieldNames, subscribers } from '../../projections/people/subscribers.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
@@ -40,7 +40,7 @@ export async function hideField(app: App, actor: Actor, { name, hidden }: FieldV
 export async function commonValues(app: App, actor: Actor, name: string): Promise<Result<string[]>> {
   if (!may(actor, "list a field's values")) return forbidden("list a field's values");
   await app.readModels.catchUp();
-  const where = [{ field: 'terms', eq: presenceTerm(name) }];
+  const where = [hasField(name)];
   const counts = new Map<string, number>();
   for (const { fields } of await app.documents.find(subscribers, { where, orderBy: 'joinKey', limit: peopleSampled })) {
     const value = String(Object.entries(fields).findLast(([each]) => foldName(each) === foldName(name))?.[1]);

@@ -4,7 +4,7 @@ import { defaultSender } from '../../domain/kernel/sender.js';
 import { categories, type Category } from '../../domain/people/consent.js';
 import { spanOf } from '../../domain/people/field-values.js';
 import type { Condition, Filter } from '../kernel/collection.js';
-import { fieldTerm, markTerm, presenceTerm, rangeOfTerms } from '../people/subscriber-terms.js';
+import { fieldTerm, hasField, lacksField, markTerm, rangeOfTerms } from '../people/subscriber-terms.js';
 import { notDeleted, reachField, reachOf, reachTerm } from '../people/subscribers.js';
 
 const dayMs = 86_400_000;
@@ -47,8 +47,7 @@ function fieldCondition(name: string, wanted: FieldCondition): Condition {
   if (typeof wanted !== 'object') return { field, eq: fieldTerm(name, wanted) };
   if ('in' in wanted)
     return { field, in: [...new Set(wanted.in.map((value) => fieldTerm(name, value)))], oneAtMost: true };
-  if ('present' in wanted)
-    return wanted.present ? { field, eq: presenceTerm(name) } : { field, notIn: [presenceTerm(name)] };
+  if ('present' in wanted) return wanted.present ? hasField(name) : lacksField(name);
   const span = spanOf(wanted);
   // A range that cannot be read must never widen an audience.
   return span ? rangeOfTerms(name, span) : { field, in: [] };

@@ -12,7 +12,7 @@ import {
   subscriber,
 } from '../../domain/people/subscriber.js';
 import { type Change, projection, upsert } from '../kernel/projection.js';
-import { addressTerms, fieldTerms, mailboxTerm, markTerm, nameTerms, usernameTerm } from './subscriber-terms.js';
+import { addressTerms, indexedFields, mailboxTerm, markTerm, nameTerms, usernameTerm } from './subscriber-terms.js';
 import {
   fieldNames,
   hourOf,
@@ -25,7 +25,7 @@ import {
 } from './subscribers.js';
 
 export const subscriberProjection = projection(subscriber, {
-  version: 'subscribers-11',
+  version: 'subscribers-12',
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {
@@ -54,6 +54,7 @@ const blankRow: SubscriberRow = {
   reachability: { telegram: false, email: false },
   leaders: [],
   terms: [],
+  filled: [],
   telegramReach: 0,
   emailReach: 0,
   joinedHour: null,
@@ -93,7 +94,9 @@ function completed(id: string, row: SubscriberRow): SubscriberRow {
   row.leaders = [...new Set([row.leaderId, row.magnetParentId])].filter(
     (leader): leader is string => leader !== null && leader !== id,
   );
-  row.terms = termsOf(row);
+  const { terms, filled } = indexedFields(row.fields);
+  row.terms = [...terms, ...termsOf(row)];
+  row.filled = filled;
   if (row.leaderId !== null && row.placedAt) row.terms.push(placedTerm(row.leaderId, row.placedAt));
   const allowed = categories.filter((category) => row.consent[category]);
   row.telegramReach = 0;
@@ -106,8 +109,7 @@ function completed(id: string, row: SubscriberRow): SubscriberRow {
   return row;
 }
 
-const termsOf = ({ fields, name, username, email, returning, status, role, absorbed }: SubscriberRow): string[] => [
-  ...fieldTerms(fields),
+const termsOf = ({ name, username, email, returning, status, role, absorbed }: SubscriberRow): string[] => [
   ...nameTerms(name ?? ''),
   ...(email === null ? [] : addressTerms(email)),
   ...(username === null ? [] : [usernameTerm(username)]),

@@ -11,7 +11,7 @@ const addressChars = 40;
 const maxAddressWords = 3;
 
 /** A field's name counts in any case, as it does in a placeholder. */
-export const presenceTerm = (name: string): string => `${foldName(name)}\u001f`;
+const termsOfField = (name: string): string => `${foldName(name)}\u001f`;
 
 /**
  * Values compare as text, because a spreadsheet's "3" and an API's 3 are the same to their owner. A number or a date
@@ -20,7 +20,7 @@ export const presenceTerm = (name: string): string => `${foldName(name)}\u001f`;
 export function fieldTerm(name: string, value: FieldValue): string {
   const text = String(value);
   const measure = measureOf(text);
-  return `${measure ? placeOn(name, measure.kind, measure.from) : `${presenceTerm(name)}t`} ${shortened(text)}`;
+  return `${measure ? placeOn(name, measure.kind, measure.from) : `${termsOfField(name)}t`} ${shortened(text)}`;
 }
 
 export const rangeOfTerms = (name: string, { kind, from, to }: Measure): Condition => ({
@@ -31,15 +31,18 @@ export const rangeOfTerms = (name: string, { kind, from, to }: Measure): Conditi
   oneAtMost: true,
 });
 
-export function fieldTerms(fields: Record<string, FieldValue>): string[] {
-  const terms: string[] = [];
+export function indexedFields(fields: Record<string, FieldValue>): { terms: string[]; filled: string[] } {
   // Conditions rely on one value for each name, so of two spellings on one person the later stands.
-  for (const [name, value] of new Map(Object.entries(fields).map(([name, value]) => [foldName(name), value]))) {
-    terms.push(fieldTerm(name, value));
-    if (value !== '') terms.push(presenceTerm(name));
-  }
-  return terms;
+  const values = [...new Map(Object.entries(fields).map(([name, value]) => [foldName(name), value]))];
+  return {
+    terms: values.map(([name, value]) => fieldTerm(name, value)),
+    filled: values.filter(([, value]) => value !== '').map(([name]) => name),
+  };
 }
+
+export const hasField = (name: string): Condition => ({ field: 'filled', eq: foldName(name) });
+
+export const lacksField = (name: string): Condition => ({ field: 'filled', notIn: [foldName(name)] });
 
 /** For a status or a role that few have. */
 export const markTerm = (mark: string): string => `\u001e${mark}`;
@@ -86,7 +89,7 @@ function placeOn(name: string, kind: Measure['kind'], value: number): string {
   const bits = new DataView(new ArrayBuffer(8));
   bits.setFloat64(0, Math.abs(value));
   const turned = bits.getBigUint64(0) ^ (value < 0 ? (1n << 63n) - 1n : 1n << 63n);
-  return `${presenceTerm(name)}${kind.charAt(0)}${turned.toString(16).padStart(16, '0').replace(/0+$/, '')}`;
+  return `${termsOfField(name)}${kind.charAt(0)}${turned.toString(16).padStart(16, '0').replace(/0+$/, '')}`;
 }
 
 /** Never half a surrogate pair. */

@@ -25,6 +25,8 @@ export interface SubscriberRow extends Details {
   leaders: string[];
   /** For custom fields, the words of the name, a status or role other than the usual one, and a merge. */
   terms: string[];
+  /** The names of the custom fields that have a value. Unlike the terms they are few, so they can have totals. */
+  filled: string[];
   /** `reachOf` the categories that may be sent there now; 0 when the person is unreachable. */
   telegramReach: number;
   /** The same, and 0 while the address awaits confirmation. */
@@ -50,6 +52,7 @@ export const subscribers: Collection<SubscriberRow> = {
     leaders: 'strings',
     lists: 'strings',
     terms: 'strings',
+    filled: 'strings',
     funnelStage: 'number',
     activeAt: 'number',
     joinedAt: 'number',
@@ -65,6 +68,7 @@ export const subscribers: Collection<SubscriberRow> = {
     ['leaders', 'joinKey', ...segmentFields],
     ['lists', 'joinKey', ...segmentFields],
     ['terms', 'joinKey', ...sendFields],
+    ['filled', 'joinKey', ...sendFields],
     ['timezone', 'joinKey'],
     ['joinedHour', 'status', 'source'],
   ],
@@ -73,6 +77,7 @@ export const subscribers: Collection<SubscriberRow> = {
     steadyFields,
     [...steadyFields, 'lists'],
     ['leaders', ...steadyFields, 'lists'],
+    ['filled', ...sendFields, 'lists'],
     ['status', 'joinedHour', 'source'],
   ],
 };

@@ -35,15 +35,15 @@ export function countSql(layout: Layout, where: Filter, parts: readonly Filter[]
     const sizes = new Map(approach.sizes).set(has, sizeOf(approach.sizes, condition));
     return plainCount(layout, [...rest, has], parts, { ...approach, sizes }, '-');
   });
-  const wanted = without(where, unwanted);
-  const whole = totalsSql(layout, wanted, parts, approach.toll) ?? plainCount(layout, wanted, parts, approach, '');
-  return joined([whole, ...terms], ' UNION ALL ');
+  return joined([plainCount(layout, without(where, unwanted), parts, approach, ''), ...terms], ' UNION ALL ');
 }
 
 const countOf = (driver: Driver | undefined): string =>
   `count(${entriesPerRow(driver) > 1 ? 'DISTINCT driver.key' : '*'})`;
 
 function plainCount(layout: Layout, where: Filter, parts: readonly Filter[], approach: Approach, sign: string): Sql {
+  const kept = totalsSql(layout, where, parts, approach.toll, sign);
+  if (kept) return kept;
   const driver = chooseDriver(layout, where, approach.sizes);
   const { passes, from } = walk(layout, where, driver, approach, 'all');
   const count = sign + countOf(driver);

@@ -61,13 +61,19 @@ export function totalsWriter({ sql }: Connection, { collection, totals }: Layout
 const elementsOf = (value: unknown): Cell[] => (Array.isArray(value) ? [...new Set(value.map(toCell))].sort() : []);
 
 /** One row with a column for each part, if any totals can tell. */
-export function totalsSql(layout: Layout, where: Filter, parts: readonly Filter[], toll: Toll): Sql | undefined {
+export function totalsSql(
+  layout: Layout,
+  where: Filter,
+  parts: readonly Filter[],
+  toll: Toll,
+  sign = '',
+): Sql | undefined {
   const alsoNamed = parts.flatMap(conditionsIn).map(({ field }) => field);
   const fitting = fittingTotals(layout, where, alsoNamed, toll);
   if (!fitting) return undefined;
   const sums = parts
     .map(fitting.passes)
-    .map(({ text, values }) => ({ text: `total(totals.total) FILTER (WHERE ${text})`, values }));
+    .map(({ text, values }) => ({ text: `${sign}total(totals.total) FILTER (WHERE ${text})`, values }));
   const { text, values } = joined([joined(sums, ','), fitting.from], ' ');
   return { text: `SELECT ${text}`, values };
 }

@@ -142,7 +142,7 @@ describe('SQLite: query plans for terms', () => {
     'a status': [{ field: 'terms', eq: markTerm('bounced') }],
   };
 
-  it('seek into the one index, and scan nothing', async () => {
+  it('seek into an index, and scan nothing', async () => {
     const folder = scratch();
     try {
       const database = folder.keep(openDatabase(join(folder.dir, 'rows.sqlite'), documentsSchema));
@@ -166,7 +166,7 @@ describe('SQLite: query plans for terms', () => {
             .map(({ detail }) => detail)
             .join('\n');
         });
-        assert.match(plan, /SEARCH .* USING PRIMARY KEY \(\.terms[=>]/, name);
+        assert.match(plan, /SEARCH .* USING PRIMARY KEY \(\.(terms|filled)[=>]/, name);
         assert.doesNotMatch(plan, /SCAN|SEARCH main USING .*INDEX/, name);
       }
     } finally {
