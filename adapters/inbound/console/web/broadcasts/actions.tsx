@@ -11,21 +11,22 @@ import { ActionButton, ConfirmButton } from '../ui/buttons.js';
 import { leftCopies, Recall } from './amendments.js';
 import { Verdicts } from './approval.js';
 
+export async function copyToCompose(broadcast: Broadcast, zone: string): Promise<void> {
+  if (hasBegunWriting()) {
+    const title = say('Заменить неотправленный текст в редакторе?', 'Replace the unsent text in Compose?');
+    await ask(title, say('Он не сохранён.', 'It is not saved.'), { yes: say('Заменить', 'Replace it') });
+  }
+  duplicate(broadcast, zone);
+}
+
 function OpenInCompose({ broadcast }: { broadcast: Broadcast }): VNode {
   const zone = useZone();
-  async function copy(): Promise<void> {
-    if (hasBegunWriting()) {
-      const title = say('Заменить неотправленный текст в редакторе?', 'Replace the unsent text in Compose?');
-      await ask(title, say('Он не сохранён.', 'It is not saved.'), { yes: say('Заменить', 'Replace it') });
-    }
-    duplicate(broadcast, zone);
-  }
   return broadcast.status === 'draft' ? (
     <a class="button primary" href={path`#/compose/${broadcast.id}`}>
       {say('Изменить и отправить', 'Edit and send')}
     </a>
   ) : (
-    <ActionButton label={say('Создать копию', 'Duplicate')} work={copy} />
+    <ActionButton label={say('Создать копию', 'Duplicate')} work={() => copyToCompose(broadcast, zone)} />
   );
 }
 

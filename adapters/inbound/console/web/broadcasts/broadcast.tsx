@@ -19,6 +19,7 @@ import { BroadcastActions } from './actions.js';
 import { Amendments, Standing } from './amendments.js';
 import { Approval, fileUrlIn } from './approval.js';
 import { DeadRuns } from './dead-runs.js';
+import { FollowUp } from './follow-up.js';
 import { History } from './history.js';
 import { Ledger, responsesTo } from './ledger.js';
 import { Pace } from './pace.js';
@@ -129,7 +130,10 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
                     {stats.failed + stats.skipped + stats.unknown > 0 && <Failures route={route} everyMs={everyMs} />}
                     <LeftOut of={broadcast} />
                   </div>
-                  <Message broadcast={broadcast} />
+                  <div class="stack">
+                    {may('write to a structure') && <FollowUp broadcast={broadcast} />}
+                    <Message broadcast={broadcast} />
+                  </div>
                 </div>
                 {may('see who got a broadcast') && <Ledger key={filter} broadcast={broadcast} everyMs={everyMs} />}
               </>
