@@ -73,7 +73,8 @@ describe('writing in the console', () => {
     await page.keyboard.press('Enter');
     await button(page, 'Divider').click();
     await page.locator('.editor [type=file]').setInputFiles(picture);
-    await field(page, 'Description of the picture').pressSequentially('Dot');
+    await field(page, 'Description of the picture').pressSequentially('Dot\n');
+    await page.locator('.tiptap:focus').pressSequentially('Bye');
     await field(page, 'Banner').check();
     await page.reload();
     await page.locator('.tiptap h1', { hasText: 'Hi, {{name}}' }).waitFor();
@@ -87,7 +88,7 @@ describe('writing in the console', () => {
     assert.deepEqual((await ok('GET', '/broadcasts')).items[0].content, {
       subject: 'Spring',
       preheader: 'Doors open',
-      markdown: `# Hi, {{name}}\n\n2 \\* 2\n\n- one\n\n[Book](https://example.org/book "button")\n\n***\n\n${image}`,
+      markdown: `# Hi, {{name}}\n\n2 \\* 2\n\n- one\n\n[Book](https://example.org/book "button")\n\n***\n\n${image}\n\nBye`,
       layout: 'banner',
     });
   });

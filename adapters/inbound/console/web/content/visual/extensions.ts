@@ -55,6 +55,19 @@ const picture = Node.create({
   addNodeView:
     () =>
     ({ node: { attrs } }) => ({ dom: drawPicture(String(attrs.src), String(attrs.alt ?? '')) }),
+  // The caret stays beside a new picture, for its description. Words typed there would cling to it in the mail.
+  addProseMirrorPlugins: () => [
+    new Plugin({
+      props: {
+        handleTextInput({ state, dispatch }, from, to, text) {
+          const { nodeBefore, parent } = state.doc.resolve(from);
+          if (nodeBefore?.type.name !== 'image' || parent.childCount > 1 || from !== to) return false;
+          dispatch(state.tr.split(from).insertText(text).scrollIntoView());
+          return true;
+        },
+      },
+    }),
+  ],
 });
 
 export const mailExtensions: AnyExtension[] = [
