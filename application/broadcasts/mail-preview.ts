@@ -4,6 +4,7 @@ import { isMail, type MailContent } from '../../domain/content/mail-content.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { living } from '../../domain/people/subscriber.js';
+import { noteAct } from '../access/acts.js';
 import { compileOn } from '../content/mail/compile.js';
 import { acceptMailContent } from '../content/mail/content.js';
 import { nobody, sampleOf } from '../content/mail/sample.js';
@@ -73,6 +74,7 @@ export async function sendTestMail(
   request: { to: string[]; publicUrl?: string },
 ): Promise<Result<TestResult[]>> {
   if (!preview.ok) return preview;
+  await noteAct(app, 'mail.test-sent');
   const unsubscribeUrl = request.publicUrl && preview.value.operation.unsubscribeUrl;
   const send = async (to: string): Promise<TestResult> => {
     const operation = { ...preview.value.operation, messageId: `test.${app.random.uuid()}`, unsubscribeUrl };

@@ -13,6 +13,7 @@ import { change as changeSeries, firstTime, series, type SeriesChanges } from '.
 import { leftCopies, resumeIfFailed } from '../amendments/report.js';
 import { acceptUploads } from '../content/telegram/accept-uploads.js';
 import { needsPublicUrl } from '../content/unset-settings.js';
+import { ifSuspended } from '../people/suspension.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { executeUnlessMade, load } from '../runtime/streams.js';
@@ -83,6 +84,7 @@ async function creationOf(app: App, actor: Actor, request: PostRequest): Promise
   const sender = botOf(actor) ?? request.sender;
   const vetted =
     unknownSender(app, 'telegram', sender) ??
+    (await ifSuspended(app, actor)) ??
     cannotTrack(app, request) ??
     rules.vet({ content, sendAt, expiresAt }, { sendAt, expiresAt }, at);
   if (!vetted.ok) return vetted;
@@ -133,7 +135,8 @@ export async function changePost(
   given: PostOrSeriesChanges,
   version?: Seen,
 ): Answer {
-  const uploads = cannotTrack(app, given) ?? (await acceptUploads(app, given.content ?? {}));
+  const uploads =
+    (await ifSuspended(app, actor)) ?? cannotTrack(app, given) ?? (await acceptUploads(app, given.content ?? {}));
   if (!uploads.ok) return uploads;
   const changes = { ...given, sendAt: given.sendAt === null ? app.clock.now() : given.sendAt };
   if (!changes.repeat && !(await isSeries(app, id))) {
@@ -159,8 +162,8 @@ export async function changePost(
 export const cancelPost = async (app: App, actor: Actor, id: string): Answer =>
   (await isSeries(app, id)) ? endSeries(app, actor, id) : postCommand(app, actor, id, rules.cancel);
 
-export const retryPost = (app: App, actor: Actor, id: string): Answer<PostView> =>
-  postCommand(app, actor, id, (state, seen) => rules.retry(state, seen, id));
+export const retryPost = async (app: App, actor: Actor, id: string): Answer<PostView> =>
+  (await ifSuspended(app, actor)) ?? postCommand(app, actor, id, (state, seen) => rules.retry(state, seen, id));
 
 /** Give the post's `round` as it was when the question was asked, so that a stale button settles nothing. */
 export const resolvePost = (
@@ -185,7 +188,7 @@ export async function correctPost(
   correction: TelegramContent,
   version?: Seen,
 ): Answer<PostView> {
-  const before = await postCommand(app, actor, id, () => emit());
+  const before = (await ifSuspended(app, actor)) ?? (await postCommand(app, actor, id, () => emit()));
   if (!before.ok) return before;
   const copyLeft = leftCopies(before.value.recall);
   const corrected = await postCommand(

@@ -10,6 +10,7 @@ import type { Locate } from '../amendments/job.js';
 import { withCountedLinks } from '../content/links/telegram-links.js';
 import { storeAnswerButtons } from '../content/telegram/answer-buttons.js';
 import type { JobKind, Prepared } from '../delivery/jobs/job-kind.js';
+import { isSuspended } from '../people/suspension.js';
 import type { TelegramCopy } from '../ports/telegram-operation.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
@@ -50,6 +51,11 @@ export function postingJob(app: App): JobKind {
       if (post?.job !== id || post.status !== 'scheduled') return undefined;
       // An earlier sender's claim can keep an expired post from being ended for a few seconds.
       if ((post.expiresAt ?? Infinity) <= app.clock.now()) return undefined;
+      // A post is tied to its time, so it waits for someone's retry, and not for the end of the suspension.
+      if (await isSuspended(app, post.authorId)) {
+        const stopped: Prepared = { target: theChat, fail: { code: 'post-author-suspended' } };
+        return { contentVersion: post.contentVersion, prepared: [stopped] };
+      }
       const { content, silent, topicId } = post;
       const address = await currentAddress(app, post.chatId);
       const operation = { type: 'telegram-send', ...(await copyOf(app, id, post)), silent, topicId } as const;

@@ -1,6 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
+import { ok, type Result } from '../../domain/kernel/result.js';
 import { figureNames } from '../../projections/reports/totals.js';
+import { noteAct } from '../access/acts.js';
 import { guard } from '../people/csv/spreadsheet-text.js';
+import type { App } from '../runtime/app.js';
 import type { Grouping, Line } from './figures.js';
 import type { Growth } from './growth.js';
 
@@ -29,3 +32,14 @@ export const growthCsv = ({ days, sources }: Growth): string =>
       ...days.map((day) => steps[day] ?? 0),
     ]),
   ]);
+
+/** Gives a report as a file, once the audit trail has a line for that. */
+export async function exported<Report>(
+  app: App,
+  read: Result<Report>,
+  toCsv: (report: Report) => string,
+): Promise<Result<string[]>> {
+  if (!read.ok) return read;
+  await noteAct(app, 'report.exported');
+  return ok([toCsv(read.value)]);
+}

@@ -12,6 +12,7 @@ import { operator } from '../../domain/access/actor.js';
 import { startService } from '../modules/service.js';
 import { ConsoleLinks, processRoles } from '../modules/tokens.js';
 import { type Environment, parseSettings } from '../settings/settings.js';
+import { askForApproval } from './approval.js';
 import { addColleague } from './colleague.js';
 import { startDealScene } from './deal.js';
 import { readersCsv, recordHistory } from './history.js';
@@ -102,6 +103,7 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
     if (!imported.ok) throw new Error(imported.refusal.message);
   }
   await addColleague(service.app, setupToken);
+  await askForApproval(service.app);
   await startWelcomeSeries(service.app);
   meetTheBot(sandbox);
   for (const scene of scenes) await scene.begin(service, apiToken);

@@ -13,6 +13,8 @@ export const notedActions = [
   'broadcast.ledger-exported',
   'broadcast.recipient-resolved',
   'broadcast.retried',
+  'mail.test-sent',
+  'report.exported',
 ] as const;
 
 export interface ActNoted {

@@ -65,6 +65,7 @@ export const sentences = {
   expired: ['Expired before it could be sent (last trouble: {cause})', 'Expired before it could be sent'],
   'previous-occurrence-pending': ['Skipped: the previous occurrence was still being tried'],
   'due-after-backup': ['It fell due after the backup that was restored'],
+  'post-author-suspended': ['Its author was suspended. Retry it once they are reinstated'],
   'post-id-unknown': ["The post's message id is not known"],
   'copy-id-unknown': ["The copy's message id is not known"],
   'chat-unknown': ['The chat is not known'],

@@ -6,10 +6,13 @@ import { broadcast } from '../../domain/broadcasts/broadcast.js';
 import { deadRuns } from '../../domain/broadcasts/dead-run.js';
 import { broadcastActs } from '../../domain/broadcasts/history.js';
 import { asset } from '../../domain/content/asset.js';
+import { brand } from '../../domain/content/brand.js';
 import { mailTemplate } from '../../domain/content/mail-template.js';
+import { conversation } from '../../domain/conversations/conversation.js';
 import { deadLetter } from '../../domain/deals/dead-letter.js';
 import { chat } from '../../domain/deals/deal-chat.js';
 import { reactor } from '../../domain/kernel/reactor.js';
+import { botSettings } from '../../domain/leaders/bot-settings.js';
 import { message } from '../../domain/messages/message.js';
 import { erasures } from '../../domain/people/erasures.js';
 import { field } from '../../domain/people/field.js';
@@ -50,12 +53,16 @@ const sources = [
     { subjectOf: ({ id }) => id, particularsOf: (event) => ('scopes' in event ? event.scopes : []) },
   ),
   audited(policy, { PolicyChanged: 'policy.changed' }, { particularsOf: changedKeys }),
+  audited(botSettings, { BotSettingsChanged: 'bot.changed' }, { particularsOf: changedKeys }),
+  audited(brand, { BrandChanged: 'brand.changed' }, { particularsOf: changedKeys }),
   audited(
     subscriber,
     {
       SubscriberJoined: 'subscriber.added',
       SubscriberChanged: 'subscriber.changed',
       SubscriberReachable: 'subscriber.unsuppressed',
+      LeaderSuspended: 'subscriber.suspended',
+      LeaderReinstated: 'subscriber.reinstated',
       ConsentGiven: 'subscriber.consent-given',
       ConsentWithdrawn: 'subscriber.consent-withdrawn',
     },
@@ -80,6 +87,7 @@ const sources = [
     { MessageAccepted: 'message.sent', MessageCancelled: 'message.cancelled', MessageResumed: 'message.retried' },
     { cutBy: 'MessageErased' },
   ),
+  audited(conversation, { ConversationClosed: 'conversation.closed', ConversationReopened: 'conversation.reopened' }),
   audited(
     post,
     {

@@ -99,6 +99,10 @@ const wordings: Record<ReasonCode, Wording | readonly Wording[]> = {
     'Срок наступил после восстановленной резервной копии',
     'It fell due after the backup that was restored',
   ],
+  'post-author-suspended': [
+    'Автор был отстранён. Повторите, когда его восстановят',
+    'Its author was suspended. Retry it once they are reinstated',
+  ],
   'post-id-unknown': ['Неизвестно, какое сообщение в чате — этот пост', "The post's message id is not known"],
   'copy-id-unknown': ['Неизвестно, какое это сообщение в чате', "The copy's message id is not known"],
   'chat-unknown': ['Чат неизвестен', 'The chat is not known'],

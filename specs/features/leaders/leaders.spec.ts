@@ -10,6 +10,8 @@ import { raiseTeamNotes } from '../../../application/notices/leaders.js';
 import { pendingNotices } from '../../../application/notices/pending.js';
 import { eraseSubscriber } from '../../../application/people/erasure.js';
 import { importSubscribers } from '../../../application/people/import/import.js';
+import { correctPost, createPost, retryPost } from '../../../application/posts/commands.js';
+import { getPost } from '../../../application/posts/queries.js';
 import { operator } from '../../../domain/access/actor.js';
 import { dayMs, nextTimeOfDay } from '../../../domain/kernel/wall-clock.js';
 import { simulate, value } from '../../simulation/world.js';
@@ -78,6 +80,28 @@ describe('suspending a leader', () => {
       assert.equal(codeOf(await resumeBroadcast(app, operator, 'now')), 'author-suspended');
       value(await setSuspended(app, operator, 'lead', false));
       for (const id of ['now', 'later']) assert.equal((await reaches(id, 'done')).stats.sent, 100);
+    }),
+  );
+
+  it(
+    'keeps their channel post back until it is retried after the suspension',
+    withLeader({}, async ({ app, clock, texts }) => {
+      const request = { chatId: -100, content: { text: 'Post' }, sendAt: clock.now() + 5000, authorId: 'lead' };
+      value(await createPost(app, operator, 'p', request));
+      value(await setSuspended(app, operator, 'lead', true));
+      await clock.sleep(10_000);
+      const { status, reason } = value(await getPost(app, operator, 'p'));
+      assert.deepEqual([status, reason.code, texts()], ['failed', 'post-author-suspended', []]);
+      const tries = [
+        createPost(app, lead, 'q', request),
+        correctPost(app, lead, 'p', { text: 'X' }),
+        retryPost(app, lead, 'p'),
+      ];
+      for (const tried of tries) assert.equal(codeOf(await tried), 'leader-suspended');
+      value(await setSuspended(app, operator, 'lead', false));
+      value(await retryPost(app, operator, 'p'));
+      await clock.sleep(5000);
+      assert.deepEqual(texts(), ['Post']);
     }),
   );
 

@@ -6,6 +6,7 @@ import { BroadcastList } from './broadcasts/list.js';
 import { Compose } from './compose/compose.js';
 import { Deals } from './deals/deals.js';
 import { Inbox } from './inbox/inbox.js';
+import { Leaders } from './leaders/leaders.js';
 import type { Action } from './lib/rights.js';
 import type { Route } from './lib/route.js';
 import type { Answer } from './lib/types.js';
@@ -60,7 +61,7 @@ export const sections: Section[] = [
     name: 'inbox',
     title: say('Входящие', 'Inbox'),
     group: 'daily',
-    right: 'read conversations',
+    right: 'read the inbox',
     icon: 'M3 13l3-8h12l3 8v6H3zM3 13h5l2 3h4l2-3h5',
     show: (route) => <Inbox {...route} />,
   },
@@ -105,6 +106,14 @@ export const sections: Section[] = [
     icon: 'M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c1-7 15-7 16 0',
     inBar: true,
     show: (route) => <People {...route} />,
+  },
+  {
+    name: 'leaders',
+    title: say('Лидеры', 'Leaders'),
+    group: 'audience',
+    right: 'list leaders',
+    icon: 'M6 21V4h12l-3 4 3 4H6',
+    show: () => <Leaders />,
   },
   {
     name: 'deals',

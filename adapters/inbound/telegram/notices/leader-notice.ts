@@ -15,8 +15,8 @@ const news: Record<News, Words> = {
     '🎉 You have been appointed a leader. Invite people with your link, and write to your structure.',
   ],
   suspended: [
-    '⏸ Администратор приостановил ваши рассылки. Те, что ждали отправки, задержаны, а новые создать нельзя.',
-    '⏸ An administrator has suspended your broadcasts. Those that were waiting are held, and you cannot make new ones.',
+    '⏸ Администратор приостановил ваши рассылки. Те, что ждали отправки, задержаны, а новые создать нельзя. Ваши посты тоже не выйдут.',
+    '⏸ An administrator has suspended your broadcasts. Those that were waiting are held, and you cannot make new ones. Nor will your posts go out.',
   ],
   reinstated: [
     '▶️ Вы снова можете делать рассылки. Задержанные продолжатся.',

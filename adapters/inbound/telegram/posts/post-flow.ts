@@ -1,3 +1,4 @@
+import { ifSuspended } from '../../../../application/people/suspension.js';
 import { mayPostTo } from '../../../../application/posts/access.js';
 import { createPost } from '../../../../application/posts/commands.js';
 import { previewPost, requireJoined } from '../../../../application/posts/editors.js';
@@ -37,7 +38,8 @@ const flow: Flow = {
     confirmStep,
   ],
   admit: async ({ app, actor }, { target }) =>
-    target === undefined ? requireJoined(actor) : mayPostTo(app, actor, (target as ChatFacts).id),
+    (await ifSuspended(app, actor)) ??
+    (target === undefined ? requireJoined(actor) : mayPostTo(app, actor, (target as ChatFacts).id)),
   describe: ({ draft }) => Promise.resolve(chatLine(draft.target as ChatFacts)),
 
   async finish(turn) {

@@ -23,7 +23,7 @@ const places: Partial<Record<string, [route: string, screen: string]>> = {
 
 function Subject({ of: { subject, subjectName } }: { of: Entry }): VNode | null {
   const { type, id } = subject;
-  if (type === 'subscriber') return <PersonLink id={id} name={subjectName ?? id} />;
+  if (type === 'subscriber' || type === 'conversation') return <PersonLink id={id} name={subjectName ?? undefined} />;
   if (type === 'webhook') return <a href={path`#/webhooks/${id}`}>{id}</a>;
   if (type === 'sequence') return <a href={path`#/sequences/${id}`}>{subjectName ?? id}</a>;
   const place = places[type];

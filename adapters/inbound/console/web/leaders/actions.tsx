@@ -72,8 +72,8 @@ function Suspension({ leader, onClose }: { leader: Leader; onClose: () => void }
               'The broadcasts that were held go on. Those whose time has passed go at once, so first cancel any that are not wanted.',
             )
           : say(
-              'Идущие и запланированные рассылки будут задержаны, а новые создать будет нельзя. Структура останется за лидером. Бот ему сообщит.',
-              'Their running and scheduled broadcasts are held, and they can make no new ones. They keep their team. The bot tells them.',
+              'Идущие и запланированные рассылки будут задержаны, а новые создать будет нельзя. Его посты в каналах не выйдут. Структура останется за лидером. Бот ему сообщит.',
+              'Their running and scheduled broadcasts are held, and they can make no new ones. Their channel posts do not go out. They keep their team. The bot tells them.',
             )}
       </p>
       {leader.waiting > 0 && (

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { growthCsv, reportCsv } from '../../../../../application/reports/csv.js';
+import { exported, growthCsv, reportCsv } from '../../../../../application/reports/csv.js';
 import { groupings, type Line, readReport } from '../../../../../application/reports/figures.js';
 import { type Growth, readGrowth } from '../../../../../application/reports/growth.js';
 import { measures, rankBroadcasts, type Ranked, type Ranking } from '../../../../../application/reports/ranking.js';
@@ -84,7 +84,7 @@ export const reportRoutes = (): Route[] => [
     query: reportQuery,
     produces: 'text/csv',
     handle: async ({ app, actor, query }) =>
-      showing((lines: Line[]) => [reportCsv(query.by, lines)])(await readReport(app, actor, query)),
+      exported(app, await readReport(app, actor, query), (lines) => reportCsv(query.by, lines)),
   }),
   route({
     method: 'GET',
@@ -102,8 +102,7 @@ export const reportRoutes = (): Route[] => [
     right,
     query: period,
     produces: 'text/csv',
-    handle: async ({ app, actor, query }) =>
-      showing((growth: Growth) => [growthCsv(growth)])(await readGrowth(app, actor, query)),
+    handle: async ({ app, actor, query }) => exported(app, await readGrowth(app, actor, query), growthCsv),
   }),
   route({
     method: 'GET',
