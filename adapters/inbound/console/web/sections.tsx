@@ -14,6 +14,7 @@ import { say } from './lib/words.js';
 import { OverviewScreen } from './overview/overview.js';
 import { People } from './people/people.js';
 import { QueueSection } from './queue/section.js';
+import { Reports } from './reports/reports.js';
 import { Sequences } from './sequences/section.js';
 import { Settings } from './settings/settings.js';
 import { Templates } from './templates/templates.js';
@@ -114,6 +115,14 @@ export const sections: Section[] = [
     right: 'list leaders',
     icon: 'M6 21V4h12l-3 4 3 4H6',
     show: () => <Leaders />,
+  },
+  {
+    name: 'reports',
+    title: say('Отчёты', 'Reports'),
+    group: 'audience',
+    right: 'read reports',
+    icon: 'M4 4v16h16M9 16v-4M13 16V8M17 16v-6',
+    show: () => <Reports />,
   },
   {
     name: 'deals',
