@@ -5,8 +5,8 @@ import { engagement } from '../../domain/engagement/engagement.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import type { DeathCause } from '../../domain/people/address.js';
 import type { CustomEvent } from '../../domain/sequences/custom-event.js';
-import type { LedgerRow } from '../../projections/delivery/ledger.js';
-import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
+import { chats } from '../../projections/deals/deal-chats.js';
+import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
 import { findAll } from '../../projections/kernel/page.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
@@ -14,6 +14,7 @@ import { broadcastCopiesOf } from '../broadcasts/copies.js';
 import { type RecipientView, recipientView } from '../broadcasts/queries.js';
 import { type Entry, wholeConversation } from '../conversations/entries.js';
 import { engagementId } from '../engagement/copies.js';
+import { votesOn } from '../engagement/polls.js';
 import { listMessages, type MessageView } from '../messages/queries.js';
 import { addressesIn, lookUp } from '../people/addresses.js';
 import { type ConsentRecord, consentsIn, eventsOf, type Happened, historyOf } from '../people/history.js';
@@ -23,26 +24,29 @@ import { load } from '../runtime/streams.js';
 import { stepCopiesOf } from '../sequences/copies.js';
 import { customEventsOf } from '../sequences/custom-events.js';
 import { type EnrolmentView, readEnrolments } from '../sequences/queries.js';
+import { type Authored, authoredBy } from './authored.js';
 
 interface Click {
   url: string | null;
   at: number;
 }
 
-export interface PersonData {
+export type CopyData = RecipientView & { clicked: Click[]; votes: number[] | null };
+
+export interface PersonData extends Authored {
   subscriber: SubscriberRow;
   consents: ConsentRecord[];
   /** Every change to their record, so also the values that they once had. */
   history: Happened[];
   suppression: { since: number; cause: DeathCause | null } | null;
-  broadcasts: (RecipientView & { broadcastId: string; clicked: Click[] })[];
-  messages: MessageView[];
+  broadcasts: (CopyData & { broadcastId: string })[];
+  messages: (MessageView & Pick<CopyData, 'votes'>)[];
   conversation: Entry[];
   sequences: EnrolmentView[];
-  steps: (RecipientView & { sequenceId: string; stepId: string; clicked: Click[] })[];
+  steps: (CopyData & { sequenceId: string; stepId: string })[];
   events: CustomEvent[];
-  /** The ids of the broadcasts that they wrote. */
-  wrote: string[];
+  /** The ids of the deals whose chats have a member with their id. */
+  deals: string[];
 }
 
 const pageSize = 500;
@@ -67,25 +71,27 @@ export async function personData(app: App, actor: Actor, id: string): Promise<Re
     sequences: await readEnrolments(app, ids),
     steps: [],
     events: [],
-    wrote: [],
+    deals: await dealsOf(app, ids),
+    ...(await authoredBy(app, ids)),
   };
   for (const { enrolment, stepId, row } of await stepCopiesOf(app, data.sequences)) {
     const { sequenceId, subscriberId } = enrolment;
-    data.steps.push({ ...recipientView(row), subscriberId, sequenceId, stepId, clicked: await clicksOn(app, row) });
+    data.steps.push({ ...(await copyData(app, row)), subscriberId, sequenceId, stepId });
   }
   for await (const rows of customEventsOf(app, ids)) data.events.push(...rows);
   for await (const row of broadcastCopiesOf(app, ids)) {
-    data.broadcasts.push({ ...recipientView(row), broadcastId: row.job, clicked: await clicksOn(app, row) });
+    data.broadcasts.push({ ...(await copyData(app, row)), broadcastId: row.job });
   }
   let cursor: string | undefined;
   do {
     const page = await listMessages(app, actor, { subscriberId: subscriber.id, limit: pageSize, cursor });
     if (!page.ok) return page;
-    data.messages.push(...page.value.items);
+    for (const message of page.value.items) {
+      const row = await app.documents.get(ledger, ledgerId(message.id, message.subscriberId));
+      data.messages.push({ ...message, votes: row ? await votesOn(app, row) : null });
+    }
     cursor = page.value.nextCursor ?? undefined;
   } while (cursor !== undefined);
-  const theirs = { where: [{ field: 'authorId', in: ids }], orderBy: 'createdKey' } as const;
-  for await (const rows of findAll(app.documents, broadcasts, theirs)) data.wrote.push(...rows.map((row) => row.id));
   return ok(data);
 }
 
@@ -96,6 +102,20 @@ async function suppressionOf(app: App, { email }: SubscriberRow): Promise<Person
   }
   return null;
 }
+
+async function dealsOf(app: App, ids: string[]): Promise<string[]> {
+  await app.readModels.catchUpOn('deals');
+  const theirs = { where: [{ field: 'memberIds', in: ids }], orderBy: 'id' } as const;
+  const found: string[] = [];
+  for await (const rows of findAll(app.documents, chats, theirs)) found.push(...rows.map((row) => row.id));
+  return found;
+}
+
+const copyData = async (app: App, row: LedgerRow): Promise<CopyData> => ({
+  ...recipientView(row),
+  clicked: await clicksOn(app, row),
+  votes: await votesOn(app, row),
+});
 
 async function clicksOn(app: App, row: LedgerRow): Promise<Click[]> {
   const events = row.clicks ? await eventsOf(app, engagement, engagementId(row)) : [];

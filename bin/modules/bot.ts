@@ -4,7 +4,7 @@ import type { Route } from '../../adapters/inbound/http/frame/route.js';
 import type { TelegramBot } from '../../adapters/inbound/telegram/bot.js';
 import { menu } from '../../adapters/inbound/telegram/screens/menu.js';
 import { start } from '../../adapters/inbound/telegram/screens/start.js';
-import { forgetWizard } from '../../adapters/inbound/telegram/wizard/desk.js';
+import { forgetWizard } from '../../application/people/wizard-state.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { serves } from '../settings/settings.js';
 import { BotLines } from './telegram.js';

@@ -11,7 +11,7 @@ export interface Page<Item> {
   nextCursor: string | null;
 }
 
-type Listing<R> = Pick<Query, 'where' | 'descending'> & { orderBy: StringField<R> };
+export type Listing<R> = Pick<Query, 'where' | 'descending'> & { orderBy: StringField<R> };
 type StringField<R> = { [Field in keyof R & string]: R[Field] extends string ? Field : never }[keyof R & string];
 
 export async function findPage<R extends Row>(

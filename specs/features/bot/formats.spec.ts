@@ -127,6 +127,7 @@ describe("Telegram's formats", function () {
       await vote(502, []);
       await vote(503, [1]);
       await comeTo(2, 0, 2);
+      assert.deepEqual((await service.ok('GET', '/subscribers/p-501/data')).broadcasts[0].votes, [0, 1]);
 
       const correct = (content: object) => service.api('POST', `/broadcasts/${id}/correct`, { content });
       assert.equal((await correct({ poll: { ...poll, options: ['Днём'] } })).body.code, 'poll-not-changeable');
@@ -189,6 +190,27 @@ describe("Telegram's formats", function () {
       );
       await noteFor(editor.user.tap(data, post.message_id, channel.id));
       assert.deepEqual([await fieldsOf('editor-800'), sandbox.chat(801)], [going.set, []]);
+    },
+
+    async "a writer's data holds their posts, channels and unsent draft, and the trail of their record"() {
+      const { channel, editor } = await channelOf(service, 1000);
+      await service.ok('POST', '/subscribers', { id: 'editor-1000', name: 'Renamed' });
+      await service.ok('POST', '/lists', { id: 'editor-1000', name: 'A namesake' });
+      async function write(text: string) {
+        await editor.send('/post', /Куда|канал/i);
+        await editor.tap(`post:chat:${channel.id}`, /Пришлите одно сообщение/);
+        await editor.send(text, /принято/);
+      }
+      await write('Вышло');
+      await sendDraft(editor, 'post');
+      await write('Не дописано');
+      const { posted, chats, wizards, audit } = await service.ok('GET', '/subscribers/editor-1000/data');
+      assert.equal((await service.ok('GET', `/publications/${posted[0]}`)).content.text, 'Вышло');
+      assert.deepEqual([posted.length, chats, wizards[0].draft.content.text], [1, [String(channel.id)], 'Не дописано']);
+      assert.deepEqual(
+        audit.map(({ action }) => action),
+        ['subscriber.data-exported', 'publication.scheduled', 'subscriber.changed', 'subscriber.added'],
+      );
     },
 
     async 'uploads a voice message once, and refuses a file of another kind'() {

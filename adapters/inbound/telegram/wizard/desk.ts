@@ -1,5 +1,6 @@
+import { wizardKey } from '../../../../application/people/wizard-state.js';
 import { StoreUnavailable } from '../../../../application/ports/store-unavailable.js';
-import type { App, Eraser } from '../../../../application/runtime/app.js';
+import type { App } from '../../../../application/runtime/app.js';
 import { defaultSender } from '../../../../domain/kernel/sender.js';
 import type { Draft } from './draft.js';
 
@@ -24,10 +25,6 @@ const maxRetired = 200;
 const maxTries = 5;
 const empty: Desks = { draft: null, panel: null, retired: [] };
 
-const keyOf = (subscriberId: string): string => `wizard:${subscriberId}`;
-
-export const forgetWizard: Eraser = ({ workingState }, subscriberId) => workingState.delete(keyOf(subscriberId));
-
 const deskAt = (bot: string, { others, ...usual }: Desks): Desk =>
   bot === defaultSender ? usual : { ...empty, ...others?.[bot] };
 
@@ -35,7 +32,7 @@ const withDesk = (bot: string, desks: Desks, desk: Desk): Desks =>
   bot === defaultSender ? { ...desks, ...desk } : { ...desks, others: { ...desks.others, [bot]: desk } };
 
 export async function openDesk({ workingState }: App, subscriberId: string, bot: string): Promise<OpenDesk> {
-  const key = keyOf(subscriberId);
+  const key = wizardKey(subscriberId);
   async function read(): Promise<{ desks: Desks; version?: string }> {
     const stored = await workingState.get(key);
     return { desks: (stored?.value as Desks | undefined) ?? empty, version: stored?.version };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readAudit } from '../../../../../application/audit/queries.js';
+import { type AuditView, readAudit } from '../../../../../application/audit/queries.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { type AuditAction, auditActions } from '../../../../../projections/audit/actions.js';
 import { subjectTypeOf } from '../../../../../projections/audit/trail.js';
@@ -7,13 +7,19 @@ import { route, type Route } from '../../frame/route.js';
 import { formatTime, identifier, pageOf, pageQuery, showPage, timeAnswer, timeInput } from '../../frame/schemas.js';
 import { authorAnswer } from '../kernel/authors.js';
 
-const entryAnswer = z.object({
+export const auditAnswer = z.object({
   at: timeAnswer,
   actor: authorAnswer,
   action: z.enum(auditActions),
   subject: z.object({ type: z.string(), id: z.string() }),
   subjectName: z.string().nullable().describe('Of a user, a key or a subscriber, as it is now'),
   particulars: z.array(z.string()).describe('A role, scopes, or the keys that changed. Never their values'),
+});
+
+export const showAudit = (entry: AuditView): z.output<typeof auditAnswer> => ({
+  ...entry,
+  at: formatTime(entry.at),
+  action: entry.action as AuditAction,
 });
 
 const query = pageQuery.extend({
@@ -44,13 +50,11 @@ export const auditRoutes = (): Route[] => [
     summary: 'Read who did what, newest first',
     right: 'read the audit trail',
     query,
-    answer: pageOf(entryAnswer),
+    answer: pageOf(auditAnswer),
     async handle({ app, actor, query: asked }) {
       const found = await readAudit(app, actor, asked);
       if (!found.ok) return found;
-      return ok(
-        showPage(found.value, (entry) => ({ ...entry, at: formatTime(entry.at), action: entry.action as AuditAction })),
-      );
+      return ok(showPage(found.value, showAudit));
     },
   }),
 ];

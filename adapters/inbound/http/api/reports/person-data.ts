@@ -1,7 +1,11 @@
 import { z } from 'zod';
-import { type PersonData, personData } from '../../../../../application/reports/person-data.js';
+import { auditOfPerson } from '../../../../../application/audit/person.js';
+import type { AuditView } from '../../../../../application/audit/queries.js';
+import { type CopyData, type PersonData, personData } from '../../../../../application/reports/person-data.js';
+import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { formatTime, identifier, showing, timeAnswer } from '../../frame/schemas.js';
+import { formatTime, identifier, timeAnswer } from '../../frame/schemas.js';
+import { auditAnswer, showAudit } from '../audit/audit.js';
 import { recipientAnswer, showRecipient } from '../broadcasts/schemas.js';
 import { entryAnswer, showEntry } from '../conversations/schemas.js';
 import { messageAnswer, showMessage } from '../messages/messages.js';
@@ -9,15 +13,19 @@ import { consentAnswer, showConsent } from '../people/identity.js';
 import { showSubscriber, subscriberAnswer } from '../people/schemas.js';
 import { enrolmentAnswer, showEnrolment } from '../sequences/schemas.js';
 
+const votes = z
+  .array(z.int())
+  .nullable()
+  .describe('For each option of their copy of a poll, if anyone has voted on it');
+
 const copyAnswer = recipientAnswer.extend({
+  votes,
   clicked: z.array(z.object({ url: z.string().nullable(), at: timeAnswer })),
 });
 
-const showCopy = ({
-  clicked,
-  ...copy
-}: Omit<PersonData['broadcasts'][number], 'broadcastId'>): z.output<typeof copyAnswer> => ({
+const showCopy = ({ clicked, ...copy }: CopyData): z.output<typeof copyAnswer> => ({
   ...showRecipient(copy),
+  votes: copy.votes,
   clicked: clicked.map(({ url, at }) => ({ url, at: formatTime(at) })),
 });
 
@@ -39,7 +47,7 @@ const dataAnswer = z.object({
     .nullable()
     .describe('Of their email'),
   broadcasts: z.array(copyAnswer.extend({ broadcastId: z.string() })),
-  messages: z.array(messageAnswer),
+  messages: z.array(messageAnswer.extend({ votes })),
   conversation: z.array(entryAnswer).describe('What they wrote to the bot, and the answers'),
   sequences: z.array(enrolmentAnswer),
   steps: z
@@ -47,9 +55,16 @@ const dataAnswer = z.object({
     .describe('What sequences sent them'),
   events: z.array(z.object({ name: z.string(), data: z.record(z.string(), z.unknown()), at: timeAnswer })),
   wrote: z.array(z.string()).describe('The ids of the broadcasts that they wrote'),
+  posted: z.array(z.string()).describe('The ids of the posts and series that they wrote'),
+  chats: z.array(z.string()).describe('The channels and groups that the bot offers them to post in'),
+  wizards: z.array(z.unknown()).describe("What they have typed into the bot's wizard and not sent, as it is stored"),
+  deals: z.array(z.string()).describe('The ids of the deals whose chats have a member with their id'),
+  audit: z.array(auditAnswer).describe('What was done to their record, and what they did as a leader, newest first'),
 });
 
-const show = ({ suppression, ...data }: PersonData): z.output<typeof dataAnswer> => ({
+type Audited = PersonData & { audit: AuditView[] };
+
+const show = ({ suppression, ...data }: Audited): z.output<typeof dataAnswer> => ({
   subscriber: showSubscriber(data.subscriber),
   consents: data.consents.map(showConsent),
   history: data.history.map(({ type, at, subscriberId, ...details }) => ({
@@ -60,12 +75,17 @@ const show = ({ suppression, ...data }: PersonData): z.output<typeof dataAnswer>
   })),
   suppression: suppression && { ...suppression, since: formatTime(suppression.since) },
   broadcasts: data.broadcasts.map(({ broadcastId, ...copy }) => ({ broadcastId, ...showCopy(copy) })),
-  messages: data.messages.map(showMessage),
+  messages: data.messages.map((message) => ({ ...showMessage(message), votes: message.votes })),
   conversation: data.conversation.map(showEntry),
   sequences: data.sequences.map(showEnrolment),
   steps: data.steps.map(({ sequenceId, stepId, ...copy }) => ({ sequenceId, stepId, ...showCopy(copy) })),
   events: data.events.map((event) => ({ name: event.name, data: event.data, at: formatTime(event.at) })),
   wrote: data.wrote,
+  posted: data.posted,
+  chats: data.chats,
+  wizards: data.wizards,
+  deals: data.deals,
+  audit: data.audit.map(showAudit),
 });
 
 export const personDataRoutes = (): Route[] => [
@@ -76,6 +96,11 @@ export const personDataRoutes = (): Route[] => [
     right: "read all of a subscriber's data",
     params: z.object({ id: identifier }),
     answer: dataAnswer,
-    handle: async ({ app, actor, params: { id } }) => showing(show)(await personData(app, actor, id)),
+    async handle({ app, actor, params: { id } }) {
+      const found = await personData(app, actor, id);
+      if (!found.ok) return found;
+      const audit = await auditOfPerson(app, actor, found.value.subscriber);
+      return audit.ok ? ok(show({ ...found.value, audit: audit.value })) : audit;
+    },
   }),
 ];
