@@ -33,6 +33,13 @@ const walkStep = 250;
 const maxWalked = 5000;
 const maxMatchingEntries = 2000;
 
+/** Of conversations, not of messages. */
+export const countUnread = (app: App): Promise<number> =>
+  app.documents.count(conversations, [
+    { field: 'status', eq: 'open' },
+    { field: 'sortKey', gte: '1' },
+  ]);
+
 /** The unread first, and then the latest. A page of a search may be short, or empty, and still have a next one. */
 export async function listConversations(
   app: App,
@@ -44,10 +51,7 @@ export async function listConversations(
   const isWanted = q ? await searchFor(app, q) : () => true;
   const where = [{ field: 'status', in: status ? [status] : conversationStatuses }];
   const listing = { where, orderBy: 'sortKey', descending: true } as const;
-  const unread = await app.documents.count(conversations, [
-    { field: 'status', eq: 'open' },
-    { field: 'sortKey', gte: '1' },
-  ]);
+  const unread = await countUnread(app);
   const items: InboxItem[] = [];
 
   for (let walked = 0; ;) {

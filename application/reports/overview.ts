@@ -13,6 +13,7 @@ import { hasAny, sortable } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
 import { posts } from '../../projections/posts/posts.js';
 import { countedView } from '../broadcasts/queries.js';
+import { countUnread } from '../conversations/inbox.js';
 import { examineLane, type LaneStatus } from '../delivery/pacing/lane-status.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
@@ -32,6 +33,7 @@ export const decisionKinds = [
   'publication-failed',
   'dead-letters',
   'webhook-troubled',
+  'conversations-unread',
 ] as const;
 
 export const setupSteps = ['connect-channel', 'add-people', 'first-broadcast'] as const;
@@ -85,6 +87,7 @@ export async function readOverview(app: App, actor: Actor): Promise<Result<Overv
     troubledPosts(app, 'failed', Math.max(0, app.clock.now() - failedPostMs)),
     openDeadLetters(app),
     troubledEndpoints(app),
+    unreadConversations(app, actor),
   ]);
   return ok({ channels: statuses, decisions: decisions.flat(), nextStep: await nextStep(app, statuses) });
 }
@@ -155,6 +158,11 @@ async function troubledPosts(app: App, status: 'unknown' | 'failed', since: numb
 async function openDeadLetters(app: App): Promise<OpenDecision[]> {
   const count = await app.documents.count(deadLetters, [{ field: 'status', eq: 'open' }]);
   return count > 0 ? [{ kind: 'dead-letters', id: null, count, reason: null }] : [];
+}
+
+async function unreadConversations(app: App, actor: Actor): Promise<OpenDecision[]> {
+  const count = may(actor, 'read the inbox') ? await countUnread(app) : 0;
+  return count > 0 ? [{ kind: 'conversations-unread', id: null, count, reason: null }] : [];
 }
 
 async function troubledEndpoints(app: App): Promise<OpenDecision[]> {

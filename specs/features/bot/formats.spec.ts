@@ -195,9 +195,9 @@ describe("Telegram's formats", function () {
     async "a writer's data holds their posts, channels and unsent draft, and the trail of their record"() {
       const { channel, editor } = await channelOf(service, 1000);
       await service.ok('POST', '/subscribers', { id: 'editor-1000', name: 'Renamed' });
-      await service.ok('POST', '/lists', { id: 'editor-1000', name: 'A namesake' });
+      await service.ok('POST', '/lists', { name: 'editor-1000' });
       async function write(text: string) {
-        await editor.send('/post', /Куда|канал/i);
+        await editor.send('/post', /Куда его опубликовать/);
         await editor.tap(`post:chat:${channel.id}`, /Пришлите одно сообщение/);
         await editor.send(text, /принято/);
       }

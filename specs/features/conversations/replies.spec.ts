@@ -209,6 +209,11 @@ describe('conversations', function () {
         await chatWith(sandbox, 902).send('Ещё вопрос', /не читает/);
         assert.equal((await thread(alone, 'p-902')).length, 1);
         assert.deepEqual(leader.fromBot(), []);
+        const waiting = async () =>
+          (await alone.ok('GET', '/overview')).decisions.map(({ kind, count }) => [kind, count]);
+        assert.deepEqual(await waiting(), [['conversations-unread', 1]]);
+        await alone.ok('POST', '/conversations/p-902/read');
+        assert.deepEqual(await waiting(), []);
       }),
   });
 });

@@ -37,6 +37,8 @@ function explain({ kind, id, count }: Decision): [words: string, href: string] {
         `${say('Вебхук не доставляется вовремя. Событий ждёт', 'A webhook is not getting through. Events waiting')}: ${number(count)}`,
         path`#/webhooks/${id ?? ''}`,
       ];
+    case 'conversations-unread':
+      return [`${say('Непрочитанные переписки', 'Unread conversations')}: ${number(count)}`, '#/inbox'];
     default:
       return [kind, '#/'];
   }
