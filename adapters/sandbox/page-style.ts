@@ -52,6 +52,7 @@ main:has(#channel .chat) { grid-template-columns: minmax(360px, 5fr) 7fr minmax(
   display: grid; grid-template-columns: repeat(auto-fit, minmax(max(240px, 34%), 1fr));
   grid-auto-rows: minmax(290px, 1fr); gap: 14px; overflow-y: auto; font-size: 14px;
 }
+#recipients .chat:last-child:nth-child(odd) { grid-column: 1 / -1; }
 .chat {
   position: relative; display: flex; flex-direction: column; min-width: 0; min-height: 0; overflow: hidden;
   border: 1px solid var(--line); border-radius: 14px; background: var(--card);

@@ -35,7 +35,11 @@ export interface ChannelRules<Given = unknown> {
   misplaced?(given: object): Refused | undefined;
   /** Fills in what a broadcast's content only names, such as a template. */
   resolve(app: App, given: Given): Promise<Result<Content>>;
-  accept(app: App, wanted: Pick<Mailing, 'content' | 'paid'> & { data?: ExpectedData }): Promise<Result<null>>;
+  /** `coming` names custom fields that its readers will have by then, though nobody may have them yet. */
+  accept(
+    app: App,
+    wanted: Pick<Mailing, 'content' | 'paid'> & { data?: ExpectedData; coming?: string[] },
+  ): Promise<Result<null>>;
   /** What the settings lack to send it. */
   lacks(app: App, mailing: Mailing): Refused | undefined;
   /** The links that could be tracked. */

@@ -1,6 +1,6 @@
 import { emit, parseStream } from '../../domain/kernel/aggregate.js';
 import type { SubscriberEvent } from '../../domain/people/subscriber.js';
-import { afterNews, categoriesIn } from '../../domain/sequences/course.js';
+import { afterNews, categoriesIn, placeToKeep } from '../../domain/sequences/course.js';
 import {
   enrolment,
   type EnrolmentEvent,
@@ -8,7 +8,8 @@ import {
   leave,
   parseEnrolmentId,
 } from '../../domain/sequences/enrolment.js';
-import { enrolmentsOf } from '../../projections/sequences/enrolments.js';
+import type { SubscriberRow } from '../../projections/people/subscribers.js';
+import { type EnrolmentRow, enrolmentsOf } from '../../projections/sequences/enrolments.js';
 import type { SequenceRow } from '../../projections/sequences/sequences.js';
 import { getPeople } from '../people/same-person.js';
 import type { RecordedEvent } from '../ports/event-log.js';
@@ -47,6 +48,16 @@ function withdraws({ event: stored }: RecordedEvent, sequence: SequenceRow, ente
   return event.type === 'ConsentWithdrawn' && event.at >= enteredAt && categoriesIn(sequence).includes(event.category);
 }
 
+/** Whether the person has another place in this sequence, under another of their ids, which goes on instead. */
+function isSpare(row: EnrolmentRow, sequence: SequenceRow, person: SubscriberRow, rows: EnrolmentRow[]): boolean {
+  if (row.entry !== '' || !person.absorbed) return false;
+  const ids = [person.id, ...person.absorbed];
+  const places = rows.filter(
+    ({ sequenceId, entry, subscriberId }) => sequenceId === sequence.id && entry === '' && ids.includes(subscriberId),
+  );
+  return placeToKeep(sequence, places) !== row;
+}
+
 /** Looks again at the enrolments of everyone whom these events are about. Safe to repeat. */
 export async function review(
   app: App,
@@ -78,6 +89,7 @@ export async function review(
     const decide = (state: typeof enrolment.initial): ReturnType<typeof leave> => {
       if (theirs.some((each) => withdraws(each, sequence, row.enteredAt)))
         return leave(state, 'unsubscribed', given.now);
+      if (isSpare(row, sequence, person, found.rows)) return leave(state, 'merged', given.now);
       const event = state && isUnderWay(state) ? afterNews(sequence, state, given) : undefined;
       return event ? emit(event) : emit();
     };

@@ -1,14 +1,17 @@
 import type { Segment } from '../../domain/audiences/audience.js';
 import { trackingOf } from '../../domain/broadcasts/broadcast.js';
+import { checkMentions, checkTemplate } from '../../domain/content/template-check.js';
 import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import { sentBy } from '../../domain/kernel/sender.js';
 import { checkProfile } from '../../domain/people/profile.js';
+import { startTagField } from '../../domain/people/start-tag.js';
 import { checkKey } from '../../domain/people/subscriber-limits.js';
 import type { Definition } from '../../domain/sequences/sequence.js';
 import type { Changes, Send, Wait, WantedStep } from '../../domain/sequences/step.js';
 import type { Trigger } from '../../domain/sequences/trigger.js';
 import { resolveSegment } from '../audiences/resolve.js';
 import { channelRules } from '../content/channels.js';
+import { storedFieldNames } from '../people/queries.js';
 import { openList } from '../people/list-names.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
@@ -29,14 +32,40 @@ const within = (path: string, { refusal }: Refused): Refused => ({
   refusal: { ...refusal, field: refusal.field ? `${path}.${refusal.field}` : path },
 });
 
-async function vetStep(app: App, given: GivenStep, trigger: Trigger): Promise<Result<WantedStep>> {
+const dataOf = ({ type }: Trigger): 'any' | undefined => (type === 'event' ? 'any' : undefined);
+
+/** Its texts may name these before anyone has them, since a sequence is written before its people come. */
+const fieldsGivenBy = ({ trigger, steps }: Definition<GivenStep>): string[] => [
+  ...(trigger.type === 'started' ? [startTagField] : []),
+  ...steps.flatMap((step) => ('set' in step ? Object.keys(step.set.fields ?? {}) : [])),
+];
+
+/** A mistyped placeholder would overwrite the field with a blank, for everyone who passes the step. */
+async function badValue(
+  app: App,
+  { fields = {} }: Changes,
+  whole: Definition<GivenStep>,
+): Promise<Refused | undefined> {
+  for (const [name, text] of Object.entries(fields)) {
+    if (typeof text !== 'string' || !text.includes('{{')) continue;
+    const mentions = checkTemplate({ text });
+    const known = [...(await storedFieldNames(app)), ...fieldsGivenBy(whole)];
+    const checked = mentions.ok ? checkMentions(mentions.value, known, dataOf(whole.trigger)) : mentions;
+    if (!checked.ok) return { ok: false, refusal: { ...checked.refusal, field: `fields.${name}` } };
+  }
+  return undefined;
+}
+
+async function vetStep(app: App, given: GivenStep, whole: Definition<GivenStep>): Promise<Result<WantedStep>> {
   const condition = given.if && (await resolveSegment(app, given.if, 'if'));
   if (condition && !condition.ok) return condition;
   const common = { id: given.id, if: condition?.value };
   if ('wait' in given) return ok({ ...common, wait: given.wait });
   if ('set' in given) {
     const { lists, removeLists, ...rest } = given.set;
-    const invalid = checkProfile({ ...rest, lists, leftLists: removeLists } as Parameters<typeof checkProfile>[0]);
+    const invalid =
+      checkProfile({ ...rest, lists, leftLists: removeLists } as Parameters<typeof checkProfile>[0]) ??
+      (await badValue(app, rest, whole));
     if (invalid) return within('set', invalid);
     const keysOf = (names?: string[]): Promise<string[]> | undefined =>
       names && Promise.all(names.map((name) => openList(app, name)));
@@ -46,8 +75,8 @@ async function vetStep(app: App, given: GivenStep, trigger: Trigger): Promise<Re
   const rules = channelRules[channel];
   const content = unknownSender(app, channel, sender) ?? (await rules.resolve(app, given.send.content));
   if (!content.ok) return within('send', content);
-  const data = trigger.type === 'event' ? 'any' : undefined;
-  const accepted = await rules.accept(app, { content: content.value, paid: false, data });
+  const expected = { data: dataOf(whole.trigger), coming: fieldsGivenBy(whole) };
+  const accepted = await rules.accept(app, { content: content.value, paid: false, ...expected });
   if (!accepted.ok) return within('send', accepted);
   const send = { channel, ...sentBy(sender), category, content: content.value };
   return ok({ ...common, send: { ...send, tracking: trackingOf({ channel, tracking }) } });
@@ -67,7 +96,7 @@ export async function vet(app: App, given: Definition<GivenStep>): Promise<Resul
   await app.readModels.catchUp();
   const steps: WantedStep[] = [];
   for (const [place, step] of given.steps.entries()) {
-    const vetted = await vetStep(app, step, given.trigger);
+    const vetted = await vetStep(app, step, given);
     if (!vetted.ok) return within(`steps.${place}`, vetted);
     steps.push(vetted.value);
   }

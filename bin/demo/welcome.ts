@@ -5,7 +5,7 @@ import { operator } from '../../domain/access/actor.js';
 import { valueOf } from './scene.js';
 
 /** Nobody has them in the sample, so their /start is a new person's. */
-export const newcomer = { id: 1900, name: 'Нина', note: 'New: send /start and agree, and a welcome series follows' };
+export const newcomer = { id: 1900, name: 'Нина', note: 'new: send /start for a welcome series' };
 
 const say = (text: string, buttons?: object[][]): GivenStep => ({
   send: { channel: 'telegram', content: { text, buttons }, tracking: { clicks: buttons !== undefined } },

@@ -3,7 +3,7 @@ import { checkTotals } from './subscriber-limits.js';
 import type { Details } from './subscriber.js';
 
 /** The custom field that keeps the first tag with which a person started a bot, so segments and texts can name it. */
-const startTagField = 'start_tag';
+export const startTagField = 'start_tag';
 
 const inviteTokenLength = 43;
 

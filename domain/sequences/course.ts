@@ -76,6 +76,15 @@ export function stepsAhead({ steps, removed }: Sequence, { step, status, done }:
 }
 
 /**
+ * Of one person's several places, which a merge brought together, the one that goes on. Side by side they would send
+ * out of order, each with waits of its own. The one furthest behind misses no step, and skips what another has sent.
+ */
+export const placeToKeep = <Each extends Enrolment>(state: Sequence, places: readonly Each[]): Each | undefined =>
+  [...places].sort(
+    (a, b) => stepsAhead(state, b).length - stepsAhead(state, a).length || (b.dueAt ?? 0) - (a.dueAt ?? 0),
+  )[0];
+
+/**
  * For someone who is due. A wait counts from `sentAt`, when their last message really went, or else from now. It never
  * counts from when they were due, so after downtime nobody gets several steps at once.
  */

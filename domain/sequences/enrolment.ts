@@ -1,7 +1,7 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 
 /** Why someone did not go on to the end. */
-export const departures = ['unsubscribed', 'exit-condition', 'deleted'] as const;
+export const departures = ['unsubscribed', 'exit-condition', 'deleted', 'merged'] as const;
 export type Departure = (typeof departures)[number];
 
 /** The step that someone is at, and what they wait for there. A `dueAt` of zero means at once, whatever the clock says. */

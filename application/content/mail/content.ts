@@ -94,14 +94,19 @@ const noBrowserLink = (): Refused =>
   });
 
 /** Refuses content that could reach nobody as written. The caller has caught the read models up. */
-export async function acceptMailContent(app: App, content: MailSource, data?: ExpectedData): Promise<Result<null>> {
+export async function acceptMailContent(
+  app: App,
+  content: MailSource,
+  data?: ExpectedData,
+  coming: string[] = [],
+): Promise<Result<null>> {
   const fits = checkMailParts(content);
   const compiled = fits.ok ? await compileOn(app, content) : fits;
   if (!compiled.ok) return compiled;
   if (typeof data === 'object' && has(compiled.value.html ?? [], 'browser')) return noBrowserLink();
   const mentions = compiled.value.mentions.filter(({ name }) => !['name', 'email'].includes(foldName(name)));
   if (mentions.length === 0) return ok(null);
-  return checkMentions(mentions, ['email', 'unsubscribe_url', ...(await storedFieldNames(app))], data);
+  return checkMentions(mentions, ['email', 'unsubscribe_url', ...(await storedFieldNames(app)), ...coming], data);
 }
 
 export const messageIdFor = (sign: Sign, copy: Copy, address: string): string =>

@@ -18,9 +18,9 @@ const notMail = (): Refused => ofAnotherChannel('An email broadcast needs a subj
 export const mailRules: ChannelRules<z.output<typeof mailInput>> = {
   schemas: { broadcast: mailInput, single: mailContentInput },
   resolve: resolveMail,
-  async accept(app, { content, paid, data }) {
+  async accept(app, { content, paid, data, coming }) {
     if (paid) return refuse('invalid', 'paid-not-for-email', 'Only Telegram has paid broadcasts', { field: 'paid' });
-    return isMail(content) ? acceptMailContent(app, content, data) : notMail();
+    return isMail(content) ? acceptMailContent(app, content, data, coming) : notMail();
   },
   lacks(app, { sender }) {
     if (!findSender(app, 'email', sender)) return mailIsOff();

@@ -17,9 +17,9 @@ export const telegramRules: ChannelRules<Content> = {
       ? ofAnotherChannel('Only mail has a subject: set channel to email', 'content.subject')
       : undefined,
   resolve: (_, given) => Promise.resolve(ok(given)),
-  async accept(app, { content, data }) {
+  async accept(app, { content, data, coming }) {
     if (isMail(content)) return ofAnotherChannel('This is the content of a mail: set channel to email');
-    return acceptContent(app, content, data);
+    return acceptContent(app, content, data, coming);
   },
   lacks: ({ publicUrl }, { tracking }) => (tracking.clicks && !publicUrl ? needsPublicUrl('tracking') : undefined),
   links: (_, content) => Promise.resolve(telegramLinks(content)),

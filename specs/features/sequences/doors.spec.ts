@@ -48,6 +48,7 @@ describe('sequences, through the API', () => {
       [{ steps: [{ ...say('Hi'), ...wait(1) }] }, [400, 'invalid-request', 'steps.0']],
       [{ steps: [{ wait: { until: '25:00' } }] }, [400, 'invalid-request', 'steps.0.wait.until']],
       [{ steps: [wait(1), say('{{data.order}}')] }, [422, 'placeholder-unknown', 'steps.1.send.content.text']],
+      [{ steps: [{ set: { fields: { a: '{{nmae}}' } } }] }, [422, 'placeholder-unknown', 'steps.0.set.fields.a']],
       [{ steps: [say('Hi', { sender: 'shop' })] }, [422, 'sender-not-found', 'steps.0.send.sender']],
       [{ steps: [{ ...say('Hi'), if: { saved: 'none' } }] }, [422, 'segment-not-found', 'steps.0.if.saved']],
       [{ trigger: { type: 'started', tag: 'два слова' } }, [400, 'invalid-request', 'trigger.tag']],

@@ -81,6 +81,17 @@ describe('the trigger of a sequence', () => {
   );
 
   it(
+    'lets a text name a field that nobody has until a step sets it',
+    story(async (world) => {
+      const steps = [{ set: { fields: { order: 'No. {{data.id}}' } } }, say('About {{order}}')];
+      await world.create(steps, { trigger: { type: 'event', name: 'ordered' } });
+      await world.tell('u-1', 'ordered', { id: 7 });
+      await world.clock.sleep(2000);
+      assert.deepEqual(world.texts('u-1'), ['About No. 7']);
+    }),
+  );
+
+  it(
     'cannot loop through sequences that trigger each other',
     story(async (world) => {
       const pass = (from: string, to: string) =>
@@ -150,6 +161,25 @@ describe('never a surprise mailing', () => {
       for (const list of ['other', 'news']) await world.join('u-3', list);
       assert.equal((await world.after(15, id)).entered, 3);
       assert.deepEqual(['u-1', 'u-2', 'u-3'].map(world.texts), [[], ['one', 'two'], ['one', 'two']]);
+    }),
+  );
+
+  it(
+    'from merging two who are under way, who go on as one, in order and with the waits',
+    story(async (world) => {
+      const id = await world.create([say('one'), wait(10), say('two'), wait(10), say('three')]);
+      // This record has no Telegram, so it runs ahead with its steps skipped.
+      await world.save('mail-1', { email: 'a@example.org', lists: ['news'], optinMarketing: true });
+      await world.clock.sleep(15_000);
+      await world.join('u-1');
+      await world.gets('u-1', 'one');
+      value(await mergeSubscribers(world.app, operator, 'u-1', 'mail-1'));
+      assert.deepEqual(await world.after(30, id), { entered: 2, underWay: 0, finished: 1, left: 1 });
+      assert.deepEqual(world.texts('u-1'), ['one', 'two', 'three']);
+      assert.deepEqual(
+        (await world.places('u-1')).map(({ why }) => why),
+        [undefined, 'merged'],
+      );
     }),
   );
 

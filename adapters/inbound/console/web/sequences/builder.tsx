@@ -114,7 +114,7 @@ export function Builder({ name, start, saved }: { name: string; start: Form; sav
           </Card>
         </div>
         <div class="stack sticky">
-          {draft && <Preview key={open} draft={withSampleData(draft, form.trigger)} />}
+          {draft && <Preview key={open} draft={withSampleData(draft, form)} />}
           {saved && <UnderWay saved={saved} form={form} />}
           <Problem
             error={refused ? new ApiError(`${stepNumbered(refused.place)}: ${refused.refusal.message}`) : error}

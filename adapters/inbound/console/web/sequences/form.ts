@@ -77,10 +77,17 @@ export const requestOf = ({ steps, ...rest }: Form): object => ({
   })),
 });
 
-/** A preview or a test comes with no event, so each `{{data.NAME}}` shows its fallback, or else its name. */
-export function withSampleData(draft: Draft, { type }: Trigger): Draft {
-  if (type !== 'event') return draft;
-  const placeholder = /\{\{\s*data\.([^{}|"]*)(?:\|([^{}"]*))?\}\}/g;
-  const sample = (_: string, name: string, fallback = ''): string => fallback || name;
-  return JSON.parse(JSON.stringify(draft).replace(placeholder, sample)) as Draft;
+/**
+ * A preview or a test has no event and has passed no step. So a placeholder for the event's data, the tag or a field
+ * that a step sets shows its fallback, or else its name.
+ */
+export function withSampleData(draft: Draft, { trigger, steps }: Pick<Form, 'trigger' | 'steps'>): Draft {
+  const own = steps.flatMap(({ set }) => set?.fields.map(([name]) => name.trim()) ?? []);
+  if (trigger.type === 'started') own.push('start_tag');
+  function sample(whole: string, written: string, fallback = ''): string {
+    const name = written.trim();
+    if (trigger.type === 'event' && name.startsWith('data.')) return fallback || name.slice('data.'.length);
+    return own.includes(name) ? fallback || name : whole;
+  }
+  return JSON.parse(JSON.stringify(draft).replace(/\{\{([^{}|"]*)(?:\|([^{}"]*))?\}\}/g, sample)) as Draft;
 }

@@ -15,6 +15,7 @@ const departures: Record<NonNullable<Enrolment['why']>, string> = {
   unsubscribed: say('Выход: отписка', 'Left: unsubscribed'),
   'exit-condition': say('Выход: по условию', 'Left: met the exit'),
   deleted: say('Выход: человек удалён', 'Left: deleted'),
+  merged: say('Выход: записи объединены', 'Left: records merged'),
 };
 
 function standing({ status, sequenceStatus, why, waitsFor, dueAt, endedAt }: Enrolment): ComponentChildren {

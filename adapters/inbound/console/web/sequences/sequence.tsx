@@ -101,7 +101,7 @@ function StepReport({ sequence, step }: { sequence: Sequence; step: StepForm }):
             {may('see who is in a sequence') && (
               <a href={path`#/sequences/${sequence.id}/steps/${key}`}>{say('Получатели', 'Recipients')}</a>
             )}
-            {may('change sequences') && <TestSend draft={withSampleData(send, sequence.trigger)} subscriberId="" />}
+            {may('change sequences') && <TestSend draft={withSampleData(send, formOf(sequence))} subscriberId="" />}
           </div>
         )}
       </div>
