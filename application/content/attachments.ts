@@ -5,8 +5,9 @@ import type { AttachedFile } from '../ports/mail-operation.js';
 import type { App } from '../runtime/app.js';
 import type { ReadAsset } from './assets.js';
 
-/** The caller has caught the read models up. */
 export async function acceptAttachments(app: App, attachments: readonly Attachment[]): Promise<Result<null>> {
+  if (attachments.length === 0) return ok(null);
+  await app.readModels.catchUp();
   const stored = await storedAssets(
     app.documents,
     attachments.map(({ assetId }) => assetId),

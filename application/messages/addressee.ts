@@ -8,7 +8,7 @@ import { addressOf, living } from '../../domain/people/subscriber.js';
 import { holderOf } from '../people/addresses.js';
 import { enrol } from '../people/enrol.js';
 import { joining } from '../people/joining.js';
-import { getPerson } from '../people/same-person.js';
+import { loadPerson } from '../people/person-stream.js';
 import type { App } from '../runtime/app.js';
 
 export type Recipient = { subscriberId: string } | { to: { email: string } | { telegramId: number } };
@@ -16,7 +16,7 @@ export type Recipient = { subscriberId: string } | { to: { email: string } | { t
 /** Where people come from who are known only by a single message to their address. */
 const newcomersSource = 'transactional';
 
-/** The id of the subscriber who is meant. The caller has caught the read models up. */
+/** The id of the subscriber who is meant. It asks the log, and so waits for no projector. */
 export function addresseeOf(
   app: App,
   wanted: Recipient,
@@ -33,14 +33,14 @@ const otherBot = (): Refused =>
   });
 
 async function byId(app: App, id: string, channel: ChannelName, sender?: string): Promise<Result<string>> {
-  const person = await getPerson(app, id);
+  const { id: personId, state } = await loadPerson(app, id);
+  const person = living(state);
   const field = 'subscriberId';
-  if (!person || person.erased)
-    return refuse('invalid', 'subscriber-not-found', 'There is no such subscriber', { field });
+  if (!person) return refuse('invalid', 'subscriber-not-found', 'There is no such subscriber', { field });
   if (addressOf(person, channel) === null) {
     return refuse('invalid', 'no-address', `This subscriber has no ${channel} address`, { field });
   }
-  return obstacleTo(person, channel, sender) === 'bot-not-started' ? otherBot() : ok(person.id);
+  return obstacleTo(person, channel, sender) === 'bot-not-started' ? otherBot() : ok(personId);
 }
 
 async function byTelegramId(app: App, telegramId: number, sender?: string): Promise<Result<string>> {

@@ -8,6 +8,7 @@ import { accept, cancel, message, type MessageBody, type MessageSpec, resume } f
 import { subscriber } from '../../domain/people/subscriber.js';
 import { acceptAttachments } from '../content/attachments.js';
 import { channelRules } from '../content/channels.js';
+import { maxLagMs } from '../delivery/jobs/preparation.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { execute, executeUnlessMade } from '../runtime/streams.js';
@@ -43,8 +44,11 @@ async function specOf(app: App, request: MessageRequest): Promise<Result<Message
   const { channel, sender, content, data = {}, attachments = [] } = request;
   const unknown = unknownSender(app, channel, sender);
   if (unknown) return unknown;
-  await app.readModels.catchUp();
-  const checked = await channelRules[channel].accept(app, { content, paid: false, data });
+  const check = (): Promise<Result<null>> => channelRules[channel].accept(app, { content, paid: false, data });
+  // Waiting for the projector would take most of a call's time, so only a refusal is checked against the newest rows.
+  await app.readModels.recent(maxLagMs);
+  const first = await check();
+  const checked = first.ok ? first : await app.readModels.catchUp().then(check);
   const attached = checked.ok ? await acceptAttachments(app, attachments) : checked;
   // The addressee comes last, so that a refused message leaves no new subscriber behind.
   const addressee = attached.ok ? await addresseeOf(app, request, channel, sender) : attached;

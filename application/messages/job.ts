@@ -15,22 +15,25 @@ import { markUnreachable } from '../people/commands.js';
 import { getAddressees } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
+import { batched } from '../runtime/together.js';
 
 /** A job with one target, on any lane. */
 export function messageJob(app: App): JobKind {
   const readAsset = assetReader(app);
+  const rowOf = batched((ids) => app.documents.getMany(messages, ids));
+  const factsOf = batched((ids) => factsOfAll(app, ids));
   return {
     async plan({ id }) {
-      const row = await app.documents.get(messages, id);
+      const row = await rowOf(id);
       return row && { targets: [row.subscriberId], cursor: null };
     },
     async prepare(job, _, orderOf) {
-      const { facts, stillHolds } = await readFacts(() => factsOf(app, job.id));
+      const { facts, stillHolds } = await readFacts(() => factsOf(job.id));
       if (!facts || facts.row.cancelled || facts.row.stoppedBy !== null) return undefined;
       const prepared = await prepareMessage(app, job, facts, orderOf(facts.row.subscriberId));
       return { contentVersion: 1, prepared: [await attach(readAsset, facts.row, prepared)], stillHolds };
     },
-    categoryOf: async ({ id }) => (await app.documents.get(messages, id))?.category,
+    categoryOf: async ({ id }) => (await rowOf(id))?.category,
     async gone({ lane }, { target, ...found }) {
       const { channel, name: sender } = senderOfLane(lane);
       await markUnreachable(app, target, { channel, sender, ...found });
@@ -47,12 +50,23 @@ interface Facts {
   policy: SendingPolicy;
 }
 
-async function factsOf(app: App, id: string): Promise<Facts | undefined> {
+async function factsOfAll(app: App, ids: readonly string[]): Promise<Map<string, Facts>> {
   const { documents } = app;
-  const row = await documents.get(messages, id);
-  if (!row || row.erased) return undefined;
-  const person = (await getAddressees(app, [row.subscriberId], row.channel)).get(row.subscriberId);
-  return { row, person, policy: { barredSources: row.category ? await barredSources(documents, row.category) : [] } };
+  const rows = [...(await documents.getMany(messages, ids)).values()].filter(({ erased }) => !erased);
+  const facts = new Map<string, Facts>();
+  for (const channel of new Set(rows.map((row) => row.channel))) {
+    const own = rows.filter((row) => row.channel === channel);
+    const people = await getAddressees(
+      app,
+      own.map(({ subscriberId }) => subscriberId),
+      channel,
+    );
+    for (const row of own) {
+      const policy = { barredSources: row.category ? await barredSources(documents, row.category) : [] };
+      facts.set(row.id, { row, person: people.get(row.subscriberId), policy });
+    }
+  }
+  return facts;
 }
 
 async function prepareMessage(app: App, { startsAt }: JobRow, facts: Facts, order: string): Promise<Prepared> {

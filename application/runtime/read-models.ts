@@ -6,6 +6,7 @@ import type { Ports } from '../ports/ports.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { Installation } from './installation.js';
 import { type News, watchNews } from './news.js';
+import { together } from './together.js';
 import { createWakeup, type Wakeup } from './wakeup.js';
 
 export interface ReadModels {
@@ -75,7 +76,9 @@ export function watchReadModels(ports: Ports, installation: () => Promise<Instal
   }
 
   const catchUpOn = (group: Group, timeoutMs = defaultTimeoutMs): Promise<void> => reachHead(group, timeoutMs, false);
-  const catchUp = (timeoutMs?: number): Promise<void> => catchUpOn('sending', timeoutMs);
+  const catchUpTogether = together(() => catchUpOn('sending'));
+  const catchUp = (timeoutMs?: number): Promise<void> =>
+    timeoutMs === undefined ? catchUpTogether() : catchUpOn('sending', timeoutMs);
 
   async function recent(maxAgeMs: number): Promise<number> {
     const age = clock.elapsed() - completeAsOf;
@@ -91,7 +94,7 @@ export function watchReadModels(ports: Ports, installation: () => Promise<Instal
   return {
     catchUp,
     catchUpOn,
-    epoch: async () => (await documents.checkpoint())?.epoch,
+    epoch: together(async () => (await documents.checkpoint())?.epoch),
     async catchUpPatiently(wanted = groups) {
       for (const group of wanted) await reachHead(group, stallMs, true);
     },

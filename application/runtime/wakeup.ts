@@ -10,23 +10,23 @@ export interface Wakeup {
 
 export function createWakeup(clock: Clock): Wakeup {
   const sleepers = new Set<() => void>();
-  /** An alarm that did not ring serves again, since making one costs more than all the rest of a wait. */
-  let spare: AbortController | undefined;
   let wakes = 0;
   return {
     wakes: () => wakes,
-    async wait(ms, signal) {
+    wait(ms, signal) {
       if (signal?.aborted) return clock.sleep(0);
-      const alarm = spare ?? new AbortController();
-      spare = undefined;
-      // With a reason given, no exception object is built.
-      const ring = (): void => alarm.abort('woken');
-      sleepers.add(ring);
-      signal?.addEventListener('abort', ring);
-      await clock.sleep(ms, alarm.signal);
-      signal?.removeEventListener('abort', ring);
-      sleepers.delete(ring);
-      if (!alarm.signal.aborted) spare = alarm;
+      // A real signal would cost more than all the rest of a wait.
+      return clock.sleep(ms, {
+        aborted: false,
+        addEventListener(type, ring) {
+          sleepers.add(ring);
+          signal?.addEventListener(type, ring);
+        },
+        removeEventListener(type, ring) {
+          sleepers.delete(ring);
+          signal?.removeEventListener(type, ring);
+        },
+      });
     },
     wake() {
       wakes++;

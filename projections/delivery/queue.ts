@@ -37,24 +37,32 @@ export function dueJobs(documents: Documents, query: DueQuery): Promise<JobRow[]
   return documents.find(jobs, { where, orderBy: 'place', after, limit });
 }
 
-/** The earliest job of a strand that has reached its start and is not deferred. It may be backing off, and the others then wait too. */
-export async function headOf(
+/** The earliest job of each strand that has reached its start and is not deferred. It may be backing off, and the others then wait too. */
+export async function headsOf(
   documents: Documents,
   lane: string,
-  strand: string,
+  strands: readonly string[],
   now: Moment,
-): Promise<JobRow | undefined> {
-  const firsts = await Promise.all(
-    [false, true].map((scheduled) => {
-      const where = [{ field: 'line', eq: lineOf(lane, strand, scheduled) }];
-      return documents.find(jobs, { where, orderBy: 'place', limit: 1 });
-    }),
-  );
-  return firsts
-    .flat()
-    .filter((job) => (job.deferredUnder === null ? job.startsAt <= now.startsAt : isDue(job, now)))
-    .sort(inLaneOrder)[0];
+): Promise<Map<string | undefined, JobRow>> {
+  const lines = strands.flatMap((strand) => [false, true].map((scheduled) => lineOf(lane, strand, scheduled)));
+  const hasStarted = (job: JobRow): boolean =>
+    job.deferredUnder === null ? job.startsAt <= now.startsAt : isDue(job, now);
+  return firstOfEach((await firstInLines(documents, lines)).filter(hasStarted), 'strand');
 }
+
+/** Most lines hold one job or none, so one query mostly serves them all. Long ones are asked for their first alone. */
+async function firstInLines(documents: Documents, lines: readonly string[]): Promise<JobRow[]> {
+  if (lines.length === 0) return [];
+  const limit = lines.length;
+  const found = await documents.find(jobs, { where: [{ field: 'line', in: lines }], orderBy: 'line', limit });
+  if (found.length < limit) return [...firstOfEach(found, 'line').values()];
+  const firstIn = (line: string): Promise<JobRow[]> =>
+    documents.find(jobs, { where: [{ field: 'line', eq: line }], orderBy: 'place', limit: 1 });
+  return (await Promise.all(lines.map(firstIn))).flat();
+}
+
+const firstOfEach = <Field extends 'strand' | 'line'>(rows: JobRow[], field: Field): Map<JobRow[Field], JobRow> =>
+  new Map(rows.toSorted((a, b) => inLaneOrder(b, a)).map((job) => [job[field], job]));
 
 export const inLaneOrder = (a: JobRow, b: JobRow): number => (a.place < b.place ? -1 : Number(a.place > b.place));
 

@@ -4,7 +4,7 @@ import {
   alarms,
   changedJobs,
   dueJobs,
-  headOf,
+  headsOf,
   inLaneOrder,
   isDue,
   jobsByAlarm,
@@ -90,19 +90,15 @@ export function createAgenda({ app, lane, lease, laneClock, limits }: Drive): Ag
     if (job.strand !== undefined) heads.set(job.strand, job.id);
   }
 
-  async function putHeadOf(strand: string): Promise<void> {
-    const head = await headOf(documents, lane.id, strand, now);
-    if (heads.get(strand) !== head?.id) forget(heads.get(strand));
-    if (head) put(head);
-  }
-
   /** News of any job in a strand may mean that another is now its first. */
   async function consider(found: readonly JobRow[]): Promise<void> {
     for (const job of found) if (job.strand === undefined) put(job);
-    const strands = new Set(found.flatMap(({ strand }) => strand ?? []));
-    // All must have ended before an error is passed on, or a late answer could overwrite a newer one.
-    for (const result of await Promise.allSettled([...strands].map(putHeadOf))) {
-      if (result.status === 'rejected') throw result.reason;
+    const strands = [...new Set(found.flatMap(({ strand }) => strand ?? []))];
+    const firsts = await headsOf(documents, lane.id, strands, now);
+    for (const strand of strands) {
+      const head = firsts.get(strand);
+      if (heads.get(strand) !== head?.id) forget(heads.get(strand));
+      if (head) put(head);
     }
   }
 

@@ -87,12 +87,14 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     const cap = lane.condition.cautious ? 1 : (lane.maxInFlight ?? lane.neededInFlight?.());
     const room =
       cap === undefined ? neededInFlight(paid ? lane.paidRate : lane.rate) - ownInFlight : cap - traffic.inFlight;
-    const run = room > 0 && isOpen(lane.condition, clock) ? turns.next(traffic.runs.values(), paid) : undefined;
-    if (!run) {
+    const limit = Math.min(Math.floor(slackMs / intervalMs) + 1, room, maxBatch);
+    const runs = room > 0 && isOpen(lane.condition, clock) ? turns.next(traffic.runs.values(), paid, limit) : [];
+    if (runs.length === 0) {
       await work.wait(restMs(), lease.signal);
       continue;
     }
-    await run.track(claimAndSend(run, Math.min(Math.floor(slackMs / intervalMs) + 1, room, maxBatch, run.batchLimit)));
+    const share = runs.length > 1 ? 1 : limit;
+    await Promise.all(runs.map((run) => run.track(claimAndSend(run, Math.min(share, run.batchLimit)))));
     // On an embedded store a claim may involve no I/O at all, and must not starve the event loop.
     await clock.sleep(0);
   }

@@ -1,3 +1,4 @@
+import type { JobRow } from '../../../projections/delivery/jobs.js';
 import type { App } from '../../runtime/app.js';
 import type { Lease } from '../../runtime/lease.js';
 import type { Wakeup } from '../../runtime/wakeup.js';
@@ -16,6 +17,8 @@ export interface Drive {
   laneClock: LaneClock;
   limits: LaneLimits;
   ownAttempts: OwnAttempts;
+  /** Runs that start together share one query. */
+  rowOf: (job: string) => Promise<JobRow | undefined>;
   judge: Judge;
   stalls: StallWatch;
   /** Wakes the dispatchers: there may be something new to send. */

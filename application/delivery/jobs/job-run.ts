@@ -1,5 +1,5 @@
 import { sentenceOf } from '../../../domain/kernel/reason.js';
-import { type JobRow, jobs } from '../../../projections/delivery/jobs.js';
+import type { JobRow } from '../../../projections/delivery/jobs.js';
 import { asError } from '../../ports/observability.js';
 import { StoreUnavailable } from '../../ports/store-unavailable.js';
 import { LeaseLost } from '../../runtime/lease.js';
@@ -53,7 +53,8 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
 
   function stop(cause?: Failure): void {
     failure ??= cause;
-    stopper.abort();
+    // With a reason given, no exception object is built.
+    stopper.abort('stopped');
   }
 
   function onError(thrown: unknown): void {
@@ -69,7 +70,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   async function work(): Promise<void> {
     epoch = await readModels.epoch();
     await readModels.catchUp();
-    const found = await app.documents.get(jobs, listed.id);
+    const found = await drive.rowOf(listed.id);
     if (!found?.queue || !lease.held()) return;
     // A start that was reached once stays reached, even if the clock has been set back since.
     if (found.startsAt > clock.now() && found.startsAt !== listed.startsAt) return;

@@ -1,8 +1,10 @@
 import { sentenceOf } from '../../../domain/kernel/reason.js';
+import { jobs } from '../../../projections/delivery/jobs.js';
 import { asError } from '../../ports/observability.js';
 import type { App } from '../../runtime/app.js';
 import { type Lease, whileLeased } from '../../runtime/lease.js';
 import { repeatOnNews } from '../../runtime/on-news.js';
+import { batched } from '../../runtime/together.js';
 import { createWakeup } from '../../runtime/wakeup.js';
 import { repeat, untilBeat } from '../../runtime/workers.js';
 import { followLimits } from '../limits/follow-limits.js';
@@ -54,6 +56,7 @@ async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease, st
     laneClock: startLaneClock(clock),
     limits: watchLimits(app),
     ownAttempts: ownAttempts(clock),
+    rowOf: batched((ids) => app.documents.getMany(jobs, ids)),
     judge,
     stalls,
     work,

@@ -3,7 +3,7 @@ import type { DocumentStore } from '../../../application/ports/document-store.js
 import type { Audience } from '../../../domain/audiences/audience.js';
 import { audienceFilter, reachableBy } from '../../../projections/audiences/segment.js';
 import { jobs, putJob, timesOf } from '../../../projections/delivery/jobs.js';
-import { changedJobs, dueJobs, headOf, jobsByAlarm, latestWait } from '../../../projections/delivery/queue.js';
+import { changedJobs, dueJobs, headsOf, jobsByAlarm, latestWait } from '../../../projections/delivery/queue.js';
 import { ledger } from '../../../projections/delivery/ledger.js';
 import type { Collection, Documents, Filter, Query } from '../../../projections/kernel/collection.js';
 import { sortable } from '../../../projections/kernel/page.js';
@@ -82,7 +82,7 @@ export const queueQuestions: [name: string, index: string, ask: (documents: Docu
     'queue,place',
     (rows) => dueJobs(rows, { lane, paid: false, now: moment, after: '0', without: ['chat-1'], limit: 10 }),
   ],
-  ["a strand's first job", 'line,place', (rows) => headOf(rows, lane, 'chat-1', moment)],
+  ["a strand's first job", 'line,place', (rows) => headsOf(rows, lane, ['chat-1'], moment)],
   ['the next start', 'queuedOn,startsAt', (rows) => jobsByAlarm(rows, lane, 'startsAt', { after: now, limit: 1 })],
   [
     'the next resumption',

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 import { holderOfSession } from '../../../../application/access/console-sessions.js';
 import { keyFinder } from '../../../../application/access/keys.js';
 import type { App } from '../../../../application/runtime/app.js';
@@ -18,7 +18,7 @@ const guessWindowMs = 10 * 60_000;
 const maxGuessers = 10_000;
 
 /** Comparing digests takes the same time whatever the token's length. */
-const digest = (token: string): Buffer => createHash('sha256').update(token).digest();
+const digest = (token: string): Buffer => hash('sha256', token, 'buffer');
 
 export const sessionOf = (header: Credentials['header']): string | undefined =>
   new RegExp(`(?:^|;\\s*)${sessionCookie}=([\\w-]+)`).exec(header('cookie') ?? '')?.[1];

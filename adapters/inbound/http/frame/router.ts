@@ -100,7 +100,7 @@ export function createRouter(
         return;
       }
       response.locals.route = route;
-      const signal = signalFor(response);
+      const signal = (): AbortSignal => signalFor(response);
       await serveRoute(app, route, route.authentication ?? usual, { request, response, signal });
     });
   }

@@ -75,7 +75,7 @@ export async function serveRoute(
   node: App,
   route: Route,
   authentication: Authentication<unknown>,
-  { request, response, signal }: { request: Request; response: Response; signal: AbortSignal },
+  { request, response, signal }: { request: Request; response: Response; signal: () => AbortSignal },
 ): Promise<void> {
   const identify = (): Promise<unknown> => authentication.identify(credentialsOf(request));
   const actor = await identify();
@@ -109,7 +109,9 @@ export async function serveRoute(
       idempotency,
       seen: route.conditional ? seenIn(request) : undefined,
       header: (name) => request.get(name),
-      signal,
+      get signal() {
+        return signal();
+      },
     });
     if (!result.ok) throw problemOf(result.refusal);
     response.status(route.status ?? 200);

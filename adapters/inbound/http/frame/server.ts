@@ -45,16 +45,15 @@ export async function startHttpServer(options: HttpOptions): Promise<HttpServer>
 
   refuseTwins(routes);
 
-  const running = new Map<ServerResponse, AbortController>();
+  /** Few handlers ask for a signal, and one for each request would show in the pace. */
+  const running = new Map<ServerResponse, AbortController | undefined>();
   let closing: Promise<void> | undefined;
-  const router = createRouter(
-    app,
-    routes,
-    authentication,
-    (response) => running.get(response)?.signal ?? AbortSignal.abort(),
-  ).set('trust proxy', options.trustedProxies ?? anyNearbyPeer);
+  const router = createRouter(app, routes, authentication, signalFor).set(
+    'trust proxy',
+    options.trustedProxies ?? anyNearbyPeer,
+  );
   const server = createServer({ keepAliveTimeout }, (request, response) => {
-    running.set(response, new AbortController());
+    running.set(response, undefined);
     if (closing) windDown(response);
     response.once('close', () => {
       running.get(response)?.abort();
@@ -64,6 +63,13 @@ export async function startHttpServer(options: HttpOptions): Promise<HttpServer>
     });
     router(request, response);
   });
+
+  function signalFor(response: ServerResponse): AbortSignal {
+    if (closing || !running.has(response)) return AbortSignal.abort();
+    const controller = running.get(response) ?? new AbortController();
+    running.set(response, controller);
+    return controller.signal;
+  }
 
   function windDown(response: ServerResponse): void {
     if (!response.headersSent) response.setHeader('Connection', 'close');
