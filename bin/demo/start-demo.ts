@@ -17,6 +17,7 @@ import { addColleague } from './colleague.js';
 import { startDealScene } from './deal.js';
 import { readersCsv, recordHistory } from './history.js';
 import { startInboxScene } from './inbox.js';
+import { writeReplies } from './replies.js';
 import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
 import type { Scene } from './scene.js';
 import { startWebhookScene } from './webhooks.js';
@@ -107,6 +108,7 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
   await startWelcomeSeries(service.app);
   meetTheBot(sandbox);
   for (const scene of scenes) await scene.begin(service, apiToken);
+  await writeReplies(service.app, sandbox);
   return sandbox.url;
 }
 
