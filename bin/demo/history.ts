@@ -55,10 +55,11 @@ export const readersCsv = (now: number): string =>
     ]),
   ].join('\n');
 
-function fateOf(person: number, round: number): Fate {
+function fateOf(person: number, round: number, isMail: boolean): Fate {
   const [luck, appeal] = [chance(person, round), 6 + ((round * 7) % 24)];
   if (luck >= 98) return 'failed';
-  if (luck >= 96 - (round % 4)) return 'replied';
+  // Only the bot hears replies.
+  if (!isMail && luck >= 96 - (round % 4)) return 'replied';
   return luck < appeal ? 'clicked' : luck < appeal + 30 ? 'opened' : 'sent';
 }
 
@@ -94,7 +95,10 @@ function pastOf(name: string, round: number, now: number): PastBroadcast {
     at: now - daysAgo * dayMs,
     recipients: people
       .filter(({ joinedDaysAgo }) => joinedDaysAgo > daysAgo)
-      .map(({ id, leavesIn }, place) => ({ id, fate: leavesIn === round ? 'unsubscribed' : fateOf(place, round) })),
+      .map(({ id, leavesIn }, place) => ({
+        id,
+        fate: leavesIn === round ? 'unsubscribed' : fateOf(place, round, isMail),
+      })),
   };
 }
 

@@ -48,7 +48,7 @@ describe('audiences and reports in the console', () => {
     await sees(page, 'segment “Core”');
 
     await page.goto('/#/people/segments');
-    await sees(page, '(leaders or stage ≥ 3)');
+    await sees(page, 'leaders or stage ≥ 3');
     await button(page, 'Edit').click();
     await field(page, 'Role').first().selectOption('member');
     await sees(page, 'Matching now: 2');
@@ -59,6 +59,7 @@ describe('audiences and reports in the console', () => {
   it('shows a period, keeps it through a reload, and downloads it', async () => {
     const page = await suite.open('#/reports');
     await page.getByRole('img', { name: 'Sent: 4' }).waitFor();
+    await page.getByRole('columnheader', { name: 'Replied', exact: true }).waitFor();
     await page.getByRole('link', { name: 'Sale' }).waitFor();
     await page.getByRole('img', { name: 'No source: 4, fair: 1' }).waitFor();
     await page.getByRole('radio', { name: 'Author' }).check();

@@ -86,6 +86,9 @@ onBothStacks('the reports of a period', (stack) => {
       );
     }
     await check();
+    const page = await ok('GET', '/reports?by=channel&limit=1');
+    const next = await ok('GET', `/reports?by=channel&limit=1&cursor=${page.nextCursor}`);
+    assert.deepEqual([...page.items, ...next.items, next.nextCursor], [...(await items('?by=channel')), null]);
     assert.equal((await ok('GET', '/reports/broadcasts?by=unsubscribed')).worst[0].id, first.id);
     assert.deepEqual(
       (await items(`?by=channel&to=${between}`)).map(({ key, sent }) => [key, sent]),

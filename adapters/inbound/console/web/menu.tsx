@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { get } from './lib/api.js';
 import { may } from './lib/rights.js';
 import type { Answer } from './lib/types.js';
@@ -11,13 +11,18 @@ import { Icon } from './ui/icon.js';
 export function Menu({ current }: { current: string }): VNode {
   const inUse = useLoad(current, () => get<Answer<'GET /overview/in-use'>>('/overview/in-use')).data;
   const [open, setOpen] = useState(false);
-  useEffect(() => setOpen(false), [current]);
+  const menu = useRef<HTMLElement>(null);
+  useEffect(() => {
+    setOpen(false);
+    // In a low window the menu scrolls, and a group that has just unfolded would be out of sight.
+    menu.current?.querySelector('div:has([aria-current])')?.scrollIntoView({ block: 'nearest' });
+  }, [current]);
   const isCurrent = ({ name }: Section): boolean => name === current;
   const shown = sections
     .filter(({ right }) => may(right))
     .filter((section) => !section.needs || inUse?.[section.needs] === true || isCurrent(section));
   return (
-    <nav class="menu" aria-label={say('Разделы', 'Sections')} data-open={open}>
+    <nav ref={menu} class="menu" aria-label={say('Разделы', 'Sections')} data-open={open}>
       {groups.map((group) => (
         <div key={group} class={group}>
           {shown

@@ -1,4 +1,4 @@
-import type { Audience, Condition, Content, Subscriber } from './types.js';
+import type { Audience, Content, Subscriber } from './types.js';
 import { say } from './words.js';
 
 const labels: Partial<Record<string, string>> = {
@@ -23,6 +23,7 @@ const labels: Partial<Record<string, string>> = {
   unknown: say('Неизвестно', 'Unknown'),
   opened: say('Открыли', 'Opened'),
   clicked: say('Перешли', 'Clicked'),
+  replied: say('Ответили', 'Replied'),
   bounced: say('Возврат', 'Bounced'),
   unsubscribed: say('Отписка', 'Unsubscribed'),
   publishing: say('Публикуется', 'Publishing'),
@@ -96,21 +97,11 @@ export function titleOf({ subject, text = '', media, poll }: Content): string {
   return line.length > maxTitleLength ? `${Array.from(line).slice(0, maxTitleLength).join('')}…` : line;
 }
 
-function showCondition(name: string, condition: Condition): string {
-  if (typeof condition !== 'object') return `${name} = ${String(condition)}`;
-  if ('in' in condition) return `${name} = ${condition.in.join(say(' или ', ' or '))}`;
-  if ('present' in condition)
-    return `${name}: ${condition.present ? say('заполнено', 'filled in') : say('пусто', 'empty')}`;
-  const { min, max } = condition;
-  return [name, min !== undefined && `≥ ${min}`, max !== undefined && `≤ ${max}`].filter(Boolean).join(' ');
-}
-
-export function describeAudience(
-  { lists, leaderId, excludeLists = [], segment = {} }: Audience,
+export function describeScope(
+  { lists, leaderId, excludeLists = [] }: Audience,
   leaderName: string,
   titleOfList: (key: string) => string,
 ): string {
-  const { funnelStageMin: min, funnelStageMax: max, inactiveDays: days, fields = {} } = segment;
   return [
     lists
       ? `${say('Списки', 'Lists')}: ${lists.map(titleOfList).join(', ')}`
@@ -118,10 +109,6 @@ export function describeAudience(
         ? `${say('Структура', 'Structure')}: ${leaderName}`
         : say('Все', 'Everyone'),
     excludeLists.length > 0 && `${say('кроме', 'except')} ${excludeLists.map(titleOfList).join(', ')}`,
-    min !== undefined && `${say('этап', 'stage')} ≥ ${min}`,
-    max !== undefined && `${say('этап', 'stage')} ≤ ${max}`,
-    days !== undefined && say(`неактивны ${days} дн.`, `inactive for ${days} d`),
-    ...Object.entries(fields).map(([name, value]) => showCondition(name, value)),
   ]
     .filter(Boolean)
     .join(' · ');

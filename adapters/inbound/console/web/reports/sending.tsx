@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { authorName } from '../audit/words.js';
 import { withQuery } from '../lib/api.js';
 import { label, optionsOf } from '../lib/labels.js';
 import { useFilter } from '../lib/route.js';
@@ -7,6 +8,7 @@ import { type Loading, useGet } from '../lib/use-load.js';
 import { number, say } from '../lib/words.js';
 import { Choice } from '../ui/fields.js';
 import { Card, Figures } from '../ui/layout.js';
+import { defaultSender } from '../ui/senders.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { type Column, Table } from '../ui/table.js';
 import { Bars } from './bars.js';
@@ -66,18 +68,13 @@ export const Totals = ({ period, days }: { period: Period; days: Days }): VNode 
   </Card>
 );
 
-function nameOfAuthor({ key, author }: Line): string {
-  if (author?.kind === 'key' && key === 'operator') return say('Оператор', 'Operator');
-  return author?.name ?? key;
-}
-
 const groupings = {
   channel: { title: say('Канал', 'Channel'), nameOf: ({ key }: Line) => label(key) },
   sender: {
     title: say('Отправитель', 'Sender'),
-    nameOf: ({ key }: Line) => key,
+    nameOf: ({ key }: Line) => (key === defaultSender ? say('основной', 'default') : key),
   },
-  author: { title: say('Автор', 'Author'), nameOf: nameOfAuthor },
+  author: { title: say('Автор', 'Author'), nameOf: ({ key, author }: Line) => (author ? authorName(author) : key) },
   day: { title: say('День', 'Day'), nameOf: ({ key }: Line) => showDay(key) },
 };
 

@@ -51,7 +51,7 @@ function conditionsOf(segment: Segment): ComponentChildren[] {
   const alternatives = anyOf?.map((each, place) => (
     <SegmentName key={place} of={each} separator={say(' и ', ' and ')} />
   ));
-  return [
+  const others = [
     saved !== undefined && `${say('сегмент', 'segment')} ${quoted(saved)}`,
     min !== undefined && `${say('этап', 'stage')} ≥ ${min}`,
     max !== undefined && `${say('этап', 'stage')} ≤ ${max}`,
@@ -60,8 +60,10 @@ function conditionsOf(segment: Segment): ComponentChildren[] {
     role && (role === 'leader' ? say('лидеры', 'leaders') : say('не лидеры', 'not leaders')),
     ...Object.entries(fields).map(([name, value]) => describeCondition(name, value)),
     engagement && <Engaged {...engagement} />,
-    alternatives && <>({joined(alternatives, say(' или ', ' or '))})</>,
   ].filter(Boolean);
+  if (!alternatives) return others;
+  const either = joined(alternatives, say(' или ', ' or '));
+  return [...others, others.length > 0 ? <>({either})</> : either];
 }
 
 export const isBlank = (segment: Segment): boolean => JSON.stringify(segment) === '{}';

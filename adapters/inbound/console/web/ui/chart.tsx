@@ -11,7 +11,7 @@ const totalOf = ({ values }: Series): number => values.reduce((sum, value) => su
 
 /** A round number for the top of a scale, whose half is whole too. */
 export function topOf(most: number): number {
-  const unit = 2 * 10 ** Math.max(0, Math.floor(Math.log10(most / 2)));
+  const unit = Math.max(2, 10 ** Math.floor(Math.log10(most / 2)));
   return Math.max(1, Math.ceil(most / unit)) * unit;
 }
 

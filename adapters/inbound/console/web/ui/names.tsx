@@ -1,7 +1,7 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { path, post } from '../lib/api.js';
-import { describeAudience, nameOf, titleOf } from '../lib/labels.js';
+import { describeScope, nameOf, titleOf } from '../lib/labels.js';
 import type { Audience, Chat, Content, List, Page, Subscriber } from '../lib/types.js';
 import { useGet, useLoad } from '../lib/use-load.js';
 import { isBlank, SegmentName } from '../segments/describe.js';
@@ -36,7 +36,7 @@ export function useListTitles(): (key: string) => string {
 
 export const AudienceName = ({ of }: { of: Audience }): VNode => (
   <>
-    {describeAudience({ ...of, segment: undefined }, usePersonName(of.leaderId), useListTitles())}
+    {describeScope(of, usePersonName(of.leaderId), useListTitles())}
     {of.segment && !isBlank(of.segment) && (
       <>
         {' · '}

@@ -4,8 +4,17 @@ import { groupings, type Line, readReport } from '../../../../../application/rep
 import { type Growth, readGrowth } from '../../../../../application/reports/growth.js';
 import { measures, rankBroadcasts, type Ranked, type Ranking } from '../../../../../application/reports/ranking.js';
 import { channels } from '../../../../../domain/kernel/channel.js';
+import type { Page, PageRequest } from '../../../../../projections/kernel/page.js';
 import { route, type Route, streamingRoute } from '../../frame/route.js';
-import { formatOptionalTime, pageOf, showing, timeAnswer, timeInput } from '../../frame/schemas.js';
+import {
+  formatOptionalTime,
+  pageOf,
+  pageQuery,
+  showing,
+  showPage,
+  timeAnswer,
+  timeInput,
+} from '../../frame/schemas.js';
 import { count } from '../broadcasts/schemas.js';
 import { authorAnswer } from '../kernel/authors.js';
 
@@ -15,6 +24,11 @@ const period = z.strictObject({
 });
 
 const reportQuery = period.extend({ by: z.enum(groupings).default('day') });
+
+const pagedQuery = reportQuery.extend({
+  limit: pageQuery.shape.limit.unwrap().optional().describe('Without it, every line comes at once'),
+  cursor: pageQuery.shape.cursor,
+});
 
 const figures = { sent: count, failed: count, opened: count, clicked: count, unsubscribed: count, replied: count };
 
@@ -57,7 +71,13 @@ const showRanked = ({
   startedAt: formatOptionalTime(startedAt),
 });
 
-const shownLines = showing((items: Line[]) => ({ items, nextCursor: null }));
+/** A page begins after the line that its cursor names. */
+function pageFrom(lines: Line[], { limit = Infinity, cursor }: Partial<PageRequest>): Page<Line> {
+  const rest = lines.slice(lines.findIndex(({ key }) => key === cursor) + 1);
+  const items = rest.slice(0, limit);
+  return showPage({ items, nextCursor: rest.length > limit ? (items.at(-1)?.key ?? null) : null }, (each) => each);
+}
+
 const shownGrowth = showing(({ sources, ...steps }: Growth) => ({ items: sources, nextCursor: null, ...steps }));
 const shownRanking = showing(({ best, worst }: Ranking) => ({
   best: best.map(showRanked),
@@ -72,9 +92,10 @@ export const reportRoutes = (): Route[] => [
     path: '/reports',
     summary: 'Count what was sent in a period and what came of it, by day, channel, sender or author',
     right,
-    query: reportQuery,
+    query: pagedQuery,
     answer: pageOf(line),
-    handle: async ({ app, actor, query }) => shownLines(await readReport(app, actor, query)),
+    handle: async ({ app, actor, query }) =>
+      showing((lines: Line[]) => pageFrom(lines, query))(await readReport(app, actor, query)),
   }),
   streamingRoute({
     method: 'GET',
