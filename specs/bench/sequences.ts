@@ -23,9 +23,8 @@ import { noLimits } from './pace.js';
 type Service = Awaited<ReturnType<Bench['serve']>>;
 
 const size = (usual: number) => Number(process.env.VESTNIK_BENCH_PEOPLE ?? usual);
-/** V8 goes on compiling and shrinking its heap for most of a minute after the start. */
-const settleMs = 45_000;
-const windowMs = 10_000;
+const windowMs = 5000;
+const maxSettleSeconds = 45;
 const daySeconds = 86_400;
 
 const hello = { send: { content: { text: 'Hello, {{name}}!' } } };
@@ -66,6 +65,17 @@ async function addWaiting({ env }: Bench, sequenceId: string, count: number) {
   await stop();
 }
 
+async function percentOfCore(pid: number, ms: number) {
+  const before = cpuMs(pid);
+  await sleep(ms);
+  return ((cpuMs(pid) - before) * 100) / ms;
+}
+
+/** After a start the reactors read through the new events, and V8 compiles. None of these seconds is in the result. */
+async function settle(pid: number) {
+  for (let seconds = 0; seconds < maxSettleSeconds; seconds++) if ((await percentOfCore(pid, 1000)) < 2) return;
+}
+
 export async function waitingPeople() {
   const people = size(1_000_000);
   await withBench('SQLite', {}, {}, async (bench) => {
@@ -76,12 +86,8 @@ export async function waitingPeople() {
     await addWaiting(bench, id, people);
     const service = await bench.serve();
     const pid = service.child.pid!;
-    await sleep(settleMs);
-    const cpu = await times(repeats, async () => {
-      const before = cpuMs(pid);
-      await sleep(windowMs);
-      return ((cpuMs(pid) - before) * 100) / windowMs;
-    });
+    await settle(pid);
+    const cpu = await times(repeats, () => percentOfCore(pid, windowMs));
     const page = await timed(() => service.ok('GET', `/sequences/${id}`));
     if (page.value.stats.underWay !== people) throw new Error(`${page.value.stats.underWay} wait, not ${people}`);
     const firstMs = await triggerTimes(bench, service, 10);
