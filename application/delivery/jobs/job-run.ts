@@ -139,5 +139,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     },
     ended: Promise.resolve().then(live),
   };
+  drive.limits.runs.set(run.ended, run.startedUnder);
+  void run.ended.then(() => drive.limits.runs.delete(run.ended));
   return run;
 }

@@ -46,7 +46,7 @@ async function* copiesSince({ app, lane }: Drive, kinds: JobKinds, since: number
  * be asked again.
  */
 export async function countBack(drive: Drive, kinds: JobKinds, cap: Cap, capSetAt: number): Promise<boolean> {
-  const { app, lane, lease } = drive;
+  const { app, lane, lease, limits } = drive;
   const { readModels } = app;
   const stream = streamOf(backCountStream, lane.id);
   const last = await app.log.last(stream);
@@ -66,6 +66,8 @@ export async function countBack(drive: Drive, kinds: JobKinds, cap: Cap, capSetA
     return true;
   }
 
+  // Runs from before the cap are being stopped. Their attempts hold no place, and could give none back if they failed.
+  await Promise.all([...limits.runs].flatMap(([ended, under]) => (under === limits.now() ? [] : [ended])));
   await readModels.catchUp();
   for await (const copies of copiesSince(drive, kinds, app.clock.now() - windowMsOf(cap))) {
     if (!(await record({ type: 'EarlierCopiesCounted', copies }))) return false;

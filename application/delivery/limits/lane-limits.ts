@@ -22,6 +22,8 @@ export interface LaneLimits {
   changed: Wakeup;
   /** The limits for which the copies from before the cap have been counted. */
   countedBackFor?: LimitsInForce;
+  /** The end of each run that is under way, and the limits that it started under. */
+  runs: Map<Promise<void>, LimitsInForce>;
 }
 
 interface History {
@@ -62,5 +64,5 @@ export function watchLimits(app: App): LaneLimits {
     changed.wake();
   }
 
-  return { now: () => inForce, refresh, changed };
+  return { now: () => inForce, refresh, changed, runs: new Map() };
 }

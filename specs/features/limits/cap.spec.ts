@@ -98,6 +98,18 @@ describe('the frequency cap', () => {
       assert.equal(await send(world, 'second'), '1 sent, 0 skipped');
     }));
 
+  it('does not count an attempt that was in flight when it was set, and then failed', () =>
+    simulate(async (world) => {
+      await world.addPeople(1);
+      world.provider.roundTripMs = 6000;
+      world.provider.trouble = ({ text }) => (text === 'first' ? rejected : undefined);
+      world.startNode();
+      await world.broadcast({ content: { text: 'first' } });
+      await world.clock.sleep(1000);
+      await setPolicy(world, one);
+      assert.equal(await send(world, 'second'), '1 sent, 0 skipped');
+    }));
+
   it('follows someone through a merge', () =>
     simulate(async (world) => {
       await world.addPeople(1);
