@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { freeFrom } from './check-limits.js';
 import { maxClockErrorMs } from './history.js';
+import type { Limiting } from './limits.js';
 import type { Arrival } from './outside.js';
 import type { Person } from './people.js';
 import type { Stage } from './stage.js';
@@ -22,7 +24,7 @@ const latest = (times: number[]) => Math.max(-Infinity, ...times);
  * Judges in hindsight. Each message that left could have gone from the moment that the last thing in its way had
  * passed. From then on its lane must not have stood idle, nor sent anything of a lower priority.
  */
-export function checkScheduling(stage: Stage, works: Work[], people: Person[]) {
+export function checkScheduling(stage: Stage, works: Work[], people: Person[], limits?: Limiting) {
   const workOf = ({ job }: Arrival) => works.find(({ id }) => id === job)!;
   for (const arrival of stage.outside.arrivals) {
     const work = workOf(arrival);
@@ -30,7 +32,11 @@ export function checkScheduling(stage: Stage, works: Work[], people: Person[]) {
     const earlier = stage.outside.arrivals.filter(
       ({ lane, leftAt }) => lane === arrival.lane && leftAt < arrival.leftAt,
     );
-    const from = readyFrom(stage, works, people, work, arrival, earlier);
+    const person = people.find(({ addresses }) => addresses[work.channel] === arrival.address);
+    const from = Math.max(
+      readyFrom(stage, works, person, work, arrival, earlier),
+      limits ? freeFrom(stage, limits, person!, work, arrival.leftAt) : -Infinity,
+    );
     if (from + noticeMs >= arrival.leftAt) continue;
     stage.reached.add('outcome: a message waited for its turn');
     const slowed = earlier.some(({ answer }) => answer === 'slow-down');
@@ -59,9 +65,15 @@ function levelOf(stage: Stage, work: Work, at: number, pick = (...all: number[])
   return pick(...told.flatMap(({ event }) => (event['spec'] ?? event['changes'])?.priority ?? []));
 }
 
-function readyFrom(stage: Stage, works: Work[], people: Person[], work: Work, arrival: Arrival, earlier: Arrival[]) {
+function readyFrom(
+  stage: Stage,
+  works: Work[],
+  person: Person | undefined,
+  work: Work,
+  arrival: Arrival,
+  earlier: Arrival[],
+) {
   const { address, lane, leftAt } = arrival;
-  const person = people.find(({ addresses }) => addresses[work.channel] === address);
   const before = (some: Stage['events']) => some.filter(({ at }) => at <= leftAt);
   // Someone who came back may have to wait for the cut-off, and one whom the relay hangs up on stands back.
   const changed = stage.events.some(({ stream, at }) => stream === `subscriber-${person?.id}` && at >= work.askedAt);

@@ -120,7 +120,8 @@ async function checkRecipients(stage: Stage, work: Work, people: Person[], sends
       continue;
     }
     const copies = outside.copies.filter((copy) => copy.job === id && copy.address === address);
-    if (target.state === 'skipped' && !target.resolution)
+    // `checkLimits` judges those whom the cap left out.
+    if (target.state === 'skipped' && !target.resolution && target.reason?.code !== 'frequency-cap')
       assert.ok(!owedFrom(work.askedAt), 'someone eligible was skipped');
     checkTarget(stage, work, target, theirs, copies);
     await checkAmended(stage, work, id, target, copies);

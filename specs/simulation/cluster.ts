@@ -4,6 +4,7 @@ import { type Desk, openDesk } from '../../application/deals/desk.js';
 import { runParkedRechecks } from '../../application/deals/parked.js';
 import { openJobKinds } from '../../application/delivery/jobs/job-definition.js';
 import { runSender } from '../../application/delivery/jobs/sender.js';
+import { zoneChangesReactor } from '../../application/delivery/limits/zone-changes.js';
 import { noAddressLimits, telegramChatLimits } from '../../application/delivery/pacing/chat-limits.js';
 import { createLane, type Lane } from '../../application/delivery/pacing/lane.js';
 import { shareLanes } from '../../application/delivery/sharing.js';
@@ -38,7 +39,7 @@ const clientRetryMs = 400;
 
 /** A worker with nothing to do only costs time, so a history gets those that its steps can occupy. */
 function needsOf({ steps }: History) {
-  const needs = new Set<'timekeeper' | 'erasures' | 'parking' | 'roll-calls' | 'sequences' | 'overseer'>();
+  const needs = new Set<'timekeeper' | 'erasures' | 'parking' | 'roll-calls' | 'zones' | 'sequences' | 'overseer'>();
   for (const [, step] of steps) {
     if (step.do === 'post' || step.do === 'series') needs.add('timekeeper');
     if (step.do === 'person' && step.change === 'erase') needs.add('erasures');
@@ -46,6 +47,7 @@ function needsOf({ steps }: History) {
     if (step.do === 'sequence') needs.add('sequences');
     // Under `hold` it is left out, since nothing may rest on it.
     if (isByLeader(step) && step.onUnknown === 'resend') needs.add('overseer');
+    if (step.do === 'limiting' && step.act === 'change zone') needs.add('zones');
     if (step.do === 'crm') needs.add('parking');
   }
   return needs;
@@ -105,6 +107,7 @@ export function startCluster(stage: Stage) {
       if (needs.has('overseer')) workers.push(runReactor(app, overseer, working.signal));
       if (history.webhooks)
         workers.push(runWebhooks(app, working.signal, stage.receivers.postFrom(app.clock, host.crash)));
+      if (needs.has('zones')) workers.push(runReactor(app, zoneChangesReactor, working.signal));
       if (needs.has('parking')) workers.push(runParkedRechecks(desk, parkLimitMs, working.signal));
     }
     if (roles.includes('projector') && needs.has('erasures')) workers.push(runErasures(app, working.signal));

@@ -123,6 +123,18 @@ const oversight = step('oversight', {
 });
 const leading = fc.oneof(weighted(1, byLeader), weighted(12, oversight));
 
+const limits = step('limits', {
+  on: one('cap', 'quiet', 'quiet', 'both'),
+  messages: one(1, 1, 2),
+  windowMs: one(3_600_000, 3_600_000, 4000),
+  night: one('ends', 'ends', 'ends', 'begins'),
+  mostIn: one(0, 0, 1),
+  morePeople: one(0, 0, 7),
+});
+
+export const limitActs = ['change zone', 'switch the cap', 'switch quiet hours'] as const;
+const limiting = step('limiting', { act: one(...limitActs, 'change zone'), which });
+
 export const commands = [
   'pause',
   'resume',
@@ -200,13 +212,38 @@ const bySomeSender = fc
   )
   .map(([work, sender]) => ({ ...work, sender }));
 
+const byLocalTime = broadcast(one('telegram')).map((work): typeof work => ({
+  ...work,
+  delayMs: 0,
+  ...{ local: true },
+}));
+/** Two at once, which race for the same places under a cap. */
+const pair = broadcast(one('telegram', 'email', 'email')).map((work): typeof work => ({ ...work, ...{ twice: true } }));
+const limited = fc.oneof(
+  weighted(3, broadcast(one('telegram'))),
+  weighted(2, pair),
+  weighted(2, message(one('telegram'))),
+  weighted(1, byLocalTime),
+  weighted(3, limiting),
+);
+
 type ValueOf<Arbitrary> = Arbitrary extends fc.Arbitrary<infer Value> ? Value : never;
 export type Step = ValueOf<
-  typeof anything | typeof sequence | typeof sequencing | typeof leading | typeof command | typeof person | typeof fault
+  | typeof anything
+  | typeof sequence
+  | typeof sequencing
+  | typeof limits
+  | typeof limiting
+  | typeof leading
+  | typeof command
+  | typeof person
+  | typeof fault
 >;
 export type StepOf<Name> = Extract<Step, { do: Name }>;
 
 export const isByLeader = (step: Step) => 'byLeader' in step;
+
+export const isLocal = (step: Step) => 'local' in step;
 
 /** Most histories keep to one kind of work, so that their few steps meet each other. */
 function story(work: fc.Arbitrary<Step>, weights: { work: number; commands: number; people: number }, first = work) {
@@ -288,6 +325,7 @@ export const histories = fc.record(
       weighted(9, story(sendingBy(one('telegram')), { work: 1, commands: 4, people: 3 })),
       weighted(3, story(sendingBy(one('email')), { work: 1, commands: 3, people: 3 })),
       weighted(4, story(posting, { work: 2, commands: 5, people: 0 })),
+      weighted(2, story(limited, { work: 7, commands: 1, people: 1 }, limits)),
       weighted(2, story(crm, { work: 6, commands: 0, people: 0 })),
       weighted(3, story(bySomeSender, { work: 5, commands: 4, people: 2 })),
       weighted(2, story(sequencing, { work: 7, commands: 0, people: 2 }, sequence)),

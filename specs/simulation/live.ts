@@ -12,6 +12,7 @@ import { jobs } from '../../projections/delivery/jobs.js';
 import { groups } from '../../projections/kernel/collection.js';
 import { backlogOf } from './backlog.js';
 import { checkLanes } from './check-lanes.js';
+import { checkLimits } from './check-limits.js';
 import { checkReadModels } from './check-read-models.js';
 import { checkScheduling } from './check-scheduling.js';
 import { checkSequence } from './check-sequences.js';
@@ -22,6 +23,7 @@ import { type Cluster, startCluster } from './cluster.js';
 import { checkDeals, deliverCrmEvents } from './deals.js';
 import { type History, isByLeader, type Step } from './history.js';
 import { leaderStory, type Leading } from './leaders.js';
+import { limitsStory } from './limits.js';
 import { groupOf } from './outside.js';
 import { castOf } from './people.js';
 import { noteOutcomes } from './reach.js';
@@ -55,8 +57,10 @@ export async function live(history: History, inspect?: (stage: Stage) => void): 
 async function play(stage: Stage) {
   const { clock, history, faults, outside, reached } = stage;
   const cast = castOf(stage);
-  const needsPeople = history.steps.some(([, step]) => 'channel' in step || step.do === 'person');
-  for (let count = needsPeople ? history.people : 0; count > 0; count--) {
+  const needsPeople = history.steps.some(([, step]) => 'channel' in step || ['person', 'limits'].includes(step.do));
+  const [[, opening] = []] = history.steps;
+  const headcount = history.people + (opening?.do === 'limits' ? opening.morePeople : 0);
+  for (let count = needsPeople ? headcount : 0; count > 0; count--) {
     const { person, save } = cast.add();
     assert.ok(await person.standing.change({ present: true }, () => save(stage.app)));
     await clock.sleep(1);
@@ -64,6 +68,7 @@ async function play(stage: Stage) {
   if (history.steps.some(([, step]) => step.do === 'broadcast' && step.audience === 'lists')) {
     for (const name of ['a', 'b']) await createList(stage.app, operator, { name });
   }
+  const limits = opening?.do === 'limits' ? await limitsStory(stage, cast.people, opening) : undefined;
   const cluster = startCluster(stage);
   const leading = history.steps.some(([, step]) => isByLeader(step)) ? await leaderStory(stage, cluster) : undefined;
   const works: Work[] = [];
@@ -86,6 +91,10 @@ async function play(stage: Stage) {
     switch (step.do) {
       case 'person':
         return inTurn(...cast.change(cluster, step));
+      case 'limits':
+        return;
+      case 'limiting':
+        return inTurn(...limits!.request(cluster, step));
       case 'crm':
         return inTurn(step, () => deliverCrmEvents(stage, cluster, step));
       case 'sequence':
@@ -133,8 +142,8 @@ async function play(stage: Stage) {
       case 'clock':
         // A parked request's limit is a time of day, and would come ten minutes late.
         if (history.steps.some(([, other]) => other.do === 'crm')) return;
-        // So would the end of a sequence's wait.
-        if (sequencing && step.backMs > 3000) return;
+        // So would the end of a sequence's wait, and the morning.
+        if ((sequencing || limits) && step.backMs > 3000) return;
         reached.add('fault: clock set back');
         return stage.setClockBack(step.backMs);
       case 'backlog': {
@@ -173,6 +182,7 @@ async function play(stage: Stage) {
   for (const [afterMs, step] of history.steps) {
     await clock.sleep(afterMs);
     take(step);
+    if ('twice' in step) take(step);
   }
   await clock.sleep(works.some(({ step }) => step.do === 'series') ? 2500 : aftermathMs);
   await calmDown();
@@ -184,11 +194,12 @@ async function play(stage: Stage) {
   if (history.sequel.length > 0) await calmDown();
 
   checkLanes(stage);
+  if (limits) await checkLimits(stage, limits, works, cast.people);
   leading?.check();
   if (sequencing) await checkSequence(stage, sequencing.story, cast.people);
   else checkNoStrays(stage, works, cast.people);
   for (const work of works) await checkWork(stage, work, cast.people, accepted.includes(work));
-  if (!sequencing && !leading) checkScheduling(stage, works, cast.people);
+  if (!sequencing && !leading) checkScheduling(stage, works, cast.people, limits);
   await checkDeals(stage);
   if (crm) await checkWebhooks(stage, crm);
   await checkReadModels(stage);

@@ -14,6 +14,8 @@ const scheduler = 'application/delivery/jobs/scheduler.ts';
 const course = 'domain/sequences/course.ts';
 const triggers = 'application/sequences/triggers.ts';
 const webhookReactor = 'application/webhooks/reactor.ts';
+const admission = 'application/delivery/limits/admission.ts';
+const eligibility = 'domain/delivery/eligibility.ts';
 const plan = 'application/broadcasts/plan.ts';
 
 export const plantedBugs: PlantedBug[] = [
@@ -32,7 +34,7 @@ export const plantedBugs: PlantedBug[] = [
           .then(() => writer.record((chunk) => settle(chunk, target, verdict, job, timeOf(verdict))));`,
       ),
       // The postponement above only stands in for the missing record, and must not be what is caught.
-      edit('specs/simulation/live.ts', 'checkScheduling(stage, works, cast.people);', ';'),
+      edit('specs/simulation/live.ts', 'checkScheduling(stage, works, cast.people, limits);', ';'),
     ],
     caughtAs: /silent repeat|hold repeated|ledger denies it|does not own to/,
   },
@@ -224,6 +226,62 @@ export const plantedBugs: PlantedBug[] = [
     name: 'take a redelivered trigger for a new one',
     edits: [edit(triggers, '${cause.id}', '${app.random.uuid()}')],
     caughtAs: /entered twice/,
+  },
+  {
+    name: 'count against the cap only what the read models hold',
+    edits: [
+      edit(
+        'application/delivery/limits/own-attempts.ts',
+        'latest.set(attempt.copy',
+        'if (attempt.copy in stored) latest.set(attempt.copy',
+      ),
+    ],
+    caughtAs: /cap was exceeded/,
+  },
+  {
+    name: "forget an earlier driver's copies at a takeover",
+    edits: [
+      edit(admission, 'ownAttempts.over(stored(idsOf(reader)),', 'ownAttempts.over({},'),
+      edit('application/delivery/limits/own-attempts.ts', 'keepMs = 3000', 'keepMs = Infinity'),
+    ],
+    caughtAs: /cap was exceeded/,
+  },
+  {
+    name: 'keep the place of a copy that certainly failed',
+    edits: [edit(attempts, 'if (!place) return recording;', 'return recording;')],
+    caughtAs: /with room under it/,
+  },
+  {
+    name: "keep quiet hours by the service's clock",
+    edits: [edit(eligibility, 'quietUntil(limits, person.timezone, now)', 'quietUntil(limits, null, now)')],
+    caughtAs: /arrived in quiet hours/,
+  },
+  {
+    name: 'skip those who are asleep',
+    edits: [
+      edit(
+        eligibility,
+        "{ deferUntil: morning, reason: { code: 'quiet-hours' } }",
+        "{ skip: { code: 'quiet-hours' } }",
+      ),
+    ],
+    caughtAs: /someone eligible was skipped/,
+  },
+  {
+    name: 'end a broadcast without the zones that sleep',
+    edits: [
+      edit(
+        'application/broadcasts/plan-by-zone.ts',
+        'cursor: request.cursor, nextAt: Math.min(...openings) }',
+        'cursor: null }',
+      ),
+    ],
+    caughtAs: /someone eligible was left out/,
+  },
+  {
+    name: 'trust the plan for local time',
+    edits: [edit(eligibility, 'message.localStart > now', 'false')],
+    caughtAs: /before its local time/,
   },
   {
     name: 'give each attempt at a webhook an id of its own',

@@ -1,5 +1,14 @@
 import type { DeliveryEvent } from '../../domain/delivery/delivery.js';
-import { answers, changes, commands, oversightActs, portCalls, sequenceActs, webhookActs } from './history.js';
+import {
+  answers,
+  changes,
+  commands,
+  limitActs,
+  oversightActs,
+  portCalls,
+  sequenceActs,
+  webhookActs,
+} from './history.js';
 import type { Stage } from './stage.js';
 
 const named = (group: string, names: readonly string[]) => names.map((name) => `${group}: ${name}`);
@@ -70,6 +79,7 @@ export const required = [
   'action: sequence',
   ...named('sequence', sequenceActs),
   ...named('oversight', oversightActs),
+  ...named('limits', [...limitActs, 'skipped at the cap', 'reached in the morning', 'reached at their local time']),
   'lane: handed over',
   ...named('webhooks', [...webhookActs, 'a dead endpoint', 'retried', 'repeated after a fault']),
   ...named('backlog', ['one-chat', 'backing-off', 'a-later-time']),

@@ -12,7 +12,8 @@ import type { Result } from '../../domain/kernel/result.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { ledger } from '../../projections/delivery/ledger.js';
 import type { Cluster } from './cluster.js';
-import { isByLeader, type StepOf } from './history.js';
+import { isByLeader, isLocal, type StepOf } from './history.js';
+import { sendAtLocal } from './limits.js';
 import { groupOf, type LaneId, textOf } from './outside.js';
 import type { Person } from './people.js';
 import { senderOf } from './senders.js';
@@ -109,7 +110,14 @@ function creation({ id, step, channel, sender, to }: Work, now: number): Request
   const extra =
     channel === 'telegram' &&
     { none: {}, paid: { paid: true }, album: { content: { text, media: album } } }[step.extra];
-  const request = { ...common, ...extra, channel, priority: step.priority, audience: audiences[step.audience] };
+  const request = {
+    ...common,
+    ...extra,
+    ...(isLocal(step) && { sendAtLocal }),
+    channel,
+    priority: step.priority,
+    audience: audiences[step.audience],
+  };
   const author = isByLeader(step) ? leader : operator;
   return (app) => broadcasts.createBroadcast(app, author, id, request as broadcasts.BroadcastRequest);
 }
