@@ -30,6 +30,8 @@ const benchmarks: Record<string, () => Promise<void>> = {
   webhooks: from('./webhooks.js'),
   cards: from('./cards.js'),
   mail: from('./mail.js'),
+  listmonk: from('./listmonk.js'),
+  pipelining: from('./pipelining.js'),
   'postfix-log': from('./postfix-log.js'),
   readers: from('./readers.js'),
   'large-input': from('./large-input.js'),

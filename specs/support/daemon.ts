@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { until } from './until.js';
@@ -13,19 +13,21 @@ interface DaemonOptions {
   /** Signals go to its children too. */
   group?: boolean;
   startMs?: number;
+  options?: Pick<SpawnOptions, 'cwd' | 'env' | 'uid' | 'gid'>;
 }
 
 /** A server program that a spec starts, stops and starts again, and that never outlives the spec's process. */
-export async function startDaemon({ command, args, dir, isReady, group = false, startMs }: DaemonOptions) {
+export async function startDaemon({ command, args, dir, isReady, group = false, startMs, options }: DaemonOptions) {
   let server: ChildProcess | undefined;
+  let output = '';
   const running = () => server?.pid !== undefined && server.exitCode === null && server.signalCode === null;
   const signal = (name: NodeJS.Signals) => void (running() && process.kill(group ? -server!.pid! : server!.pid!, name));
   const kill = () => signal('SIGKILL');
 
   async function start() {
     if (running()) return;
-    let output = '';
-    server = spawn(command, args, { detached: group, stdio: ['ignore', 'pipe', 'pipe'] });
+    output = '';
+    server = spawn(command, args, { ...options, detached: group, stdio: ['ignore', 'pipe', 'pipe'] });
     server.on('error', (error) => (output += error.message));
     for (const pipe of [server.stdout, server.stderr]) {
       pipe?.on('data', (text) => (output = output.slice(-200_000) + text));
@@ -52,5 +54,5 @@ export async function startDaemon({ command, args, dir, isReady, group = false, 
     await dispose();
     throw error;
   });
-  return { start, stop, signal, dispose };
+  return { start, stop, signal, dispose, pid: () => server!.pid!, output: () => output };
 }

@@ -26,6 +26,9 @@ function converse(socket: Socket, receive: (message: Buffer) => void): void {
   socket.setEncoding('latin1').on('data', (text: string) => {
     unread += text;
     if (unread.length > maxMessageBytes) socket.destroy();
+    // Commands that came together are answered together (RFC 2920).
+    socket.cork();
+    process.nextTick(() => socket.uncork());
     for (;;) {
       const terminator = inData ? '\r\n.\r\n' : '\r\n';
       const end = unread.indexOf(terminator);
