@@ -1,4 +1,3 @@
-import { createHmac } from 'node:crypto';
 import { type Aggregate, emit, streamOf } from '../../domain/kernel/aggregate.js';
 import {
   formatVersion,
@@ -10,6 +9,7 @@ import {
 } from '../../domain/kernel/installation.js';
 import type { Ports } from '../ports/ports.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
+import { keyedHash } from './keyed-hash.js';
 import { LogLost } from './lost-log.js';
 import { execute, load, type StreamPorts } from './streams.js';
 
@@ -75,8 +75,8 @@ export async function readInstallation(
   if (!created || !first) return { restoring };
   const { secret, format } = created;
   if (format > formatVersion) throw new NewerFormat(format);
-  const sign: Installation['sign'] = (purpose, value) =>
-    createHmac('sha256', secret).update(`${purpose}\n${value}`).digest('base64url');
+  const hash = keyedHash(secret);
+  const sign: Installation['sign'] = (purpose, value) => hash(`${purpose}\n${value}`);
   return { installed: { sign, logIdentity: `${first.id}@${first.position}` }, restoring };
 }
 
