@@ -1,9 +1,18 @@
+import type { Piece } from '../../domain/content/compiled-mail.js';
 import type { Mailbox } from '../../domain/content/mail-content.js';
 
 export interface AttachedFile {
   fileName: string;
   contentType: string;
   bytes: Buffer;
+}
+
+/** A body as it was put together. */
+export interface Cut {
+  /** The same array for every copy of a campaign. */
+  pieces: readonly Piece[];
+  /** What stands in each of its slots, in their order. */
+  values: readonly string[];
 }
 
 /** One person's mail, already personalised. */
@@ -18,6 +27,8 @@ export interface MailSend {
   subject: string;
   html?: string;
   text: string;
+  /** The same two bodies, for a channel that encodes only once what all the copies share. */
+  cuts?: { html?: Cut; text: Cut };
   /** For the one-click headers. */
   unsubscribeUrl?: string;
   attachments?: AttachedFile[];

@@ -18,7 +18,7 @@ export const emailVariables = z.object({
   SMTP_URL: parsedBy(parseRelay)
     .optional()
     .describe(
-      'an address such as smtp://localhost:25 or smtps://user:password@host, with the password percent-encoded, and no options but requireTLS, ignoreTLS, tls.rejectUnauthorized and name',
+      'an address such as smtp://localhost:25 or smtps://user:password@host, with the password percent-encoded, and no options but requireTLS, ignoreTLS, tls.rejectUnauthorized, pipelining and name',
     ),
   MAIL_FROM: parsedBy(parseMailbox).optional().describe('one address, such as News <news@example.org>'),
   MAIL_RETURN_PATH: parsedBy(parseMailbox).optional().describe('the address that bounces go to'),

@@ -43,10 +43,13 @@ export async function startSmtp(
 
 export type Stage = 'greeting' | 'EHLO' | 'MAIL' | 'RCPT' | 'DATA' | 'body' | 'dot';
 
-/** A reply to give instead of the usual one, or `close`, `reset` or `silence`. `carried` counts this connection's mails. */
+/**
+ * A reply to give instead of the usual one, or `close`, `reset` or `silence`. `carried` counts this connection's mails,
+ * and `ahead` is what the client has sent without waiting for this reply.
+ */
 export type Script = (
   stage: Stage,
-  context: { to: string; open: number; carried: number; line: string },
+  context: { to: string; open: number; carried: number; line: string; ahead: string },
 ) => string | undefined;
 
 /** A relay on a raw socket, which fails where its script says. `kept` has the recipient of each mail that it queued. */
@@ -65,7 +68,7 @@ export async function startScriptedSmtp(script: Script, { pipelining = true } = 
     let inData = false;
 
     function answer(stage: Stage, usual: string) {
-      const action = script(stage, { to, open: sockets.size, carried, line }) ?? usual;
+      const action = script(stage, { to, open: sockets.size, carried, line, ahead: unread }) ?? usual;
       if (stage === 'dot' && !/^[45]/.test(action)) {
         kept.push(to);
         carried++;

@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Channel } from '../../../application/ports/channel.js';
+import type { Channel, Dispatch } from '../../../application/ports/channel.js';
 import type { MailSend } from '../../../application/ports/mail-operation.js';
 import { classify, reasonOf } from './classify.js';
 import { compose, composeWithAttachments, messageIdOn, onTheWire } from './compose.js';
 import { connect } from './connection.js';
 import { dkimSigner } from './dkim.js';
+import { outcomeGroups } from './groups.js';
 import { createPool } from './pool.js';
 import type { SmtpOptions } from './relay.js';
 
@@ -16,7 +16,6 @@ export interface SmtpChannel extends Channel<MailSend> {
 
 const minWaitMs = 1000;
 const maxWaitMs = 60_000;
-const groupMs = 10;
 /** A quick relay is given this much work in hand, within these multiples of the pool. */
 const inHand = { ms: 200, least: 2, most: 16 };
 
@@ -27,22 +26,28 @@ export function smtpChannel(
 ): SmtpChannel {
   const sign = dkimSigner(options.dkim);
   const pool = createPool(options);
+  const withOthers = outcomeGroups(pool.backlog);
   let throttledSince: number | undefined;
-  let group: Promise<void> | undefined;
   const deliveredAt: number[] = [];
+
+  async function messageOf(dispatch: Dispatch<MailSend>): Promise<() => string> {
+    const { attachments } = dispatch.operation;
+    if (!attachments && !sign) return () => compose(dispatch, options.from);
+    const composed = attachments
+      ? await composeWithAttachments(dispatch, options.from)
+      : compose(dispatch, options.from);
+    const message = sign ? await sign(composed) : composed;
+    return () => message;
+  }
 
   return {
     async perform(dispatch) {
-      const composed = dispatch.operation.attachments
-        ? await composeWithAttachments(dispatch, options.from)
-        : compose(dispatch, options.from);
-      const message = sign ? await sign(composed) : composed;
+      const message = await messageOf(dispatch);
       const ending = await pool.send({ from: onTheWire(options.returnPath), to: onTheWire(dispatch.address), message });
       const taken = ending.stage === 'taken';
       if (taken && ending.relayId) await renamed?.(ending.relayId, messageIdOn(dispatch.operation, options.from));
-      // While the connections have work in hand, outcomes are told in groups, so that one write to the log serves many.
-      if (pool.backlog() > 0) group ??= sleep(groupMs).then(() => (group = undefined));
-      await group;
+      // A refusal may slow the lane down or stop it, so that is told at once.
+      if (taken) await withOthers();
       const now = performance.now();
       if (taken && deliveredAt.push(now) > inHand.most * options.connections) deliveredAt.shift();
       // SMTP does not say how long to wait, so the wait grows with the time that the relay has been refusing.

@@ -3,9 +3,8 @@ import { relaySaid } from '../../../domain/delivery/provider-words.js';
 import { classifyBounce } from '../../../domain/engagement/bounce-classifier.js';
 import type { Reason } from '../../../domain/kernel/reason.js';
 import { onTheWire } from './compose.js';
-import type { Fault } from './connection.js';
-import type { Ending } from './pool.js';
 import { about } from './refusals.js';
+import type { Ending, Fault, Unfit } from './transactions.js';
 
 const maxReasonLength = 200;
 const maxReplyLength = 4000;
@@ -39,23 +38,24 @@ interface Waits {
 
 export function classify(ending: Ending, address: string, waits: Waits): Outcome {
   if (ending.stage === 'taken') return { kind: 'delivered', messageIds: [] };
-  if (ending.stage === 'not-ascii') {
-    const reason: Reason = { code: 'relay-ascii-only' };
-    const theirs = /[^ -~]/.test(onTheWire(address));
-    return theirs ? { kind: 'rejected', reason, explained: true } : { kind: 'content-refused', reason };
-  }
+  if (ending.stage === 'unfit') return unfit(ending, address);
   const reason = reasonOf(ending, address);
   if (ending.reply === undefined) return unanswered(ending, reason, waits);
   return ending.stage === 'connect' ? { kind: 'not-sent', reason } : refused(ending, ending.reply, reason, waits);
 }
 
-function unanswered({ stage, command, cause }: Fault, reason: Reason, { resendAfterMs }: Waits): Outcome {
-  if (stage === 'complete') return { kind: 'in-doubt', reason, resendAfterMs };
-  if (stage === 'sending' && about.size.test(cause)) return { kind: 'content-refused', reason };
-  // nodemailer refused this envelope itself, and would do so for ever.
-  if (command === 'API' && cause.startsWith('Invalid')) return { kind: 'rejected', reason, explained: true };
-  return { kind: 'not-sent', reason };
+function unfit({ because, maxBytes }: Unfit, address: string): Outcome {
+  if (because === 'too-large') {
+    return { kind: 'content-refused', reason: relaySaid(`Message size larger than allowed ${maxBytes}`) };
+  }
+  if (because === 'bad-address') return { kind: 'rejected', reason: relaySaid('Invalid address'), explained: true };
+  const reason: Reason = { code: 'relay-ascii-only' };
+  const theirs = /[^ -~]/.test(onTheWire(address));
+  return theirs ? { kind: 'rejected', reason, explained: true } : { kind: 'content-refused', reason };
 }
+
+const unanswered = ({ stage }: Fault, reason: Reason, { resendAfterMs }: Waits): Outcome =>
+  stage === 'complete' ? { kind: 'in-doubt', reason, resendAfterMs } : { kind: 'not-sent', reason };
 
 function refused({ stage, command }: Fault, reply: string, reason: Reason, { retryAfterMs }: Waits): Outcome {
   // An address such as `quota@` proves nothing.

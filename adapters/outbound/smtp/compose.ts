@@ -5,6 +5,7 @@ import { ownIdHeader } from '../../../application/content/mail/message-id.js';
 import type { Dispatch } from '../../../application/ports/channel.js';
 import type { MailSend } from '../../../application/ports/mail-operation.js';
 import type { Mailbox } from '../../../domain/content/mail-content.js';
+import { textPart, withCrlf } from './text-part.js';
 
 /** Neither encoding of a body can produce `=_`, so no text can end its part early. */
 const boundary = '=_part';
@@ -19,25 +20,6 @@ const encoded = (text: string): string | undefined =>
 
 const mailboxOf = ({ name, address }: Mailbox): string =>
   name === '' ? onTheWire(address) : `${encoded(name) ?? quoteString(name)} <${onTheWire(address)}>`;
-
-function quotedPrintable(bytes: Buffer): string {
-  const hex = (byte: string): string => `=${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-  return bytes
-    .toString('latin1')
-    .replace(/[^\t\r\n -<>-~]|[\t ]$/gm, hex)
-    .replace(/^.{77,}/gm, (line) => line.match(/.{1,75}(?<!=|=.)/g)?.join('=\r\n') ?? line);
-}
-
-const withCrlf = (text: string): string => text.replace(/\r\n?|\n/g, '\r\n');
-
-function part(type: 'plain' | 'html', text: string): string {
-  const bytes = Buffer.from(withCrlf(text));
-  const [encoding, body] =
-    bytes.length < text.length * 1.2
-      ? ['quoted-printable', quotedPrintable(bytes)]
-      : ['base64', bytes.toString('base64').replace(/.{76}(?=.)/g, '$&\r\n')];
-  return `Content-Type: text/${type}; charset=utf-8\r\nContent-Transfer-Encoding: ${encoding}\r\n\r\n${body}\r\n`;
-}
 
 export const messageIdOn = ({ messageId, from }: MailSend, sender: Mailbox): string =>
   `${messageId}@${onTheWire((from ?? sender).address).split('@')[1] ?? ''}`;
@@ -59,20 +41,21 @@ function headersOf({ address, operation }: Dispatch<MailSend>, sender: Mailbox, 
 }
 
 /** For a mail without attachments, which has at most two parts. nodemailer's composer costs more than sending one. */
-export function compose(dispatch: Dispatch<MailSend>, sender: Mailbox): Buffer {
-  const { html, text } = dispatch.operation;
+export function compose(dispatch: Dispatch<MailSend>, sender: Mailbox): string {
+  const { html, text, cuts } = dispatch.operation;
   const messageId = messageIdOn(dispatch.operation, sender);
   const date = new Date().toUTCString().replace('GMT', '+0000');
+  const plain = textPart('plain', text, cuts?.text);
   const body =
     html === undefined
-      ? part('plain', text)
+      ? plain
       : `Content-Type: multipart/alternative; boundary="${boundary}"\r\n\r\n` +
-        `--${boundary}\r\n${part('plain', text)}--${boundary}\r\n${part('html', html)}--${boundary}--\r\n`;
+        `--${boundary}\r\n${plain}--${boundary}\r\n${textPart('html', html, cuts?.html)}--${boundary}--\r\n`;
   const own = `Date: ${date}\r\nMessage-ID: <${messageId}>\r\nMIME-Version: 1.0\r\n`;
-  return Buffer.from(headersOf(dispatch, sender, messageId) + own + body);
+  return headersOf(dispatch, sender, messageId) + own + body;
 }
 
-export async function composeWithAttachments(dispatch: Dispatch<MailSend>, sender: Mailbox): Promise<Buffer> {
+export async function composeWithAttachments(dispatch: Dispatch<MailSend>, sender: Mailbox): Promise<string> {
   const { html, text, attachments = [] } = dispatch.operation;
   const messageId = messageIdOn(dispatch.operation, sender);
   const composer = new MailComposer({
@@ -88,5 +71,5 @@ export async function composeWithAttachments(dispatch: Dispatch<MailSend>, sende
       contentTransferEncoding: 'base64',
     })),
   });
-  return Buffer.concat([Buffer.from(headersOf(dispatch, sender, messageId)), await composer.compile().build()]);
+  return headersOf(dispatch, sender, messageId) + (await composer.compile().build()).toString();
 }

@@ -1,65 +1,24 @@
-import { Readable } from 'node:stream';
-import SMTPConnection, { type SMTPConnectionSendInfo } from 'nodemailer/lib/smtp-connection';
+import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import type { SmtpOptions } from './relay.js';
+import { type Fault, type Offers, refusalIn, type Transactions, transactionsOn } from './transactions.js';
 
-export interface Fault {
-  /** `connect` ends with the login. At `complete` the final dot has left, so the relay may have taken the mail. */
-  stage: 'connect' | 'sending' | 'complete';
-  /** The command that `reply` answers. */
-  command?: string;
-  reply?: string;
-  /** What happened, when there is no reply. */
-  cause: string;
-}
-
-export interface Taken {
-  stage: 'taken';
-  /** The id under which the relay sends it on, where its reply says that it replaces ours. */
-  relayId: string | undefined;
-}
-
-export interface Mail {
-  from: string;
-  to: string;
-  message: Buffer;
-}
-
-export interface Connection {
-  /** A fault closes the connection. */
-  send: (mail: Mail) => Promise<Taken | Fault>;
-  /** Whether the relay takes addresses that are not ASCII (RFC 6531). */
-  takesUtf8: boolean;
+export interface Connection extends Pick<Transactions, 'send'> {
   isOpen: () => boolean;
   close: () => void;
 }
 
 type SmtpError = Error & { command?: string; response?: unknown };
 
-const faultOf = (stage: Fault['stage'], { command, response, message }: SmtpError): Fault => ({
-  stage,
-  command,
-  reply: typeof response === 'string' && /^[45]\d\d/.test(response) ? response : undefined,
-  cause: message,
-});
-
-/** nodemailer reads Microsoft's id, but Amazon's only when the relay has one of Amazon's own host names. */
-const relayIdOf = ({ serverMessageId, response }: SMTPConnectionSendInfo): string | undefined =>
-  serverMessageId ?? /^250 (?:[\d.]+ )?Ok (\w+(?:-\w+)+)$/i.exec(response.trim())?.[1];
-
-const sliceBytes = 64 * 1024;
-
-/** In slices, so that it ends only as the socket takes the last of it. */
-function streamOf(message: Buffer): Readable {
-  let at = 0;
-  return new Readable({
-    read() {
-      this.push(message.subarray(at, (at += sliceBytes)));
-      if (at >= message.length) this.push(null);
-    },
-  });
+function offersIn(ehloReply: string, mayPipeline: boolean): Offers {
+  const size = /^250[ -]SIZE\b[ \t]*(\d*)/im.exec(ehloReply);
+  return {
+    pipelining: mayPipeline && /^250[ -]PIPELINING\b/im.test(ehloReply),
+    utf8: /^250[ -]SMTPUTF8\b/im.test(ehloReply),
+    maxBytes: size ? Number(size[1]) : undefined,
+  };
 }
 
-/** Connects, starts TLS and logs in. */
+/** nodemailer connects, starts TLS and logs in. It goes on watching the socket for an error, silence or the end. */
 export function connect({ relay, timeoutMs }: SmtpOptions, signal?: AbortSignal): Promise<Connection | Fault> {
   const smtp = new SMTPConnection({
     host: relay.host,
@@ -83,55 +42,39 @@ export function connect({ relay, timeoutMs }: SmtpOptions, signal?: AbortSignal)
     queueMicrotask(() => interrupt(new Error('Connection closed')));
   });
 
-  const send: Connection['send'] = ({ from, to, message }) =>
-    new Promise((resolve) => {
-      // Its errors are the same before and after the final dot. It reads the message only once DATA is accepted.
-      const body = streamOf(message);
-      body.once('resume', () => {
-        // The body and its final dot then share one write.
-        const socket = smtp._socket;
-        if (!socket) return;
-        socket.cork();
-        setImmediate(() => socket.uncork());
-      });
-      // A relay that trickles its reply would never let the socket time out.
-      const deadline = setTimeout(() => finish(new Error('Timeout')), 4 * timeoutMs);
-      function finish(error: SmtpError | null, info?: SMTPConnectionSendInfo): void {
-        clearTimeout(deadline);
-        resolve(
-          error
-            ? faultOf(body.readableEnded ? 'complete' : 'sending', error)
-            : { stage: 'taken', relayId: info && relayIdOf(info) },
-        );
-        if (error) smtp.close();
-      }
-      interrupt = finish;
-      smtp.send({ from, to, size: message.length }, body, finish);
-    });
-
-  const connection: Connection = {
-    send,
-    takesUtf8: false,
-    isOpen: () => open,
-    close() {
-      if (open) smtp.quit();
-      smtp.close();
-    },
-  };
+  /** Its own sending cannot begin a mail before the last is answered, nor say whether the final dot has left. */
+  function takeOver(offers: Offers): Connection | Fault {
+    const socket = smtp._socket;
+    if (!socket || !open) return { stage: 'connect', cause: 'Connection closed' };
+    const transactions = transactionsOn(socket.removeAllListeners('data'), offers, 4 * timeoutMs, () => smtp.close());
+    interrupt = ({ message }) => transactions.interrupt(message);
+    return {
+      send: transactions.send,
+      isOpen: () => open && socket.writable,
+      close() {
+        if (open) smtp.quit();
+        smtp.close();
+      },
+    };
+  }
 
   return new Promise((resolve) => {
-    const abort = (): void => finish(new Error('Stopped'));
-    function finish(error?: SmtpError | null): void {
+    const abort = (): void => fail(new Error('Stopped'));
+    function finish(result: Connection | Fault): void {
       signal?.removeEventListener('abort', abort);
-      resolve(error ? faultOf('connect', error) : connection);
-      if (error) smtp.close();
+      resolve(result);
     }
-    interrupt = finish;
+    function fail({ command, response, message }: SmtpError): void {
+      finish({ stage: 'connect', command, reply: refusalIn(response), cause: message });
+      smtp.close();
+    }
+    interrupt = fail;
     signal?.addEventListener('abort', abort);
     smtp.connect((error) => {
-      connection.takesUtf8 = /^250[ -]SMTPUTF8\b/im.test(smtp.lastServerResponse || '');
-      if (error || !relay.login) finish(error);
-      else smtp.login({ ...relay.login }, finish);
+      const offers = offersIn(smtp.lastServerResponse || '', relay.pipelining);
+      const ready = (fault?: SmtpError | null): void => (fault ? fail(fault) : finish(takeOver(offers)));
+      if (error || !relay.login) ready(error);
+      else smtp.login({ ...relay.login }, ready);
     });
   });
 }

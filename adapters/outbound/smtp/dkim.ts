@@ -1,6 +1,6 @@
 import { createPrivateKey, type KeyObject } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import DKIM from 'nodemailer/lib/dkim';
 import { asError } from '../../../application/ports/observability.js';
 import type { Dkim } from './relay.js';
@@ -22,9 +22,9 @@ export function readDkimKey(file: string): KeyObject {
 }
 
 /** Undefined when signing is left to the relay. nodemailer's list of headers has both of those for unsubscribing. */
-export function dkimSigner(dkim: Dkim | undefined): ((message: Buffer) => Promise<Buffer>) | undefined {
+export function dkimSigner(dkim: Dkim | undefined): ((message: string) => Promise<string>) | undefined {
   if (dkim?.keyFile === undefined) return undefined;
   const privateKey = readDkimKey(dkim.keyFile);
   const signer = new DKIM({ domainName: dkim.domain, keySelector: dkim.selector, privateKey });
-  return (message) => buffer(signer.sign(message));
+  return (message) => text(signer.sign(message));
 }

@@ -1,15 +1,22 @@
-import { isAscii } from 'node:buffer';
-import { connect, type Connection, type Fault, type Mail, type Taken } from './connection.js';
+import { connect, type Connection } from './connection.js';
 import type { SmtpOptions } from './relay.js';
-
-/** `not-ascii`: the mail has an address that this relay cannot be given. */
-export type Ending = Taken | Fault | { stage: 'not-ascii' };
+import type { Ending, Fault, Mail } from './transactions.js';
 
 interface Pool {
   send: (mail: Mail) => Promise<Ending>;
   /** How many mails wait for a connection. */
   backlog: () => number;
   close: () => void;
+}
+
+interface Turn {
+  mail: Mail;
+  end: (ending: Ending) => void;
+  fail: (bug: unknown) => void;
+  /** How often the relay has had no room for a connection for it. */
+  turnedAway: number;
+  /** A used connection has ended under it, so its next one is new, and what happens there stands. */
+  needsNew?: boolean;
 }
 
 /** How long to keep to the number of connections that a relay allowed. */
@@ -25,63 +32,78 @@ function isWornOut(ending: Ending): boolean {
 }
 
 /**
- * nodemailer's own pool hides how far a mail got, and requeues by itself, so this one is built on its connections. Those
- * who wait are bounded by the lane's attempts in flight. An idle connection closes at its own timeout.
+ * nodemailer's own pool hides how far a mail got, and requeues by itself. Those who wait here are bounded by the lane's
+ * attempts in flight. An idle connection closes at its own timeout.
  */
 export function createPool(options: SmtpOptions): Pool {
-  const idle: Connection[] = [];
-  const waiting: ((outage?: Fault) => void)[] = [];
+  let idle: Connection[] = [];
+  const waiting: Turn[] = [];
+  /** Connections that are being opened or carry mail. */
   let busy = 0;
-  let sending = 0;
+  let carrying = 0;
   let crowded = { limit: options.connections, until: 0 };
 
   const limit = (): number => (performance.now() < crowded.until ? crowded.limit : options.connections);
 
   function admit(): void {
-    for (; busy < limit() && waiting.length > 0; busy++) waiting.shift()?.();
-  }
-
-  async function sendOn(connection: Connection, mail: Mail): Promise<Ending> {
-    // All else in a message is encoded, so only an address can leave ASCII.
-    const fits = connection.takesUtf8 || (isAscii(mail.message) && isAscii(Buffer.from(mail.from)));
-    sending++;
-    const ending: Ending = fits ? await connection.send(mail) : { stage: 'not-ascii' };
-    sending--;
-    if (connection.isOpen()) idle.push(connection);
-    return ending;
-  }
-
-  async function attempt(mail: Mail): Promise<Ending | 'crowded'> {
-    let kept = idle.pop();
-    while (kept && !kept.isOpen()) kept = idle.pop();
-    const ending = kept && (await sendOn(kept, mail));
-    if (ending && !isWornOut(ending)) return ending;
-    const opened = await connect(options);
-    if ('send' in opened) return sendOn(opened, mail);
-    const working = sending + idle.filter((connection) => connection.isOpen()).length;
-    // Those who wait would each sit out the same timeout in turn.
-    if (working === 0) for (const tell of waiting.splice(0)) tell(opened);
-    if (working === 0 || !opened.reply?.startsWith('4')) return opened;
-    crowded = { limit: working, until: performance.now() + crowdedMs };
-    return 'crowded';
-  }
-
-  return {
-    async send(mail) {
-      for (let tries = 1; ; tries++) {
-        const outage = await new Promise<Fault | undefined>((resolve) => {
-          waiting.push(resolve);
-          admit();
-        });
-        if (outage) return outage;
-        const result = await attempt(mail).finally(() => {
+    while (busy < limit()) {
+      const turn = waiting.shift();
+      if (!turn) return;
+      busy++;
+      void serve(turn)
+        .catch(turn.fail)
+        .finally(() => {
           busy--;
           admit();
         });
-        if (result !== 'crowded') return result;
-        if (tries === options.connections) return { stage: 'connect', cause: 'The relay takes no more connections' };
-      }
-    },
+    }
+  }
+
+  async function serve(turn: Turn): Promise<void> {
+    idle = idle.filter((connection) => connection.isOpen());
+    const kept = turn.needsNew ? undefined : idle.pop();
+    if (kept) return carry(kept, turn, true);
+    if (busy + idle.length > limit()) idle.pop()?.close();
+    const opened = await connect(options);
+    return 'send' in opened ? carry(opened, turn, false) : notOpened(turn, opened);
+  }
+
+  /** Sends this mail, and those that the connection finds waiting whenever it has room behind one. */
+  async function carry(connection: Connection, first: Turn, wasUsed: boolean): Promise<void> {
+    const underWay: Promise<void>[] = [];
+    function send(turn: Turn, used: boolean): void {
+      const settle = (ending: Ending): void =>
+        used && isWornOut(ending) ? void waiting.unshift({ ...turn, needsNew: true }) : turn.end(ending);
+      underWay.push(connection.send(turn.mail, follow).then(settle, turn.fail));
+    }
+    function follow(): void {
+      const next = busy > limit() || waiting[0]?.needsNew ? undefined : waiting.shift();
+      if (next) send(next, true);
+    }
+    carrying++;
+    send(first, wasUsed);
+    while (underWay.length > 0) await underWay.shift();
+    carrying--;
+    if (connection.isOpen()) idle.push(connection);
+  }
+
+  function notOpened(turn: Turn, fault: Fault): void {
+    const working = carrying + idle.filter((connection) => connection.isOpen()).length;
+    // Those who wait would each sit out the same timeout in turn.
+    if (working === 0) for (const { end } of waiting.splice(0)) end(fault);
+    if (working === 0 || !fault.reply?.startsWith('4')) return turn.end(fault);
+    crowded = { limit: working, until: performance.now() + crowdedMs };
+    const turnedAway = turn.turnedAway + 1;
+    if (turnedAway < options.connections) waiting.push({ ...turn, turnedAway, needsNew: false });
+    else turn.end({ stage: 'connect', cause: 'The relay takes no more connections' });
+  }
+
+  return {
+    send: (mail) =>
+      new Promise((end, fail) => {
+        waiting.push({ mail, end, fail, turnedAway: 0 });
+        admit();
+      }),
     backlog: () => waiting.length,
     close() {
       for (const connection of idle.splice(0)) connection.close();

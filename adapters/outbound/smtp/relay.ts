@@ -7,6 +7,8 @@ interface Relay {
   /** `implicit` is TLS from the first byte; `offered` and `required` are STARTTLS. */
   tls: 'implicit' | 'required' | 'offered' | 'off';
   verifyCertificate: boolean;
+  /** Whether to use PIPELINING where it is offered. */
+  pipelining: boolean;
   login?: { user: string; pass: string };
   /** What we say in EHLO. */
   name?: string;
@@ -32,7 +34,7 @@ export interface SmtpOptions {
   resendAfterMs?: number;
 }
 
-const flags = ['requireTLS', 'ignoreTLS', 'tls.rejectUnauthorized'];
+const flags = ['requireTLS', 'ignoreTLS', 'tls.rejectUnauthorized', 'pipelining'];
 
 /**
  * Reads `smtp[s]://user:password@host:port?option=value`; undefined when it is anything else. A relay on this machine
@@ -58,6 +60,7 @@ export function parseRelay(text: string): Relay | undefined {
     // Port 465 waits for TLS from the first byte, and would never greet us.
     tls: protocol === 'smtps:' || (port === '465' && !off) ? 'implicit' : startTls,
     verifyCertificate: flag('tls.rejectUnauthorized', !local),
+    pipelining: flag('pipelining', true),
     login,
     name: searchParams.get('name') ?? undefined,
   };

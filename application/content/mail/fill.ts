@@ -5,7 +5,7 @@ import { isRussian } from '../../../domain/kernel/language.js';
 import { ok, type Result } from '../../../domain/kernel/result.js';
 import { foldName } from '../../../domain/people/field-values.js';
 import type { Dispatch } from '../../ports/channel.js';
-import type { MailSend } from '../../ports/mail-operation.js';
+import type { Cut, MailSend } from '../../ports/mail-operation.js';
 import type { Tracker } from '../links/links.js';
 import type { Addressee } from '../render.js';
 import { escapeHtml, has } from './pieces.js';
@@ -34,6 +34,13 @@ const oneLine = (text: string): string =>
 const browserLink = (url: string, russian: boolean): string =>
   `<a href="${escapeHtml(url)}" style="color:#666">${russian ? 'Открыть в браузере' : 'Read it in a browser'}</a>`;
 
+function joined({ pieces, values }: Cut): string {
+  let text = '';
+  let slot = 0;
+  for (const piece of pieces) text += typeof piece === 'string' ? piece : values[slot++];
+  return text;
+}
+
 /** One person's copy. Their values stay text: escaped in HTML, encoded in links, and on one line in the subject. */
 export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Result<Dispatch<MailSend>> {
   const tooLarge = copySizeFault(mail.uses, person, maxValueChars);
@@ -57,7 +64,7 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
     return url;
   }
 
-  function join(pieces: readonly Piece[], escape: (text: string) => string, end: string): string {
+  function cutOf(pieces: readonly Piece[], escape: (text: string) => string, end: string): Cut {
     const filled = new Map<Slot, string>();
     function fillSlot(slot: Slot): string {
       if (slot.kind === 'browser-link') return browserUrl ? browserLink(browserUrl, russian) : '';
@@ -65,9 +72,7 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
       filled.set(slot, value);
       return value;
     }
-    let joined = '';
-    for (const piece of pieces) joined += typeof piece === 'string' ? piece : fillSlot(piece);
-    return joined;
+    return { pieces, values: pieces.filter((piece) => typeof piece !== 'string').map(fillSlot) };
   }
 
   const missingLink = (pieces: readonly Piece[]): string | undefined =>
@@ -82,14 +87,17 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
   }
 
   const textLink = missingLink(mail.text);
+  const html = mail.html && cutOf(mail.html, escapeHtml, htmlEnd(mail.html));
+  const text = cutOf(mail.text, String, textLink ? `\n\n${label}: ${textLink}\n` : '');
   const operation: MailSend = {
     type: 'mail-send',
     messageId,
     from: mail.from,
     replyTo: mail.replyTo,
-    subject: oneLine(join(mail.subject, String, '')),
-    html: mail.html && join(mail.html, escapeHtml, htmlEnd(mail.html)),
-    text: join(mail.text, String, textLink ? `\n\n${label}: ${textLink}\n` : ''),
+    subject: oneLine(joined(cutOf(mail.subject, String, ''))),
+    html: html && joined(html),
+    text: joined(text),
+    cuts: { html, text },
     unsubscribeUrl,
   };
   return ok({ address, operation, weight: 1, paid: false });

@@ -292,23 +292,36 @@ describe('a composed mail', () => {
       'я',
       '👋',
       'x'.repeat(37),
+      'x'.repeat(75),
+      'words, '.repeat(30),
       'ж'.repeat(20),
     );
-    const words = fc.array(bit, { size: 'medium' }).map((bits) => `a${bits.join('')}z`);
+    const words = fc.array(bit).map((bits) => bits.join(''));
+    const slot = { kind: 'unsubscribe' } as const;
+    const bodies = fc.array(fc.oneof(words, fc.constant(slot))).map((pieces) => ['a', ...pieces, 'z']);
     await fc.assert(
-      fc.asyncProperty(words, words, async (text, html) => {
-        const subject = text.replace(/\s+/g, ' ').slice(0, 200).toWellFormed().trim();
-        const operation = { type: 'mail-send', messageId: 'id', subject, text, html } as const;
-        const raw = compose(
-          { address: 'a@example.org', weight: 1, paid: false, operation },
-          { name: '', address: 'n@example.org' },
-        );
-        const mail = await PostalMime.parse(raw);
-        const read = [mail.subject, mail.text, mail.html].map((part) => part!.replaceAll('\r', '').trimEnd());
-        assert.deepEqual(read, [subject, text, html]);
-        const body = raw.toString().split('MIME-Version')[1];
-        assert.ok(body.split('\r\n').every((line) => /^([\t -~]{0,75}[!-~])?$/.test(line)));
+      fc.asyncProperty(bodies, bodies, fc.infiniteStream(words), async (textPieces, htmlPieces, anyValues) => {
+        // The second reader's copy is made of what was kept from the first, and the third's is not cut at all.
+        for (const isCut of [true, true, false]) {
+          const [[text, textCut], [html, htmlCut]] = [textPieces, htmlPieces].map((pieces) => {
+            const filled = pieces.map((piece): string => (piece === slot ? anyValues.next().value : piece));
+            return [filled.join(''), { pieces, values: filled.filter((_, i) => pieces[i] === slot) }] as const;
+          });
+          const subject = text.replace(/\s+/g, ' ').slice(0, 200).toWellFormed().trim();
+          const cuts = isCut ? { text: textCut, html: htmlCut } : undefined;
+          const operation = { type: 'mail-send', messageId: 'id', subject, text, html, cuts } as const;
+          const raw = compose(
+            { address: 'a@example.org', weight: 1, paid: false, operation },
+            { name: '', address: 'n@example.org' },
+          );
+          const mail = await PostalMime.parse(raw);
+          const read = [mail.subject, mail.text, mail.html].map((part) => part!.replaceAll('\r', '').trimEnd());
+          assert.deepEqual(read, [subject, text, html]);
+          const body = raw.split('MIME-Version')[1];
+          assert.ok(body.split('\r\n').every((line) => /^([\t -~]{0,75}[!-~])?$/.test(line)));
+        }
       }),
+      { numRuns: 40 },
     );
   });
 });
