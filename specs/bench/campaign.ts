@@ -96,7 +96,8 @@ export const vestnik: Sender = async (port, count) => {
   if (imported.code !== 0) throw new Error(`vestnik import failed: ${imported.stderr.slice(-2000)}`);
   let service = await serveVestnik(env);
   const { id } = await service.ok('POST', '/broadcasts', { channel: 'email', audience: { lists: ['bench'] }, content });
-  const read = () => service.ok('GET', `/broadcasts/${id}`);
+  // After a kill it answers 503 until the dead process's leases have run out.
+  const read = async () => (await service.api('GET', `/broadcasts/${id}`)).body;
   return {
     pid: () => service.child.pid!,
     isDone: async () => (await read()).status === 'done',
