@@ -1,5 +1,8 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
+import { savedSegment } from '../../domain/audiences/saved-segment.js';
+import { mailTemplate } from '../../domain/content/mail-template.js';
+import { streamOf } from '../../domain/kernel/aggregate.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { auditActions } from '../../projections/audit/actions.js';
 import { type AuditEntry, auditTrail, subjectTypeOf, terms } from '../../projections/audit/trail.js';
@@ -66,11 +69,20 @@ async function termsFor(app: App, text: string): Promise<string[]> {
   ];
 }
 
+async function nameOfSubject(app: App, { type, id }: AuditView['subject']): Promise<string | null> {
+  if (type === 'sequence') return (await app.documents.get(sequences, id))?.name ?? null;
+  if (type !== 'segment' && type !== 'template') return nameOf(app, type === 'conversation' ? 'subscriber' : type, id);
+  // Their id is a hash of their name, which the first event still tells once they are deleted.
+  const [first] = await app.log.read(
+    type === 'segment' ? streamOf(savedSegment, id) : streamOf(mailTemplate, id),
+    0,
+    1,
+  );
+  return (first?.event as { name: string } | undefined)?.name ?? null;
+}
+
 async function viewOf(app: App, { at, by, action, subjectId, particulars }: AuditEntry): Promise<AuditView> {
   const subject = { type: subjectTypeOf(action), id: subjectId };
-  const subjectName =
-    subject.type === 'sequence'
-      ? ((await app.documents.get(sequences, subjectId))?.name ?? null)
-      : await nameOf(app, subject.type, subjectId);
+  const subjectName = await nameOfSubject(app, subject);
   return { at, actor: await nameAuthor(app, by), action, subject, subjectName, particulars };
 }

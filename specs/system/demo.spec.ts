@@ -84,6 +84,11 @@ describe('the demo, as a newcomer meets it', () => {
     assert.equal(await chat('Channel').getByRole('article').count(), 1);
   });
 
+  it("asks for approval of the other leader's broadcast, and only then sends it", async () => {
+    await tap('Одобрить');
+    await shows(chat("Глеб's chat"), /^Глеб, гарантированная/);
+  });
+
   it('links only to pages of its own, which open', async () => {
     const links = page.getByRole('navigation').getByRole('link');
     for (const title of ['Email inbox', 'Deal chat']) await shows(page.getByRole('navigation'), title);

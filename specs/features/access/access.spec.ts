@@ -211,6 +211,31 @@ describe('a team', () => {
       ]);
     });
 
+    it('names what was done to leaders, settings, segments and reports', async () => {
+      const { at } = (await audit())[0];
+      await until(() => Date.now() > Date.parse(at));
+      const from = new Date().toISOString();
+      await service.ok('POST', '/leaders', { subscriberId: 'u-2' });
+      for (const act of ['suspend', 'reinstate']) await service.ok('POST', `/leaders/u-2/${act}`);
+      await service.ok('PATCH', '/bots/default/settings', { greeting: { ru: 'Привет', en: 'Hi' } });
+      await service.ok('PATCH', '/brand', { name: 'Club' });
+      await service.ok('POST', '/segments', { name: 'Warm', segment: { funnelStageMin: 3 } });
+      await service.ok('DELETE', '/segments/Warm');
+      await service.ok('GET', '/reports/export');
+      const found = await audit(`from=${from}`);
+      assert.deepEqual(found.map(({ action }) => action).sort(), [
+        'bot.changed',
+        'brand.changed',
+        'report.exported',
+        'segment.deleted',
+        'segment.saved',
+        'subscriber.changed',
+        'subscriber.reinstated',
+        'subscriber.suspended',
+      ]);
+      assert.equal(found.find(({ action }) => action === 'segment.deleted').subjectName, 'Warm');
+    });
+
     it('pages without a gap or a repeat', async () => {
       const paged = [];
       for (let cursor = ''; cursor !== null;) {

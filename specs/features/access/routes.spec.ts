@@ -84,7 +84,7 @@ describe('every route in the OpenAPI document', () => {
         credentials: call.credentials,
       });
     }
-    const fields = { phone: '+79001234567' };
+    const fields = { phone: '+79001234567', contact: reader.email };
     await ok('POST', '/subscribers', { ...reader, role: 'leader', fields, lists: ['news'], optinMarketing: true });
     const audience = { everyone: true };
     const sent = [
@@ -113,6 +113,13 @@ describe('every route in the OpenAPI document', () => {
     );
     existing.messages = [(await ok('POST', '/messages', { ...later, subscriberId: reader.id })).id];
     existing.publications = [(await ok('POST', '/publications', { ...later, chatId: -100 })).id];
+    const steps = [{ send: { channel: 'telegram', content: { text: 'Welcome' } } }];
+    const sequence = { name: 'Welcome', trigger: { type: 'started' }, steps };
+    existing.sequences = [(await ok('POST', '/sequences', sequence)).id];
+    existing.segments = [
+      (await ok('POST', '/segments', { name: 'one', segment: { fields: { contact: reader.email } } })).name,
+    ];
+    existing.bots = ['default'];
     existing.users = [callers[0].actor.id];
     existing.keys = [callers.at(-1).actor.id];
     existing.fields = ['phone'];

@@ -101,7 +101,11 @@ export function AuditScreen({ query: { actorId, subjectId } }: Route): VNode {
               keyOf={(entry) => JSON.stringify(entry)}
               columns={[
                 [say('Когда', 'When'), ({ at }) => <Time at={at} />],
-                [say('Кто', 'Who'), ({ actor }) => <a href={path`#/audit?actorId=${actor.id}`}>{authorName(actor)}</a>],
+                [
+                  say('Кто', 'Who'),
+                  ({ actor }) => <a href={path`#/audit?actorId=${actor.id}`}>{authorName(actor)}</a>,
+                  'name',
+                ],
                 [say('Что', 'What'), (entry) => <Deed of={entry} />],
                 [say('Объект', 'Subject'), (entry) => <Subject of={entry} />],
               ]}

@@ -149,6 +149,7 @@ const keys: Partial<Record<string, string>> = {
   audience: say('получатели', 'audience'),
   category: say('категория', 'category'),
   sendAt: say('время', 'time'),
+  sendAtLocal: say('местное время', 'local time'),
   priority: say('место в очереди', 'priority'),
   cap: say('лимит частоты', 'cap'),
   quietHours: say('тихие часы', 'quiet hours'),

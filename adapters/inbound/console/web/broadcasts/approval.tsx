@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { scan } from '../../../../../domain/content/template-text.js';
 import { TelegramMessage } from '../content/telegram-message.js';
-import { apiUrl, path, post, request } from '../lib/api.js';
+import { apiUrl, asApiError, get, path, post, request } from '../lib/api.js';
 import { may } from '../lib/rights.js';
 import { showTime, useZone } from '../lib/time.js';
 import type { Answer, Broadcast, Content } from '../lib/types.js';
@@ -13,6 +14,7 @@ import { LinesField } from '../ui/fields.js';
 import { Card, Facts } from '../ui/layout.js';
 import { Time } from '../ui/marks.js';
 import { usePersonName } from '../ui/names.js';
+import { showLocalTime } from './waits.js';
 
 interface Props {
   broadcast: Broadcast;
@@ -26,13 +28,27 @@ export const fileUrlIn =
   (fileId: string): string =>
     apiUrl(path`/broadcasts/${id}/files/${fileId}`);
 
-const Copy = ({ broadcast }: Props): VNode => (
-  <TelegramMessage
-    content={proposed(broadcast)}
-    unsubscribeLabel={(proposed(broadcast).media?.length ?? 0) > 1 ? null : say('🔕 Отписаться', '🔕 Unsubscribe')}
-    fileUrl={fileUrlIn(broadcast)}
-  />
-);
+/** One copy shows one side of a placeholder, and a fallback may say anything. */
+function placeholdersIn({ text: body = '', poll, buttons = [] }: Content): string[] {
+  const texts = [body, poll?.question ?? '', ...(poll?.options ?? []), ...buttons.flat().map(({ text }) => text)];
+  return [...new Set(texts.flatMap((text) => scan(text).map(({ start, end }) => text.slice(start, end))))];
+}
+
+/** Filled in as for the leader. Until that has come, and for a viewer, it is shown as written. */
+function Copy({ broadcast }: Props): VNode {
+  const content = proposed(broadcast);
+  const fills = placeholdersIn(content).length > 0 && may('preview content');
+  const { data, stale } = useLoad(fills ? JSON.stringify(content) : null, () =>
+    post<Answer<'POST /previews'>>('/previews', { content, subscriberId: broadcast.authorId }),
+  );
+  return (
+    <TelegramMessage
+      content={data && !stale ? data.content : content}
+      unsubscribeLabel={(content.media?.length ?? 0) > 1 ? null : say('🔕 Отписаться', '🔕 Unsubscribe')}
+      fileUrl={fileUrlIn(broadcast)}
+    />
+  );
+}
 
 /** Readers see a link's words, and an administrator must see where it leads. */
 function linksIn({ entities = [], buttons = [] }: Content): string[] {
@@ -40,28 +56,38 @@ function linksIn({ entities = [], buttons = [] }: Content): string[] {
   return [...new Set(urls)];
 }
 
-function Terms({ broadcast }: Props): VNode {
-  const { version, authorId, approval, channel, sender, audience, category, stats, sendAt, finishedAt } = broadcast;
+function When({ broadcast: { sendAt, sendAtLocal, startedAt } }: Props): VNode {
   const zone = useZone();
+  if (sendAtLocal) {
+    return <>{showLocalTime(sendAtLocal) + say('; где оно прошло, сразу', '; at once where that has passed')}</>;
+  }
+  if (sendAt !== null && Date.parse(sendAt) > Date.now()) return <Time at={sendAt} />;
+  const passed = sendAt && !startedAt && showTime(sendAt, zone);
+  return (
+    <>
+      {say('Сразу после одобрения', 'As soon as it is approved')}
+      {passed && say(`: её время, ${passed}, прошло`, `: its time, ${passed}, has passed`)}
+    </>
+  );
+}
+
+function Terms({ broadcast }: Props): VNode {
+  const { version, authorId, approval, channel, sender, audience, category, stats, finishedAt } = broadcast;
   const { data: counted } = useLoad(finishedAt ? null : `${version} ${approval?.requestedAt ?? ''}`, () =>
     post<Answer<'POST /audiences/count'>>('/audiences/count', { channel, sender, audience, category }),
   );
   const unsent =
     counted && (broadcast.startedAt ? stats.pending + Math.max(0, counted.reachable - stats.total) : counted.reachable);
   const links = linksIn(proposed(broadcast));
-  const ahead = sendAt !== null && Date.parse(sendAt) > Date.now();
-  const atOnce = say('Сразу после одобрения', 'As soon as it is approved');
-  const passed =
-    sendAt && !broadcast.startedAt
-      ? say(`: её время, ${showTime(sendAt, zone)}, прошло`, `: its time, ${showTime(sendAt, zone)}, has passed`)
-      : '';
+  const placeholders = placeholdersIn(proposed(broadcast));
   return (
     <Facts
       facts={[
         [say('Лидер', 'Leader'), usePersonName(authorId)],
         [say('Получат', 'It goes to'), unsent !== undefined && people(unsent)],
         [say('Изменится у', 'It changes for'), approval?.correction && people(stats.sent)],
-        [say('Когда', 'When'), ahead ? <Time at={sendAt} /> : atOnce + passed],
+        [say('Когда', 'When'), <When broadcast={broadcast} />],
+        [say('Подстановки', 'Placeholders'), placeholders.length > 0 && placeholders.join(', ')],
         [say('Ссылки', 'Links'), links.length > 0 && <span class="lines">{links.join('\n')}</span>],
         [say('Ждёт с', 'Waiting since'), <Time at={approval?.requestedAt} />],
       ]}
@@ -69,12 +95,19 @@ function Terms({ broadcast }: Props): VNode {
   );
 }
 
-/** It keeps the version that it opened on, so nothing that changes behind it can be approved unseen. */
+/** It keeps the version that it opened on, so nothing is approved unseen. A newer one is shown with the refusal. */
 function Verdict({ broadcast, action, onClose }: Props & { action: 'approve' | 'reject'; onClose: () => void }): VNode {
-  const [shown] = useState(broadcast);
+  const [shown, setShown] = useState(broadcast);
   const [reason, setReason] = useState('');
-  const decide = (body?: object): Promise<unknown> =>
-    request('POST', path`/broadcasts/${shown.id}/${action}`, body, { version: shown.version });
+  async function decide(body?: object): Promise<void> {
+    const route = path`/broadcasts/${shown.id}`;
+    try {
+      await request('POST', `${route}/${action}`, body, { version: shown.version });
+    } catch (error) {
+      if (asApiError(error).status === 412) setShown(await get<Broadcast>(route));
+      throw error;
+    }
+  }
   return action === 'approve' ? (
     <Dialog
       title={say('Одобрить?', 'Approve it?')}
@@ -94,6 +127,7 @@ function Verdict({ broadcast, action, onClose }: Props & { action: 'approve' | '
       work={() => decide({ reason })}
       onClose={onClose}
     >
+      <Copy broadcast={shown} />
       <LinesField
         label={say('Причина', 'Reason')}
         hint={say('Бот передаст её лидеру.', 'The bot passes it on to the leader.')}

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 
-export type Column<Row> = [title: string, cell: (row: Row) => ComponentChildren, kind?: 'number' | 'actions'];
+export type Column<Row> = [title: string, cell: (row: Row) => ComponentChildren, kind?: 'number' | 'name' | 'actions'];
 
 /** On a phone each row becomes a block, and `data-title` labels its cells. */
 export const Table = <Row,>({
