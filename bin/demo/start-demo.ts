@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { type PageOptions, type Sandbox, startSandbox } from '../../adapters/sandbox/sandbox.js';
 import { importSubscribers } from '../../application/people/import/import.js';
+import { actingAs } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
 import { startService } from '../modules/service.js';
 import { ConsoleLinks, processRoles } from '../modules/tokens.js';
@@ -100,7 +101,9 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
 
   for (const text of [sampleCsv(Date.now()), readersCsv(Date.now())]) {
     const csv = Readable.from([Buffer.from(text)]);
-    const imported = await importSubscribers(service.app, operator, csv, { timezone: settings.timezone });
+    const imported = await importSubscribers(actingAs(service.app, operator), operator, csv, {
+      timezone: settings.timezone,
+    });
     if (!imported.ok) throw new Error(imported.refusal.message);
   }
   await addColleague(service.app, setupToken);
