@@ -90,6 +90,8 @@ export const jobs: Collection<JobRow> = {
     ['lane', 'changeKey'],
     ['lane', 'waitedAt'],
   ],
+  // Nearly all jobs have ended.
+  sparse: ['queuedOn', 'queue', 'line', 'strand', 'deferredUnder'],
 };
 
 export const queueOf = (lane: string, paid: boolean): string => `${lane} ${paid ? 'paid' : 'free'}`;

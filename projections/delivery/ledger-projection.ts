@@ -5,11 +5,11 @@ import { chunks } from './chunks.js';
 import { countChanges, countedCopies } from './counted-copies.js';
 import { deferralChanges, deferredTargets } from './deferred-targets.js';
 import { changeJob, type Counts, scheduleAfter } from './jobs.js';
-import { ledger, ledgerId, ledgerOrder, type LedgerRow } from './ledger.js';
+import { ledger, ledgerId, ledgerOrder, type LedgerRow, statusOf } from './ledger.js';
 
 /** Each event of a chunk changes the job's counts, the chunk's row, and the rows of its targets. */
 export const ledgerProjection = projection(delivery, {
-  version: 'ledger-7',
+  version: 'ledger-8',
   collections: [ledger, chunks, countedCopies, deferredTargets],
   project: (event, { id }) =>
     event.type === 'TargetsPlanned' ? ofPlan(id, event.targets, event.cursor) : ofMove(id, event),
@@ -54,6 +54,10 @@ function moved(counts: Counts, { targets, from, to }: Move): Counts {
 
 function evolved(row: LedgerRow, event: TargetEvent): Partial<LedgerRow> {
   const target = evolveTarget(row.target, event);
-  const status = isPending(target.state) ? 'pending' : target.state;
-  return { target, status, doubtedIn: target.mayHaveIt && row.job, repeated: target.possibleDuplicate };
+  return {
+    target,
+    status: statusOf(target.state),
+    doubtedIn: target.mayHaveIt && row.job,
+    repeated: target.possibleDuplicate,
+  };
 }

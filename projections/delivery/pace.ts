@@ -31,7 +31,7 @@ export function withDelivery(id: string, row: PaceRow | undefined, at: number): 
 }
 
 export const paceProjection = projection(delivery, {
-  version: 'paces-1',
+  version: 'paces-2',
   collections: [paces],
   project(event, { id }) {
     if (event.type !== 'RecipientDelivered' && event.type !== 'DeliveryConfirmed') return [];

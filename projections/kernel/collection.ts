@@ -28,8 +28,26 @@ export interface Collection<R extends Row = Row> {
    * serves only counts that name one element of it.
    */
   totals?: readonly (readonly string[])[];
+  /**
+   * A field whose value, followed by a slash, begins the id of each row, and has no slash of its own. A store may keep
+   * each value once, and order ids by it first. Ask for an owner's rows by this field: a condition on `id` may scan.
+   */
+  owner?: string;
+  /** Single-valued fields that few rows have. A store may leave the other rows out of an index that begins with one. */
+  sparse?: readonly string[];
+  /** For a collection that has very many rows, and no multi-valued field. */
+  packing?: Packing<R>;
   /** Never set; it carries the row type. */
   rowType?: R;
+}
+
+/** A short form in which a store may keep the rows. */
+export interface Packing<R extends Row> {
+  /** Declared string fields, or `id`, that every row has. The store holds them anyway, so the short form need not. */
+  given: readonly string[];
+  pack(row: R): unknown;
+  /** `packed` has been through JSON, and `given` are the values of those fields. */
+  unpack(packed: unknown, given: readonly string[]): R;
 }
 
 export const groupOf = ({ group = 'sending' }: Collection): Group => group;

@@ -20,7 +20,11 @@ export const listed = (condition: Condition): Condition =>
 export function test(subject: string, condition: Condition): Sql {
   if ('eq' in condition) return { text: `${subject} = ?`, values: [toCell(condition.eq)] };
   if ('in' in condition) return among(`${subject} IN`, condition.in);
-  if ('notIn' in condition) return among(`${subject} NOT IN`, condition.notIn);
+  if ('notIn' in condition) {
+    // NOT IN would leave out the null of a sparse field.
+    const { text, values } = among(`${subject} IN`, condition.notIn);
+    return { text: `(${text}) IS NOT true`, values };
+  }
   const { gt, gte, lt, lte } = condition;
   const bounds = Object.entries({ '>': gt, '>=': gte, '<': lt, '<=': lte }).flatMap(([operator, bound]) =>
     bound === undefined ? [] : [{ text: `${subject} ${operator} ?`, values: [toCell(bound)] }],

@@ -4,6 +4,7 @@ import type { EventLog, Position, RecordedEvent } from '../../../application/por
 import type { EventAddress } from '../../../domain/kernel/reactor.js';
 import type { Connection } from './connection.js';
 import { type Database, openDatabase } from './database.js';
+import { packEvent } from './event-packing.js';
 import {
   append,
   type Append,
@@ -78,7 +79,7 @@ export function sqliteEventLog(database: Database, threads?: BroadcastChannel): 
       // Encoded here, so that an event that is not JSON fails its own append and not the group.
       const encoded = events.map(({ id, event, envelope }) => ({
         id,
-        data: JSON.stringify(event),
+        data: packEvent(event),
         envelope: packEnvelope(envelope),
       }));
       return appends.add({ stream, expectedRevision, events: encoded });

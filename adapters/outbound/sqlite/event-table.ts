@@ -9,19 +9,21 @@ import {
 import { type Author, type Envelope, system } from '../../../domain/kernel/envelope.js';
 import type { EventAddress } from '../../../domain/kernel/reactor.js';
 import type { Connection, Schema } from './connection.js';
+import { unpackEvent } from './event-packing.js';
 import { giveBackPages, markForScrub } from './scrub.js';
 
+// An envelope is JSON, and its column's type only turns a bare time into a number.
 // A cut event loses its data and keeps its id, so that a late retry of its append is still recognised.
 export const eventLogSchema: Schema = {
   store: 'The SQLite event log',
   version: 2,
-  upgrades: ['ALTER TABLE events ADD COLUMN envelope TEXT'],
+  upgrades: ['ALTER TABLE events ADD COLUMN envelope INTEGER'],
   synchronous: 'FULL',
   tables: `
     CREATE TABLE streams (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
     CREATE TABLE events (
       position INTEGER PRIMARY KEY, stream INTEGER NOT NULL, revision INTEGER NOT NULL, id BLOB NOT NULL, data TEXT,
-      envelope TEXT, UNIQUE (stream, revision)
+      envelope INTEGER, UNIQUE (stream, revision)
     )`,
 };
 
@@ -32,7 +34,14 @@ export interface Append {
 }
 
 /** A row as an array, with its id as text: objects and buffers would double the cost of reading. */
-type Stored = [position: number, stream: string, revision: number, id: string, data: string, envelope: string | null];
+type Stored = [
+  position: number,
+  stream: string,
+  revision: number,
+  id: string,
+  data: string,
+  envelope: string | number | null,
+];
 
 const batchEvents = 1000;
 const batchCharacters = 4_000_000;
@@ -96,7 +105,7 @@ export function readBatch({ sql }: Connection, after: Position, prefixes?: reado
   const values = { after: Number(after), ...(prefixes && { prefixes: JSON.stringify(prefixes) }) };
   const batch: RecordedEvent[] = [];
   let characters = 0;
-  let packed: string | null = null;
+  let packed: Stored[5] = null;
   for (const stored of sql<Stored>(prefixes ? selectNextOf : selectNext)
     .raw()
     .iterate(values)) {
@@ -143,9 +152,12 @@ const toPosition = (position: number | undefined): Position =>
   position === undefined ? logStart : String(position).padStart(15, '0');
 
 function toRecorded([position, name, revision, id, data, envelope]: Stored, known?: Envelope): RecordedEvent {
-  const event = parseStored(data, name, revision) as NewEvent['event'];
+  const event = unpackEvent(parseStored(data, name, revision)) as NewEvent['event'];
   const recorded: RecordedEvent = { id: unpackId(id), event, stream: name, revision, position: toPosition(position) };
-  if (envelope !== null) recorded.envelope = known ?? unpackEnvelope(parseStored(envelope, name, revision) as Packed);
+  if (envelope !== null)
+    recorded.envelope =
+      known ??
+      unpackEnvelope(typeof envelope === 'number' ? envelope : (parseStored(envelope, name, revision) as Packed));
   return recorded;
 }
 

@@ -12,7 +12,7 @@ import { totalsBySql, totalsSql } from './totals.js';
 // one, with an allowance of rows to look at, and one that uses it up is planned afresh and run on another.
 
 export interface Queries {
-  /** The JSON of each row, or its id and its value in the order. */
+  /** The `rowColumns` of each row, or its id and its value in the order. */
   find: (layout: Layout, query: Query, wanted: 'rows' | 'keys') => Promise<unknown[][]>;
   countEach: (layout: Layout, where: Filter, parts: readonly Filter[]) => Promise<number[]>;
   countBy: (layout: Layout, where: Filter, field: string) => Promise<Map<string | null, number>>;

@@ -1,12 +1,12 @@
 import type { Batch, Checkpoint, Purge, Put, RowStore, Versioned } from '../../../application/ports/document-store.js';
 import type { Collection, Key, Query, Row } from '../../../projections/kernel/collection.js';
-import { among } from './conditions.js';
 import type { Connection, Schema } from './connection.js';
 import { type Database, openDatabase } from './database.js';
 import { layOut, type Layout, quote, tableDefinitions } from './layout.js';
 import { existsSql, sqliteQueries } from './queries.js';
 import { deleteRows, writeRows } from './row-writer.js';
 import { giveBackPages, markForScrub } from './scrub.js';
+import { readRows, rowOf } from './stored-rows.js';
 
 export const documentsSchema: Schema = {
   store: 'The SQLite store of read models',
@@ -42,13 +42,11 @@ export function sqliteRows(database: Database, rowsOnEventLoop?: number): RowFil
   async function getVersioned(collection: Collection, ids: readonly string[]): Promise<Map<string, Versioned>> {
     const layout = layoutOf(collection);
     const exists = existsSql(layout);
-    const { text, values } = among(`SELECT json, version FROM ${layout.table} WHERE id IN`, ids);
     // A collection without tables is empty, so a read never needs the write lock.
-    const stored = await database.read(({ sql }) =>
-      sql(exists.text).get(exists.values) ? sql<{ json: string; version: string }>(text).all(values) : [],
+    const stored = await database.read((connection) =>
+      connection.sql(exists.text).get(exists.values) ? readRows(connection, layout, ids) : [],
     );
-    const found = stored.map(({ json, version }) => ({ row: JSON.parse(json) as Row, version }));
-    return new Map(found.map((versioned) => [versioned.row.id, versioned]));
+    return new Map(stored.map(({ row, version }) => [row.id, { row, version }]));
   }
 
   async function getMany<R extends Row>(collection: Collection<R>, ids: readonly string[]): Promise<Map<string, R>> {
@@ -90,8 +88,10 @@ export function sqliteRows(database: Database, rowsOnEventLoop?: number): RowFil
     getVersioned,
     getMany,
     get: async (collection, id) => (await getMany(collection, [id])).get(id),
-    find: async <R extends Row>(collection: Collection<R>, query: Query) =>
-      (await queries.find(layoutOf(collection), query, 'rows')).map(([json]) => JSON.parse(json as string) as R),
+    async find<R extends Row>(collection: Collection<R>, query: Query) {
+      const layout = layoutOf(collection);
+      return (await queries.find(layout, query, 'rows')).map((cells) => rowOf(layout, cells) as R);
+    },
     findKeys: async (collection, query) =>
       (await queries.find(layoutOf(collection), query, 'keys')).map(([id, order]) => ({ id, order }) as Key),
     count: async (collection, where) => (await queries.countEach(layoutOf(collection), where, [[]]))[0] ?? 0,
@@ -129,14 +129,14 @@ export const sourceOfRows = (connection: Connection): string | undefined =>
 /** Drops the checkpoint too. The bytes stay in free pages until the file is vacuumed. */
 export function dropRows(connection: Connection): void {
   const { sql, native } = connection;
-  const tables = sql<{ name: string }>(
-    `SELECT name FROM sqlite_schema
-     WHERE type = 'table' AND name NOT IN ('checkpoint', 'collections', 'generations', 'scrub_due')`,
+  const tables = sql<{ type: string; name: string }>(
+    `SELECT type, name FROM sqlite_schema
+     WHERE type IN ('table', 'view') AND name NOT IN ('checkpoint', 'collections', 'generations', 'scrub_due')`,
   ).all();
   // Zeroing would send the whole file through the WAL.
   native.pragma('secure_delete = FAST');
   try {
-    for (const { name } of tables) native.exec(`DROP TABLE ${quote(name)}`);
+    for (const { type, name } of tables) native.exec(`DROP ${type} ${quote(name)}`);
   } finally {
     native.pragma('secure_delete = ON');
   }

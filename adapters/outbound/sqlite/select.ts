@@ -11,7 +11,8 @@ import {
   type Toll,
 } from './conditions.js';
 import { chooseDriver, type Driver, entriesPerRow, namesIds, sideOf, sizeOf, type Sizes } from './driver.js';
-import { column, type Layout, type Side } from './layout.js';
+import { column, type Layout, type Side, splitId, toCell } from './layout.js';
+import { rowColumns } from './stored-rows.js';
 import { totalsSql } from './totals.js';
 
 /** How a query is to be run. */
@@ -63,6 +64,10 @@ export function countBySql(layout: Layout, where: Filter, field: string, approac
 
 export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', approach: Approach): Sql {
   const { orderBy: field, descending, after } = query;
+  const columns = wanted === 'rows' ? rowColumns(layout) : `main.id, main.${column(field)}`;
+  const limit = Math.min(query.limit, 2 ** 31);
+  if (field === 'id' && layout.owner)
+    return pageByOwner(layout, layout.owner.field, { ...query, limit }, columns, approach);
   // First, because of two bounds on one column SQLite seeks to the first.
   const cursor = after === undefined ? [] : [descending ? { field, lt: after } : { field, gt: after }];
   const where = [...cursor, ...query.where];
@@ -71,8 +76,6 @@ export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', a
   const page = (order: string): string => `ORDER BY ${order} ${descending ? 'DESC' : 'ASC'} LIMIT +?`;
   const order = at(field);
   const { text, values } = from();
-  const limit = Math.min(query.limit, 2 ** 31);
-  const columns = wanted === 'rows' ? 'json' : `main.id, main.${column(field)}`;
   if (!driver) return { text: `SELECT ${columns} ${text} ${page(order)}`, values: [...values, limit] };
   // Enough entries to fill the page even if every row holds all the listed elements.
   const each = entriesPerRow(driver);
@@ -81,6 +84,23 @@ export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', a
     text: `SELECT ${columns} FROM ${layout.table} main NOT INDEXED WHERE key IN (${keys}) ${page(`main.${column(field)}`)}`,
     values: [...values, each === Infinity ? limit : limit * each, limit],
   };
+}
+
+/** No index holds whole ids, so they are ordered by their two parts. */
+function pageByOwner(layout: Layout, field: string, query: Query, columns: string, approach: Approach): Sql {
+  const { where, descending, after, limit } = query;
+  const owner = `main.${column(field)}`;
+  // Every text sorts after a number and before a blob.
+  const [beyond, anyRest, direction] = descending ? ['<', "x''", 'DESC'] : ['>', '0', 'ASC'];
+  const parts = [walk(layout, where, undefined, approach, 'a page').from()];
+  if (after !== undefined) {
+    const [name, rest] = splitId(String(after));
+    const text = `${owner} ${beyond}= ? AND rest ${beyond} iif(${owner} = ?, ?, ${anyRest})`;
+    parts.push({ text, values: [name, name, rest].map(toCell) });
+  }
+  const { text, values } = joined(parts, ' AND ');
+  const order = `ORDER BY ${owner} ${direction}, rest ${direction}`;
+  return { text: `SELECT ${columns} ${text} ${order} LIMIT +?`, values: [...values, limit] };
 }
 
 interface Walk {

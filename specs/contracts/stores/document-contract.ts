@@ -4,7 +4,17 @@ import type { Checkpoint, DocumentStore } from '../../../application/ports/docum
 import type { Collection } from '../../../projections/kernel/collection.js';
 import { matches } from '../../../projections/kernel/filter.js';
 import { sortable } from '../../../projections/kernel/page.js';
-import { anyCondition, anyFields, newCheckpoint, put, type Thing, things } from './document-fixtures.js';
+import {
+  anyCondition,
+  anyFields,
+  anyParcel,
+  anyParcelCondition,
+  newCheckpoint,
+  parcels,
+  put,
+  type Thing,
+  things,
+} from './document-fixtures.js';
 import { awkwardJson, eachWith, type OpenStores } from './stores-under-test.js';
 
 const all = { where: [], orderBy: 'id', limit: 100 };
@@ -235,6 +245,45 @@ export function documentContract(name: string, open: OpenStores) {
           },
         );
         await fc.assert(property, { numRuns: 15, endOnFailure: true });
+      });
+
+      it('answers the same for a collection with an owner, sparse fields and packing', async () => {
+        const query = fc.record({
+          where: fc.array(anyParcelCondition, { maxLength: 2 }),
+          orderBy: fc.constantFrom('id', 'order'),
+          descending: fc.boolean(),
+          skipped: fc.nat(6),
+        });
+        const drawnRows = fc.array(anyParcel, { minLength: 9, maxLength: 9 });
+        const property = fc.asyncProperty(drawnRows, fc.array(query, { minLength: 10 }), async (drawn, queries) => {
+          const rows: Thing[] = drawn.map((fields, n) => {
+            const van = 'bac'[n % 3];
+            return { ...fields, id: `${van}/${n}/x`, van, order: sortable((n * 2) % 9) };
+          });
+          await put(ours, parcels, rows);
+          const ids = ['a', 'a/', 'd/1/x', rows[0].id, ...rows.map(({ id }) => id)];
+          assert.deepEqual(await theirs.getMany(parcels, ids), new Map(rows.map((row) => [row.id, row])));
+          for (const { where, orderBy, descending, skipped } of queries) {
+            const keyOf = (row: Thing) => row[orderBy] as string;
+            const matching = rows.filter((row) => matches(row, where)).sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+            if (descending) matching.reverse();
+            const after = matching[skipped - 1] && keyOf(matching[skipped - 1]);
+            const found = await theirs.find(parcels, { where, orderBy, descending, after, limit: 4 });
+            assert.deepEqual(found, matching.slice(after ? skipped : 0).slice(0, 4));
+            assert.equal(await theirs.count(parcels, where), matching.length);
+          }
+        });
+        await fc.assert(property, { numRuns: 8, endOnFailure: true });
+      });
+
+      it('purges one owner’s rows, and takes that owner again', async () => {
+        const parcel = (van: string, order: string) => ({ id: `${van}/${order}`, van, order, kind: null, size: null });
+        await put(ours, parcels, [parcel('a', '1'), parcel('b', '1'), parcel('b', '2')]);
+        const to = sortable(2);
+        const purges = [{ collection: parcels, where: [{ field: 'order', lt: '2' }], version: to }];
+        await ours.write({ from: { ...from, position: sortable(1) }, to, puts: [], purges });
+        await put(ours, parcels, [parcel('c', '3'), parcel('a', '4')]);
+        assert.deepEqual(await theirs.find(parcels, all), [parcel('a', '4'), parcel('b', '2'), parcel('c', '3')]);
       });
 
       it('follows another process’s reset, and shows nothing of a writer that slept through it', async () => {

@@ -32,6 +32,23 @@ export const things: Collection<Thing> = {
   ],
 };
 
+/** Uses every means by which a store may save room. */
+export const parcels: Collection<Thing> = {
+  name: 'parcels',
+  fields: { van: 'string', order: 'string', kind: 'string', size: 'number' },
+  indexes: [
+    ['van', 'order', 'size'],
+    ['kind', 'order'],
+  ],
+  owner: 'van',
+  sparse: ['kind', 'size'],
+  packing: {
+    given: ['id', 'van', 'order'],
+    pack: ({ kind, size }) => [kind, size],
+    unpack: ([kind, size]: unknown[], [id, van, order]) => ({ id, van, order, kind, size }),
+  },
+};
+
 export const newCheckpoint = () => ({ source: 'specs', epoch: randomUUID(), position: '' });
 
 /** Writes the rows as a projector would: under the next position. */
@@ -72,6 +89,15 @@ const plainCondition = fc.oneof(
   conditionOn('size', number),
   conditionOn('on', fc.boolean()),
   conditionOn('id', fc.nat(40).map(String)),
+);
+
+export const anyParcel = fc.record({ kind: optional(text), size: optional(number) }, { noNullPrototype: true });
+
+export const anyParcelCondition = fc.oneof(
+  conditionOn('van', fc.constantFrom('a', 'b', 'c', 'd')),
+  conditionOn('id', fc.constantFrom('a/0/x', 'b/', 'b/1/x', 'c/5/x')),
+  conditionOn('kind', text),
+  conditionOn('size', number),
 );
 
 const alternativesOf = <T>(part: fc.Arbitrary<T>) =>

@@ -71,6 +71,22 @@ export function eventLogContract(name: string, open: () => Promise<EventLogUnder
     }
 
     describe('appending', () => {
+      it('keeps the commonest events whole, whatever fields they have or lack', async () => {
+        const delivered = { type: 'RecipientDelivered', target: 'u-1', messageIds: [1] };
+        const events = [
+          { ...delivered, at: 1 },
+          { ...delivered, at: null, account: 'a' },
+          { ...delivered, at: undefined, account: 'a' },
+          { ...delivered, at: 1, chatId: 2 },
+          { ...delivered, at: 1, account: 'a', more: true },
+          { at: 1, ...delivered },
+          { type: 'AttemptsStarted', targets: ['u-1'], contentVersion: 1, at: 1, countedOn: 'telegram' },
+        ];
+        await append(stream, noStream, events.map(newEvent));
+        const stored = (await log.read(stream, 0, 10)).map(({ event }) => event);
+        assert.deepEqual(stored, JSON.parse(JSON.stringify(events)));
+      });
+
       it('keeps each envelope, and gives none to an event that had none', async () => {
         const envelopes = [
           { recordedAt: 1_800_000_000_000, by: { kind: 'system' } },

@@ -30,7 +30,10 @@ export async function populate(documents: DocumentStore) {
     telegramReach: 15,
   }));
   await put<{ id: string }>(documents, subscribers, people);
-  const entries = rows((n) => ({ job: `job-${n % 3}`, order: sortable(n), status: n % 20 ? 'sent' : 'failed' }));
+  const entries = rows((n) => {
+    const [job, status] = [`job-${n % 3}`, n % 20 ? 'sent' : 'failed'];
+    return { id: `${job}/u-${n}`, job, order: sortable(n), status, target: { state: status, attempts: 1 } };
+  });
   await put<{ id: string }>(documents, ledger, entries);
   const terms = { kind: 'message', lane: 'telegram', rank: 'prompt', priority: 0, paid: false, control: 'run' };
   const queued = rows((n) => ({ ...terms, ...timesOf(now + n, now + population / 2), strand: `chat-${n % 100}` }));

@@ -8,6 +8,7 @@ import { layOut } from '../../../adapters/outbound/sqlite/layout.js';
 import { documentsSchema, sqliteRows } from '../../../adapters/outbound/sqlite/row-store.js';
 import { countSql, findSql } from '../../../adapters/outbound/sqlite/select.js';
 import { openSqliteStores } from '../../../adapters/outbound/sqlite/stores.js';
+import { ledger } from '../../../projections/delivery/ledger.js';
 import { documentContract } from './document-contract.js';
 import { workingStateContract } from './working-state-contract.js';
 import { eventLogContract } from './event-log-contract.js';
@@ -68,6 +69,13 @@ describe('SQLite: query plans', () => {
     });
   }
 
+  it('seeks to the cursor when it pages by id through rows that have an owner', async () => {
+    const query = { where: [], orderBy: 'id', after: 'job-1/u-5', limit: 10 };
+    const { text, values } = findSql(layOut(ledger), query, 'rows', { sizes: new Map(), toll: () => 'true' });
+    const steps = await database.read(({ sql }) => sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`).all(values));
+    assert.match(steps.map(({ detail }) => detail).join(), /^SEARCH owners [^,]*,SEARCH stored [^,]*id>\?\)$/);
+  });
+
   for (const { name, index, collection, query } of realQueries) {
     it(`pages and counts ${name} by an index`, () =>
       database.read((connection) => {
@@ -83,10 +91,12 @@ describe('SQLite: query plans', () => {
           return steps.map(({ detail }) => detail.replace('driver', driver)).join('\n');
         });
         assert.match(page, new RegExp(`SEARCH .*:${index}.*${query.orderBy}>\\?`), 'seeks to the cursor');
-        assert.doesNotMatch(page, /SCAN/);
-        assert.match(count, new RegExp(`(SEARCH "|COVERING INDEX ).*:${index}`));
+        assert.doesNotMatch(page, layout.owner ? /SCAN|TEMP B-TREE/ : /SCAN/);
+        // An owner's rows are also together in the index of ids.
+        assert.match(count, new RegExp(`(SEARCH "|COVERING INDEX ).*(:${index}|rows_1 \\(\\.${layout.owner?.field}=)`));
         assert.doesNotMatch(count, /SCAN (main$|")/m);
-        if (!index.startsWith('terms')) assert.equal(count.match(/SEARCH|SCAN/g)?.length, 1, 'reads the index alone');
+        if (!index.startsWith('terms'))
+          assert.equal(count.match(/(SEARCH|SCAN) (?!owners)/g)?.length, 1, 'reads the index alone');
       }));
   }
 });

@@ -27,7 +27,7 @@ describe('verify', () => {
   const onRows = (collection: string, sql: string) => (site) =>
     edit(site, /read-models\.sending\.\w+/.exec(readdirSync(site.dir).join())![0], (db) => {
       const name = db.prepare('SELECT name FROM collections WHERE name LIKE ?').pluck().get(`${collection}_%`);
-      db.exec(sql.replaceAll('ROWS', `"${name}"`));
+      db.exec(sql.replace('ROWS', `"${name}"`).replace('STORED', `"${name}.rows"`));
     });
   const onEvent = (stream: string, revision: number, sql: string) => (site) =>
     edit(site, 'events', (db) =>
@@ -111,7 +111,7 @@ describe('verify', () => {
     ],
     [
       'a changed row',
-      onRows('ledger', `UPDATE ROWS SET json = json_set(json, '$.status', 'sent')`),
+      onRows('ledger', `UPDATE STORED SET json = json_set(json, '$[0]', 2)`),
       `row ledger/${finished}/u-3: it differs from the log in status`,
     ],
   ];
