@@ -1,8 +1,13 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { broadcastResultsButton } from '../../../adapters/inbound/telegram/screens/results.js';
 import type { Sandbox } from '../../../adapters/sandbox/sandbox.js';
+import { countedView } from '../../../application/broadcasts/queries.js';
+import { broadcasts } from '../../../projections/broadcasts/broadcasts.js';
 import { checkCalls } from '../../contracts/sandbox/bot-api-check.js';
 import { publicData } from '../../support/needs.js';
 import { until } from '../../support/until.js';
+import { dealsAt, members } from '../deals/fixture.js';
 import {
   buttonsOf,
   channelOf,
@@ -104,6 +109,11 @@ describe("Telegram's formats", function () {
       assert.deepEqual([await fieldsOf('p-401'), await fieldsOf('lead-400')], [{ answer_вебинар: 'да' }, {}]);
       await follow(copy.entities[0].url);
       await press(leader, await leader.sees(/Готово/), /Итоги/, /Перешли по ссылкам: 1 из 1/);
+
+      // One that ends after its first screen is shown from its counts alone.
+      const [{ id }] = (await service.ok('GET', '/broadcasts?authorId=lead-400')).items;
+      const counted = await countedView(service.app, id, (await service.app.documents.get(broadcasts, id))!);
+      assert.equal(broadcastResultsButton(counted, (ru) => ru).length, 1);
     },
 
     async 'adds up a poll over its copies, through changed votes and repeated updates'() {
@@ -192,7 +202,7 @@ describe("Telegram's formats", function () {
       assert.deepEqual([await fieldsOf('editor-800'), sandbox.chat(801)], [going.set, []]);
     },
 
-    async "a writer's data holds their posts, channels and unsent draft, and the trail of their record"() {
+    async "a writer's data holds their posts, channels, unsent draft and deals, and the trail of their record"() {
       const { channel, editor } = await channelOf(service, 1000);
       await service.ok('POST', '/subscribers', { id: 'editor-1000', name: 'Renamed' });
       await service.ok('POST', '/lists', { name: 'editor-1000' });
@@ -204,7 +214,10 @@ describe("Telegram's formats", function () {
       await write('Вышло');
       await sendDraft(editor, 'post');
       await write('Не дописано');
-      const { posted, chats, wizards, audit } = await service.ok('GET', '/subscribers/editor-1000/data');
+      const dealId = randomUUID();
+      await dealsAt(service.url).create(members(dealId, ['editor-1000']));
+      const { posted, chats, wizards, deals, audit } = await service.ok('GET', '/subscribers/editor-1000/data');
+      assert.deepEqual(deals, [dealId]);
       assert.equal((await service.ok('GET', `/publications/${posted[0]}`)).content.text, 'Вышло');
       assert.deepEqual([posted.length, chats, wizards[0].draft.content.text], [1, [String(channel.id)], 'Не дописано']);
       assert.deepEqual(

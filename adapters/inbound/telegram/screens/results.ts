@@ -4,6 +4,7 @@ import { getPostStatistics } from '../../../../application/engagement/post-stati
 import { getStatistics } from '../../../../application/engagement/statistics.js';
 import type { PostOrSeriesView } from '../../../../application/posts/views.js';
 import type { App } from '../../../../application/runtime/app.js';
+import { trackingOf } from '../../../../domain/broadcasts/broadcast.js';
 import type { TelegramContent } from '../../../../domain/content/telegram-content.js';
 import type { Feature, Handler, Visit } from '../feature.js';
 import { onPost, postData } from '../posts/post-status.js';
@@ -16,7 +17,7 @@ const label = (say: Say, suffix: string): string => say('📊 Итоги', '📊
 
 /** None for what has neither votes nor clicks to show. */
 export const broadcastResultsButton = (view: BroadcastView, say: Say, suffix = ''): Button[] =>
-  view.stats.sent > 0 && (hasPoll(view.content) || view.stats.clicked !== undefined)
+  view.stats.sent > 0 && (hasPoll(view.content) || trackingOf(view).clicks)
     ? [button(label(say, suffix), `bc:results:${view.id}`)]
     : [];
 
