@@ -10,7 +10,7 @@ import { defaultSender } from '../../domain/kernel/sender.js';
 import { sampleMembers } from './sample.js';
 
 const conversationsIn = (sandbox: Sandbox): { written: TelegramContent[]; answered?: string }[] => [
-  { written: [{ text: 'А запись вебинара будет?' }], answered: 'Да, {{name}}, пришлём её завтра.' },
+  { written: [{ text: 'А запись вебинара будет?' }], answered: 'Да, пришлём её завтра.' },
   {
     written: [{ text: 'Вот место для субботней встречи', media: [{ type: 'photo', fileId: sandbox.fileId('photo') }] }],
   },

@@ -89,6 +89,19 @@ describe('the demo, as a newcomer meets it', () => {
     await shows(chat("Глеб's chat"), /^Глеб, гарантированная/);
   });
 
+  it("brings a reply to the leader, the Inbox and the webhooks' receiver", async () => {
+    await chat("Анна's chat").getByRole('textbox').fill('Во сколько начало?');
+    await chat("Анна's chat").getByRole('textbox').press('Enter');
+    await shows(leader(), 'Во сколько начало?');
+    const linkTo = async (name: string) =>
+      new URL((await page.getByRole('link', { name }).first().getAttribute('href'))!);
+    const [{ origin, hash }, receiver] = [await linkTo('Console'), await linkTo('Webhook receiver')];
+    const headers = { authorization: `Bearer ${hash.replace('#token=', '')}` };
+    const { items, unread } = await (await fetch(`${origin}/api/v1/conversations`, { headers })).json();
+    assert.deepEqual([items[0].last.text, items.length, unread], ['Во сколько начало?', 4, 3]);
+    await until(async () => (await (await fetch(new URL('/list', receiver))).text()).includes(items[0].last.id));
+  });
+
   it('links only to pages of its own, which open', async () => {
     const links = page.getByRole('navigation').getByRole('link');
     for (const title of ['Email inbox', 'Deal chat']) await shows(page.getByRole('navigation'), title);
