@@ -1,6 +1,7 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { senderOfLane } from '../../domain/kernel/sender.js';
 import { type BroadcastRow, broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { type SendingRow, sendings } from '../../projections/broadcasts/sendings.js';
 import { jobs } from '../../projections/delivery/jobs.js';
@@ -68,7 +69,9 @@ async function score(app: App, { from, to }: Period, by: Measure): Promise<Score
   for await (const rows of findAll(app.documents, sendings, { where, orderBy: 'timeKey' })) {
     const ids = rows.filter((row) => isMeasured(row, by)).map(({ id }) => id);
     const responses = await app.documents.getMany(tallies, ids);
-    for (const [id, { counts }] of await app.documents.getMany(jobs, ids)) {
+    for (const [id, { counts, lane }] of await app.documents.getMany(jobs, ids)) {
+      // Answers to mail go to a mailbox that is not read, so every mail would be among the worst.
+      if (by === 'replied' && senderOfLane(lane).channel === 'email') continue;
       const { opened = 0, clicked = 0, unsubscribed = 0, replied = 0 } = responses.get(id)?.tally ?? {};
       const figures = { sent: counts.sent, failed: counts.failed, opened, clicked, unsubscribed, replied };
       const whole = by === 'failed' ? sizeOf(figures) : figures.sent;

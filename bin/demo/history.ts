@@ -44,7 +44,7 @@ const readers = Array.from({ length: 90 }, (_, index) => ({
 
 export const readersCsv = (now: number): string =>
   [
-    'id,email,lists,source,joined_at,optin_marketing,status',
+    'id,email,lists,source,vestnik_joined_at,optin_marketing,status',
     ...readers.map(({ id, source, joinedDaysAgo, leavesIn }) => [
       id,
       `${id}@example.org`,

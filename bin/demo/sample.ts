@@ -94,7 +94,7 @@ export function sampleCsv(now: number): string {
     new Date(now - person.joinedDaysAgo * dayMs).toISOString(),
   ]);
   return [
-    'id,name,telegram_id,role,leader_id,funnel_stage,last_active_at,optin_marketing,city,vestnik_timezone,vestnik_username,source,joined_at',
+    'id,name,telegram_id,role,leader_id,funnel_stage,last_active_at,optin_marketing,city,vestnik_timezone,vestnik_username,source,vestnik_joined_at',
     ...rows,
   ].join('\n');
 }

@@ -90,6 +90,7 @@ describe("the console's screens", () => {
       leaders: ['leaders', 'table'],
       access: ['access', '.card'],
       audit: ['audit', 'table'],
+      reports: ['reports', '.place'],
       deals: ['deals', 'form'],
       deal: [`deals/id/${dealId}`, 'article'],
       parked: ['deals/parked', `td:has-text("${awaited}")`],

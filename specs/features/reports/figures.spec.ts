@@ -86,6 +86,8 @@ onBothStacks('the reports of a period', (stack) => {
       );
     }
     await check();
+    const byReplies = await ok('GET', '/reports/broadcasts?by=replied');
+    assert.deepEqual([byReplies.best.map(({ channel }) => channel), byReplies.worst], [['telegram'], []]);
     const page = await ok('GET', '/reports?by=channel&limit=1');
     const next = await ok('GET', `/reports?by=channel&limit=1&cursor=${page.nextCursor}`);
     assert.deepEqual([...page.items, ...next.items, next.nextCursor], [...(await items('?by=channel')), null]);
