@@ -61,7 +61,7 @@ describe('audiences and reports in the console', () => {
     await page.getByRole('img', { name: 'Sent: 4' }).waitFor();
     await page.getByRole('columnheader', { name: 'Replied', exact: true }).waitFor();
     await page.getByRole('link', { name: 'Sale' }).waitFor();
-    await page.getByRole('img', { name: 'No source: 4, fair: 1' }).waitFor();
+    await page.getByRole('img', { name: 'import: 4, fair: 1' }).waitFor();
     await page.getByRole('radio', { name: 'Author' }).check();
     const [download] = await Promise.all([
       page.waitForEvent('download'),
