@@ -59,9 +59,11 @@ function changesOf(
   for (const recorded of events) {
     const { stream, revision, position } = recorded;
     const { prefix, id: streamId } = parseStream(stream);
+    const own = readers.get(prefix);
+    if (!own) continue;
     const source = { id: streamId, revision, envelope: recorded.envelope };
     // Looking at an unknown event throws, which must stop only those who read its stream.
-    for (const projection of readers.get(prefix) ?? []) {
+    for (const projection of own) {
       for (const change of projection.project(recorded.event, source)) {
         if ('where' in change) {
           purges.push({ ...change, version: position });

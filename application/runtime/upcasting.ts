@@ -38,6 +38,14 @@ export function upcasting(log: EventLog, upcast: Upcast): UpcastingLog {
     };
   }
 
+  /** The groups of read models are often given the very same batch. */
+  const batches = new WeakMap<readonly RecordedEvent[], RecordedEvent[]>();
+  function currentBatch(batch: readonly RecordedEvent[]): RecordedEvent[] {
+    const known = batches.get(batch) ?? batch.map(current);
+    batches.set(batch, known);
+    return known;
+  }
+
   return {
     log: {
       ...log,
@@ -47,7 +55,7 @@ export function upcasting(log: EventLog, upcast: Upcast): UpcastingLog {
         return recorded && current(recorded);
       },
       async *subscribe(after, signal, prefixes) {
-        for await (const batch of log.subscribe(after, signal, prefixes)) yield batch.map(current);
+        for await (const batch of log.subscribe(after, signal, prefixes)) yield currentBatch(batch);
       },
     },
     readTrouble: () => met?.message,

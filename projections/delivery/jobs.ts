@@ -157,9 +157,10 @@ function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: st
     queue: hasWork ? queueOf(lane, job.paid) : null,
     line: hasWork && strand !== undefined ? lineOf(lane, strand, startsAt > 0 || stepsOut) : null,
     place: `${ranks.indexOf(job.rank)}${highestFirst(job.priority)}${time}${id}`,
+    changeKey: before?.changeKey ?? '',
   };
-  const unchanged = before && news.every((field) => before[field] === row[field]);
-  return { ...row, changeKey: unchanged ? before.changeKey : `${position} ${id}` };
+  if (!before || news.some((field) => before[field] !== row[field])) row.changeKey = `${position} ${id}`;
+  return row;
 }
 
 function jobChange(id: string, next: (job: JobRow | undefined) => Omit<JobRow, Keys> | undefined): Change {

@@ -43,7 +43,7 @@ const usualInRow = new Set(['id', 'job', 'chunk', 'order', 'status', 'target']);
 function unusualIn<Fields extends object>(fields: Fields, usual: ReadonlySet<string>): Partial<Fields> | undefined {
   let unusual: Partial<Fields> | undefined;
   for (const name in fields) {
-    if (fields[name] !== undefined && !usual.has(name)) unusual = { ...unusual, [name]: fields[name] };
+    if (!usual.has(name) && fields[name] !== undefined) unusual = { ...unusual, [name]: fields[name] };
   }
   return unusual;
 }

@@ -42,7 +42,7 @@ const sendFields = ['erased', 'status', 'source', 'telegramReach', 'emailReach']
 /** These have few values, unlike the time of activity. */
 const steadyFields = [...sendFields, 'funnelStage', 'timezone'];
 /** Kept out of the index of terms, where each day's activity would rewrite all of a person's entries. */
-const segmentFields = [...steadyFields, 'activeAt'];
+const segmentFields = [...steadyFields, 'activeAt', 'joinedAt'];
 
 export const subscribers: Collection<SubscriberRow> = {
   name: 'subscribers',
@@ -68,7 +68,7 @@ export const subscribers: Collection<SubscriberRow> = {
     ['leaders', 'joinKey', ...segmentFields],
     ['lists', 'joinKey', ...segmentFields],
     ['terms', 'joinKey', ...sendFields],
-    ['filled', 'joinKey', ...sendFields],
+    ['filled', 'joinKey'],
     ['timezone', 'joinKey'],
     ['joinedHour', 'status', 'source'],
   ],

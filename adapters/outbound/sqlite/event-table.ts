@@ -194,7 +194,8 @@ function unpackEnvelope(packed: Packed): Envelope {
 const packId = (id: string): Buffer | string =>
   /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id) ? Buffer.from(id.replaceAll('-', ''), 'hex') : id;
 
+/** Joined, because a template would keep each of its pieces in memory for as long as the event. */
 const unpackId = (id: string): string =>
   id.startsWith('#')
-    ? `${id.slice(1, 9)}-${id.slice(9, 13)}-${id.slice(13, 17)}-${id.slice(17, 21)}-${id.slice(21)}`
+    ? [id.slice(1, 9), id.slice(9, 13), id.slice(13, 17), id.slice(17, 21), id.slice(21)].join('-')
     : id.slice(1);

@@ -51,7 +51,7 @@ export function writeRows(connection: Connection, layout: Layout, puts: readonly
       ...cells,
     );
     if (changes === 0) return false;
-    for (const write of sideWriters) write(Number(lastInsertRowid), {}, fields);
+    for (const write of sideWriters) write(Number(lastInsertRowid), undefined, fields);
     totals.add(fields, 1);
     return true;
   }
@@ -115,7 +115,7 @@ export function deleteRows(connection: Connection, layout: Layout, ids: readonly
   const deleting = sql(`DELETE FROM ${stored} WHERE key = ?`);
   for (const { key, row } of readRows(connection, layout, ids).filter((found) => found.version < version)) {
     deleting.run(key);
-    for (const write of sideWriters) write(key, fieldsOf(row), {});
+    for (const write of sideWriters) write(key, fieldsOf(row));
     totals.add(fieldsOf(row), -1);
   }
   totals.finish();
@@ -127,23 +127,29 @@ export function deleteRows(connection: Connection, layout: Layout, ids: readonly
   for (const name of new Set(ids.map((id) => splitId(id)[0]))) forget.run(name);
 }
 
-function sideWriter({ sql }: Connection, side: Side): (key: number, before: Fields, after: Fields) => void {
+function sideWriter({ sql }: Connection, side: Side): (key: number, before?: Fields, after?: Fields) => void {
   const columns = [...[side.field, ...side.rest].map(column), 'key'];
-  const insert = sql(`INSERT INTO ${side.table} VALUES (${marks(columns)})`);
+  // A row may list an element twice.
+  const insert = sql(`INSERT OR IGNORE INTO ${side.table} VALUES (${marks(columns)})`);
   const remove = sql(`DELETE FROM ${side.table} WHERE (${columns.join()}) = (${marks(columns)})`);
-  const entries = (fields: Fields): { elements: Set<Cell>; rest: Cell[] } => {
+
+  function elementsOf(fields: Fields): Cell[] {
     const elements = fields[side.field];
-    return {
-      elements: new Set(Array.isArray(elements) ? elements.map(toCell) : []),
-      rest: side.rest.map((field) => toCell(fields[field])),
-    };
-  };
+    return Array.isArray(elements) ? elements.map(toCell) : [];
+  }
+
+  /** Runs it for each entry of the row, but for the elements that `staying` has too. */
+  function forEntries(statement: Statement, key: number, fields: Fields, staying: Fields | undefined): void {
+    const kept = staying && new Set(elementsOf(staying));
+    const rest = side.rest.map((field) => toCell(fields[field]));
+    // The driver binds arguments much faster than it does an array.
+    for (const element of elementsOf(fields)) if (!kept?.has(element)) statement.run(element, ...rest, key);
+  }
 
   return (key, before, after) => {
-    const [old, next] = [entries(before), entries(after)];
-    const moved = old.rest.some((cell, place) => cell !== next.rest[place]);
-    for (const element of old.elements) if (moved || !next.elements.has(element)) remove.run(element, old.rest, key);
-    for (const element of next.elements) if (moved || !old.elements.has(element)) insert.run(element, next.rest, key);
+    const inPlace = before && after && side.rest.every((field) => before[field] === after[field]);
+    if (before) forEntries(remove, key, before, inPlace ? after : undefined);
+    if (after) forEntries(insert, key, after, inPlace ? before : undefined);
   };
 }
 
