@@ -71,7 +71,10 @@ async function measure(bench: Bench, people: number) {
   return { costs, firstMs, restartMs, pageMs: median(pages), screens, screensMb, stored };
 }
 
-/** One run at each size. VESTNIK_BENCH_PEOPLE is the larger, and the other is a tenth of it. */
+/**
+ * One run at each size. VESTNIK_BENCH_PEOPLE is the larger, and the other is a tenth of it. The targets are the same
+ * at any size, so 3000000 shows whether memory stays flat. A process's peak counts all of its threads.
+ */
 export async function benchmark() {
   const most = Number(process.env.VESTNIK_BENCH_PEOPLE ?? 1_000_000);
   if (!(most >= 20_000)) throw new Error('VESTNIK_BENCH_PEOPLE must be 20000 or more');
@@ -89,7 +92,12 @@ export async function benchmark() {
   }
   const [small, large] = results;
   table(
-    ['Work', ...sizes.map((size) => `µs a person at ${size.toLocaleString('en')}`), 'Ratio', 'Peak resident'],
+    [
+      'Work',
+      ...sizes.map((size) => `µs a person at ${size.toLocaleString('en')}`),
+      'Ratio',
+      ...sizes.map((size) => `Peak resident at ${size.toLocaleString('en')}`),
+    ],
     Object.keys(large.costs).map((work) => {
       const each = results.map(({ costs }, index) => (costs[work].ms * 1000) / sizes[index]);
       const [ratio, { mb }] = [each[1] / each[0], large.costs[work]];
@@ -97,6 +105,7 @@ export async function benchmark() {
         work,
         ...each.map(Math.round),
         target(`${ratio.toFixed(2)}; 1.3`, ratio <= 1.3),
+        `${Math.round(small.costs[work].mb)} MB`,
         target(`${Math.round(mb)} MB; 300`, mb < 300),
       ];
     }),
@@ -119,13 +128,14 @@ export async function benchmark() {
     Object.entries(large.screens).map(([name, { ms, heldMs }]) => [
       name,
       ...[small.screens[name].ms, ms, heldMs].map((each) => `${Math.round(each)} ms`),
-      ms <= 200 ? 'met' : '**missed**',
+      name.startsWith('Count') ? target('target', ms <= 200) : ms <= 200 ? 'met' : '**missed**',
     ]),
   );
   console.log(
     `\nPeak resident after those: ${target(`${Math.round(large.screensMb)} MB; 300`, large.screensMb < 300)}`,
   );
+  const [log, rows] = large.stored;
   console.log(
-    `\nStored for each delivery: ${large.stored[0]} bytes of log and ${large.stored[1]} of read models (${small.stored.join(' and ')} at the smaller size).`,
+    `\nStored for each delivery: ${log} bytes of log and ${rows} of read models (${small.stored.join(' and ')} at the smaller size), together ${target(`${log + rows}; 300`, log + rows <= 300)}`,
   );
 }

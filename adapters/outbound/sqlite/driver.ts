@@ -36,7 +36,9 @@ export async function measure(
   }
   const counts = measured.map(({ side, condition }) => {
     const { text, values } = test(column(side.field), listed(condition));
-    return { text: `(SELECT count(*) FROM (SELECT 1 FROM ${side.table} WHERE ${text} LIMIT ${most}))`, values };
+    const kept = layout.totals.find(({ field }) => field === side.field);
+    const entries = kept ? `total AS entries FROM ${kept.table}` : `1 AS entries FROM ${side.table}`;
+    return { text: `(SELECT total(entries) FROM (SELECT ${entries} WHERE ${text} LIMIT ${most}))`, values };
   });
   const { text, values } = joined(counts, ',');
   const [found = []] = await run({ text: `SELECT ${text}`, values });

@@ -19,7 +19,7 @@ const idleMs = 30_000;
 const maxWaiting = 200;
 
 // Text, because a thread cannot load TypeScript under the specs. No connection outlives its query, so none can keep
-// the file from being scrubbed.
+// the file from being scrubbed. A long query meets most pages once, so a larger cache would only cost memory.
 const program = `
   const { parentPort, workerData } = require('node:worker_threads');
   const Sqlite = require(workerData);
@@ -27,7 +27,7 @@ const program = `
     let native, answer;
     try {
       native = new Sqlite(file, { readonly: true });
-      native.exec('BEGIN');
+      native.exec('PRAGMA cache_size = -2000; BEGIN');
       const allowed = native.prepare(guard.text).get(guard.values);
       answer = { rows: allowed ? native.prepare(query.text).raw().all(query.values) : [] };
     } catch ({ message, code }) {
