@@ -1,8 +1,8 @@
-import type { Filter, Query } from '../../../projections/kernel/collection.js';
+import { conditionsIn, type Filter, type Query } from '../../../projections/kernel/collection.js';
 import type { Sql, Toll } from './conditions.js';
 import type { Connection } from './connection.js';
 import type { Database } from './database.js';
-import { measure } from './driver.js';
+import { measure, sideOf } from './driver.js';
 import type { Layout } from './layout.js';
 import { readerThread } from './reader-thread.js';
 import { countBySql, countSql, findSql } from './select.js';
@@ -28,6 +28,7 @@ interface Place {
 
 /** A few milliseconds' worth. */
 const rowsOnEventLoop = 10_000;
+const shortWalk = 20_000;
 
 class AllowanceSpent extends Error {}
 
@@ -78,12 +79,15 @@ export function sqliteQueries(database: Database, store: string, allowance = row
       }),
     async countEach(layout, where, parts) {
       if (parts.length === 0) return [];
-      const rows = await answer(layout, async ({ run, toll, mostMeasured }) =>
-        run(
+      // With one index to walk there is no choice to make, and it is enough to know whether the walk is short.
+      const hasChoice = conditionsIn(where).filter((condition) => sideOf(layout, condition)).length > 1;
+      const rows = await answer(layout, async ({ run, toll, mostMeasured }) => {
+        const most = hasChoice ? mostMeasured : Math.min(mostMeasured, shortWalk);
+        return run(
           totalsSql(layout, where, parts, toll) ??
-            countSql(layout, where, parts, { sizes: await measure(layout, where, mostMeasured, run), toll }),
-        ),
-      );
+            countSql(layout, where, parts, { sizes: await measure(layout, where, most, run), toll }),
+        );
+      });
       return parts.map((_, place) => rows.reduce((sum, row) => sum + Number(row[place]), 0));
     },
     async countBy(layout, where, field) {

@@ -323,7 +323,11 @@ export function documentContract(name: string, open: OpenStores) {
 
       describe('and a next generation', () => {
         let next: Checkpoint;
-        const ids = async () => (await theirs.find(things, all)).map(({ id }) => id);
+        async function ids() {
+          // As every query does first. Without it, a store may answer from the old rows for a moment longer.
+          await theirs.checkpoint();
+          return (await theirs.find(things, all)).map(({ id }) => id);
+        }
         beforeEach(async () => {
           await ours.write({ from, to: '2', puts: [at('2', { id: 'old' })] });
           from = { ...from, position: '2' };

@@ -138,12 +138,13 @@ describe('verify', () => {
     const collections = [...new Set(projections.flatMap((each) => each.collections))];
     for (const collection of collections) {
       const from = (await app.documents.checkpoint(collection.group))!;
-      const puts = [{ collection, row: { id: 'stray' }, version: from.position }];
+      const row = { id: 'a/stray', job: 'a', order: '0', target: { state: 'sent', attempts: 1 } };
+      const puts = [{ collection, row, version: from.position }];
       await app.documents.write({ from, to: from.position, puts });
     }
     assert.deepEqual(
       await problems(),
-      collections.map(({ name }) => `row ${name}/stray: the log has no such row`),
+      collections.map(({ name }) => `row ${name}/a/stray: the log has no such row`),
     );
   });
 
