@@ -1,4 +1,10 @@
-import { type Condition, type Filter, isCondition, type Query } from '../../../projections/kernel/collection.js';
+import {
+  type Condition,
+  conditionsIn,
+  type Filter,
+  isCondition,
+  type Query,
+} from '../../../projections/kernel/collection.js';
 import {
   byElements,
   filterSql,
@@ -90,16 +96,18 @@ export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', a
 function pageByOwner(layout: Layout, field: string, query: Query, columns: string, approach: Approach): Sql {
   const { where, descending, after, limit } = query;
   const owner = `main.${column(field)}`;
+  // SQLite takes an owner's rows to be few, and would walk them all. The plus leaves it the other field's index.
+  const rest = conditionsIn(where).every((condition) => condition.field === field) ? 'rest' : '+rest';
   // Every text sorts after a number and before a blob.
   const [beyond, anyRest, direction] = descending ? ['<', "x''", 'DESC'] : ['>', '0', 'ASC'];
   const parts = [walk(layout, where, undefined, approach, 'a page').from()];
   if (after !== undefined) {
-    const [name, rest] = splitId(String(after));
-    const text = `${owner} ${beyond}= ? AND rest ${beyond} iif(${owner} = ?, ?, ${anyRest})`;
-    parts.push({ text, values: [name, name, rest].map(toCell) });
+    const cursor = splitId(String(after));
+    const text = `${owner} ${beyond}= ? AND ${rest} ${beyond} iif(${owner} = ?, ?, ${anyRest})`;
+    parts.push({ text, values: [cursor[0], ...cursor].map(toCell) });
   }
   const { text, values } = joined(parts, ' AND ');
-  const order = `ORDER BY ${owner} ${direction}, rest ${direction}`;
+  const order = `ORDER BY ${owner} ${direction}, ${rest} ${direction}`;
   return { text: `SELECT ${columns} ${text} ${order} LIMIT +?`, values: [...values, limit] };
 }
 

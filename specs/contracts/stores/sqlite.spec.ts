@@ -69,11 +69,19 @@ describe('SQLite: query plans', () => {
     });
   }
 
-  it('seeks to the cursor when it pages by id through rows that have an owner', async () => {
-    const query = { where: [], orderBy: 'id', after: 'job-1/u-5', limit: 10 };
-    const { text, values } = findSql(layOut(ledger), query, 'rows', { sizes: new Map(), toll: () => 'true' });
-    const steps = await database.read(({ sql }) => sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`).all(values));
-    assert.match(steps.map(({ detail }) => detail).join(), /^SEARCH owners [^,]*,SEARCH stored [^,]*id>\?\)$/);
+  it('pages by id through rows that have an owner from the cursor, or by a narrower index', async () => {
+    async function planOf(where) {
+      const query = { where, orderBy: 'id', after: 'job-1/u-5', limit: 10 };
+      const { text, values } = findSql(layOut(ledger), query, 'rows', { sizes: new Map(), toll: () => 'true' });
+      const steps = await database.read(({ sql }) => sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`).all(values));
+      return steps.map(({ detail }) => detail).join();
+    }
+    assert.match(await planOf([]), /^SEARCH owners [^,]*,SEARCH stored [^,]*id>\?\)$/);
+    const early = [
+      { field: 'job', eq: 'job-1' },
+      { field: 'order', lt: '1' },
+    ];
+    assert.match(await planOf(early), /:job,order.*\.order<\?/);
   });
 
   for (const { name, index, collection, query } of realQueries) {
