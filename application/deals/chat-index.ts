@@ -37,8 +37,7 @@ export async function loadChat(
   keys: readonly string[],
 ): Promise<Loaded<Chat>> {
   const stream = streamOf(chat, dealId);
-  const marksWhere = (holds: (key: string) => boolean): Marks =>
-    Object.fromEntries(keys.map((key) => [key, holds(key)]));
+  const marksWhere = (holds: (key: string) => boolean): Marks => new Map(keys.map((key) => [key, holds(key)]));
   const indexed = index.chats.get(dealId);
   const row = indexed?.row as DealChatRow | undefined;
   const [newest, ...later] = row ? await log.read(stream, row.revision, pageSize) : [];

@@ -32,6 +32,8 @@ type Fields = Record<string, unknown>;
 const isObject = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const ifString = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
 const lowerKeys = (value: unknown): unknown =>
   isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key.toLowerCase(), each])) : value;
 
@@ -82,11 +84,13 @@ function invalid({ issues: [issue] }: z.ZodError): Refused {
   return refuse('invalid', invalidCode, `${field ?? 'The event'} ${issue?.message ?? 'is invalid'}`, { field });
 }
 
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
 export function readBody(value: Buffer | null): Result<Fields> {
   const unreadable = (cause: string): Refused => refuse('invalid', invalidCode, `The record ${cause}`);
   if (!value?.length) return unreadable('has no value');
   try {
-    const body = lowerKeys(JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(value)));
+    const body = lowerKeys(JSON.parse(utf8.decode(value)));
     return isObject(body) ? ok(body) : unreadable('is not a JSON object');
   } catch (error) {
     // The parser's own message would quote the record.
@@ -122,23 +126,32 @@ export function readRecord(kind: CrmEventKind, { origin, value, headers }: CrmRe
   const given = body.ok ? body.value : {};
   const inHeaders = readHeaders(headers);
   const envelope = (name: string): unknown => given[name] ?? inHeaders.get(name);
-  const string = (name: string): string | undefined => z.string().safeParse(envelope(name)).data;
+  const string = (name: string): string | undefined => ifString(envelope(name));
 
   const messageId = optionalId.safeParse(given.messageid).data ?? inHeaders.get('messageid') ?? given.messageid;
   const fields: Fields = { ...given, messageid: messageId };
   const occurredAt = readTime(envelope('occurredat'));
   const asOf = occurredAt === null || Number.isNaN(occurredAt) ? (origin.timestamp ?? arrivedAt) : occurredAt;
+  const event = body.ok ? readEvent(kind, fields, asOf) : body;
   return {
-    event: body.ok ? readEvent(kind, fields, asOf) : body,
-    ids: {
-      messageId: id.safeParse(messageId).data,
-      dealId: guid.safeParse(fields.dealid).data,
-      documentId: kind === 'document-requested' ? guid.safeParse(fields.documentid).data : undefined,
-    },
+    event,
+    ids: event.ok ? idsOf(event.value) : legibleIds(kind, fields),
     contractVersion: Number(label(envelope('contractversion')) ?? NaN),
     trace: { traceparent: string('traceparent'), tracestate: string('tracestate') },
   };
 }
+
+const idsOf = (event: CrmEvent): Reading['ids'] => ({
+  messageId: event.messageId,
+  dealId: event.dealId,
+  documentId: event.kind === 'document-requested' ? event.request.payload.documentId : undefined,
+});
+
+const legibleIds = (kind: CrmEventKind, fields: Fields): Reading['ids'] => ({
+  messageId: id.safeParse(fields.messageid).data,
+  dealId: guid.safeParse(fields.dealid).data,
+  documentId: kind === 'document-requested' ? guid.safeParse(fields.documentid).data : undefined,
+});
 
 function readEvent(kind: CrmEventKind, fields: Fields, asOf: number): Result<CrmEvent> {
   if (kind === 'document-requested') {

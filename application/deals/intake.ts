@@ -15,10 +15,10 @@ import {
   requestDocument,
   setMembers,
 } from '../../domain/deals/deal-chat.js';
-import type { Decision } from '../../domain/kernel/aggregate.js';
+import { type Decision, emit } from '../../domain/kernel/aggregate.js';
 import { ok, type Refused, type Result } from '../../domain/kernel/result.js';
 import { asError } from '../ports/observability.js';
-import type { Span } from '../ports/tracer.js';
+import { noSpan, type Span } from '../ports/tracer.js';
 import type { App } from '../runtime/app.js';
 import { execute, load, type Loaded } from '../runtime/streams.js';
 import { type ChatIndex, loadChat, readIndex } from './chat-index.js';
@@ -38,13 +38,16 @@ export type Outcome = (typeof outcomes)[number];
 /** A result is durable, and a refusal is a dead letter. After an error the record must be given again. */
 type Receipt = Result<Outcome> | Error;
 
-interface Arrival extends Omit<Reading, 'event'> {
+interface Arrival extends Pick<Reading, 'ids'> {
   record: CrmRecord;
   span: Span;
   finish: (receipt: Receipt) => void;
 }
 
 type ValidArrival = Arrival & { event: CrmEvent; key: string };
+
+/** Even this many parked requests stay well below EventStoreDB's limit of 1 MiB an append. */
+const maxLot = 25;
 
 /** Handles the records of different deals at once, and those of one deal in order. Gives a receipt for each. */
 export async function receiveAll(desk: Desk, records: readonly CrmRecord[]): Promise<Receipt[]> {
@@ -56,7 +59,8 @@ export async function receiveAll(desk: Desk, records: readonly CrmRecord[]): Pro
       apart.push(receiveCustomEvent(desk, record).then((receipt) => (receipts[place] = receipt)));
       continue;
     }
-    const { event, ...reading } = readRecord(record.origin.kind, record, desk.app.clock.now());
+    const reading = readRecord(record.origin.kind, record, desk.app.clock.now());
+    const { event } = reading;
     const arrival = announce(desk, record, reading, (receipt) => (receipts[place] = receipt));
     if (!event.ok) {
       apart.push(reject(traced(desk.app, arrival.span), arrival, event).catch(asError).then(arrival.finish));
@@ -64,7 +68,7 @@ export async function receiveAll(desk: Desk, records: readonly CrmRecord[]): Pro
     }
     const { kind, messageId, dealId } = event.value;
     const line = byDeal.get(dealId) ?? [];
-    line.push({ ...arrival, event: event.value, key: idempotencyKey(kind, messageId) });
+    line.push(Object.assign(arrival, { event: event.value, key: idempotencyKey(kind, messageId) }));
     byDeal.set(dealId, line);
   }
   await Promise.all([...apart, handleDeals(desk, byDeal)]);
@@ -90,7 +94,7 @@ async function receiveCustomEvent(desk: Desk, record: CrmRecord): Promise<Receip
 function announce(
   { app: { clock, logger, metrics }, tracer }: Desk,
   record: CrmRecord,
-  reading: Omit<Reading, 'event'>,
+  reading: Reading,
   report: (receipt: Receipt) => void,
 ): Arrival {
   const { kind, topic, partition, offset } = record.origin;
@@ -121,7 +125,7 @@ function announce(
     }
     if (kind === 'document-requested') metrics.observe(durationMetric, clock.elapsed() - started);
   }
-  return { ...reading, record, span, finish };
+  return { ids: reading.ids, record, span, finish };
 }
 
 async function reject(
@@ -155,61 +159,103 @@ async function handleDeals(desk: Desk, byDeal: ReadonlyMap<string, ValidArrival[
     readIndex(desk.app, [...byDeal.keys()], keys),
   ).catch(asError);
   if (index instanceof Error) for (const { finish } of all) finish(index);
-  else await Promise.all(Array.from(byDeal, ([id, line]) => desk.inTurn(id, () => handleDeal(desk, index, id, line))));
+  else await Promise.all(Array.from(byDeal, ([dealId, line]) => handleDeal(desk, index, dealId, line)));
 }
 
 async function handleDeal(desk: Desk, index: ChatIndex, dealId: string, line: ValidArrival[]): Promise<void> {
-  const keys = line.map(({ key }) => key);
-  let loaded: Loaded<Chat> | undefined;
-  let failure: Error | undefined;
-  // All at once, so that they share a commit.
-  const claims = await Promise.all(
+  // Claims need no turn, so those of every deal share one commit.
+  const claiming = Promise.all(
     line.map(({ key, span }) =>
-      within(span.child('claim', { dealId }), (claiming) =>
-        claimForDeal(traced(desk.app, claiming), key, dealId, index.marks.get(key)),
+      within(span.child('claim', { dealId }), (own) =>
+        claimForDeal(traced(desk.app, own), key, dealId, index.marks.get(key)),
       ).catch(asError),
     ),
   );
-  for (const [place, arrival] of line.entries()) {
-    const { event, span, finish } = arrival;
-    const handle = async (handling: Span): Promise<Outcome> => {
-      const app = traced(desk.app, handling);
-      const claimed = claims[place];
-      if (claimed instanceof Error) throw claimed;
-      if (!claimed) return 'skipped-duplicate';
-      const applied = await apply(app, arrival, loaded ?? (await loadChat(app, index, dealId, keys)));
-      loaded = applied;
-      return applied.outcome;
-    };
-    // After a failure the rest of the line waits too, which keeps the order.
-    const receipt = failure ?? (await within(span.child(`handle ${event.kind}`, { dealId }), handle).then(ok, asError));
-    if (receipt instanceof Error) failure = receipt;
-    finish(receipt);
+  await desk.inTurn(dealId, async () => {
+    const claims = await claiming;
+    const claimed: ValidArrival[] = [];
+    let failure: Error | undefined;
+    for (const [place, arrival] of line.entries()) {
+      const claim = claims[place];
+      // After a failure the rest of the line waits too, which keeps the order.
+      if (claim instanceof Error) failure ??= claim;
+      if (claim && !failure) claimed.push(arrival);
+      else arrival.finish(failure ?? ok('skipped-duplicate'));
+    }
+    await handleInOrder(desk, index, dealId, claimed);
+  });
+}
+
+async function handleInOrder(desk: Desk, index: ChatIndex, dealId: string, line: ValidArrival[]): Promise<void> {
+  const keys = line.map(({ key }) => key);
+  let loaded: Loaded<Chat> | undefined;
+  let failure: Error | undefined;
+  for (const lot of lotsOf(line)) {
+    const spans = lot.map(({ span, event }) => span.child(`handle ${event.kind}`, { dealId }));
+    const app = traced(desk.app, spans[0] ?? noSpan);
+    let applied: Applied | undefined;
+    try {
+      if (!failure) applied = await apply(app, dealId, lot, loaded ?? (await loadChat(app, index, dealId, keys)));
+    } catch (error) {
+      failure = asError(error);
+    }
+    loaded = applied?.loaded;
+    for (const [place, { finish }] of lot.entries()) {
+      const outcome = applied?.outcomes[place];
+      spans[place]?.end(failure?.message);
+      finish(outcome ? ok(outcome) : asError(failure));
+    }
   }
 }
 
-async function apply(
-  app: App,
-  { event, record }: ValidArrival,
-  known: Loaded<Chat>,
-): Promise<Loaded<Chat> & { outcome: Outcome }> {
-  const { dealId } = event;
-  let decide: (state: Chat) => Decision<DealChatEvent>;
-  if (event.kind === 'document-requested') {
-    const { kept, store } = keep(record);
-    // Once a chat has no backlog it never has one again, so the record cannot turn out to be needed after all.
-    if (!known.state.membership || known.state.parkedCount > 0) await store(app);
-    decide = (state) => requestDocument(state, { request: event.request, record: kept, at: app.clock.now() });
-  } else {
-    decide = (state) => setMembers(state, event, app.clock.now());
+/** Requests that follow one another share an append. A membership may be large, and has its own. */
+function lotsOf(line: ValidArrival[]): ValidArrival[][] {
+  const isRequest = ({ event }: ValidArrival): boolean => event.kind === 'document-requested';
+  const lots: ValidArrival[][] = [];
+  for (const arrival of line) {
+    const last = lots.at(-1);
+    if (last && last.length < maxLot && isRequest(arrival) && last.every(isRequest)) last.push(arrival);
+    else lots.push([arrival]);
+  }
+  return lots;
+}
+
+interface Applied {
+  loaded: Loaded<Chat>;
+  outcomes: Outcome[];
+}
+
+async function apply(app: App, dealId: string, lot: ValidArrival[], known: Loaded<Chat>): Promise<Applied> {
+  const rules: ((state: Chat) => Decision<DealChatEvent>)[] = [];
+  for (const { event, record } of lot) {
+    if (event.kind === 'document-requested') {
+      const { kept, store } = keep(record);
+      // Once a chat has no backlog it never has one again, so the record cannot turn out to be needed after all.
+      if (!known.state.membership || known.state.parkedCount > 0) await store(app);
+      rules.push((state) => requestDocument(state, { request: event.request, record: kept, at: app.clock.now() }));
+    } else {
+      rules.push((state) => setMembers(state, event, app.clock.now()));
+    }
   }
 
-  const executed = await execute(app, chat, dealId, decide, known);
+  let decided: (readonly DealChatEvent[])[] = [];
+  function decideEach(state: Chat): Decision<DealChatEvent> {
+    decided = [];
+    for (const rule of rules) {
+      const decision = rule((state = decided.at(-1)?.reduce(chat.evolve, state) ?? state));
+      if (!decision.ok) return decision;
+      decided.push(decision.value);
+    }
+    return emit(...decided.flat());
+  }
+  const executed = await execute(app, chat, dealId, decideEach, known);
   if (!executed.ok) throw new Error(executed.refusal.message);
   const { state, events } = executed.value;
   reportAppended(app, dealId, state, events);
-  const outcome = events.length === 0 ? 'skipped-duplicate' : state.membership ? 'applied' : 'parked';
-  if (!state.membership || state.parkedCount === 0) return { ...executed.value, outcome };
+  const outcomes = decided.map(({ length }) =>
+    length === 0 ? 'skipped-duplicate' : state.membership ? 'applied' : 'parked',
+  );
+  if (!state.membership || state.parkedCount === 0) return { loaded: executed.value, outcomes };
   await postBacklog(app, dealId);
-  return { ...(await load(app, chat, dealId, executed.value)), outcome };
+  return { loaded: await load(app, chat, dealId, executed.value), outcomes };
 }

@@ -40,7 +40,7 @@ export interface ChatSummary {
 }
 
 /** Holds only the keys that were asked about, since a chat's marks grow without bound. */
-export type Marks = Readonly<Record<string, boolean>>;
+export type Marks = ReadonlyMap<string, boolean>;
 
 export interface Chat extends ChatSummary {
   handled: Marks;
@@ -73,12 +73,12 @@ export const markOf = (event: DealChatEvent): { key: string; handled: boolean } 
 /** The last event of a key decides, so events that the marks already hold may be folded in again. */
 export function updateMarks(marks: Marks, event: DealChatEvent): Marks {
   const mark = markOf(event);
-  return mark && mark.key in marks ? { ...marks, [mark.key]: mark.handled } : marks;
+  return mark && marks.has(mark.key) ? new Map(marks).set(mark.key, mark.handled) : marks;
 }
 
 export const chat: Aggregate<Chat, DealChatEvent> = {
   prefix: 'chat',
-  initial: { ...emptySummary, handled: {} },
+  initial: { ...emptySummary, handled: new Map() },
   evolve: (state, event) => ({ ...summarise(state, event), handled: updateMarks(state.handled, event) }),
 };
 
@@ -86,7 +86,7 @@ export const isMember = ({ membership }: Pick<ChatSummary, 'membership'>, userId
   membership?.members.some((member) => member.userId === userId) ?? false;
 
 function wasHandled({ handled }: Chat, key: string): boolean {
-  const answer = handled[key];
+  const answer = handled.get(key);
   if (answer === undefined) throw new Error(`The chat was loaded without the mark ${key}`);
   return answer;
 }

@@ -8,6 +8,7 @@ import { tempDir } from '../support/app.js';
 import { type Broker, howToGetKafka, startKafka } from '../support/kafka.js';
 import { serveVestnik } from '../support/process.js';
 import { until } from '../support/until.js';
+import { target } from './harness.js';
 
 const [dealCount, backlogSize, longChat, watchedDeals] = [1000, 30_000, 10_000, 100];
 const [pace, pacedSeconds] = [100, 20];
@@ -94,7 +95,7 @@ export async function benchmark(): Promise<void> {
       [
         `Cards from a backlog of ${whole(backlogSize)} over ${whole(dealCount)} deals`,
         `${whole(rate)} a second`,
-        '1,000',
+        target('4,000', rate >= 4000),
       ],
       ['A bare kafkajs consumer that only parses the same backlog', `${whole(bare)} a second`, ''],
       [`Produce to push at ${pace} a second, median`, ms(percentile(delays, 0.5)), ''],

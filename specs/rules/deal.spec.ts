@@ -37,7 +37,10 @@ const closed: DealChatEvent = {
 
 describe("a deal's chat", () => {
   const changeKey = idempotencyKey('deal-members-changed', 'm2');
-  const asked = { ...chat, initial: { ...chat.initial, handled: { [key]: false, [changeKey]: false } } };
+  const asked = {
+    ...chat,
+    initial: { ...chat.initial, handled: new Map([key, changeKey].map((each) => [each, false])) },
+  };
   const change = (asOf: number) =>
     ({ kind: 'deal-members-changed', messageId: 'm2', membership: { members: [], asOf } }) as const;
 

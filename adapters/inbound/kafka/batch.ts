@@ -7,7 +7,7 @@ import { childOf } from '../../../application/runtime/workers.js';
 import type { Origin, RecordKind } from '../../../domain/deals/dead-letter.js';
 
 /** Records handled at once, and so the most that a crash makes a partition deliver again. */
-const sliceSize = 250;
+const sliceSize = 1000;
 const heartbeatCheckMs = 500;
 
 function recordOf(origin: Origin, { key, value, headers = {}, offset, timestamp }: KafkaMessage): CrmRecord {

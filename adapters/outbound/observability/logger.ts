@@ -1,5 +1,6 @@
-import { destination, type DestinationStream, pino, stdTimeFunctions } from 'pino';
+import { type DestinationStream, pino, stdTimeFunctions } from 'pino';
 import type { Logger } from '../../../application/ports/observability.js';
+import { lineWriter } from './line-writer.js';
 
 export const logLevels = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 
@@ -7,7 +8,7 @@ export const logLevels = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 export function createLogger(
   level: string,
   secrets: readonly string[],
-  sink: DestinationStream = destination({ fd: 2, sync: true }),
+  sink: DestinationStream = lineWriter(2),
 ): Logger {
   const scrub = (line: string): string => secrets.reduce((text, secret) => text.replaceAll(secret, '[secret]'), line);
   return pino(

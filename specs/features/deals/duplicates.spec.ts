@@ -46,6 +46,18 @@ describe('a MessageId that was handled', () => {
     rmSync(dir, { recursive: true });
   });
 
+  it('is a duplicate within a run of requests that share an append, which keep their order', async () => {
+    const deals = await start();
+    const DealId = await deals.newDeal();
+    const events = range(60).map(() => requested(DealId));
+    const outcomes = await coldly(deals.app, [events[0], ...events, events[30]]);
+    assert.deepEqual(outcomes, ['applied', 'skipped-duplicate', ...Array(59).fill('applied'), 'skipped-duplicate']);
+    assert.deepEqual(
+      (await deals.feed(DealId)).map(({ seq, sourceEventId }) => [seq, sourceEventId]),
+      events.map(({ MessageId }, place) => [place + 1, MessageId]),
+    );
+  });
+
   it('is a duplicate under another deal too', async () => {
     const deals = await start();
     const [event, DealId] = [requested(await deals.newDeal()), await deals.newDeal()];

@@ -268,15 +268,16 @@ describe('deal chats with a real Kafka broker', function () {
     let service = await serve({ NODE_OPTIONS: `--import=${new URL('die-after-append.mjs', import.meta.url)}` });
     try {
       await committed(created, 1);
-      const events = cards(20, { DocumentId: randomUUID() });
+      // The first append takes 25 of them.
+      const events = cards(30, { DocumentId: randomUUID() });
       await kafka.send(requests, events);
       await until(() => service.child.signalCode === 'SIGKILL');
       assert.equal(await kafka.committed(requests), 0);
 
       service = await serve();
-      await committed(requests, 20);
+      await committed(requests, 30);
       await assertPostedOnce(dealsAt(service.url), events);
-      assert.equal(service.output.stderr.match(/"msg":"skipped-duplicate"/g).length, 1);
+      assert.equal(service.output.stderr.match(/"msg":"skipped-duplicate"/g).length, 25);
       assert.equal(await service.stop(), 0);
     } finally {
       await service.kill();
