@@ -98,7 +98,10 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 
   // Idle connections stay open: closing one as a client reuses it would be a fault that nobody injected.
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    if (request.url?.startsWith('/file/bot')) return serveFile(api, request, response);
+    if (request.url?.startsWith('/file/bot')) {
+      serveFile(api, request, response);
+      return;
+    }
     const served =
       page && !request.url?.startsWith('/bot') ? page(request, response) : serveBotApi(api, request, response);
     served.catch((error: unknown) => {

@@ -63,9 +63,7 @@ async function vetStep(app: App, given: GivenStep, whole: Definition<GivenStep>)
   if ('wait' in given) return ok({ ...common, wait: given.wait });
   if ('set' in given) {
     const { lists, removeLists, ...rest } = given.set;
-    const invalid =
-      checkProfile({ ...rest, lists, leftLists: removeLists } as Parameters<typeof checkProfile>[0]) ??
-      (await badValue(app, rest, whole));
+    const invalid = checkProfile({ ...rest, lists, leftLists: removeLists }) ?? (await badValue(app, rest, whole));
     if (invalid) return within('set', invalid);
     const keysOf = (names?: string[]): Promise<string[]> | undefined =>
       names && Promise.all(names.map((name) => openList(app, name)));

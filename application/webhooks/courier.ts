@@ -68,7 +68,10 @@ export async function runCourier(app: App, id: string, send: SendWebhook, wakeup
     await recordOutcomes();
     const { state } = (loaded = await load(app, endpoint, id, loaded));
     if (!state?.active) flights.withdraw();
-    if (!state || state.removed) return shift.abort();
+    if (!state || state.removed) {
+      shift.abort();
+      return;
+    }
     const quietMs = state.active ? await offerDue(state) : Infinity;
     const until = clock.elapsed() + Math.min(quietMs, maxQuietMs);
     await clock.sleep(gatherMs, shift.signal);

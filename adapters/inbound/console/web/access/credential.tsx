@@ -17,7 +17,7 @@ export const Credential = ({ kind, value, onChange, ...field }: Props): VNode =>
       <input
         {...wiring}
         // Preact's types take one kind of input at a time.
-        type={(kind === 'username' ? 'text' : 'password') as 'text'}
+        type={kind === 'username' ? 'text' : 'password'}
         autocomplete={kind}
         autocapitalize="none"
         required

@@ -54,7 +54,9 @@ export function Builder({ name, start, saved }: { name: string; start: Form; sav
   const { run, busy, error } = useAction(unsaved.changes);
   const refused = stepRefused(error);
   const refusedKey = refused && form.steps[refused.place]?.key;
-  useEffect(() => void (refusedKey && setOpen(refusedKey)), [error]);
+  useEffect(() => {
+    if (refusedKey) setOpen(refusedKey);
+  }, [error]);
   const draft = form.steps.find(({ key }) => key === open)?.send;
 
   async function save(): Promise<void> {

@@ -1,6 +1,6 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { path, post } from '../lib/api.js';
+import { post } from '../lib/api.js';
 import { describeScope, nameOf, titleOf } from '../lib/labels.js';
 import type { Audience, Chat, Content, List, Page, Subscriber } from '../lib/types.js';
 import { useGet, useLoad } from '../lib/use-load.js';
