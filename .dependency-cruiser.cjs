@@ -29,6 +29,7 @@ const features = [
   'reports',
   'audit',
   'operations',
+  'retention',
 ];
 const core = '^(?:domain|projections|application)';
 const oneWay = features.slice(0, -1).map((feature, place) => ({

@@ -49,11 +49,12 @@ export async function amendmentsOf(app: App, source: string, state: Amended): Pr
 
 /** `deleted` is how many of the sent copies were gone before it was asked for. */
 async function report({ documents }: App, source: string, id: string, deleted = 0): Promise<AmendmentReport> {
-  const [job, sourceJob, inDoubt] = await Promise.all([
+  const [job, sourceJob, doubted] = await Promise.all([
     documents.get(jobs, id),
     documents.get(jobs, source),
     documents.count(ledger, [{ field: 'doubtedIn', eq: source }]),
   ]);
+  const inDoubt = sourceJob?.expired?.inDoubt ?? doubted;
   const stats = statsOf(job, (sourceJob?.counts.sent ?? 0) - deleted, job?.control === 'stop');
   const finished = job?.cursor === null && stats.pending + stats.skipped === 0;
   const stopped = job?.control === 'hold' ? 'failed' : job?.control === 'stop' ? 'superseded' : undefined;

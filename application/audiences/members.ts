@@ -1,6 +1,7 @@
 import { type Audience, engagementsIn, type Segment } from '../../domain/audiences/audience.js';
 import { hasEngaged, tellingRows } from '../../projections/audiences/engagement.js';
 import { audienceFilter, type Engaged, nobody } from '../../projections/audiences/segment.js';
+import { jobs as jobRows } from '../../projections/delivery/jobs.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import type { Filter } from '../../projections/kernel/collection.js';
 import { matches } from '../../projections/kernel/filter.js';
@@ -20,13 +21,21 @@ const jobsIn = (segment: Segment | undefined): string[] => [
   ...new Set(engagementsIn(segment).map(({ broadcastId }) => broadcastId)),
 ];
 
+async function expiredAmong({ documents }: App, ids: readonly string[]): Promise<Set<string>> {
+  const rows = ids.length > 0 ? [...(await documents.getMany(jobRows, ids)).values()] : [];
+  return new Set(rows.flatMap(({ id, expired }) => (expired ? id : [])));
+}
+
 /** Decides for these people only, from the ledgers of these jobs. Any other job counts as not meant for them. */
 async function engagedAmong(app: App, jobs: readonly string[], people: readonly Person[]): Promise<Engaged> {
   const copyIds = (job: string, { id, absorbed = [] }: Person): string[] =>
     [id, ...absorbed].map((each) => ledgerId(job, each));
   const wanted = jobs.flatMap((job) => people.flatMap((person) => copyIds(job, person)));
   const copies = wanted.length > 0 ? await app.documents.getMany(ledger, wanted) : undefined;
+  // Asked after the ledgers, which go only once their job says so. Without one, "did not click" would be everyone.
+  const expired = await expiredAmong(app, jobs);
   return (condition) => {
+    if (expired.has(condition.broadcastId)) return nobody;
     const engaged = people.filter((person) =>
       hasEngaged(
         condition,

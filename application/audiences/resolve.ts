@@ -3,6 +3,7 @@ import { type Audience, partsOf, type Segment } from '../../domain/audiences/aud
 import { savedSegment } from '../../domain/audiences/saved-segment.js';
 import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import { jobs } from '../../projections/delivery/jobs.js';
+import { keepLedger } from '../delivery/expiry.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
 import { withListKeys } from './known-lists.js';
@@ -61,16 +62,29 @@ export async function resolveSegment(
   return (await unknownBroadcast(app, resolved.value, field)) ?? resolved;
 }
 
-/** Nobody has clicked in a broadcast whose id is mistyped, so "did not click" would be everyone. */
-async function unknownBroadcast(app: App, segment: Segment, field: string): Promise<Refused | undefined> {
+/** Nobody has clicked in a broadcast whose id is mistyped or whose ledger is gone: "did not click" would be everyone. */
+export async function unknownBroadcast(
+  app: App,
+  segment: Segment | undefined,
+  field: string,
+): Promise<Refused | undefined> {
   for (const { path, part } of partsOf(segment, field)) {
     const id = part.engagement?.broadcastId;
     if (id === undefined) continue;
     await app.readModels.catchUp();
-    if ((await app.documents.get(jobs, id))?.kind === 'broadcast') continue;
-    return refuse('invalid', 'broadcast-not-sent', `No broadcast with the id "${id}" has been sent or scheduled`, {
-      field: `${path}.engagement.broadcastId`,
-    });
+    const about = { field: `${path}.engagement.broadcastId` };
+    if ((await app.documents.get(jobs, id))?.kind !== 'broadcast') {
+      return refuse(
+        'invalid',
+        'broadcast-not-sent',
+        `No broadcast with the id "${id}" has been sent or scheduled`,
+        about,
+      );
+    }
+    if (await keepLedger(app, id)) {
+      const message = `The record of who got the broadcast "${id}" has expired, so no segment can ask about it`;
+      return refuse('invalid', 'segment-expired', message, about);
+    }
   }
   return undefined;
 }

@@ -6,6 +6,7 @@ import type { TelegramContent } from '../../domain/content/telegram-content.js';
 import type { Result } from '../../domain/kernel/result.js';
 import { amendmentsOf, leftCopies, resumeIfFailed } from '../amendments/report.js';
 import { acceptContent } from '../content/telegram/accept-content.js';
+import { keepLedger } from '../delivery/expiry.js';
 import type { App } from '../runtime/app.js';
 import type { Seen } from '../runtime/versions.js';
 import { command, partyOf } from './decide.js';
@@ -16,7 +17,13 @@ type Answer = Promise<Result<BroadcastView>>;
 
 /** Stops what is unsent, and deletes every copy whose id is known. */
 export async function recallBroadcast(app: App, actor: Actor, id: string): Answer {
-  const recalled = await command(app, actor, 'stop a broadcast', id, (state, at) => recall(state, at, partyOf(actor)));
+  const recalled = await command(
+    app,
+    actor,
+    'stop a broadcast',
+    id,
+    async (state, at) => (await keepLedger(app, id)) ?? recall(state, at, partyOf(actor)),
+  );
   return withResumed(app, actor, id, recalled, () => ({ recalled: true }));
 }
 
@@ -29,7 +36,11 @@ export async function correctBroadcast(
   seen?: Seen,
 ): Answer {
   const amended = await command(app, actor, 'go on with a broadcast', id, async (state, at, { approval }) => {
-    const content = ifChangedSince(seen, state) ?? notAmendable(state) ?? corrected(state.content, correction);
+    const content =
+      ifChangedSince(seen, state) ??
+      notAmendable(state) ??
+      (await keepLedger(app, id)) ??
+      corrected(state.content, correction);
     if (!content.ok) return content;
     await app.readModels.catchUp();
     const accepted = await acceptContent(app, content.value);

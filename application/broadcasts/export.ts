@@ -7,6 +7,7 @@ import { ledger, type LedgerRow } from '../../projections/delivery/ledger.js';
 import { findAll } from '../../projections/kernel/page.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
+import { keepLedger } from '../delivery/expiry.js';
 import { guard } from '../people/csv/spreadsheet-text.js';
 import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
@@ -58,6 +59,8 @@ export async function exportLedger(
   }
   const visible = await getSettledBroadcast(app, actor, id, { whileListing: true });
   if (!visible.ok) return visible;
+  const expired = await keepLedger(app, id);
+  if (expired) return expired;
   await noteAct(app, 'broadcast.ledger-exported', id);
   return ok(pages());
 }

@@ -1,5 +1,6 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
+import { ledgerExpired } from '../../domain/delivery/expiry.js';
 import { keyOf } from '../../domain/kernel/reason.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { type Failure, failurePrefix, failures, failureStatuses } from '../../projections/delivery/failures.js';
@@ -22,7 +23,10 @@ export async function countFailures(app: App, actor: Actor, id: string): Promise
 }
 
 /** The commonest first. Past `maxReasons`, the rest of each status are counted together. */
-export async function failuresOf(app: App, broadcast: BroadcastView): Promise<Failure[]> {
+export async function failuresOf(
+  app: App,
+  broadcast: Pick<BroadcastView, 'id' | 'status' | 'unlisted'>,
+): Promise<Failure[]> {
   const { id, unlisted } = broadcast;
   const totals = new Map<string, Failure>();
   const add = (failure: Failure): void => {
@@ -65,6 +69,7 @@ export async function getRecipient(
   if (!visible.ok) return visible;
   if (!may(actor, 'see who got a broadcast', { ownerId: visible.value.authorId }))
     return forbidden('see who got a broadcast');
+  if (visible.value.ledgerExpiredAt !== null) return ledgerExpired();
   const row = await app.documents.get(ledger, ledgerId(id, subscriberId));
   if (row) return ok(recipientView(row));
   const person = await app.documents.get(subscribers, subscriberId);

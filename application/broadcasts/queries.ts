@@ -3,6 +3,7 @@ import { forbidden, may } from '../../domain/access/may.js';
 import { noSuchBroadcast } from '../../domain/broadcasts/broadcast-rules.js';
 import { type Broadcast, type BroadcastStatus, trackingOf } from '../../domain/broadcasts/broadcast.js';
 import type { LeftOut } from '../../domain/broadcasts/roll-call.js';
+import { ledgerExpired } from '../../domain/delivery/expiry.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { laneOf } from '../../domain/kernel/sender.js';
@@ -15,6 +16,7 @@ import { tallies, type Tally } from '../../projections/delivery/tallies.js';
 import type { Condition, Filter } from '../../projections/kernel/collection.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { type Amendments, amendmentsOf } from '../amendments/report.js';
+import { hasExpired } from '../delivery/expiry.js';
 import type { NamedAuthor } from '../people/authors.js';
 import type { App } from '../runtime/app.js';
 import { type Waiting, waitingIn, wavesLeft } from './waves.js';
@@ -25,6 +27,8 @@ export interface BroadcastView extends Broadcast, Partial<Amendments> {
   stats: Stats & Partial<Record<'bounced' | 'opened' | 'clicked' | 'unsubscribed', number>>;
   /** People who were sent it again after an attempt in doubt. */
   possibleDuplicates: number;
+  /** When its ledger expired, if it has. The counts stay. */
+  ledgerExpiredAt: number | null;
   /** Counted whenever sending stops or ends. */
   leftOut: LeftOut;
   /** Those in `stats` whom the ledger does not name. */
@@ -103,7 +107,8 @@ function counted(id: string, state: Broadcast, { call, job, possibleDuplicates }
     stats,
     // A retry makes recipients pending before it reopens the broadcast.
     status: state.status === 'done' && stats.pending > 0 ? 'sending' : state.status,
-    possibleDuplicates,
+    possibleDuplicates: job?.expired?.possibleDuplicates ?? possibleDuplicates,
+    ledgerExpiredAt: job?.expired?.at ?? null,
     leftOut: call?.latest?.leftOut ?? {},
     unlisted: stats.total - statsOf(job, 0, cancelled).total,
     settling: call?.due === true || (cancelled && (job?.counts.waiting ?? 0) > 0),
@@ -210,7 +215,9 @@ export async function listRecipients(
   if (!visible.ok) return visible;
   if (!may(actor, 'see who got a broadcast', { ownerId: visible.value.authorId }))
     return forbidden('see who got a broadcast');
-  return ok(await readLedger(app, id, request));
+  const page = await readLedger(app, id, request);
+  // Asked last, so that a page which lost rows meanwhile is never given.
+  return (await hasExpired(app, id)) ? ledgerExpired() : ok(page);
 }
 
 export const ledgerConditions = (job: string, { status, possibleDuplicate, ...aftermath }: LedgerFilter): Filter => [

@@ -1,12 +1,15 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { reopen } from '../../domain/broadcasts/broadcast-rules.js';
 import { chunkId, delivery, resolve, retryFailed } from '../../domain/delivery/delivery.js';
+import { ledgerExpired } from '../../domain/delivery/expiry.js';
 import type { Resolution } from '../../domain/delivery/target.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { isReachable } from '../../domain/people/reachability.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { noteAct } from '../access/acts.js';
+import { unknownBroadcast } from '../audiences/resolve.js';
+import { hasExpired, keepLedger } from '../delivery/expiry.js';
 import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
@@ -23,6 +26,9 @@ export async function retryFailedRecipients(
   if (!current.ok) return current;
   const allowed = reopen(current.value, app.clock.now());
   if (!allowed.ok) return allowed;
+  const { segment } = current.value.audience;
+  const expired = (await keepLedger(app, id)) ?? (await unknownBroadcast(app, segment, 'audience.segment'));
+  if (expired) return expired;
 
   await app.readModels.catchUp();
   const where = [
@@ -67,6 +73,7 @@ export async function resolveRecipient(
   if (!allowed.ok) return allowed;
 
   await app.readModels.catchUp();
+  if (await hasExpired(app, id)) return ledgerExpired();
   const row = await app.documents.get(ledger, ledgerId(id, subscriberId));
   if (!row) return refuse('not-found', 'recipient-not-found', 'This person is not among the recipients');
   const resolved = await execute(app, delivery, chunkId(id, row.chunk), (chunk) =>

@@ -27,7 +27,7 @@ export async function eraseReplies(app: App, subscriberId: string, ids: readonly
   await Promise.all(
     ids.map(async (id) => {
       const marked = await execute(app, reply, id, erase);
-      if (marked.ok) await app.log.truncate(streamOf(reply, id), marked.value.revision);
+      if (marked.ok && marked.value.state) await app.log.truncate(streamOf(reply, id), marked.value.revision);
     }),
   );
 }

@@ -10,6 +10,7 @@ import { type Decision, emit } from '../../domain/kernel/aggregate.js';
 import { noteClick } from '../../domain/people/subscriber-rules.js';
 import { ledger, parseLedgerOrder } from '../../projections/delivery/ledger.js';
 import { type Copy, copyOf } from '../content/links/copy.js';
+import { hasExpired } from '../delivery/expiry.js';
 import { changePerson } from '../people/person-stream.js';
 import type { App } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
@@ -22,11 +23,12 @@ const outcomeWaitMs = 500;
 
 /**
  * The target of a copy that is known to have left, as the relay's log, a bounce or an open shows. That settles a doubt
- * as sent. Writes nothing when there is none, and works while the read models are rebuilt.
+ * as sent. Writes nothing when there is none, and works while the read models are rebuilt. An expired job has none.
  */
 export async function confirmCopy(app: App, copy: Copy): Promise<Target | undefined> {
   const { sign } = await app.installation();
   const { job, order, who } = copy;
+  if (await hasExpired(app, job)) return undefined;
   const own = (target: Target | undefined): Target | undefined =>
     target && copyOf(sign, job, order, subscriberOf(target.id)).who === who ? target : undefined;
   const where = [

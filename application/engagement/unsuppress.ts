@@ -4,6 +4,7 @@ import type { Refused, Result } from '../../domain/kernel/result.js';
 import { address, cameFromComplaint } from '../../domain/people/address.js';
 import { subscriber } from '../../domain/people/subscriber.js';
 import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
+import { complainers } from '../../projections/engagement/complainers.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { messages } from '../../projections/messages/messages.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
@@ -33,7 +34,8 @@ async function doubtAbout(app: App, streams: readonly LookedUp[]): Promise<Refus
   );
   const copies = await copiesOf(app, ids);
 
-  if (causes.includes('complained') || copies.some(({ complainedAt }) => complainedAt !== undefined)) {
+  const inExpired = (await app.documents.getMany(complainers, ids)).size > 0;
+  if (causes.includes('complained') || inExpired || copies.some(({ complainedAt }) => complainedAt !== undefined)) {
     return cameFromComplaint();
   }
   // Someone who only inherited the suppression tells nothing of its cause, and an erased holder's reasons are gone.

@@ -8,6 +8,7 @@ import { accept, cancel, message, type MessageBody, type MessageSpec, resume } f
 import { subscriber } from '../../domain/people/subscriber.js';
 import { acceptAttachments } from '../content/attachments.js';
 import { channelRules } from '../content/channels.js';
+import { keepLedger } from '../delivery/expiry.js';
 import { maxLagMs } from '../delivery/jobs/preparation.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
@@ -70,7 +71,7 @@ export const cancelMessage = (app: App, actor: Actor, id: string): Answer =>
 
 export const retryMessage = (app: App, actor: Actor, id: string): Answer =>
   changing(app, actor, id, async ({ subscriberId }) => {
-    const resumed = await execute(app, message, id, resume);
+    const resumed = (await keepLedger(app, id)) ?? (await execute(app, message, id, resume));
     return resumed.ok ? execute(app, delivery, chunkId(id, 0), (chunk) => retryFailed(chunk, [subscriberId])) : resumed;
   });
 

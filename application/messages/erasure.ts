@@ -4,6 +4,7 @@ import { assetIdsIn, erase, message } from '../../domain/messages/message.js';
 import { findAll, hasAny } from '../../projections/kernel/page.js';
 import { type MessageRow, messages } from '../../projections/messages/messages.js';
 import { extendErasure } from '../people/erasure.js';
+import { noStream } from '../ports/event-log.js';
 import type { App, Eraser } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
 
@@ -54,5 +55,7 @@ async function cut<State, Event extends DomainEvent>(
   mark: (state: State, at: number) => Decision<Event>,
 ): Promise<void> {
   const marked = await execute(app, aggregate, id, (state) => mark(state, app.clock.now()));
-  if (marked.ok) await app.log.truncate(streamOf(aggregate, id), marked.value.revision);
+  // Retention may have deleted the stream meanwhile.
+  if (marked.ok && marked.value.revision !== noStream)
+    await app.log.truncate(streamOf(aggregate, id), marked.value.revision);
 }

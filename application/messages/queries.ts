@@ -1,8 +1,9 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
+import { expiry } from '../../domain/delivery/expiry.js';
 import { planned } from '../../domain/delivery/target.js';
 import type { Reason } from '../../domain/kernel/reason.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import type { Message } from '../../domain/messages/message.js';
 import { isCutShort, type MessageStatus, statusOf } from '../../domain/messages/status.js';
 import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
@@ -12,6 +13,7 @@ import { type MessageRow, messages } from '../../projections/messages/messages.j
 import { messageStatusRows } from '../../projections/messages/statuses.js';
 import { idsOf } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
+import { load } from '../runtime/streams.js';
 
 export type MessageView = Message & {
   id: string;
@@ -39,11 +41,20 @@ export function messageView(id: string, state: Message, row: LedgerRow | undefin
   };
 }
 
+async function noSuchMessage(app: App, id: string): Promise<Refused> {
+  const { expired } = (await load(app, expiry, id)).state;
+  if (expired?.type !== 'MessageExpired') return refuse('not-found', 'message-not-found', 'There is no such message');
+  const { status } = expired;
+  return refuse('not-found', 'message-expired', `This message has expired. Its status was ${status}`, {
+    details: { status },
+  });
+}
+
 export async function getMessage(app: App, actor: Actor, id: string): Promise<Result<MessageView>> {
   if (!may(actor, 'read single messages')) return forbidden('read single messages');
   await app.readModels.catchUp();
   const row = await app.documents.get(messages, id);
-  if (!row) return refuse('not-found', 'message-not-found', 'There is no such message');
+  if (!row) return noSuchMessage(app, id);
   return ok(messageView(id, row, await app.documents.get(ledger, ledgerId(id, row.subscriberId))));
 }
 

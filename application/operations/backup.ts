@@ -1,17 +1,19 @@
 import type { ReplyEvent } from '../../domain/conversations/reply.js';
 import { parseStream, streamOf } from '../../domain/kernel/aggregate.js';
+import { retention, retentionId } from '../../domain/kernel/retention.js';
 import type { MessageEvent } from '../../domain/messages/message.js';
 import { subscriber } from '../../domain/people/subscriber.js';
 import type { CustomEventEvent } from '../../domain/sequences/custom-event.js';
 import type { RowStore } from '../ports/document-store.js';
-import { logStart } from '../ports/event-log.js';
+import { logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { findInstallation, installationStream } from '../runtime/installation.js';
+import { loadLast } from '../runtime/streams.js';
 import { type BackupSummary, checkBackup, decodeBackup, encodeBackup, type Lines } from './backup-format.js';
 import { isOurs } from './catalogue.js';
 import { cutKinds, erasureRequests, isMarker } from './erased.js';
 import { type OnStage, readLog } from './read-log.js';
-import type { Entry } from './stream-order.js';
+import { type Entry, renumbered } from './stream-order.js';
 
 /** A file that nobody else sees until the backup has succeeded. */
 export interface DraftFile {
@@ -38,15 +40,22 @@ export async function backUp(app: App, file: DraftFile, options: BackupOptions):
     throw new Error('There is nothing to back up: the event log is empty. Check VESTNIK_DATA_DIR and EVENTSTORE_URL.');
   }
   const takenAt = new Date(app.clock.now()).toISOString();
+  const round = await loadLast(app, retention, retentionId);
   const head = await app.log.head();
   const foreign: BackupReport['foreign'] = { events: 0 };
 
+  async function* events(): AsyncGenerator<RecordedEvent[]> {
+    yield* between(app, logStart, head);
+    // Retention may have deleted streams before they were reached, and what stands for them is then further on.
+    const { revision } = await loadLast(app, retention, retentionId);
+    if (round.state !== 'RoundFinished' || revision !== round.revision) yield* between(app, head, await app.log.head());
+  }
+
   async function* entries(): AsyncGenerator<Entry[]> {
-    let [events, installationRevision] = [0, 0];
-    for await (const batch of readLog(app.storedLog, logStart, head)) {
+    let [count, installationRevision] = [0, 0];
+    for await (const batch of events()) {
       yield batch.flatMap((recorded): Entry[] => {
-        const { stream, position, event } = recorded;
-        if (position > head) return [];
+        const { stream, event } = recorded;
         if (options.shared && !isOurs(stream)) {
           foreign.events++;
           foreign.example ??= stream;
@@ -56,17 +65,23 @@ export async function backUp(app: App, file: DraftFile, options: BackupOptions):
         // The marks of a restore are about this store, not about the data.
         return event.type.startsWith('Restore') ? [] : [{ ...recorded, revision: installationRevision++ }];
       });
-      options.onStage('Writing', (events += batch.length));
+      options.onStage('Writing', (count += batch.length));
     }
   }
 
   const requests = erasureRequests(app);
   const erased = new Set(await requests());
-  await file.write(encodeBackup(takenAt, withoutErased(app, erased, entries())));
+  const write = (without: ReadonlySet<string>, batches: AsyncIterable<Entry[]>): Promise<void> =>
+    file.write(encodeBackup(takenAt, renumbered(options.scratch, withoutErased(app, without, batches))));
+  await write(erased, entries());
   // Whoever was erased meanwhile may be partly in the file. A second pass reads only the file, so it is the last.
   const late = new Set([...(await requests())].filter((stream) => !erased.has(stream)));
-  if (late.size > 0) await file.write(encodeBackup(takenAt, withoutErased(app, late, decodeBackup(file.lines))));
+  if (late.size > 0) await write(late, decodeBackup(file.lines));
   return { ...(await checkBackup(file.lines, options.scratch, options.onStage)), foreign };
+}
+
+async function* between({ storedLog }: App, after: Position, upTo: Position): AsyncGenerator<RecordedEvent[]> {
+  for await (const batch of readLog(storedLog, after, upTo)) yield batch.filter(({ position }) => position <= upTo);
 }
 
 /**

@@ -23,6 +23,7 @@ import type { DealChatEvent } from '../../domain/deals/deal-chat.js';
 import type { BackCountEvent } from '../../domain/delivery/back-count.js';
 import type { DeferralEvent } from '../../domain/delivery/deferral.js';
 import type { DeliveryEvent } from '../../domain/delivery/delivery.js';
+import type { ExpiryEvent } from '../../domain/delivery/expiry.js';
 import type { LaneEvent } from '../../domain/delivery/lane.js';
 import type { EngagementEvent } from '../../domain/engagement/engagement.js';
 import type { PollEvent } from '../../domain/engagement/poll.js';
@@ -32,6 +33,7 @@ import type { RequestEvent } from '../../domain/kernel/idempotency.js';
 import type { InstallationEvent } from '../../domain/kernel/installation.js';
 import type { ReactorEvent } from '../../domain/kernel/reactor.js';
 import { reasonCodes } from '../../domain/kernel/reason.js';
+import type { RetentionEvent } from '../../domain/kernel/retention.js';
 import type { BotSettingsChanged } from '../../domain/leaders/bot-settings.js';
 import type { MessageEvent } from '../../domain/messages/message.js';
 import type { NoticeEvent } from '../../domain/notices/notice.js';
@@ -48,6 +50,7 @@ import type { PolicyChanged } from '../../domain/policy/policy.js';
 import type { PostEvent } from '../../domain/posts/post.js';
 import type { SeriesEvent } from '../../domain/posts/series.js';
 import type { TelegramChatEvent } from '../../domain/posts/telegram-chat.js';
+import type { KeptTotalsEvent } from '../../domain/reports/kept-totals.js';
 import type { CustomEventEvent } from '../../domain/sequences/custom-event.js';
 import type { EnrolmentEvent } from '../../domain/sequences/enrolment.js';
 import type { SequenceEvent } from '../../domain/sequences/sequence.js';
@@ -199,6 +202,7 @@ const catalogue = new Map(
     outbox: shapes<OutboxEvent>({
       WebhooksQueued: { events: z.array(z.object({ id: text, type: text, at, data: record })), at },
       WebhooksAttempted: { attempts: z.array(z.object({ id: text, at, reason: reason.optional() })) },
+      WebhooksExpired: { kept: number },
       WebhooksReplayed: { ids: z.array(text), at },
     }),
     reactor: shapes<ReactorEvent>({
@@ -304,6 +308,7 @@ const catalogue = new Map(
       ConversationRead: { upTo: number },
       ConversationClosed: { upTo: number },
       ConversationReopened: {},
+      ConversationExpired: { replies: z.array(text), answers: z.array(text), relays: record, lastAt: number },
     }),
     deadrun: shapes<DeadRunEvent>({
       DeadRunFound: { domain: text, dead: number, tried: number, at },
@@ -339,6 +344,15 @@ const catalogue = new Map(
       CountedBack: { capSetAt: number, hours: number },
     }),
     lane: shapes<LaneEvent>({ WaitImposed: { until: number } }),
+    expiry: shapes<ExpiryEvent>({
+      LedgerWanted: { at },
+      BroadcastExpired: { jobs: z.array(z.object({ job, counts: record, chunks: number, breakdowns: record })), at },
+      MessageExpired: { status: text, origin: record, acts: z.array(record), at },
+      FileExpired: { acts: z.array(record) },
+      LedgerShortened: { job, beforeChunk: number },
+    }),
+    totals: shapes<KeptTotalsEvent>({ TotalsMarked: { owner: text }, TotalsKept: { cells: z.array(record) } }),
+    retention: shapes<RetentionEvent>({ RoundBegun: {}, RoundSealed: {}, RoundFinished: {} }),
     probe: shapes({ WritesRecovered: {} }),
   }),
 );

@@ -1,5 +1,5 @@
 import { parseStream } from '../../domain/kernel/aggregate.js';
-import type { Collection, Row } from '../../projections/kernel/collection.js';
+import type { Collection, Row, Scalar } from '../../projections/kernel/collection.js';
 import { matches } from '../../projections/kernel/filter.js';
 import type { Change, Projection } from '../../projections/kernel/projection.js';
 import type { Checkpoint, Purge, Put, RowStore } from '../ports/document-store.js';
@@ -36,15 +36,36 @@ export async function project(
         row = next;
         version = position;
       }
+      // A merged purge may take a row that is ahead of the checkpoint, so it is put back.
+      if (own.length > 0 && before && before.version > from.position) version ??= before.version;
       if (!row || version === undefined || isPurged(own, row, version, to)) continue;
       puts.push({ collection, row, version, replaces: before });
     }
   }
-  return (await rows.write({ from, to, puts, purges })) ? { ...from, position: to } : undefined;
+  return (await rows.write({ from, to, puts, purges: merged(purges) })) ? { ...from, position: to } : undefined;
 }
 
 const isPurged = (purges: readonly Purge[], row: Row, since: Position | undefined, until: Position): boolean =>
   purges.some(({ where, version }) => version > (since ?? logStart) && version <= until && matches(row, where));
+
+/** Purges by one value of the same field become one, since a thousand jobs may expire in one batch. */
+function merged(purges: readonly Purge[]): Purge[] {
+  const others: Purge[] = [];
+  const byField = new Map<string, Omit<Purge, 'where'> & { field: string; values: Scalar[] }>();
+  for (const purge of purges) {
+    const [test, ...more] = purge.where;
+    if (test && 'eq' in test && more.length === 0) {
+      const key = `${purge.collection.name} ${test.field}`;
+      const values = byField.get(key)?.values ?? [];
+      values.push(test.eq);
+      byField.set(key, { collection: purge.collection, version: purge.version, field: test.field, values });
+    } else others.push(purge);
+  }
+  return [
+    ...others,
+    ...[...byField.values()].map(({ field, values, ...rest }) => ({ ...rest, where: [{ field, in: values }] })),
+  ];
+}
 
 type ChangesById = Map<string, { apply: Change['apply']; position: Position }[]>;
 

@@ -21,6 +21,8 @@ export interface Health {
 
 export interface HealthCheck {
   name: string;
+  /** Its trouble leaves the copy ready. */
+  advisory?: true;
   /** Gives what is wrong, if anything. */
   trouble: () => string | undefined;
 }
@@ -69,8 +71,9 @@ export async function checkHealth(app: App, more: readonly HealthCheck[]): Promi
   );
   // Taking the copies out of service would not shorten the provider's wait, and would break readers' links meanwhile.
   const toldToWait = Object.keys(lanes).flatMap((lane) => (lanes[lane]?.state === 'waiting' ? `${lane}Lane` : []));
+  const excused = [...advisory, ...toldToWait, ...more.flatMap((each) => (each.advisory ? each.name : []))];
   return {
-    ready: checks.every(([name, { ok }]) => ok || advisory.includes(name) || toldToWait.includes(name)),
+    ready: checks.every(([name, { ok }]) => ok || excused.includes(name)),
     checks: Object.fromEntries(checks),
     lanes,
   };

@@ -3,6 +3,7 @@ import { forbidden, may } from '../../domain/access/may.js';
 import { parseStream, streamOf } from '../../domain/kernel/aggregate.js';
 import * as rules from '../../domain/kernel/reactor.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { retention } from '../../domain/kernel/retention.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { reactors } from '../../projections/kernel/reactors.js';
 import type { Position, RecordedEvent } from '../ports/event-log.js';
@@ -76,14 +77,16 @@ async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () =
   let passedOver = 0;
   let head = await app.log.head();
   try {
-    for await (const batch of app.log.subscribe(position, reading.signal, [...wanted.keys()])) {
+    for await (const batch of app.log.subscribe(position, reading.signal, [...wanted.keys(), retention.prefix])) {
       const causes = batch.filter(concerns);
       const reacted = causes.length > 0;
       if (reacted && !(await give(app, reactor, causes, () => !reading.signal.aborted && lease.held()))) return;
       passedOver++;
       const last = batch.at(-1);
-      if (last && (reacted || passedOver >= maxPassedOver)) {
-        const { stream, revision, id } = last;
+      // Retention may delete the event at any other place, so its own events are places to fall back on.
+      const lasting = batch.findLast(({ stream }) => parseStream(stream).prefix === retention.prefix);
+      const isDue = reacted || passedOver >= maxPassedOver;
+      for (const { stream, revision, id } of new Set([lasting ?? [], (isDue ? last : undefined) ?? []].flat())) {
         await decideOnReactor(app, reactor.name, (state) => rules.advance(state, { stream, revision, id }));
         passedOver = 0;
       }
@@ -97,8 +100,8 @@ async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () =
   }
 }
 
-/** Where an erasure has cut the event that it advanced to, an earlier place serves: the repeats do nothing. */
-async function findPlace({ log }: App, name: string): Promise<{ position: Position; isStart: boolean }> {
+/** Where an erasure or retention has cut the event that it advanced to, an earlier place serves: the repeats do nothing. */
+export async function findPlace({ log }: App, name: string): Promise<{ position: Position; isStart: boolean }> {
   const stream = streamOf(rules.reactor, name);
   for (let own = await log.last(stream); own; [own] = await log.read(stream, own.revision - 1, 1)) {
     const event = own.event as rules.ReactorEvent;

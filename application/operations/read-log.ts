@@ -4,12 +4,17 @@ import { StoreUnavailable } from '../ports/store-unavailable.js';
 /** Hears how many events a stage of a long command has been through. */
 export type OnStage = (stage: string, count: number) => void;
 
-/** The log after `after`, until `target` is reached. The last batch may go past it. */
-export async function* readLog(log: EventLog, after: Position, target: Position): AsyncGenerator<RecordedEvent[]> {
+/** The log after `after`, until `target` is reached. The last batch may go past it. `prefixes` are as in `subscribe`. */
+export async function* readLog(
+  log: EventLog,
+  after: Position,
+  target: Position,
+  prefixes?: readonly string[],
+): AsyncGenerator<RecordedEvent[]> {
   if (after >= target) return;
   const reading = new AbortController();
   try {
-    for await (const batch of log.subscribe(after, reading.signal)) {
+    for await (const batch of log.subscribe(after, reading.signal, prefixes)) {
       yield batch;
       if (endOf(batch) >= target) return;
     }

@@ -1,6 +1,6 @@
 import { dayMs } from '../../domain/kernel/wall-clock.js';
-import { jobs } from '../../projections/delivery/jobs.js';
 import { findAll } from '../../projections/kernel/page.js';
+import { jobOrigins } from '../../projections/reports/origins.js';
 import { rowsBetween, type Scale, scales, totals, type TotalsRow, undated } from '../../projections/reports/totals.js';
 import type { App } from '../runtime/app.js';
 import { ceilTo, floorTo, type Period } from './period.js';
@@ -18,8 +18,8 @@ export async function* cellsIn(app: App, { from, to }: Period, wholeDays: Scale)
   yield* overlapping(app, wholeDays, { from: firstMidnight, to: lastMidnight });
   yield* overlapping(app, scales.ownQuarters, { from: lastMidnight, to });
   for await (const rows of overlapping(app, scales.ownQuarters, { from: undated, to: undated + 1 })) {
-    const owners = await app.documents.getMany(
-      jobs,
+    const owners = await jobOrigins(
+      app.documents,
       rows.map(({ owner }) => owner),
     );
     yield rows.flatMap((row) => {

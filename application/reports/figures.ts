@@ -4,8 +4,8 @@ import { parseAccount } from '../../domain/delivery/booking.js';
 import type { Author } from '../../domain/kernel/envelope.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
-import { jobs } from '../../projections/delivery/jobs.js';
 import { authors, workOf } from '../../projections/reports/authors.js';
+import { jobOrigins } from '../../projections/reports/origins.js';
 import { type Cell, type Figure, figureNames, scales } from '../../projections/reports/totals.js';
 import { nameAuthor, type NamedAuthor, operatorAuthor } from '../people/authors.js';
 import type { App } from '../runtime/app.js';
@@ -88,7 +88,7 @@ async function* originsOf(app: App, lines: Line[]): AsyncGenerator<{ owned: Line
   for (let start = 0; start < lines.length; start += ownersAtOnce) {
     const page = lines.slice(start, start + ownersAtOnce);
     const owners = page.map(({ key }) => key);
-    const found = await app.documents.getMany(jobs, owners);
+    const found = await jobOrigins(app.documents, owners);
     const written = await app.documents.getMany(authors, owners.map(workOf));
     for (const owned of page) {
       const job = found.get(owned.key);

@@ -9,6 +9,7 @@ import type { Attempt } from '../../domain/webhooks/outbox.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { maxEndpoints, presentEndpoints } from '../../projections/webhooks/endpoints.js';
 import { webhookId, webhooks } from '../../projections/webhooks/webhooks.js';
+import { noteAct } from '../access/acts.js';
 import type { PostWebhook } from '../ports/webhook-poster.js';
 import type { App } from '../runtime/app.js';
 import { decideOnReactor } from '../runtime/reactor.js';
@@ -120,6 +121,7 @@ export async function replayWebhook(app: App, actor: Actor, id: string, eventId:
     return refuse('not-found', 'delivery-not-found', 'This webhook has no such delivery');
   }
   await record(app, id, { type: 'WebhooksReplayed', ids: [eventId], at: app.clock.now() });
+  await noteAct(app, 'webhook.replayed', id);
   return ok({ replayed: 1 });
 }
 
@@ -142,5 +144,6 @@ export async function replayUndelivered(app: App, actor: Actor, id: string): Rep
       await app.clock.sleep(0);
     }
   }
+  if (replayed > 0) await noteAct(app, 'webhook.replayed', id);
   return ok({ replayed });
 }

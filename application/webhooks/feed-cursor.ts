@@ -3,6 +3,7 @@ import { delivery } from '../../domain/delivery/delivery.js';
 import { engagement } from '../../domain/engagement/engagement.js';
 import { parseStream } from '../../domain/kernel/aggregate.js';
 import type { EventAddress } from '../../domain/kernel/reactor.js';
+import { retention } from '../../domain/kernel/retention.js';
 import { address } from '../../domain/people/address.js';
 import { erasures } from '../../domain/people/erasures.js';
 import { logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
@@ -19,24 +20,30 @@ export interface Cursor {
   last?: EventAddress;
   /** The last one of another stream. */
   previous?: EventAddress;
-  /** The last one of a stream that is never cut. */
+  /** The last one of a stream that no erasure cuts. */
   lasting?: EventAddress;
+  /** The last one of a stream that retention does not delete either. */
+  permanent?: EventAddress;
   /** When the newest of them was recorded. */
   at: number;
 }
 
 export const feedStart: Cursor = { at: 0 };
 
-export const lastingPrefixes = [address, erasures, broadcast, delivery, engagement].map(({ prefix }) => prefix);
+const permanentPrefixes = [address, erasures, broadcast, retention].map(({ prefix }) => prefix);
+
+export const lastingPrefixes = [...permanentPrefixes, delivery.prefix, engagement.prefix];
 
 export function advance(cursor: Cursor, recorded: RecordedEvent): Cursor {
   const { stream, revision, id } = recorded;
   const last = { stream, revision, id };
-  const isLasting = lastingPrefixes.includes(parseStream(stream).prefix);
+  const { prefix } = parseStream(stream);
+  const isLasting = lastingPrefixes.includes(prefix);
   return {
     last,
     previous: cursor.last?.stream === stream ? cursor.previous : cursor.last,
     lasting: isLasting ? last : cursor.lasting,
+    permanent: permanentPrefixes.includes(prefix) ? last : cursor.permanent,
     at: (isLasting ? timeOf(recorded) : recorded.envelope?.recordedAt) ?? cursor.at,
   };
 }
@@ -50,8 +57,8 @@ export function unsealCursor(sign: Sign, token: string): Cursor | undefined {
 }
 
 /** Never later than the cursor's place, so that an event may come again and none is missed. */
-export async function positionOf({ log }: App, { last, previous, lasting, at }: Cursor): Promise<Position> {
-  for (const mark of [last, previous, lasting]) {
+export async function positionOf({ log }: App, { last, previous, lasting, permanent, at }: Cursor): Promise<Position> {
+  for (const mark of [last, previous, lasting, permanent]) {
     const [found] = mark ? await log.read(mark.stream, mark.revision, 1) : [];
     if (found && found.id === mark?.id) return found.position;
   }

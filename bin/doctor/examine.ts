@@ -13,6 +13,7 @@ import { lagCheck } from './lag.js';
 import { lanesCheck } from './lanes.js';
 import { proxiesCheck } from './proxies.js';
 import { reactorsCheck } from './reactors.js';
+import { retentionCheck } from './retention.js';
 import { unknownNames } from './setting-names.js';
 import { eventLogCheck, readModelsCheck } from './stores.js';
 import { tokenCheck } from './token.js';
@@ -35,6 +36,7 @@ const checksFor = (settings: Settings): Check[] => [
   diskCheck,
   lagCheck,
   reactorsCheck,
+  retentionCheck,
   proxiesCheck,
   ...botChecks(settings),
   lanesCheck,

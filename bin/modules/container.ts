@@ -21,6 +21,7 @@ import { people } from './people.js';
 import { policy } from './policy.js';
 import { posts } from './posts.js';
 import { reports } from './reports.js';
+import { retention } from './retention.js';
 import { runtime } from './runtime.js';
 import { sequences } from './sequences.js';
 import { signup } from './signup.js';
@@ -55,6 +56,7 @@ const modules = [
   reports,
   audit,
   operations,
+  retention,
   telegram,
   smtp,
   bounces,

@@ -40,6 +40,7 @@ export const environmentSchema = z.object({
     .default('info')
     .describe(`one of ${logLevels.join(', ')}`),
   VESTNIK_LEASE_MS: whole(1000, 600_000).default(defaultTuning.leaseMs).describe('milliseconds from 1000 to 600000'),
+  VESTNIK_RETENTION_DAYS: whole(1, 10_000).optional().describe('days from 1 to 10000'),
   ...telegramVariables.shape,
   EVENTSTORE_URL: z
     .string()
@@ -70,6 +71,7 @@ export interface Settings {
   timezone: string;
   logLevel: string;
   leaseMs: number;
+  retentionDays?: number;
   eventStoreUrl?: string;
   mongoUrl?: string;
   /** The default one comes first, if it is declared. */
@@ -103,6 +105,7 @@ export function parseSettings(environment: Environment): Settings {
     timezone: env.VESTNIK_TIMEZONE ?? systemZone(),
     logLevel: env.VESTNIK_LOG_LEVEL,
     leaseMs: env.VESTNIK_LEASE_MS,
+    retentionDays: env.VESTNIK_RETENTION_DAYS,
     eventStoreUrl: env.EVENTSTORE_URL,
     mongoUrl: env.MONGODB_URL,
     bounces: bounceSettings(env),

@@ -15,6 +15,7 @@ export const notedActions = [
   'broadcast.retried',
   'mail.test-sent',
   'report.exported',
+  'webhook.replayed',
 ] as const;
 
 export interface ActNoted {

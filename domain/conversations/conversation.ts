@@ -1,10 +1,19 @@
+import type { Origin } from '../delivery/expiry.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 
 /** `upTo` is how many of the person's replies had been seen, so one that arrived meanwhile is never marked with it. */
 export type ConversationEvent =
   | { type: 'ConversationRead'; upTo: number }
   | { type: 'ConversationClosed'; upTo: number }
-  | { type: 'ConversationReopened' };
+  | { type: 'ConversationReopened' }
+  /** These entries are gone, and the next reply is the first again. */
+  | {
+      type: 'ConversationExpired';
+      replies: string[];
+      answers: string[];
+      relays: Record<string, Origin>;
+      lastAt: number;
+    };
 
 /** How far the inbox has dealt with one person's replies. The replies and answers have streams of their own. */
 export interface Conversation {
@@ -18,6 +27,7 @@ export const conversation: Aggregate<Conversation, ConversationEvent> = {
   prefix: 'conversation',
   initial: { readUpTo: 0, closedUpTo: 0 },
   evolve(state, event) {
+    if (event.type === 'ConversationExpired') return conversation.initial;
     if (event.type === 'ConversationReopened') return { ...state, closedUpTo: 0 };
     const readUpTo = Math.max(state.readUpTo, event.upTo);
     return { readUpTo, closedUpTo: event.type === 'ConversationClosed' ? event.upTo : state.closedUpTo };

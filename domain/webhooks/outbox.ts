@@ -22,7 +22,9 @@ export type OutboxEvent =
   | { type: 'WebhooksQueued'; events: FeedEvent[]; at: number }
   /** `clock` is how far the courier's clock had come, for the next courier to start from. */
   | { type: 'WebhooksAttempted'; attempts: Attempt[]; clock?: number }
-  | { type: 'WebhooksReplayed'; ids: string[]; at: number };
+  | { type: 'WebhooksReplayed'; ids: string[]; at: number }
+  /** All but the `kept` events before this one go, with the webhooks that they queued. A backup keeps that distance. */
+  | { type: 'WebhooksExpired'; kept: number; latest?: { attempt: Attempt; clock: number } };
 
 /** One endpoint's webhooks. No decision rests on earlier ones, so the stream is only ever read at its end. */
 export const outbox: Aggregate<null, OutboxEvent> = { prefix: 'outbox', initial: null, evolve: () => null };

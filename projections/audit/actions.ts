@@ -25,7 +25,6 @@ import { post } from '../../domain/posts/post.js';
 import { series } from '../../domain/posts/series.js';
 import { sequence } from '../../domain/sequences/sequence.js';
 import { endpoint } from '../../domain/webhooks/endpoint.js';
-import { outbox } from '../../domain/webhooks/outbox.js';
 import { projection } from '../kernel/projection.js';
 import { audited, auditTrail, entryFor } from './trail.js';
 
@@ -130,7 +129,6 @@ const sources = [
     },
     { particularsOf: changedKeys },
   ),
-  audited(outbox, { WebhooksReplayed: 'webhook.replayed' }),
   audited(reactor, { ReactorResumed: 'reactor.resumed' }),
 ];
 

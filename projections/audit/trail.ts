@@ -39,7 +39,8 @@ export const terms = {
   action: (name: string): string => `did:${name}`,
 };
 
-const rowId = (prefix: string, id: string, revision: number): string => `${prefix}-${id}/${sortable(revision, 9)}`;
+export const rowId = (prefix: string, id: string, revision: number): string =>
+  `${prefix}-${id}/${sortable(revision, 9)}`;
 
 export function entryFor(
   prefix: string,

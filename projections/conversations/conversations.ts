@@ -23,7 +23,7 @@ export interface ConversationRow {
 
 export const conversations: Collection<ConversationRow> = {
   name: 'conversations',
-  fields: { status: 'string', sortKey: 'string' },
+  fields: { status: 'string', sortKey: 'string', lastAt: 'number' },
   indexes: [['status', 'sortKey']],
 };
 
@@ -47,11 +47,14 @@ export const endConversation = (id: string): Change =>
 export const conversationProjection = projection(conversation, {
   version: 'conversations-1',
   collections: [conversations],
-  project: (event, { id }) => [
-    changeConversation(id, ({ replies, unread, status }) => {
-      if (event.type === 'ConversationReopened') return { status: 'open' };
-      const closes = event.type === 'ConversationClosed' && event.upTo >= replies;
-      return { unread: Math.min(unread, Math.max(0, replies - event.upTo)), status: closes ? 'closed' : status };
-    }),
-  ],
+  project: (event, { id }) =>
+    event.type === 'ConversationExpired'
+      ? []
+      : [
+          changeConversation(id, ({ replies, unread, status }) => {
+            if (event.type === 'ConversationReopened') return { status: 'open' };
+            const closes = event.type === 'ConversationClosed' && event.upTo >= replies;
+            return { unread: Math.min(unread, Math.max(0, replies - event.upTo)), status: closes ? 'closed' : status };
+          }),
+        ],
 });

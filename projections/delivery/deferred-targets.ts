@@ -1,3 +1,4 @@
+import { parseChunkId } from '../../domain/delivery/delivery.js';
 import { subscriberOf, type TargetEvent } from '../../domain/delivery/target.js';
 import type { ReasonCode } from '../../domain/kernel/reason.js';
 import type { Collection } from '../kernel/collection.js';
@@ -8,6 +9,7 @@ import { ledgerId } from './ledger.js';
 export interface DeferredTargetRow {
   id: string;
   job: string;
+  chunk: number;
   chunkId: string;
   target: string;
   subscriberId: string;
@@ -18,9 +20,10 @@ export interface DeferredTargetRow {
 
 export const deferredTargets: Collection<DeferredTargetRow> = {
   name: 'deferredTargets',
-  fields: { job: 'string', subscriberId: 'string', until: 'number' },
+  fields: { job: 'string', chunk: 'number', subscriberId: 'string', until: 'number' },
   indexes: [
     ['job', 'until'],
+    ['job', 'chunk'],
     ['subscriberId', 'id'],
   ],
 };
@@ -30,7 +33,13 @@ export function deferralChanges(job: string, chunkId: string, event: TargetEvent
     return event.targets.map((target) => update(deferredTargets, ledgerId(job, target), { until: 0 }));
   }
   if (event.type !== 'RecipientsDeferred') return [];
-  const common = { job, chunkId, until: event.until, code: event.reason?.code ?? null };
+  const common = {
+    job,
+    chunk: parseChunkId(chunkId).number,
+    chunkId,
+    until: event.until,
+    code: event.reason?.code ?? null,
+  };
   return event.targets.map((target) => {
     const id = ledgerId(job, target);
     return upsert(deferredTargets, id, () => ({ id, target, subscriberId: subscriberOf(target), ...common }));

@@ -1,3 +1,4 @@
+import type { JobSummary } from '../../domain/delivery/expiry.js';
 import type { RetryTerms } from '../../domain/delivery/retry-terms.js';
 import type { TargetEvent, TargetState } from '../../domain/delivery/target.js';
 import type { Reason } from '../../domain/kernel/reason.js';
@@ -65,6 +66,8 @@ export interface JobRow extends JobTerms {
   changeKey: string;
   /** Its own stream was cut, so it has ended and counts nothing. Its ledger still tells what happened. */
   cut?: true;
+  /** Its ledger has expired, and this is what was counted from it. Such a job is `cut` too. */
+  expired?: { at: number; possibleDuplicates: number; inDoubt: number };
 }
 
 export const jobs: Collection<JobRow> = {
@@ -186,6 +189,19 @@ export const changeJob = (id: string, changes: (job: JobRow) => Partial<JobRow>)
 /** It ignores the row as it was, because a rebuild will not meet the events that were cut. */
 export const endCutJob = (id: string, terms: JobTerms): Change =>
   jobChange(id, () => ({ id, ...untouched, ...terms, control: 'finished', cursor: null, cut: true }));
+
+/** It sets all that the job's chunks had a part in, because a rebuild may have met only some of their events. */
+export function expireJob(id: string, summary: Pick<JobSummary, SummedUp>, at: number): Change {
+  const { counts, chunks, triedAt, possibleDuplicates, inDoubt } = summary;
+  const ended = { ...untouched, counts, chunks, triedAt, startsAt: 0, cursor: null, cut: true } as const;
+  const apply = (job: JobRow | undefined, position: string): JobRow | undefined =>
+    job && keyed({ ...job, ...ended, expired: { at, possibleDuplicates, inDoubt } }, undefined, position);
+  return { collection: jobs, id, apply: apply as Change['apply'] };
+}
+
+type SummedUp = 'counts' | 'chunks' | 'triedAt' | 'possibleDuplicates' | 'inDoubt';
+
+export const activeAt = ({ dueAt, triedAt }: JobRow): number => Math.max(dueAt, triedAt);
 
 /** What an event about one of a job's targets means for when the job can go. Any such news ends a deferral. */
 export function scheduleAfter(job: JobRow, event: TargetEvent): Partial<JobRow> {

@@ -4,6 +4,7 @@ import type { Booking } from '../../domain/delivery/target.js';
 import { engagement } from '../../domain/engagement/engagement.js';
 import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { isPinJob } from '../../domain/posts/post.js';
+import { keptTotals } from '../../domain/reports/kept-totals.js';
 import { tallyOf } from '../engagement/statistics.js';
 import type { Collection, Condition } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
@@ -20,9 +21,18 @@ export interface TotalsRow {
   /** A job or an account. It is empty in a row for all of them together. */
   owner: string;
   cells: Cell[];
+  /** It counts something that only the events of jobs tell, and that a rebuild would miss if they were deleted. */
+  unkept: boolean;
+  /** While it is being kept: what it held at the mark, and what has been counted since. */
+  marked?: { cells: Cell[]; since: Cell[] };
 }
 
-export const totals: Collection<TotalsRow> = { name: 'reportTotals', group: 'reporting', fields: {}, indexes: [] };
+export const totals: Collection<TotalsRow> = {
+  name: 'reportTotals',
+  group: 'reporting',
+  fields: { unkept: 'boolean' },
+  indexes: [['unkept', 'id']],
+};
 
 /** A row holds the cells of one owner for `rowMs`. A report reads the coarsest scale that suits each part of its period. */
 export interface Scale {
@@ -52,18 +62,23 @@ export const rowsBetween = (scale: Scale, from: number, to: number): Condition =
   lt: rowPrefix(scale, to - 1 + scale.rowMs),
 });
 
+function withCell({ cellMs }: Scale, cells: readonly Cell[], more: Cell): Cell[] {
+  const start = more.first - (more.first % cellMs);
+  const place = cells.findLastIndex(({ first }) => first >= start && first < start + cellMs);
+  const known = cells[place];
+  if (!known) return [...cells, more];
+  const cell = { ...known, first: Math.min(known.first, more.first), last: Math.max(known.last, more.last) };
+  for (const figure of figureNames) if (more[figure] !== undefined) cell[figure] = (cell[figure] ?? 0) + more[figure];
+  return cells.with(place, cell);
+}
+
 function add(scale: Scale, owner: string, at: number, figure: Figure, count: number): Change {
   const id = rowPrefix(scale, at) + owner;
-  const start = at - (at % scale.cellMs);
+  const more: Cell = { first: at, last: at };
+  more[figure] = count;
   return upsert(totals, id, (row) => {
-    const cells = row?.cells.slice() ?? [];
-    const place = cells.findLastIndex(({ first }) => first >= start && first < start + scale.cellMs);
-    const cell = { ...(cells[place] ?? { first: at, last: at }) };
-    cell.first = Math.min(cell.first, at);
-    cell.last = Math.max(cell.last, at);
-    cell[figure] = (cell[figure] ?? 0) + count;
-    cells[place < 0 ? cells.length : place] = cell;
-    return { id, owner, cells };
+    const next = { id, owner, cells: withCell(scale, row?.cells ?? [], more), unkept: true };
+    return row?.marked ? { ...next, marked: { ...row.marked, since: withCell(scale, row.marked.since, more) } } : next;
   });
 }
 
@@ -116,4 +131,23 @@ export const responseTotalsProjection = projection(engagement, {
     const tally: Partial<Record<Figure, number>> = tallyOf(event);
     return figureNames.flatMap((figure) => (tally[figure] ? book(event.job, event, figure) : []));
   },
+});
+
+/** What was kept replaces whatever a rebuild has counted before the mark, since it may have met only some of that. */
+export const keptTotalsProjection = projection(keptTotals, {
+  version: 'kept-totals-1',
+  collections: [totals],
+  project: (event, { id }) => [
+    upsert(totals, id, (row) => {
+      if (event.type === 'TotalsMarked') {
+        const cells = row?.cells ?? [];
+        return { id, owner: event.owner, cells, unkept: true, marked: { cells, since: [] } };
+      }
+      const scale = Object.values(scales).find(({ name }) => id.startsWith(`${name}/`));
+      if (!row?.marked || !scale) return undefined;
+      const { since } = row.marked;
+      const cells = since.reduce<Cell[]>((all, more) => withCell(scale, all, more), event.cells);
+      return { id, owner: row.owner, cells, unkept: since.length > 0 };
+    }),
+  ],
 });

@@ -2,7 +2,7 @@ import type { FeedEvent } from '../../domain/webhooks/feed-event.js';
 import { type Attempt, outbox } from '../../domain/webhooks/outbox.js';
 import type { Collection } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
-import { projection, update, upsert } from '../kernel/projection.js';
+import { projection, remove, update, upsert } from '../kernel/projection.js';
 
 export const webhookStatuses = ['pending', 'delivered', 'failed'] as const;
 export type WebhookStatus = (typeof webhookStatuses)[number];
@@ -52,6 +52,11 @@ export const webhookId = (endpointId: string, eventId: string): string => `${end
 /** Retries wait apart from first attempts, so that a backlog of either does not hold up the other. */
 export const lineOf = (endpointId: string, line: 'fresh' | 'retry'): string => `${endpointId} ${line}`;
 
+const revisionDigits = 10;
+
+/** That of the event which queued it. */
+export const revisionOfOrder = (order: string): number => Number(order.slice(0, revisionDigits));
+
 function afterAttempt(row: WebhookRow, last: Attempt): Partial<WebhookRow> {
   // An append that timed out is made again, though it may have landed.
   if (row.last?.at === last.at && row.last.retryAt === last.retryAt) return {};
@@ -68,7 +73,7 @@ export const webhookProjection = projection(outbox, {
   version: 'webhooks-1',
   collections: [webhooks, lastAttempts],
   project(event, { id: endpointId, revision }) {
-    const placeOf = (index: number): string => sortable(revision, 10) + sortable(index, 4);
+    const placeOf = (index: number): string => sortable(revision, revisionDigits) + sortable(index, 4);
     const fresh = { status: 'pending', line: lineOf(endpointId, 'fresh'), failures: 0 } as const;
     switch (event.type) {
       case 'WebhooksQueued':
@@ -82,6 +87,13 @@ export const webhookProjection = projection(outbox, {
         return event.ids.map((id, index) =>
           update(webhooks, webhookId(endpointId, id), { ...fresh, place: placeOf(index), dueAt: event.at }),
         );
+      case 'WebhooksExpired': {
+        const before = { field: 'order', lt: sortable(revision - event.kept, revisionDigits) };
+        return [
+          remove(webhooks, { field: 'endpointId', eq: endpointId }, before),
+          upsert(lastAttempts, endpointId, () => event.latest && { id: endpointId, ...event.latest }),
+        ];
+      }
       case 'WebhooksAttempted': {
         const [attempt, { clock = 0 }] = [event.attempts.at(-1), event];
         return [

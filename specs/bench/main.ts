@@ -26,6 +26,7 @@ const benchmarks: Record<string, () => Promise<void>> = {
   'sequence-trigger': firstMessage,
   scale: from('./scale.js'),
   reports: from('./reports.js'),
+  retention: from('./retention.js'),
   posts: from('./posts.js'),
   webhooks: from('./webhooks.js'),
   cards: from('./cards.js'),

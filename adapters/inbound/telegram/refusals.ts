@@ -127,6 +127,14 @@ const others: Record<string, Words> = {
   'reason-invalid': ['Напишите причину, до <limit> симв.', 'Type a reason of up to <limit> characters.'],
   'not-own-structure': ['Лидер пишет только своей структуре.', 'A leader writes only to their own structure.'],
   'subscriber-not-found': ['Такого человека нет.', 'There is no such person.'],
+  'ledger-expired': [
+    'Это давняя рассылка: список её получателей удалён, остались только итоги.',
+    'This broadcast is old: its list of recipients has expired, and only the counts are kept.',
+  ],
+  'segment-expired': [
+    'Этот сегмент опирается на давнюю рассылку, список получателей которой удалён. Выберите другой.',
+    'This segment asks about an old broadcast, whose list of recipients has expired. Choose another.',
+  ],
   'broadcast-not-found': ['Такой рассылки нет.', 'There is no such broadcast.'],
   'broadcast-done': ['Рассылка уже завершена.', 'The broadcast has finished.'],
   'broadcast-cancelled': ['Рассылка уже отменена.', 'The broadcast was cancelled.'],

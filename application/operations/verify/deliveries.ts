@@ -7,6 +7,7 @@ import { type JobRow, jobs } from '../../../projections/delivery/jobs.js';
 import { ledger, ledgerId, type LedgerRow, recipientStatuses } from '../../../projections/delivery/ledger.js';
 import type { Documents } from '../../../projections/kernel/collection.js';
 import { findAll } from '../../../projections/kernel/page.js';
+import { hasExpired } from '../../delivery/expiry.js';
 import type { RecordedEvent } from '../../ports/event-log.js';
 import type { App } from '../../runtime/app.js';
 import { isMarker } from '../erased.js';
@@ -48,6 +49,7 @@ export async function checkMoves(
     const complain = (problem: string): void => report(`stream ${stream}, revision ${revision}: ${problem}`);
     if (revision === 0 && !jobRows.has(job) && !(await isCutJob(app, job))) complain(`there is no job ${job}`);
     for (const id of ids) {
+      if (jobRows.get(job)?.expired) continue;
       const known = targets.get(ledgerId(job, id));
       if (event.type === 'TargetsPlanned') {
         if (known) complain(`${id} is planned twice in this job`);
@@ -61,10 +63,10 @@ export async function checkMoves(
   }
 }
 
-/** The job of an erased message or reply appears only with its marker, further on in the log. */
+/** The job of an erased message or reply appears only with its marker, further on in the log. That of an expired one is gone. */
 async function isCutJob(app: App, job: string): Promise<boolean> {
   const lasts = await Promise.all([message, reply].map((kind) => app.storedLog.last(streamOf(kind, job))));
-  return lasts.some((last) => isMarker(last?.event));
+  return lasts.some((last) => isMarker(last?.event)) || hasExpired(app, job);
 }
 
 function breachOf(target: Target, event: TargetEvent, job: JobRow | undefined): string | undefined {

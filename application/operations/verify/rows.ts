@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type CountedCopies, countedCopies } from '../../../projections/delivery/counted-copies.js';
 import { type Collection, type Documents, groupOf, groups, type Row } from '../../../projections/kernel/collection.js';
 import { findAll } from '../../../projections/kernel/page.js';
+import { hasExpired } from '../../delivery/expiry.js';
 import { logStart } from '../../ports/event-log.js';
 import type { App } from '../../runtime/app.js';
 import { projectUpTo } from '../rebuild.js';
@@ -40,7 +42,10 @@ export async function compareRows(app: App, replay: Replay, options: VerifyOptio
       const fresh = await scratch.getMany(collection, due);
       for (const id of due) {
         const { row, version = logStart } = stored.get(id) ?? {};
-        const difference = version > head ? 'it is newer than the log' : differenceOf(row, fresh.get(id));
+        const difference =
+          version > head
+            ? 'it is newer than the log'
+            : differenceOf(await comparable(app, collection, row), await comparable(app, collection, fresh.get(id)));
         if (difference) differing.set(id, difference);
       }
     }
@@ -74,6 +79,16 @@ export async function compareRows(app: App, replay: Replay, options: VerifyOptio
 
 async function* idsIn(documents: Documents, collection: Collection): AsyncGenerator<string[]> {
   for await (const rows of findAll(documents, collection, { where: [], orderBy: 'id' })) yield rows.map(({ id }) => id);
+}
+
+/** A person's counted copies may still name jobs that have expired, which are past the cap's window. */
+async function comparable(app: App, collection: Collection, row: Row | undefined): Promise<Row | undefined> {
+  if (collection !== countedCopies || !row) return row;
+  const copies: CountedCopies = {};
+  for (const [copy, at] of Object.entries((row as Row & { copies: CountedCopies }).copies)) {
+    if (!(await hasExpired(app, copy.slice(0, copy.indexOf('/'))))) copies[copy] = at;
+  }
+  return Object.keys(copies).length > 0 ? Object.assign({ id: row.id }, { copies }) : undefined;
 }
 
 function differenceOf(stored: Row | undefined, fresh: Row | undefined): string | undefined {

@@ -58,7 +58,7 @@ async function retry(route: string): Promise<void> {
 }
 
 export function BroadcastActions({ broadcast }: { broadcast: Broadcast }): VNode {
-  const { id, status, channel, stats, recall, startedAt } = broadcast;
+  const { id, status, channel, stats, recall, startedAt, ledgerExpiredAt } = broadcast;
   const zone = useZone();
   const route = path`/broadcasts/${id}`;
   const act = (action: string) => (key: string) => post(`${route}/${action}`, undefined, key);
@@ -66,7 +66,7 @@ export function BroadcastActions({ broadcast }: { broadcast: Broadcast }): VNode
   // While a correction awaits approval, the status does not tell that the broadcast itself has ended.
   const isHeldBack = status === 'rejected' || (status === 'awaiting-approval' && !broadcast.approval?.correction);
   const waiting = stopped || status === 'scheduled' || isHeldBack;
-  const amendable = channel === 'telegram' && stats.sent > 0 && (!recall || leftCopies(recall));
+  const amendable = channel === 'telegram' && stats.sent > 0 && !ledgerExpiredAt && (!recall || leftCopies(recall));
   return (
     <>
       <Verdicts broadcast={broadcast} />
@@ -79,7 +79,7 @@ export function BroadcastActions({ broadcast }: { broadcast: Broadcast }): VNode
       )}
       <Move route={route} of={broadcast} offered={waiting && !startedAt} />
       <ChangeContent route={route} of={broadcast} editable={waiting} correctable={amendable} />
-      {stats.failed > 0 && (status === 'done' || status === 'sending') && !recall && (
+      {stats.failed > 0 && (status === 'done' || status === 'sending') && !recall && !ledgerExpiredAt && (
         <ActionButton label={say('Повторить неудачные', 'Retry failed')} work={() => retry(route)} />
       )}
       {amendable && <Recall route={route} again={recall !== null} />}

@@ -79,7 +79,13 @@ export const amendedCount = (kind: Kind, { done, total }: Amendment): string =>
 
 const Named = ({ id }: { id: string }): VNode => <PersonLink id={id} name={usePersonName(id)} />;
 
-function Report({ route, kind, report }: { route: string; kind: Kind; report: Amendment }): VNode {
+interface Source {
+  route: string;
+  /** False once its ledgers have expired. */
+  withCopies?: boolean;
+}
+
+function Report({ route, withCopies = true, kind, report }: Source & { kind: Kind; report: Amendment }): VNode {
   const { total, done, failed, inDoubt } = report;
   return (
     <Card title={label(kind)} actions={<Outcome kind={kind} report={report} />}>
@@ -89,7 +95,7 @@ function Report({ route, kind, report }: { route: string; kind: Kind; report: Am
         {inDoubt > 0 &&
           ` ${say('Возможные копии, до которых не добраться', 'Possible copies that are out of reach')}: ${number(inDoubt)}.`}
       </p>
-      {failed > 0 && may('see who got a broadcast') && (
+      {failed > 0 && withCopies && may('see who got a broadcast') && (
         <Paged<Item<'GET /broadcasts/{id}/recall/copies'>>
           key={failed}
           route={`${route}/${kind}/copies?status=failed`}
@@ -111,10 +117,10 @@ function Report({ route, kind, report }: { route: string; kind: Kind; report: Am
   );
 }
 
-export const Amendments = ({ route, of }: { route: string; of: Record<Kind, Amendment | null> }): VNode => (
+export const Amendments = ({ of, ...source }: Source & { of: Record<Kind, Amendment | null> }): VNode => (
   <>
     {(['recall', 'correction'] as const).map(
-      (kind) => of[kind] && <Report key={kind} route={route} kind={kind} report={of[kind]} />,
+      (kind) => of[kind] && <Report key={kind} {...source} kind={kind} report={of[kind]} />,
     )}
   </>
 );

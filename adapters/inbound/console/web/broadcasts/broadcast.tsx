@@ -19,6 +19,7 @@ import { BroadcastActions } from './actions.js';
 import { Amendments, Standing } from './amendments.js';
 import { Approval, fileUrlIn } from './approval.js';
 import { DeadRuns } from './dead-runs.js';
+import { ExpiredLedger } from './expired-ledger.js';
 import { FollowUp } from './follow-up.js';
 import { History } from './history.js';
 import { Ledger, responsesTo } from './ledger.js';
@@ -96,7 +97,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
   return (
     <Loaded from={useGet<Broadcast>(route, { everyMs: 1000 })}>
       {(broadcast) => {
-        const { status, reason, channel, audience, content, startedAt, tracking, stats } = broadcast;
+        const { status, reason, channel, audience, content, startedAt, tracking, stats, ledgerExpiredAt } = broadcast;
         const everyMs = status === 'sending' ? 2000 : 10_000;
         return (
           <Screen
@@ -119,7 +120,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
             <Approval broadcast={broadcast} />
             {startedAt && <Progress broadcast={broadcast} />}
             {channel === 'email' && startedAt && <DeadRuns route={route} everyMs={everyMs} />}
-            <Amendments route={route} of={broadcast} />
+            <Amendments route={route} of={broadcast} withCopies={!ledgerExpiredAt} />
             {startedAt ? (
               <>
                 <div class="columns">
@@ -135,7 +136,11 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
                     <Message broadcast={broadcast} />
                   </div>
                 </div>
-                {may('see who got a broadcast') && <Ledger key={filter} broadcast={broadcast} everyMs={everyMs} />}
+                {ledgerExpiredAt ? (
+                  <ExpiredLedger at={ledgerExpiredAt} />
+                ) : (
+                  may('see who got a broadcast') && <Ledger key={filter} broadcast={broadcast} everyMs={everyMs} />
+                )}
               </>
             ) : (
               status !== 'awaiting-approval' && (

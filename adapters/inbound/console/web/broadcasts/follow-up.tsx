@@ -21,7 +21,7 @@ function whoWereNotReached({ id, audience }: Broadcast): Audience {
 /** Only for a broadcast that has ended, since those who are still waiting would get both. */
 export function FollowUp({ broadcast }: { broadcast: Broadcast }): VNode | null {
   const zone = useZone();
-  if (broadcast.status !== 'done' && broadcast.status !== 'cancelled') return null;
+  if ((broadcast.status !== 'done' && broadcast.status !== 'cancelled') || broadcast.ledgerExpiredAt) return null;
   const writeTo = (audience: Audience) => () => copyToCompose({ ...broadcast, audience }, zone);
   return (
     <Card title={say('Написать ещё раз', 'Follow up')}>

@@ -121,6 +121,15 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
   ),
   'broadcast-not-draft': movedOn,
   'recipient-not-unknown': say('По этому получателю уже всё решено', 'This recipient has been settled already'),
+  'ledger-expired': say(
+    'Список получателей удалён по сроку хранения, остались только итоги',
+    'The list of recipients has expired, and only the counts are kept',
+  ),
+  'segment-expired': say(
+    'Список получателей той рассылки удалён по сроку хранения. Уберите это условие из сегмента',
+    'That broadcast’s list of recipients has expired. Take that condition out of the segment',
+  ),
+  'message-expired': say('Это сообщение удалено по сроку хранения', 'This message has expired'),
   'recipient-not-found': say('Этого человека нет среди получателей', 'This person is not among the recipients'),
   'correction-empty': say('В исправлении ничего нет', 'The correction is empty'),
   'no-such-dead-run': say('У этой рассылки нет такой серии возвратов', 'This campaign had no such run of bounces'),

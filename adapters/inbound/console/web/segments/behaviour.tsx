@@ -35,7 +35,8 @@ export function BehaviourFields({
   );
   const offered = new Map([...known, behaviour].map((each) => [describeBehaviour(each), each]));
   const titles = new Map([[broadcastId, say('Давняя рассылка', 'An older broadcast')]]);
-  for (const { id, name, content, startedAt, sendAt, createdAt } of earlier) {
+  for (const { id, name, content, startedAt, sendAt, createdAt, ledgerExpiredAt } of earlier) {
+    if (ledgerExpiredAt && id !== broadcastId) continue;
     titles.delete(id);
     titles.set(id, `${name ?? titleOf(content)} · ${showTime(startedAt ?? sendAt ?? createdAt, zone)}`);
   }

@@ -3,6 +3,7 @@ import type { Amendments } from '../../../../../application/amendments/report.js
 import { correctBroadcast, recallBroadcast } from '../../../../../application/broadcasts/amend.js';
 import { getBroadcast, readLedger } from '../../../../../application/broadcasts/queries.js';
 import { contentInput } from '../../../../../application/content/telegram/content-schema.js';
+import { hasExpired } from '../../../../../application/delivery/expiry.js';
 import { correctPost, recallPost } from '../../../../../application/posts/commands.js';
 import { getPost } from '../../../../../application/posts/queries.js';
 import type { PostOrSeriesView } from '../../../../../application/posts/views.js';
@@ -11,6 +12,7 @@ import type { Seen } from '../../../../../application/runtime/versions.js';
 import type { Actor } from '../../../../../domain/access/actor.js';
 import type { Action } from '../../../../../domain/access/may.js';
 import type { TelegramContent } from '../../../../../domain/content/telegram-content.js';
+import { ledgerExpired } from '../../../../../domain/delivery/expiry.js';
 import { ok, refuse, type Result } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
 import { identifier, pageOf, pageQuery, showing, showPage } from '../../frame/schemas.js';
@@ -66,6 +68,7 @@ function routesOf<View, Answer extends z.ZodType>(subject: Subject<View, Answer>
           ...query,
           status: query.status && ledgerStatuses[query.status],
         });
+        if (await hasExpired(app, id)) return ledgerExpired();
         return ok(
           showPage(page, ({ subscriberId, status, reason }) => ({
             subscriberId: subject.personal ? subscriberId : null,

@@ -137,6 +137,7 @@ export const broadcastAnswer = z.object({
     .partialRecord(reasonCode, count)
     .describe('Those in its audience who were never planned, by reason code. Counted when sending stops or ends'),
   unlisted: count.describe('Those in stats whom the ledger does not name'),
+  ledgerExpiredAt: timeAnswer.nullable().describe('When retention removed who got it. Its counts stay'),
   recall: amendmentAnswer,
   correction: amendmentAnswer,
   createdAt: timeAnswer,
@@ -173,6 +174,7 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   possibleDuplicates: view.possibleDuplicates,
   leftOut: view.leftOut,
   unlisted: view.unlisted,
+  ledgerExpiredAt: formatOptionalTime(view.ledgerExpiredAt),
   recall: showAmendment(view.recall),
   correction: showAmendment(view.correction),
   createdAt: formatTime(view.createdAt),
