@@ -2,6 +2,7 @@ import { cpus, totalmem } from 'node:os';
 import { queuedMessages, waitingJobs } from './backlog.js';
 import { leaders, replies } from './bot.js';
 import { importAndCount } from './import.js';
+import { paceUnderLimits, sleepingAudience } from './limits.js';
 import { freeLimit, halfLimit, noLimit, paidLimit } from './pace.js';
 import { dueTogether, firstMessage, waitingPeople } from './sequences.js';
 
@@ -21,6 +22,8 @@ const benchmarks: Record<string, () => Promise<void>> = {
   waiting: waitingJobs,
   queued: queuedMessages,
   single: from('./single.js'),
+  'limits-pace': paceUnderLimits,
+  'limits-asleep': sleepingAudience,
   'sequence-waiting': waitingPeople,
   'sequence-pace': dueTogether,
   'sequence-trigger': firstMessage,
