@@ -40,6 +40,9 @@ function headersOf({ address, operation }: Dispatch<MailSend>, sender: Mailbox, 
   return `${headers.join('\r\n')}\r\n`;
 }
 
+/** Cut from a string with Cyrillic in it, ASCII keeps two bytes to a character, and would double the whole mail. */
+const narrowed = (text: string): string => Buffer.from(text).toString();
+
 /** For a mail without attachments, which has at most two parts. nodemailer's composer costs more than sending one. */
 export function compose(dispatch: Dispatch<MailSend>, sender: Mailbox): string {
   const { html, text, cuts } = dispatch.operation;
@@ -52,7 +55,7 @@ export function compose(dispatch: Dispatch<MailSend>, sender: Mailbox): string {
       : `Content-Type: multipart/alternative; boundary="${boundary}"\r\n\r\n` +
         `--${boundary}\r\n${plain}--${boundary}\r\n${textPart('html', html, cuts?.html)}--${boundary}--\r\n`;
   const own = `Date: ${date}\r\nMessage-ID: <${messageId}>\r\nMIME-Version: 1.0\r\n`;
-  return headersOf(dispatch, sender, messageId) + own + body;
+  return narrowed(headersOf(dispatch, sender, messageId) + own) + body;
 }
 
 export async function composeWithAttachments(dispatch: Dispatch<MailSend>, sender: Mailbox): Promise<string> {

@@ -15,11 +15,11 @@ const softBreak = '=\r\n';
 
 export const withCrlf = (text: string): string => text.replace(/\r\n?|\n/g, '\r\n');
 
-function stretchOf(text: string): Stretch {
-  // Most of a reader's own stretches are signed links, which need no escapes.
-  if (!/[^!-<>-~]/.test(text)) return { bytes: text, quoted: folded(text) };
-  return { bytes: Buffer.from(withCrlf(text)).toString('latin1') };
-}
+const stretchOf = (text: string): Stretch => ({ bytes: Buffer.from(withCrlf(text)).toString('latin1') });
+
+/** Most of a reader's values are signed links, which need no escapes. */
+const valueStretchOf = (text: string): Stretch =>
+  /[^!-<>-~]/.test(text) ? stretchOf(text) : { bytes: text, quoted: folded(text) };
 
 /** Cuts one quoted line, never inside an escape. */
 function folded(line: string): string {
@@ -35,7 +35,8 @@ function folded(line: string): string {
   return lines + line.slice(at);
 }
 
-const escaped = (byte: string): string => `=${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+const escapes = Array.from({ length: 256 }, (_, byte) => `=${byte.toString(16).toUpperCase().padStart(2, '0')}`);
+const escaped = (byte: string): string => escapes[byte.charCodeAt(0)] ?? byte;
 
 /** A blank at its end is escaped too, since the next stretch may begin with a line break. */
 const quote = (bytes: string): string =>
@@ -84,7 +85,7 @@ function sharedIn(pieces: Cut['pieces']): Stretch[] {
 function stretchesOf({ pieces, values }: Cut): Stretch[] {
   const stretches: Stretch[] = [];
   (shared.get(pieces) ?? sharedIn(pieces)).forEach((stretch, slot) => {
-    stretches.push(stretch, stretchOf(values[slot] ?? ''));
+    stretches.push(stretch, valueStretchOf(values[slot] ?? ''));
   });
   return stretches;
 }
