@@ -81,6 +81,7 @@ export function broadcastJob(app: App): JobKind {
         await record(app, id, (state, at) => (state.status === 'done' ? reopen(state, at) : emit()));
       }
     },
+    plansAhead: true,
     async plan({ id }, request) {
       const broadcast = await sending(id);
       if (broadcast) return planByZone(id, broadcast, request);

@@ -16,6 +16,8 @@ const projected: Metric = { name: 'vestnik_events_projected_total', help: 'Event
 
 /** A sender commits hundreds of times a second. Letting its events gather saves most of the read models' writes. */
 const gatherMs = 25;
+/** Above this many events a millisecond, as in a fast campaign, a longer wait lets an attempt and its outcome share a write. */
+const flood = { eventsPerMs: 1.5, gatherMs: 100 };
 /** A next generation that has not moved for this long was left by a rebuild that died. */
 const abandonedMs = 60_000;
 
@@ -64,6 +66,7 @@ async function follow({ app, lease, faults, following }: Tenure, group: Group): 
   let checkpoint = await usableCheckpoint(app, group);
   const advance = advancing(app, group);
   const reading = childOf(lease.signal);
+  let waitMs = gatherMs;
   following.set(group, { epoch: checkpoint.epoch, stop: () => reading.abort() });
   if (group === 'sending') app.readModels.news.setProjectedHere(true);
   try {
@@ -74,7 +77,8 @@ async function follow({ app, lease, faults, following }: Tenure, group: Group): 
       faults[group] = undefined;
       if (group === 'sending') app.metrics.add(projected, {}, events.length);
       app.readModels.advanced.wake();
-      if (isTrickleOfDeliveries(events)) await app.clock.sleep(gatherMs, reading.signal);
+      waitMs = events.length > flood.eventsPerMs * waitMs ? flood.gatherMs : gatherMs;
+      if (isTrickleOfDeliveries(events)) await app.clock.sleep(waitMs, reading.signal);
     }
   } finally {
     following.delete(group);

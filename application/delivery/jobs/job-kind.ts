@@ -76,8 +76,13 @@ export interface Failure {
 export interface JobKind {
   /** Records that sending has begun, or has begun again. */
   begin?: (job: JobRow) => Promise<void>;
-  /** Gives the next targets. The read models already hold every earlier plan of this job. */
+  /** Gives the next targets. The read models already hold every earlier plan of this job, unless it `plansAhead`. */
   plan: (job: JobRow, request: PlanRequest) => Promise<Plan | undefined>;
+  /**
+   * For a kind that reads its earlier plans only to leave their targets out. Until a request is `drained`, the read models
+   * may then lack the latest ones; a plan that repeats a target is dropped, and asked for again once they have them.
+   */
+  plansAhead?: true;
   /** Checks each target and renders its copy, just before the attempt. */
   prepare: (
     job: JobRow,

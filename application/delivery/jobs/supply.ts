@@ -7,6 +7,7 @@ import type { Drive } from './drive.js';
 import type { JobKind } from './job-kind.js';
 import type { JobWatch } from './job-watch.js';
 import type { OpenChunks } from './open-chunks.js';
+import { plannerOf } from './planner.js';
 import type { ReadyTargets } from './ready-targets.js';
 
 /** The part of a run that keeps targets at hand for the dispatcher. */
@@ -41,6 +42,7 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
   const { app, laneClock, targets, signal } = run;
   const { chunkSize } = app.tuning;
   const startedAt = app.clock.elapsed();
+  const planner = plannerOf(app, run.job, run.kind);
   let { cursor } = run.job;
   let planned = plannedIn(run.job);
   /** On the lane's clock, once the kind has said that there is nobody before then. */
@@ -57,7 +59,7 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
     }
     if (planWaits() || (cursor === null && planned >= (run.job.offered ?? 0))) return 'none';
     const runningMs = app.clock.elapsed() - startedAt;
-    const plan = await run.kind.plan(run.job, {
+    const plan = await planner.next({
       cursor: cursor ?? '',
       limit: chunkSize,
       drained: targets.allTried(),
@@ -73,7 +75,7 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
     cursor = plan.cursor;
     planned += plan.targets.length;
     run.work.wake();
-    if (cursor !== null || run.job.offered !== undefined) await app.readModels.catchUp();
+    if (cursor !== null || run.job.offered !== undefined) await planner.recorded(plan);
     return 'added';
   }
 
