@@ -62,7 +62,7 @@ function campaignSql(port: number) {
     'app.concurrency': connections,
     // A worker sleeps for a second after this many mails, so none must get that far.
     'app.message_rate': Math.ceil(count / 4),
-    'app.batch_size': 1000,
+    'app.batch_size': 10_000,
     'privacy.individual_tracking': true,
   };
   return `

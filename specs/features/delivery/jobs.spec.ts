@@ -41,6 +41,16 @@ describe('a broadcast being sent', () => {
       );
     }, 250));
 
+  it('plans nobody twice while the read models lack its latest plan', () =>
+    simulate(async (world) => {
+      world.startNode();
+      await world.addPeople(7, 1, { lists: ['a', 'b'] });
+      const { write } = world.stores.documents;
+      world.stores.documents.write = (...batch) => world.clock.sleep(150).then(() => write(...batch));
+      await world.reaches(await world.broadcast({ audience: { lists: ['a', 'b'] } }), 'done');
+      assert.equal(world.provider.received().length, 7);
+    }));
+
   it('sends once to someone on several of its lists', () =>
     simulate(async (world) => {
       world.startNode();
