@@ -15,11 +15,14 @@ import { execute, load, type Loaded } from '../runtime/streams.js';
 import { type LoadedSubscriber, loadPerson } from './person-stream.js';
 
 /** One stream of an address. Its `value` is in the form in which addresses are compared. */
-export interface LookedUp extends Address {
+export interface AddressStream extends Address {
   streamId: string;
-  stream: Loaded<AddressState>;
   /** The stream is named after the very spelling that was asked for. */
   asSpelt: boolean;
+}
+
+export interface LookedUp extends AddressStream {
+  stream: Loaded<AddressState>;
   standing: Standing;
   /** Who claimed it last, though they may have given it up since. */
   claimant?: LoadedSubscriber;
@@ -47,16 +50,22 @@ export function spellingsOf(value: string): string[] {
 export const addressStreamId = async (app: App, { kind, value }: Address): Promise<string> =>
   (await app.installation()).sign('address', `${kind}:${value}`);
 
-/** Reads every address before any subscriber, and each subscriber once: a claim's turn rests on that order. */
-export async function lookUp(app: App, wanted: readonly Address[]): Promise<LookedUp[]> {
-  const read = await Promise.all(
+/** In the order in which they are claimed. */
+export const addressStreams = (app: App, wanted: readonly Address[]): Promise<AddressStream[]> =>
+  Promise.all(
     wanted.flatMap(({ kind, value }) =>
       spellingsOf(value).map(async (spelling) => {
         const streamId = await addressStreamId(app, { kind, value: spelling });
-        const stream = await load(app, address, streamId);
-        return { kind, value: mailboxOf(value), streamId, stream, asSpelt: spelling === value };
+        return { kind, value: mailboxOf(value), streamId, asSpelt: spelling === value };
       }),
     ),
+  );
+
+/** Reads every address before any subscriber, and each subscriber once: a claim's turn rests on that order. */
+export async function lookUp(app: App, wanted: readonly Address[]): Promise<LookedUp[]> {
+  const streams = await addressStreams(app, wanted);
+  const read = await Promise.all(
+    streams.map(async (each) => ({ ...each, stream: await load(app, address, each.streamId) })),
   );
   const ids = [...new Set(read.flatMap(({ stream }) => stream.state.claim?.subscriberId ?? []))];
   const people = await Promise.all(ids.map((id) => loadPerson(app, id)));

@@ -1,9 +1,10 @@
 import { streamOf } from '../../domain/kernel/aggregate.js';
-import type { Result } from '../../domain/kernel/result.js';
+import { ok, type Result } from '../../domain/kernel/result.js';
 import { address } from '../../domain/people/address.js';
 import { subscriber } from '../../domain/people/subscriber.js';
 import type { App } from '../runtime/app.js';
 import { enrol, type Enrolled, type Enrolment, locate, type Located } from './enrol.js';
+import type { EnrolNewcomers } from './newcomers.js';
 
 const readsAtOnce = 100;
 
@@ -11,7 +12,17 @@ const readsAtOnce = 100;
  * Gives the same results as enrolling them one after another, but runs them together so that they share the log's
  * commits. An enrolment waits only for earlier ones that touch the same person or address.
  */
-export async function enrolAll(app: App, enrolments: readonly Enrolment[]): Promise<Result<Enrolled>[]> {
+export async function enrolAll(
+  app: App,
+  enrolments: readonly Enrolment[],
+  enrolNewcomers?: EnrolNewcomers,
+): Promise<Result<Enrolled>[]> {
+  const made = (await enrolNewcomers?.(enrolments)) ?? [];
+  const results = await enrolInOrder(app, enrolments.filter((_, place) => !made[place]));
+  return enrolments.flatMap((_, place) => (made[place] ? ok(made[place]) : results.splice(0, 1)));
+}
+
+async function enrolInOrder(app: App, enrolments: readonly Enrolment[]): Promise<Result<Enrolled>[]> {
   const lastOnStream = new Map<string, Promise<unknown>>();
   return Promise.all(
     (await locateAll(app, enrolments)).map(({ enrolment, located }) => {

@@ -81,7 +81,7 @@ function ownerAmong(addresses: readonly LookedUp[]): LoadedSubscriber | undefine
   return (addresses.find(({ kind, asSpelt, owner }) => owner && asSpelt && kind === first?.kind) ?? first)?.owner;
 }
 
-async function attempt(
+export async function attempt(
   app: App,
   { decide, ownRequest, reconsent }: Enrolment,
   { target, addresses }: Located,

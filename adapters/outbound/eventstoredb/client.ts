@@ -1,22 +1,27 @@
-import { EventStoreDBClient } from '@eventstore/db-client';
+import { type BaseOptions, EventStoreDBClient } from '@eventstore/db-client';
+import grpc from '@eventstore/db-client/generated/streams_grpc_pb.js';
 import { randomInt } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type BatchCall, type SharedAppends, sharedAppends } from './shared-appends.js';
 import { type Address, connectionString } from './url.js';
 
-/** The unpublished members of client 6.2 that are replaced below. docs/dependencies.md says how to upgrade it. */
+/** The unpublished members of client 6.2 that are used or replaced below. docs/dependencies.md says how to upgrade it. */
 interface Internals {
   supports: () => Promise<boolean>;
   handleError: () => Promise<void>;
   createChannel: () => Promise<{ close(): void }>;
+  getGRPCClient: (service: unknown, name: string) => Promise<{ batchAppend(...settings: unknown[]): BatchCall }>;
+  callArguments: (options: BaseOptions, call: { deadline: number }) => unknown[];
 }
 
 export interface Dialled {
   client: EventStoreDBClient;
+  append: SharedAppends['append'];
   hangUp: () => Promise<void>;
 }
 
 /** A client with a TCP connection of its own, made on first use. It never reconnects: the caller dials again. */
-export function dial(address: Address): Dialled {
+export function dial(address: Address, callOptions: BaseOptions): Dialled {
   // gRPC obeys `https_proxy`, which is meant for the outside world, and the client passes on no option against that.
   // This list of exceptions holds an empty suffix, which every host has, even one that is discovered later.
   if (!process.env.grpc_proxy) process.env.no_grpc_proxy = ',';
@@ -30,7 +35,7 @@ export function dial(address: Address): Dialled {
   const client = EventStoreDBClient.connectionString(connectionString({ ...address, options }));
   const internals = client as unknown as Internals;
 
-  // Chooses plain Append. BatchAppend has no deadline, and its failure rejects the appends of every client.
+  // Makes `appendToStream` a plain Append. A failure of its BatchAppend rejects the appends of every client.
   internals.supports = () => Promise.resolve(false);
   // The client's reconnection closes the channel under calls that are starting, and leaks their rejections.
   internals.handleError = () => Promise.resolve();
@@ -43,7 +48,13 @@ export function dial(address: Address): Dialled {
     return channel;
   };
 
+  const { append, close } = sharedAppends(async () => {
+    const service = await internals.getGRPCClient(grpc.StreamsClient, 'batchAppend');
+    return service.batchAppend(...internals.callArguments(callOptions, { deadline: Infinity }));
+  });
+
   async function hangUp(): Promise<void> {
+    await close();
     // A failed discovery leaves nothing to close, and the call that needed it has reported it.
     const settled = await Promise.allSettled(channels);
     // Calls that waited for the channel must start first: on a closed one they throw where nobody can catch it.
@@ -51,5 +62,5 @@ export function dial(address: Address): Dialled {
     for (const channel of settled) if (channel.status === 'fulfilled') channel.value.close();
   }
 
-  return { client, hangUp };
+  return { client, append, hangUp };
 }

@@ -1,4 +1,4 @@
-import { type BaseOptions, type EventStoreDBClient, NotLeaderError } from '@eventstore/db-client';
+import { type BaseOptions, NotLeaderError } from '@eventstore/db-client';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asError, type Logger } from '../../../application/ports/observability.js';
@@ -11,8 +11,7 @@ export const redialMs = 100;
 const maxAttempts = 4;
 
 /** One use of the connection. */
-export interface Line {
-  client: EventStoreDBClient;
+export interface Line extends Pick<Dialled, 'client' | 'append'> {
   options: BaseOptions;
   /** Aborts on release. */
   released: AbortSignal;
@@ -48,7 +47,7 @@ export function connect(address: Address, logger: Logger, timeoutMs: number): Co
   function take(): Line {
     if (closing.signal.aborted) throw unavailable('the connection is closed');
     if (current?.failed && (leader || performance.now() - current.dialledAt >= redialMs)) retire();
-    const session = (current ??= { ...dial(leader ?? address), dialledAt: performance.now(), users: 0, failed: false });
+    const session = (current ??= { ...dial(leader ?? address, options), dialledAt: performance.now(), users: 0, failed: false });
     leader = undefined;
     session.users++;
     const use = new AbortController();
@@ -65,7 +64,7 @@ export function connect(address: Address, logger: Logger, timeoutMs: number): Co
       }
       hangUpIfUnused(session);
     }
-    return { client: session.client, options, released: use.signal, release };
+    return { client: session.client, append: session.append, options, released: use.signal, release };
   }
 
   function retire(): void {

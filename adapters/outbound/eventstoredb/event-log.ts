@@ -11,6 +11,7 @@ import { subscribe } from './subscription.js';
 import { parseUrl } from './url.js';
 
 const maxMetadataRaces = 10;
+const maxSharedChars = 16_384;
 
 /** Connects on first use and again after any fault, so the server need not be up yet. Throws for a malformed URL. */
 export function openEventStoreDb(url: string, logger: Logger, { timeoutMs = 4000 } = {}): EventLog {
@@ -60,6 +61,8 @@ async function append(
   return { conflict: false, revision, position: positionOf(newest) };
 }
 
+const isSmall = (records: readonly JSONEventData[]): boolean => JSON.stringify(records).length <= maxSharedChars;
+
 /** Undefined on a conflict. A repeat settles an attempt in doubt, as the server knows the ids if it landed. */
 function write(
   connection: Connection,
@@ -69,7 +72,10 @@ function write(
 ): Promise<AppendResult | undefined> {
   const expectedRevision = expected === noStream ? 'no_stream' : BigInt(expected);
   const timeToRepeatOnceMs = 2 * connection.timeoutMs;
-  return connection.call(async ({ client, options }) => {
+  return connection.call(async ({ client, options, append: appendShared }) => {
+    // A message past the server's limit would end the shared call for everyone.
+    const answer = isSmall(records) ? await appendShared(stream, expected, records) : 'unsettled';
+    if (answer !== 'unsettled') return answer === 'conflict' ? undefined : answer;
     try {
       return await client.appendToStream(stream, records, { ...options, expectedRevision });
     } catch (error) {

@@ -9,6 +9,7 @@ import type { Cell, TableRow } from '../csv/records.js';
 import { enrolAll } from '../enrol-all.js';
 import type { Enrolled } from '../enrol.js';
 import { joining } from '../joining.js';
+import { newcomerEnroller } from '../newcomers.js';
 import { enrolmentsOf } from './enrolments.js';
 import { leaderCheck } from './leaders.js';
 import { listOpener } from './lists.js';
@@ -91,6 +92,8 @@ export async function importRows(
   const file = await fileKey(app, options);
   const lists = listOpener(app);
   const leaders = leaderCheck(app);
+  // A rehearsal's appends never reach the log, so it would not tell them that a stream exists.
+  const enrolNewcomers = options.dryRun ? undefined : newcomerEnroller(app);
   const rejectedLine = rejectedRowWriter(table.header);
   const projected = (): Promise<void> =>
     options.dryRun ? Promise.resolve() : app.readModels.catchUp(projectorPatienceMs);
@@ -108,7 +111,7 @@ export async function importRows(
       quiet: !options.trigger,
     }));
     // Waiting for the batch before this one keeps the projector about one batch behind, and both of them busy.
-    const [, results] = await Promise.all([projected(), enrolAll(app, enrolments)]);
+    const [, results] = await Promise.all([projected(), enrolAll(app, enrolments, enrolNewcomers)]);
     await leaders.note(people.filter((_, place) => results[place]?.ok));
 
     for (const row of batch) {

@@ -27,7 +27,7 @@ describe('EventStoreDB under faults', () => {
         const stored = await open(double.url).read('s', 0, 10);
         assert.deepEqual(ids(stored), ids(batch));
         assert.deepEqual(result, { conflict: false, revision: 2, position: stored[2].position });
-        assert.ok(double.stats().appends > 1);
+        assert.ok(double.stats().batchAppends > 1);
       });
     }
 
@@ -67,6 +67,25 @@ describe('EventStoreDB under faults', () => {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600);
       await over;
       assert.equal((await open(double.url).append('s', noStream, batch)).revision, 999);
+    });
+
+    it('shares one call with the others, and gets its own answer', async () => {
+      const double = await server();
+      const log = open(double.url);
+      await log.append('taken', noStream, events(1));
+      const results = await Promise.all(['a', 'taken', 'b'].map((name, n) => log.append(name, noStream, events(n + 1))));
+      assert.deepEqual(
+        results.map((result) => (result.conflict ? 'conflict' : result.revision)),
+        [0, 'conflict', 2],
+      );
+      assert.deepEqual([double.stats().batchAppends, double.stats().appends], [4, 0]);
+    });
+
+    it('is a plain one on a server that offers no other', async () => {
+      const double = await server({ batchAppend: false });
+      const log = open(double.url);
+      for (const revision of [0, 1]) assert.equal((await log.append('s', revision - 1, events(1))).revision, revision);
+      assert.equal(double.stats().appends, 2);
     });
 
     it('goes to the leader that a follower names, and back to the URL when that one fails', async () => {
@@ -127,7 +146,7 @@ describe('EventStoreDB under faults', () => {
 
     it('stores all of an append when it breaks in the middle of it', async () => {
       const double = await server();
-      const batch = events(200);
+      const batch = events(200, { text: 'x'.repeat(100) });
       const result = await cutMidway(double, 'server', (log) => log.append('s', noStream, batch));
       assert.deepEqual(ids(await open(double.url).read('s', 0, 1000)), ids(batch));
       assert.equal(result.revision, 199);

@@ -41,6 +41,29 @@ describe('importing subscribers', () => {
     );
   });
 
+  it('writes newcomers without reading their streams', async () => {
+    const streams: string[] = [];
+    const read: typeof t.app.log.read = (...args) => (streams.push(args[0]), t.app.log.read(...args));
+    const report = await operate({ ...t.app, log: { ...t.app.log, read } }).import('id,telegram_id\na,1\n,2');
+    assert.equal(report.created, 2);
+    assert.deepEqual(streams.filter((stream) => /^(address|subscriber)-/.test(stream)), []);
+  });
+
+  it('finds someone by their second address, and leaves no claim for a row that it refuses', async () => {
+    await t.save({ id: 'a', email: 'a@example.org' });
+    await t.save({ id: 'b', email: 'b@example.org' });
+    const file = 'id,telegram_id,email\n,1,a@example.org\nc,2,b@example.org';
+    assert.deepEqual(await counts(file), [0, 1, 0, 1]);
+    assert.equal((await t.get('a')).telegramId, 1);
+    assert.ok((await t.trySave({ id: 'd', telegramId: 2 })).ok);
+  });
+
+  it('gives an address to one of two imports that race for it', async () => {
+    const file = (prefix: string) => `id,telegram_id\n${[1, 2, 3, 4].map((n) => `${prefix}${n},${n}`).join('\n')}`;
+    await Promise.all([t.import(file('a')), t.import(file('b'))]);
+    assert.deepEqual((await t.all()).map(({ telegramId }) => telegramId).sort(), [1, 2, 3, 4]);
+  });
+
   it('rejects bad rows by line and cause, without their values, and takes the others', async () => {
     await t.save({ id: 'x', telegramId: 9 });
     const { created, rejected } = await t.import('id,TG ID,name\na,1.23E+11,\nb,2,\n,,Anna\nc,9,\nd,-5,\nИтого,,');

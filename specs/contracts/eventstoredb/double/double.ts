@@ -21,6 +21,8 @@ export interface DoubleOptions {
   tls?: boolean | { certFile: string; keyFile: string };
   /** Turns TLS on, as clients send no password without it. */
   credentials?: { username: string; password: string };
+  /** False for a server from before that call. */
+  batchAppend?: boolean;
 }
 
 const { StreamsService } = fromClient('../generated/streams_grpc_pb.js');
@@ -46,7 +48,8 @@ function clusterOfOne(port: number) {
 }
 
 /** A one-node EventStoreDB in memory, on loopback. It has no projections, links, ACLs or persistent subscriptions. */
-export async function startDouble({ port = 0, credentials, tls = Boolean(credentials) }: DoubleOptions = {}) {
+export async function startDouble(options: DoubleOptions = {}) {
+  const { port = 0, credentials, tls = Boolean(credentials), batchAppend = true } = options;
   if (credentials && !tls) throw new Error('Credentials need TLS');
   const made = tls === true ? await makeCertificate() : undefined;
   const files = typeof tls === 'object' ? tls : made;
@@ -59,7 +62,8 @@ export async function startDouble({ port = 0, credentials, tls = Boolean(credent
   async function start() {
     if (server) return;
     const next = new Server({ 'grpc.max_receive_message_length': 16 * 1024 * 1024 });
-    next.addService(StreamsService, { ...writeHandlers(database, gate), read: readHandler(database, gate) });
+    const handlers = { ...writeHandlers(database, gate), read: readHandler(database, gate) };
+    next.addService(StreamsService, batchAppend ? handlers : { ...handlers, batchAppend: undefined });
     next.addService(ServerFeaturesService, {
       getSupportedMethods: (call, done) => gate.admit(call.metadata, done, () => done(null, supportedMethods())),
     });

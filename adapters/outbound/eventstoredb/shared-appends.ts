@@ -1,0 +1,102 @@
+import { type AppendResult, convertToCommandError, type JSONEventData } from '@eventstore/db-client';
+import shared from '@eventstore/db-client/generated/shared_pb.js';
+import streams, { type BatchAppendReq, type BatchAppendResp } from '@eventstore/db-client/generated/streams_pb.js';
+import { randomUUID } from 'node:crypto';
+import type { Duplex } from 'node:stream';
+import { noStream } from '../../../application/ports/event-log.js';
+
+// Opening a gRPC call costs several times what a small append does, so the appends of one connection share a single
+// BatchAppend call. The client's own use of it keeps the pending appends of all connections in one table, and fails
+// them together.
+
+export type BatchCall = Duplex & { cancel(): void };
+
+/** `unsettled`: it may have landed, and is to be repeated as a plain Append, whose errors say more. */
+export type Answer = AppendResult | 'conflict' | 'unsettled';
+
+export interface SharedAppends {
+  /** It has no deadline: whoever gives up on it hangs up. */
+  append: (stream: string, expected: number, records: readonly JSONEventData[]) => Promise<Answer>;
+  close: () => Promise<void>;
+}
+
+const grpcUnimplemented = 12;
+
+export function sharedAppends(open: () => Promise<BatchCall>): SharedAppends {
+  interface Shared {
+    call: BatchCall;
+    waiting: Map<string, { resolve: (answer: Answer) => void; reject: (error: Error) => void }>;
+  }
+  let current: Promise<Shared> | undefined;
+  let offered = true;
+
+  async function start(): Promise<Shared> {
+    const call = await open();
+    const waiting: Shared['waiting'] = new Map();
+    const started = current;
+    function end(fault?: Error): void {
+      if (current === started) current = undefined;
+      if (fault && 'code' in fault && fault.code === grpcUnimplemented) offered = false;
+      for (const { resolve, reject } of waiting.values()) {
+        if (fault && offered) reject(convertToCommandError(fault));
+        else resolve('unsettled');
+      }
+      waiting.clear();
+    }
+    call.on('data', (response: BatchAppendResp) => {
+      // The server echoes the id in the form in which it was sent.
+      const id = response.getCorrelationId()?.getString() ?? '';
+      waiting.get(id)?.resolve(answerIn(response));
+      waiting.delete(id);
+    });
+    call.on('error', end).on('end', end);
+    return { call, waiting };
+  }
+
+  return {
+    async append(stream, expected, records) {
+      if (!offered) return 'unsettled';
+      const { call, waiting } = await (current ??= start());
+      const id = randomUUID();
+      return new Promise((resolve, reject) => {
+        waiting.set(id, { resolve, reject });
+        // What is buffered here is bounded by the callers, each of whom waits for its answer.
+        call.write(requestOf(id, stream, expected, records));
+      });
+    },
+    async close() {
+      // A call that never opened has reported why to those who needed it.
+      const [opened] = await Promise.allSettled([current]);
+      if (opened.status === 'fulfilled') opened.value?.call.cancel();
+    },
+  };
+}
+
+const bytesOf = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
+
+/** One message holds the whole append, so it cannot land in part. */
+function requestOf(id: string, stream: string, expected: number, records: readonly JSONEventData[]): BatchAppendReq {
+  const options = new streams.BatchAppendReq.Options();
+  options.setStreamIdentifier(new shared.StreamIdentifier().setStreamName(Buffer.from(stream)));
+  if (expected === noStream) options.setNoStream(new shared.Empty());
+  else options.setStreamPosition(String(expected));
+  const request = new streams.BatchAppendReq();
+  for (const record of records) {
+    const message = request.addProposedMessages();
+    message.setId(new shared.UUID().setString(record.id)).setData(bytesOf(record.data));
+    message.getMetadataMap().set('type', record.type).set('content-type', record.contentType);
+    if (record.metadata) message.setCustomMetadata(bytesOf(record.metadata));
+  }
+  return request.setCorrelationId(new shared.UUID().setString(id)).setOptions(options).setIsFinal(true);
+}
+
+function answerIn(response: BatchAppendResp): Answer {
+  const success = response.getSuccess();
+  if (!success) {
+    const details = response.getError()?.getDetails() as { getTypeName(): string } | undefined;
+    return details?.getTypeName() === 'event_store.client.WrongExpectedVersion' ? 'conflict' : 'unsettled';
+  }
+  const at = success.getPosition();
+  const position = at && { commit: BigInt(at.getCommitPosition()), prepare: BigInt(at.getPreparePosition()) };
+  return { success: true, nextExpectedRevision: BigInt(success.getCurrentRevision()), position };
+}
