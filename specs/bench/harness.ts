@@ -72,16 +72,18 @@ export const cpuMs = (pid: number) =>
     .slice(13, 15)
     .reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
 
-export type Stack = 'SQLite' | 'MongoDB, EventStoreDB double';
+export type Stack = 'SQLite' | 'MongoDB, SQLite log' | 'MongoDB, EventStoreDB double';
 
 /** Empty stores and a sandbox, each server in a process of its own. Undefined when mongod is missing. */
 export async function setUp(stack: Stack, sandboxOptions: SandboxOptions, settings: Record<string, string> = {}) {
-  const mongod = stack === 'SQLite' ? undefined : await startMongod();
+  // The specs' cache would not hold the indexes of a million people.
+  const cacheGb = stack === 'MongoDB, SQLite log' ? 1.5 : undefined;
+  const mongod = stack === 'SQLite' ? undefined : await startMongod({ cacheGb });
   if (stack !== 'SQLite' && !mongod)
     return void console.warn('\n!!! SKIPPED: mongod is missing; .ci/mongodb.sh installs it');
-  const double = mongod && (await forkDouble());
+  const double = stack === 'MongoDB, EventStoreDB double' ? await forkDouble() : undefined;
   const sandbox = await forkSandbox(sandboxOptions);
-  const stores = mongod && { MONGODB_URL: mongod.url(), EVENTSTORE_URL: double!.url };
+  const stores = mongod && { MONGODB_URL: mongod.url(), ...(double && { EVENTSTORE_URL: double.url }) };
   const env = { ...environmentFor(sandbox, tempDir()), ...stores, ...settings };
   const served: Awaited<ReturnType<typeof serveVestnik>>[] = [];
 

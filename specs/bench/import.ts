@@ -27,15 +27,14 @@ export async function importAndCount(stack: Stack) {
       30,
       async (run) => (await timed(() => service.ok('POST', '/audiences/count', { audience: audiences[run % 3] }))).ms,
     );
-    const goal = (text: string, met: boolean) => (stack === 'SQLite' ? target(text, met) : '');
     table(
       [`100,000 subscribers, ${stack}`, 'Result', 'Target'],
       [
-        ['Import', `${(imported.ms / 1000).toFixed(1)} s`, goal('60 s', imported.ms < 60_000)],
+        ['Import', `${(imported.ms / 1000).toFixed(1)} s`, target('60 s', imported.ms < 60_000)],
         [
           'Audience count',
           `${spread(counts, 0)} ms`,
-          goal('200 ms', median(counts) < 200 && percentile(counts, 0.9) < 200),
+          target('200 ms', median(counts) < 200 && percentile(counts, 0.9) < 200),
         ],
         ['Rebuild', rebuilt.value.stdout.trim(), ''],
       ],

@@ -58,11 +58,12 @@ export async function freeLimit() {
 
 export async function paidLimit() {
   const rows = [];
-  for (const stack of stacks) {
+  const goals: [Stack, number?][] = [['SQLite', 950], ['MongoDB, SQLite log', 970], ['MongoDB, EventStoreDB double']];
+  for (const [stack, goal] of goals) {
     await withBench(stack, { latencyMs: 100 }, {}, async (bench) => {
       const runs = await vestnik(bench, 15_000, { paid: true });
-      const met = median(paces(runs)) >= 950 && sum(runs, 'repeated') === 0;
-      rows.push(row(`Vestnik, ${stack}`, runs, stack === 'SQLite' ? target('950, no repeats', met) : ''));
+      const met = median(paces(runs)) >= (goal ?? 0) && sum(runs, 'repeated') === 0;
+      rows.push(row(`Vestnik, ${stack}`, runs, goal ? target(`${goal}, no repeats`, met) : ''));
       if (stack !== 'SQLite') return;
       rows.push(
         row(

@@ -21,7 +21,7 @@ export interface Mongod {
 export const howToGetMongod = 'run .ci/mongodb.sh, or set MONGOD_BIN';
 
 /** A private server on loopback, or undefined when no mongod is installed. */
-export async function startMongod({ replicaSet = false } = {}): Promise<Mongod | undefined> {
+export async function startMongod({ replicaSet = false, cacheGb = 0.25 } = {}): Promise<Mongod | undefined> {
   const binary = findBinary();
   if (!binary) return undefined;
   const dir = mkdtempSync(join(tmpdir(), 'vestnik-mongod-'));
@@ -29,7 +29,7 @@ export async function startMongod({ replicaSet = false } = {}): Promise<Mongod |
   const host = `127.0.0.1:${port}`;
   const options = [
     ...['--dbpath', dir, '--bind_ip', '127.0.0.1', '--port', String(port), '--nounixsocket'],
-    ...['--wiredTigerCacheSizeGB', '0.25', '--setParameter', 'diagnosticDataCollectionEnabled=false'],
+    ...['--wiredTigerCacheSizeGB', String(cacheGb), '--setParameter', 'diagnosticDataCollectionEnabled=false'],
     ...(replicaSet ? ['--replSet', 'specs', '--oplogSize', '64'] : []),
   ];
   const isReady = (output: string) => output.includes('Waiting for connections');

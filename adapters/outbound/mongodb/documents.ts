@@ -1,18 +1,20 @@
-import { type Db, type Collection as MongoCollection, MongoServerError } from 'mongodb';
+import { type Db, MongoServerError } from 'mongodb';
 import type { Batch, DocumentStore, Versioned } from '../../../application/ports/document-store.js';
 import {
   type Collection,
-  type Filter,
   type Group,
   groupOf,
   keyOf,
   type Query,
   type Row,
 } from '../../../projections/kernel/collection.js';
+import { countBy, countEach } from './counts.js';
 import type { Database } from './database.js';
 import { unavailable } from './faults.js';
 import { advance, dropLeftovers, dropNext, headOf, headWith, sources, start, switchToNext } from './generations.js';
-import { indexesOf, physicalName, putUnlessStale, type StoredRow, toCount, toCountBy, toFind } from './rows.js';
+import { abandonTotals, totalsTable, writeCounted } from './journal.js';
+import { indexesOf, toCount, toFind } from './rows.js';
+import { readVersioned, rowsOf, type Table, writeRows } from './table.js';
 
 const readAttempts = 4;
 
@@ -24,7 +26,7 @@ export function mongoDocuments(database: Database): DocumentStore {
   /** The generation is checked after the read: only then is it certain that nothing was dropped under it. */
   function read<T>(
     collection: Collection,
-    query: (rows: MongoCollection<StoredRow>) => Promise<T>,
+    query: (table: Table) => Promise<T>,
     epoch?: string,
   ): Promise<T> {
     const group = groupOf(collection);
@@ -38,7 +40,7 @@ export function mongoDocuments(database: Database): DocumentStore {
       const seen = lastSeen.get(group);
       let generation = seen && seen.epoch === (epoch ?? seen.epoch) ? seen.generation : await current(db);
       for (let attempt = 0; attempt < readAttempts; attempt++) {
-        const answer = query(db.collection(physicalName(generation, collection)));
+        const answer = query({ db, generation, collection });
         await answer.catch((error: unknown) => {
           if (!(error instanceof MongoServerError)) throw error; // A drop makes the server fail the query.
         });
@@ -50,24 +52,11 @@ export function mongoDocuments(database: Database): DocumentStore {
     });
   }
 
-  async function getVersioned(
-    collection: Collection,
-    ids: readonly string[],
-    epoch?: string,
-  ): Promise<Map<string, Versioned>> {
-    const options = { projection: { json: 1, version: 1 }, batchSize: 1000 };
-    const stored = await read(collection, (rows) => rows.find({ _id: { $in: ids } }, options).toArray(), epoch);
-    const found = stored.map(({ json, version }) => ({ row: JSON.parse(json) as Row, version }));
-    return new Map(found.map((versioned) => [versioned.row.id, versioned]));
-  }
+  const getVersioned = (collection: Collection, ids: readonly string[], epoch?: string): Promise<Map<string, Versioned>> =>
+    read(collection, (table) => readVersioned(table, ids), epoch);
 
   async function getMany<R extends Row>(collection: Collection<R>, ids: readonly string[]): Promise<Map<string, R>> {
     return new Map(Array.from(await getVersioned(collection, ids), ([id, { row }]) => [id, row as R]));
-  }
-
-  async function count(collection: Collection, where: Filter): Promise<number> {
-    const filter = toCount(collection, where);
-    return await read(collection, (rows) => rows.countDocuments(filter));
   }
 
   async function putRows(db: Db, generation: string, puts: Batch['puts']): Promise<void> {
@@ -76,14 +65,16 @@ export function mongoDocuments(database: Database): DocumentStore {
     const names = indexed.get(generation) ?? new Set<string>();
     indexed.set(generation, names);
     const writes = Array.from(new Set(puts.map((put) => put.collection)), async (collection) => {
-      const rows = db.collection<StoredRow>(physicalName(generation, collection));
-      const indexes = indexesOf(collection);
-      if (indexes.length > 0 && !names.has(rows.collectionName)) await rows.createIndexes(indexes);
-      names.add(rows.collectionName);
-      const operations = puts
+      const table = { db, generation, collection };
+      for (const each of collection.totals ? [table, totalsTable(table)] : [table]) {
+        const [rows, indexes] = [rowsOf(each), indexesOf(each.collection)];
+        if (indexes.length > 0 && !names.has(rows.collectionName)) await rows.createIndexes(indexes);
+        names.add(rows.collectionName);
+      }
+      const own = puts
         .filter((put) => put.collection === collection)
-        .map((put) => putUnlessStale(collection, put));
-      await rows.bulkWrite(operations, { ordered: false });
+        .map(({ row, version, replaces }) => ({ row, version, isNew: !replaces }));
+      await (collection.totals ? writeCounted : writeRows)(table, own);
     });
     await Promise.all(writes);
   }
@@ -98,7 +89,9 @@ export function mongoDocuments(database: Database): DocumentStore {
     try {
       for (const { collection, where, version } of purges) {
         const older = { ...toCount(collection, where), version: { $lt: version } };
-        await db.collection(physicalName(own.generation, collection)).deleteMany(older);
+        const table = { db, generation: own.generation, collection };
+        if (collection.totals) await abandonTotals(table);
+        await rowsOf(table).deleteMany(older);
       }
       if (next) await putRows(db, next.generation, erased);
       await putRows(db, own.generation, puts);
@@ -114,7 +107,7 @@ export function mongoDocuments(database: Database): DocumentStore {
   async function find<R extends Row>(collection: Collection<R>, query: Query): Promise<R[]> {
     const { filter, options } = toFind(collection, query);
     if (query.limit === 0) return []; // To MongoDB, 0 means no limit.
-    const stored = await read(collection, (rows) => rows.find(filter, options).toArray());
+    const stored = await read(collection, (table) => rowsOf(table).find(filter, options).toArray());
     return stored.map(({ json }) => JSON.parse(json) as R);
   }
 
@@ -125,15 +118,9 @@ export function mongoDocuments(database: Database): DocumentStore {
     get: async (collection, id) => (await getMany(collection, [id])).get(id),
     find,
     findKeys: async (collection, query) => (await find(collection, query)).map((row) => keyOf(row, query)),
-    count,
-    countEach: (collection, where, parts) => Promise.all(parts.map((part) => count(collection, [...where, ...part]))),
-    async countBy(collection, where, field) {
-      const stages = toCountBy(collection, where, field);
-      const found = await read(collection, (rows) =>
-        rows.aggregate<{ _id: string | null; count: number }>(stages).toArray(),
-      );
-      return new Map(found.map((group) => [group._id, group.count]));
-    },
+    count: async (collection, where) => (await read(collection, (table) => countEach(table, where, [[]])))[0] ?? 0,
+    countEach: (collection, where, parts) => read(collection, (table) => countEach(table, where, parts)),
+    countBy: (collection, where, field) => read(collection, (table) => countBy(table, where, field)),
     async checkpoint(group = 'sending', role = 'live') {
       const found = (await database.use((db) => headOf(db, group)))?.[role];
       return found && { source: found.source, epoch: found.epoch, position: found.position };

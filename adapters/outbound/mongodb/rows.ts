@@ -23,26 +23,38 @@ export const generationOf = (physical: string): string | undefined =>
 
 export const newGeneration = (): string => randomBytes(8).toString('hex');
 
+const digests = new WeakMap<Collection, string>();
+
 /** Holds a digest of the definition, so two versions of the program never share a collection. */
-export function physicalName(generation: string, { name, fields, indexes }: Collection): string {
-  const definition = JSON.stringify([Object.entries(fields).map(String).sort(), indexes]);
-  return `rows.${generation}.${name}_${createHash('sha256').update(definition).digest('hex').slice(0, 8)}`;
+export function physicalName(generation: string, collection: Collection): string {
+  const digest = digests.get(collection) ?? digestOf(collection);
+  digests.set(collection, digest);
+  return `rows.${generation}.${collection.name}_${digest}`;
+}
+
+function digestOf({ fields, indexes, totals = [] }: Collection): string {
+  const definition = JSON.stringify([Object.entries(fields).map(String).sort(), indexes, ...totals]);
+  return createHash('sha256').update(definition).digest('hex').slice(0, 8);
 }
 
 export const indexesOf = (collection: Collection): IndexDescription[] =>
   collection.indexes.filter((index) => index.join() !== 'id').map((index) => ({ key: keyOf(collection, index) }));
 
-/** The comparison is part of the update, so that an upsert which meets a newer row is no error. */
-export function putUnlessStale(collection: Collection, { row, version }: Versioned): AnyBulkWriteOperation<StoredRow> {
-  const fields: Record<string, unknown> = { ...row };
-  const stored: Document = { _id: row.id, version, json: JSON.stringify(row) };
+export function toStored(collection: Collection, { row, version }: Versioned): StoredRow {
+  const fields = row as unknown as Record<string, unknown>;
+  const stored: StoredRow & Document = { _id: row.id, version, json: JSON.stringify(row) };
   for (const field of Object.keys(collection.fields)) {
     const value = fields[field];
     if (value !== undefined && value !== null) stored[pathOf(collection, field)] = value;
   }
-  const isNewer = { $lt: ['$version', { $literal: version }] };
+  return stored;
+}
+
+/** The comparison is part of the update, so that an upsert which meets a newer row is no error. */
+export function putUnlessStale(stored: StoredRow): AnyBulkWriteOperation<StoredRow> {
+  const isNewer = { $lt: ['$version', { $literal: stored.version }] };
   const update = [{ $replaceWith: { $cond: [isNewer, { $literal: stored }, '$$ROOT'] } }];
-  return { updateOne: { filter: { _id: row.id }, update, upsert: true } };
+  return { updateOne: { filter: { _id: stored._id }, update, upsert: true } };
 }
 
 export function toFind(collection: Collection, query: Query): { filter: Document; options: FindOptions } {
@@ -73,12 +85,12 @@ export function toCount(collection: Collection, where: Filter): Document {
   return first === undefined ? filter : { ...filter, [pathOf(collection, first)]: { $gte: new MinKey() } };
 }
 
-export const toCountBy = (collection: Collection, where: Filter, field: string): Document[] => [
-  { $match: toCount(collection, where) },
-  { $group: { _id: `$${pathOf(collection, field)}`, count: { $sum: 1 } } },
-];
+export function toCountBy(collection: Collection, where: Filter, fields: readonly string[]): Document[] {
+  const values = Object.fromEntries(fields.map((field) => [field, `$${pathOf(collection, field)}`]));
+  return [{ $match: toCount(collection, where) }, { $group: { _id: values, count: { $sum: 1 } } }];
+}
 
-function toFilter(collection: Collection, where: Filter): Document {
+export function toFilter(collection: Collection, where: Filter): Document {
   const tests = where.map((part): Document => {
     if (isCondition(part))
       return { [pathOf(collection, part.field)]: toTest(part, collection.fields[part.field] === 'strings') };

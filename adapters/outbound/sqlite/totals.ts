@@ -1,4 +1,5 @@
-import { type Condition, conditionsIn, type Filter, isCondition } from '../../../projections/kernel/collection.js';
+import { conditionsIn, type Filter } from '../../../projections/kernel/collection.js';
+import { totalsFor } from '../../../projections/kernel/totals.js';
 import { byElements, filterSql, joined, listed, type Sql, test, type Toll } from './conditions.js';
 import type { Connection } from './connection.js';
 import { type Cell, column, type Layout, type Side, toCell } from './layout.js';
@@ -84,34 +85,22 @@ export function totalsBySql(layout: Layout, where: Filter, field: string, toll: 
   return from && { ...from, text: `SELECT totals.${column(field)}, total(totals.total) ${from.text} GROUP BY 1` };
 }
 
-/** The first totals that know every field which the filter or `alsoNamed` names. */
 function fittingTotals(
   { collection, totals }: Layout,
   where: Filter,
   alsoNamed: readonly string[],
   toll: Toll,
 ): { from: Sql; passes: (filter: Filter) => Sql } | undefined {
-  const isMultiValued = (field: string): boolean => collection.fields[field] === 'strings';
-  for (const { table, field, rest } of totals) {
-    // A row is in the totals of each of its elements, so just one of those may be asked for.
-    const lead = where.filter(isCondition).find((condition) => condition.field === field && namesOne(condition));
-    const known = isMultiValued(field) ? rest : [field, ...rest];
-    if (isMultiValued(field) && !lead) continue;
-    const named = conditionsIn(where).flatMap((condition) => (condition === lead ? [] : condition.field));
-    if (![...named, ...alsoNamed].every((name) => known.includes(name))) continue;
-
-    const passes = (filter: Filter): Sql =>
-      filterSql(filter, (condition) => {
-        const subject = `totals.${column(condition.field)}`;
-        if (condition === lead || !isMultiValued(condition.field)) return test(subject, condition);
-        const { text, values } = test('element.value', listed(condition));
-        return byElements(condition, { text: `FROM json_each(${subject}) element WHERE ${text}`, values });
-      });
-    const { text, values } = passes(where);
-    return { from: { text: `FROM ${table} totals WHERE ${toll('totals.total')} AND ${text}`, values }, passes };
-  }
-  return undefined;
+  const fitting = totalsFor(collection, where, alsoNamed);
+  const table = fitting && totals[fitting.place]?.table;
+  if (!fitting || !table) return undefined;
+  const passes = (filter: Filter): Sql =>
+    filterSql(filter, (condition) => {
+      const subject = `totals.${column(condition.field)}`;
+      if (condition === fitting.lead || collection.fields[condition.field] !== 'strings') return test(subject, condition);
+      const { text, values } = test('element.value', listed(condition));
+      return byElements(condition, { text: `FROM json_each(${subject}) element WHERE ${text}`, values });
+    });
+  const { text, values } = passes(where);
+  return { from: { text: `FROM ${table} totals WHERE ${toll('totals.total')} AND ${text}`, values }, passes };
 }
-
-const namesOne = (condition: Condition): boolean =>
-  'eq' in condition || ('in' in condition && condition.in.length === 1);

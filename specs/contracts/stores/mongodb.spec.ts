@@ -11,6 +11,7 @@ import { documentContract } from './document-contract.js';
 import { newCheckpoint, put, things } from './document-fixtures.js';
 import { workingStateContract } from './working-state-contract.js';
 import { leaseContract } from './lease-contract.js';
+import { totalsUnderFaults } from './mongodb-totals.js';
 import { populate, population, queueQuestions, realQueries } from './real-queries.js';
 
 describe('MongoDB URLs', () => {
@@ -72,6 +73,8 @@ for (const replicaSet of [false, true]) {
     });
     if (replicaSet) return;
 
+    totalsUnderFaults(() => raw);
+
     it('uses the database of the URL, or vestnik', async () => {
       const bare = mongod.url('');
       const urls = [bare, bare.slice(0, -1), `${bare}?appName=a/b`, mongod.url('test')];
@@ -116,7 +119,7 @@ for (const replicaSet of [false, true]) {
       await db.collection('rows.of.another.program').insertOne({});
       await documents.reset(newCheckpoint());
       await put(documents, things, [{ id: 'a' }]);
-      const [old] = (await names()).filter(generationOf);
+      const [old] = (await names()).filter((name) => name.includes('.things_'));
       const rows = await db.collection(old).find().toArray();
       assert.equal(await documents.count(things, []), 1);
 
