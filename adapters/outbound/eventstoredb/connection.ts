@@ -13,8 +13,9 @@ const maxAttempts = 4;
 /** One use of the connection. */
 export interface Line extends Pick<Dialled, 'client' | 'append'> {
   options: BaseOptions;
-  /** Aborts on release. */
-  released: AbortSignal;
+  isReleased: () => boolean;
+  /** Called on release, if set. */
+  onRelease?: () => void;
   /** After a `fault`, later calls take a new connection. */
   release: (fault?: Error) => void;
 }
@@ -50,11 +51,12 @@ export function connect(address: Address, logger: Logger, timeoutMs: number): Co
     const session = (current ??= { ...dial(leader ?? address, options), dialledAt: performance.now(), users: 0, failed: false });
     leader = undefined;
     session.users++;
-    const use = new AbortController();
+    let released = false;
 
     function release(fault?: Error): void {
-      if (use.signal.aborted) return;
-      use.abort('released');
+      if (released) return;
+      released = true;
+      line.onRelease?.();
       session.users--;
       if (fault && session === current) {
         session.failed = true;
@@ -64,7 +66,8 @@ export function connect(address: Address, logger: Logger, timeoutMs: number): Co
       }
       hangUpIfUnused(session);
     }
-    return { client: session.client, append: session.append, options, released: use.signal, release };
+    const line: Line = { client: session.client, append: session.append, options, isReleased: () => released, release };
+    return line;
   }
 
   function retire(): void {

@@ -11,7 +11,6 @@ import { subscribe } from './subscription.js';
 import { parseUrl } from './url.js';
 
 const maxMetadataRaces = 10;
-const maxSharedChars = 16_384;
 
 /** Connects on first use and again after any fault, so the server need not be up yet. Throws for a malformed URL. */
 export function openEventStoreDb(url: string, logger: Logger, { timeoutMs = 4000 } = {}): EventLog {
@@ -61,8 +60,6 @@ async function append(
   return { conflict: false, revision, position: positionOf(newest) };
 }
 
-const isSmall = (records: readonly JSONEventData[]): boolean => JSON.stringify(records).length <= maxSharedChars;
-
 /** Undefined on a conflict. A repeat settles an attempt in doubt, as the server knows the ids if it landed. */
 function write(
   connection: Connection,
@@ -73,8 +70,7 @@ function write(
   const expectedRevision = expected === noStream ? 'no_stream' : BigInt(expected);
   const timeToRepeatOnceMs = 2 * connection.timeoutMs;
   return connection.call(async ({ client, options, append: appendShared }) => {
-    // A message past the server's limit would end the shared call for everyone.
-    const answer = isSmall(records) ? await appendShared(stream, expected, records) : 'unsettled';
+    const answer = await appendShared(stream, expected, records);
     if (answer !== 'unsettled') return answer === 'conflict' ? undefined : answer;
     try {
       return await client.appendToStream(stream, records, { ...options, expectedRevision });

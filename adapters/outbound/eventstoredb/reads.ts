@@ -47,12 +47,11 @@ function collect(line: Line, read: StreamingRead<{ event?: StoredRecord }>): Pro
   return new Promise((resolve, reject) => {
     const records: StoredRecord[] = [];
     // Reads ignore their deadline, so one that we gave up on would stay open.
-    const cancel = (): void => void read.cancel().catch(reject);
-    line.released.addEventListener('abort', cancel);
+    line.onRelease = () => void read.cancel().catch(reject);
     read.on('data', ({ event }) => event && records.push(event));
     read.on('error', (error) => (error instanceof StreamNotFoundError ? resolve([]) : reject(error)));
     read.on('end', () => {
-      line.released.removeEventListener('abort', cancel);
+      line.onRelease = undefined;
       resolve(records);
     });
   });

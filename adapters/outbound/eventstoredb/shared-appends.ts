@@ -11,7 +11,7 @@ import { noStream } from '../../../application/ports/event-log.js';
 
 export type BatchCall = Duplex & { cancel(): void };
 
-/** `unsettled`: it may have landed, and is to be repeated as a plain Append, whose errors say more. */
+/** `unsettled`: it may or may not have landed, and is to be sent as a plain Append, whose errors say more. */
 export type Answer = AppendResult | 'conflict' | 'unsettled';
 
 export interface SharedAppends {
@@ -21,6 +21,8 @@ export interface SharedAppends {
 }
 
 const grpcUnimplemented = 12;
+/** A large append would hold up the others, and one past the server's limit would end the call for all of them. */
+const maxBytes = 16_384;
 
 export function sharedAppends(open: () => Promise<BatchCall>): SharedAppends {
   interface Shared {
@@ -55,13 +57,14 @@ export function sharedAppends(open: () => Promise<BatchCall>): SharedAppends {
 
   return {
     async append(stream, expected, records) {
-      if (!offered) return 'unsettled';
-      const { call, waiting } = await (current ??= start());
       const id = randomUUID();
+      const request = offered && requestOf(id, stream, expected, records);
+      if (!request) return 'unsettled';
+      const { call, waiting } = await (current ??= start());
       return new Promise((resolve, reject) => {
         waiting.set(id, { resolve, reject });
         // What is buffered here is bounded by the callers, each of whom waits for its answer.
-        call.write(requestOf(id, stream, expected, records));
+        call.write(request);
       });
     },
     async close() {
@@ -74,16 +77,19 @@ export function sharedAppends(open: () => Promise<BatchCall>): SharedAppends {
 
 const bytesOf = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
 
-/** One message holds the whole append, so it cannot land in part. */
-function requestOf(id: string, stream: string, expected: number, records: readonly JSONEventData[]): BatchAppendReq {
+/** One message holds the whole append, so it cannot land in part. Undefined if that is too large. */
+function requestOf(id: string, stream: string, expected: number, records: readonly JSONEventData[]): BatchAppendReq | undefined {
   const options = new streams.BatchAppendReq.Options();
   options.setStreamIdentifier(new shared.StreamIdentifier().setStreamName(Buffer.from(stream)));
   if (expected === noStream) options.setNoStream(new shared.Empty());
   else options.setStreamPosition(String(expected));
   const request = new streams.BatchAppendReq();
+  let bytes = 0;
   for (const record of records) {
+    const data = bytesOf(record.data);
+    if ((bytes += data.length) > maxBytes) return undefined;
     const message = request.addProposedMessages();
-    message.setId(new shared.UUID().setString(record.id)).setData(bytesOf(record.data));
+    message.setId(new shared.UUID().setString(record.id)).setData(data);
     message.getMetadataMap().set('type', record.type).set('content-type', record.contentType);
     if (record.metadata) message.setCustomMetadata(bytesOf(record.metadata));
   }

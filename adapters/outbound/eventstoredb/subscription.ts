@@ -74,7 +74,7 @@ async function* follow(source: Source, after: Position, signal: AbortSignal): As
       if (!behind) soundChecks++;
       wake();
     }
-    if (!line.released.aborted) watchdog.refresh();
+    if (!line.isReleased()) watchdog.refresh();
   }
 
   const checkpointReached = (): void => {
@@ -96,7 +96,7 @@ async function* follow(source: Source, after: Position, signal: AbortSignal): As
 
   // Not left to `finally`: a consumer that has aborted may never ask for another batch.
   function stop(): void {
-    if (line.released.aborted) return;
+    if (line.isReleased()) return;
     clearTimeout(watchdog);
     signal.removeEventListener('abort', stop);
     connection.closed.removeEventListener('abort', stop);
