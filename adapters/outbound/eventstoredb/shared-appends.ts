@@ -5,8 +5,8 @@ import { randomUUID } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import { noStream } from '../../../application/ports/event-log.js';
 
-// Opening a gRPC call costs several times what a small append does, so the appends of one connection share a single
-// BatchAppend call. The client's own use of it keeps the pending appends of all connections in one table, and fails
+// Opening a gRPC call costs several times what a small append does, so the appends of one connection share a few
+// BatchAppend calls. The client's own use of it keeps the pending appends of all connections in one table, and fails
 // them together.
 
 export type BatchCall = Duplex & { cancel(): void };
@@ -24,7 +24,26 @@ const grpcUnimplemented = 12;
 /** A large append would hold up the others, and one past the server's limit would end the call for all of them. */
 const maxBytes = 16_384;
 
+/** gRPC writes one message of a call at a time, but those of several calls go out in one packet. */
+const maxCalls = 32;
+
+/** Calls are opened as more appends are under way at once. */
 export function sharedAppends(open: () => Promise<BatchCall>): SharedAppends {
+  const calls: SharedAppends[] = [];
+  let underWay = 0;
+  return {
+    async append(...request) {
+      try {
+        return await (calls[underWay++ % maxCalls] ??= sharedCall(open)).append(...request);
+      } finally {
+        underWay--;
+      }
+    },
+    close: async () => void (await Promise.all(calls.map(({ close }) => close()))),
+  };
+}
+
+function sharedCall(open: () => Promise<BatchCall>): SharedAppends {
   interface Shared {
     call: BatchCall;
     waiting: Map<string, { resolve: (answer: Answer) => void; reject: (error: Error) => void }>;

@@ -69,7 +69,7 @@ describe('EventStoreDB under faults', () => {
       assert.equal((await open(double.url).append('s', noStream, batch)).revision, 999);
     });
 
-    it('shares one call with the others, and gets its own answer', async () => {
+    it('shares the calls of others, and gets its own answer', async () => {
       const double = await server();
       const log = open(double.url);
       await log.append('taken', noStream, events(1));

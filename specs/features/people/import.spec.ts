@@ -7,7 +7,10 @@ import { maxRejectionsListed } from '../../../application/people/import/tally.js
 import { noteBlocked } from '../../../application/people/telegram-people.js';
 import { operator } from '../../../domain/access/actor.js';
 import { startApp } from '../../support/app.js';
-import { bytes, code, dyingAfter, eachWithApp, operate, person } from './support.js';
+import { bytes, code, dyingAfter, eachWithApp, operate, person, wholeLog } from './support.js';
+
+/** Leaves out the audit trail's line, which every import gets. */
+const countWritten = async ({ log }) => (await wholeLog(log)).filter(({ event }) => event.type !== 'ActNoted').length;
 
 describe('importing subscribers', () => {
   const t = eachWithApp();
@@ -93,9 +96,9 @@ describe('importing subscribers', () => {
       (await t.all()).map(({ id }) => id),
       ids,
     );
-    const head = await t.app.log.head();
+    const written = await countWritten(t.app);
     assert.deepEqual(await counts(file), [0, 0, 1100, 0]);
-    assert.equal(await t.app.log.head(), head);
+    assert.equal(await countWritten(t.app), written);
   });
 
   it('keeps what an empty cell leaves out, and the spelling of a known field', async () => {
@@ -108,9 +111,9 @@ describe('importing subscribers', () => {
   it('applies rows about the same person or address in order, in a dry run too', async () => {
     await t.save({ id: 'a', telegramId: 1 });
     const file = 'id,telegram_id,name\n,1,First\na,2,Second\nb,1,Other\n,2,Third\n,3,New\n,3,New\nc,2,Thief';
-    const head = await t.app.log.head();
+    const written = await countWritten(t.app);
     const rehearsed = await t.import(file, { dryRun: true });
-    assert.equal(await t.app.log.head(), head);
+    assert.equal(await countWritten(t.app), written);
     assert.deepEqual(await t.import(file), rehearsed);
     assert.deepEqual(
       (await t.all()).map((row) => [row.telegramId, row.name]),
@@ -171,9 +174,9 @@ describe('exporting subscribers', () => {
 
   async function assertReadsBack() {
     const file = await t.export();
-    const head = await t.app.log.head();
+    const written = await countWritten(t.app);
     assert.deepEqual((await t.import(file, { consent: true })).rejected, []);
-    assert.equal(await t.app.log.head(), head);
+    assert.equal(await countWritten(t.app), written);
 
     const empty = await startApp();
     try {
