@@ -18,7 +18,10 @@ export async function enrolAll(
   enrolNewcomers?: EnrolNewcomers,
 ): Promise<Result<Enrolled>[]> {
   const made = (await enrolNewcomers?.(enrolments)) ?? [];
-  const results = await enrolInOrder(app, enrolments.filter((_, place) => !made[place]));
+  const results = await enrolInOrder(
+    app,
+    enrolments.filter((_, place) => !made[place]),
+  );
   return enrolments.flatMap((_, place) => (made[place] ? ok(made[place]) : results.splice(0, 1)));
 }
 

@@ -26,11 +26,16 @@ function rowOf(n: number, imported: Map<string, SubscriberRow>) {
 async function loadRest(url: string, people: number) {
   const { documents, close } = openMongoStores(url);
   try {
-    const imported = await documents.getMany(subscribers, Array.from({ length: cycle }, (_, n) => `u-${n + 1}`));
+    const imported = await documents.getMany(
+      subscribers,
+      Array.from({ length: cycle }, (_, n) => `u-${n + 1}`),
+    );
     assert.deepEqual(rowOf(777, imported).terms, imported.get('u-777')?.terms);
     const from = (await documents.checkpoint())!;
     for (let first = cycle + 1; first <= people; first += batchRows) {
-      const rows = Array.from({ length: Math.min(batchRows, people + 1 - first) }, (_, n) => rowOf(first + n, imported));
+      const rows = Array.from({ length: Math.min(batchRows, people + 1 - first) }, (_, n) =>
+        rowOf(first + n, imported),
+      );
       const puts = rows.map((row) => ({ collection: subscribers, row, version: from.position }));
       assert.ok(await documents.write({ from, to: from.position, puts }));
     }

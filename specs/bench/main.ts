@@ -28,6 +28,7 @@ const benchmarks: Record<string, () => Promise<void>> = {
   'sequence-pace': dueTogether,
   'sequence-trigger': firstMessage,
   scale: from('./scale.js'),
+  'counts-mongo': from('./counts-mongo.js'),
   reports: from('./reports.js'),
   retention: from('./retention.js'),
   posts: from('./posts.js'),

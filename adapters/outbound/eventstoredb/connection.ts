@@ -48,7 +48,12 @@ export function connect(address: Address, logger: Logger, timeoutMs: number): Co
   function take(): Line {
     if (closing.signal.aborted) throw unavailable('the connection is closed');
     if (current?.failed && (leader || performance.now() - current.dialledAt >= redialMs)) retire();
-    const session = (current ??= { ...dial(leader ?? address, options), dialledAt: performance.now(), users: 0, failed: false });
+    const session = (current ??= {
+      ...dial(leader ?? address, options),
+      dialledAt: performance.now(),
+      users: 0,
+      failed: false,
+    });
     leader = undefined;
     session.users++;
     let released = false;

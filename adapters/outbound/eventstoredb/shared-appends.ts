@@ -97,7 +97,12 @@ function sharedCall(open: () => Promise<BatchCall>): SharedAppends {
 const bytesOf = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
 
 /** One message holds the whole append, so it cannot land in part. Undefined if that is too large. */
-function requestOf(id: string, stream: string, expected: number, records: readonly JSONEventData[]): BatchAppendReq | undefined {
+function requestOf(
+  id: string,
+  stream: string,
+  expected: number,
+  records: readonly JSONEventData[],
+): BatchAppendReq | undefined {
   const options = new streams.BatchAppendReq.Options();
   options.setStreamIdentifier(new shared.StreamIdentifier().setStreamName(Buffer.from(stream)));
   if (expected === noStream) options.setNoStream(new shared.Empty());

@@ -15,7 +15,8 @@ const sumOf = (totals: readonly Total[]): number => totals.reduce((sum, { runnin
 export async function countEach(table: Table, where: Filter, parts: readonly Filter[]): Promise<number[]> {
   const { collection } = table;
   const named = fieldsIn(parts);
-  const byParts = (totals: Total[]): number[] => parts.map((part) => sumOf(totals.filter((each) => matches(each, part))));
+  const byParts = (totals: Total[]): number[] =>
+    parts.map((part) => sumOf(totals.filter((each) => matches(each, part))));
   const kept = await keptTotals(table, where, named);
   if (kept) return byParts(kept);
 

@@ -24,11 +24,7 @@ export function mongoDocuments(database: Database): DocumentStore {
   const indexed = new Map<string, Set<string>>();
 
   /** The generation is checked after the read: only then is it certain that nothing was dropped under it. */
-  function read<T>(
-    collection: Collection,
-    query: (table: Table) => Promise<T>,
-    epoch?: string,
-  ): Promise<T> {
+  function read<T>(collection: Collection, query: (table: Table) => Promise<T>, epoch?: string): Promise<T> {
     const group = groupOf(collection);
     async function current(db: Db): Promise<string> {
       const { live, next } = (await headOf(db, group)) ?? {};
@@ -52,8 +48,11 @@ export function mongoDocuments(database: Database): DocumentStore {
     });
   }
 
-  const getVersioned = (collection: Collection, ids: readonly string[], epoch?: string): Promise<Map<string, Versioned>> =>
-    read(collection, (table) => readVersioned(table, ids), epoch);
+  const getVersioned = (
+    collection: Collection,
+    ids: readonly string[],
+    epoch?: string,
+  ): Promise<Map<string, Versioned>> => read(collection, (table) => readVersioned(table, ids), epoch);
 
   async function getMany<R extends Row>(collection: Collection<R>, ids: readonly string[]): Promise<Map<string, R>> {
     return new Map(Array.from(await getVersioned(collection, ids), ([id, { row }]) => [id, row as R]));

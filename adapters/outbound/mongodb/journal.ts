@@ -61,8 +61,15 @@ export async function writeCounted(table: Table, writes: readonly Write[]): Prom
 }
 
 /** The rows that are newer than those stored, and the totals as they will then be. */
-async function plan(table: Table, puts: readonly Versioned[], turn: number): Promise<Record<'rows' | 'totals', Write[]>> {
-  const stored = await readVersioned(table, puts.map(({ row }) => row.id));
+async function plan(
+  table: Table,
+  puts: readonly Versioned[],
+  turn: number,
+): Promise<Record<'rows' | 'totals', Write[]>> {
+  const stored = await readVersioned(
+    table,
+    puts.map(({ row }) => row.id),
+  );
   const newer = new Map<string, Write>();
   for (const { row, version } of puts) {
     const before = newer.get(row.id) ?? stored.get(row.id);
@@ -70,8 +77,15 @@ async function plan(table: Table, puts: readonly Versioned[], turn: number): Pro
   }
   const rows = [...newer.values()];
   const gone = rows.flatMap(({ row }) => stored.get(row.id)?.row ?? []);
-  const changes = changesOf(table.collection, gone, rows.map(({ row }) => row));
-  const kept = await readVersioned(totalsTable(table), changes.map(({ id }) => id));
+  const changes = changesOf(
+    table.collection,
+    gone,
+    rows.map(({ row }) => row),
+  );
+  const kept = await readVersioned(
+    totalsTable(table),
+    changes.map(({ id }) => id),
+  );
   const totals = changes.map((change) => {
     const before = kept.get(change.id)?.row as Total | undefined;
     return { row: changed(before, change), version: sortable(turn), isNew: !before };

@@ -21,7 +21,9 @@ export const rowsOf = ({ db, generation, collection }: Table): MongoCollection<S
 export async function readVersioned(table: Table, ids: readonly string[]): Promise<Map<string, Versioned>> {
   if (ids.length === 0) return new Map();
   const options = { projection: { _id: 0, json: 1, version: 1 }, batchSize: 2000 };
-  const stored = await rowsOf(table).find({ _id: { $in: ids } }, options).toArray();
+  const stored = await rowsOf(table)
+    .find({ _id: { $in: ids } }, options)
+    .toArray();
   const found = stored.map(({ json, version }) => ({ row: JSON.parse(json) as Row, version }));
   return new Map(found.map((versioned) => [versioned.row.id, versioned]));
 }

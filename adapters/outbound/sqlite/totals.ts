@@ -97,7 +97,8 @@ function fittingTotals(
   const passes = (filter: Filter): Sql =>
     filterSql(filter, (condition) => {
       const subject = `totals.${column(condition.field)}`;
-      if (condition === fitting.lead || collection.fields[condition.field] !== 'strings') return test(subject, condition);
+      if (condition === fitting.lead || collection.fields[condition.field] !== 'strings')
+        return test(subject, condition);
       const { text, values } = test('element.value', listed(condition));
       return byElements(condition, { text: `FROM json_each(${subject}) element WHERE ${text}`, values });
     });

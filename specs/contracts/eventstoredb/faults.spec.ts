@@ -73,7 +73,9 @@ describe('EventStoreDB under faults', () => {
       const double = await server();
       const log = open(double.url);
       await log.append('taken', noStream, events(1));
-      const results = await Promise.all(['a', 'taken', 'b'].map((name, n) => log.append(name, noStream, events(n + 1))));
+      const results = await Promise.all(
+        ['a', 'taken', 'b'].map((name, n) => log.append(name, noStream, events(n + 1))),
+      );
       assert.deepEqual(
         results.map((result) => (result.conflict ? 'conflict' : result.revision)),
         [0, 'conflict', 2],

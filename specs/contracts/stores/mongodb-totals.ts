@@ -84,7 +84,11 @@ export function totalsUnderFaults(client: () => MongoClient) {
         assert.match(seen.join(), /^(2,2|3,0)$/, 'a count sees all of a batch or none of it');
 
         // Its successor cuts the log into other batches, and goes on until no row is of the kind that the sleeper wrote.
-        const later = [batch(2, { x: 'c' }), batch(3, { x: 'b', y: 'b', z: 'b' }), batch(4, { x: 'a', y: 'c', z: 'c' })];
+        const later = [
+          batch(2, { x: 'c' }),
+          batch(3, { x: 'b', y: 'b', z: 'b' }),
+          batch(4, { x: 'a', y: 'c', z: 'c' }),
+        ];
         for (const each of later) {
           await write(store, each);
           await assertExact(tag);
@@ -118,7 +122,11 @@ export function totalsUnderFaults(client: () => MongoClient) {
     });
 
     it('takes a batch that is larger than one document', async () => {
-      await put(store, counted, [...'abcdef'].map((id) => ({ id, kind: 'a', text: 'я'.repeat(1_500_000) })));
+      await put(
+        store,
+        counted,
+        [...'abcdef'].map((id) => ({ id, kind: 'a', text: 'я'.repeat(1_500_000) })),
+      );
       assert.equal(await store.count(counted, []), 6);
     });
   });

@@ -6,6 +6,7 @@ import { importSubscribers } from '../../../application/people/import/import.js'
 import { maxRejectionsListed } from '../../../application/people/import/tally.js';
 import { noteBlocked } from '../../../application/people/telegram-people.js';
 import { operator } from '../../../domain/access/actor.js';
+import { markTerm } from '../../../projections/people/subscriber-terms.js';
 import { startApp } from '../../support/app.js';
 import { bytes, code, dyingAfter, eachWithApp, operate, person, wholeLog } from './support.js';
 
@@ -49,7 +50,10 @@ describe('importing subscribers', () => {
     const read: typeof t.app.log.read = (...args) => (streams.push(args[0]), t.app.log.read(...args));
     const report = await operate({ ...t.app, log: { ...t.app.log, read } }).import('id,telegram_id\na,1\n,2');
     assert.equal(report.created, 2);
-    assert.deepEqual(streams.filter((stream) => /^(address|subscriber)-/.test(stream)), []);
+    assert.deepEqual(
+      streams.filter((stream) => /^(address|subscriber)-/.test(stream)),
+      [],
+    );
   });
 
   it('finds someone by their second address, and leaves no claim for a row that it refuses', async () => {
@@ -183,7 +187,12 @@ describe('exporting subscribers', () => {
       const other = operate(empty.app);
       await other.import(file);
       const rows = async (from: typeof other) =>
-        (await from.all()).map((row) => ({ ...row, joinKey: '', terms: row.terms.sort() }));
+        (await from.all()).map((row) => ({
+          ...row,
+          // A file does not say when someone was put under their leader.
+          ...{ joinKey: '', placedAt: 0, filled: row.filled.sort() },
+          terms: row.terms.filter((term) => !term.startsWith(markTerm('placed '))).sort(),
+        }));
       assert.deepEqual(await rows(other), await rows(t));
     } finally {
       await empty.stop();
