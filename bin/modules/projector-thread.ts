@@ -21,8 +21,11 @@ async function runThread(app: App, { dataDir, eventStoreUrl, mongoUrl }: Setting
   const versions = app.projections.map(({ version }) => version);
   const workerData: Brief = { stores: { dataDir, eventStoreUrl, mongoUrl }, tuning: app.tuning, knownEvents, versions };
   // Batches are garbage at once. Under the default limits V8 would keep tens of megabytes of them between collections.
-  // The servers' drivers make so much more of it that collecting as often would take a third of the thread's time.
-  const resourceLimits = { maxYoungGenerationSizeMb: mongoUrl || eventStoreUrl ? 48 : 6, maxOldGenerationSizeMb: 1024 };
+  // With much less than this, copying them takes a third of the thread's time. The servers' drivers make more garbage.
+  const resourceLimits = {
+    maxYoungGenerationSizeMb: mongoUrl || eventStoreUrl ? 48 : 24,
+    maxOldGenerationSizeMb: 1024,
+  };
   const thread = new Worker(new URL('projector-worker.js', import.meta.url), { workerData, resourceLimits });
   thread.on('message', (report: Report) => {
     if (report.kind === 'advanced') app.readModels.advanced.wake();
