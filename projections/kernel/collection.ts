@@ -28,6 +28,8 @@ export interface Collection<R extends Row = Row> {
    * serves only counts that name one element of it.
    */
   totals?: readonly (readonly string[])[];
+  /** Number fields with too many values for totals, which counts narrow by a range. A store may index them for that. */
+  ranges?: readonly string[];
   /**
    * A field whose value, followed by a slash, begins the id of each row, and has no slash of its own. A store may keep
    * each value once, and order ids by it first. Ask for an owner's rows by this field: a condition on `id` may scan.
@@ -60,6 +62,8 @@ export type Condition = {
   field: string;
   /** A promise that no row has two elements which satisfy it, so a store need not watch for meeting a row twice. */
   oneAtMost?: true;
+  /** A promise that the rows `among` are just those that satisfy either it or one of `outside`, and none does two. */
+  complement?: { among: Filter; outside: readonly Condition[] };
 } & (
   | { eq: Scalar }
   | { in: readonly Scalar[] }

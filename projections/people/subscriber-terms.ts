@@ -23,13 +23,19 @@ export function fieldTerm(name: string, value: FieldValue): string {
   return `${measure ? placeOn(name, measure.kind, measure.from) : `${termsOfField(name)}t`} ${shortened(text)}`;
 }
 
-export const rangeOfTerms = (name: string, { kind, from, to }: Measure): Condition => ({
-  field: 'terms',
-  gte: placeOn(name, kind, from),
-  // Just after the space that ends a place.
-  lt: `${placeOn(name, kind, to)}!`,
-  oneAtMost: true,
-});
+export function rangeOfTerms(name: string, { kind, from, to }: Measure): Condition {
+  const field = 'terms';
+  // The upper bound is just after the space that ends a place.
+  const [gte, lt] = [placeOn(name, kind, from), `${placeOn(name, kind, to)}!`];
+  // The empty text, which is no value, comes after every place and before all other text.
+  const empty = fieldTerm(name, '');
+  const outside = [
+    { field, gte: termsOfField(name), lt: gte },
+    { field, gte: lt, lt: empty },
+    { field, gt: empty, lt: `${termsOfField(name)}u` },
+  ];
+  return { field, gte, lt, oneAtMost: true, complement: { among: [hasField(name)], outside } };
+}
 
 export function indexedFields(fields: Record<string, FieldValue>): { terms: string[]; filled: string[] } {
   // Conditions rely on one value for each name, so of two spellings on one person the later stands.

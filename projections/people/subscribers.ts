@@ -80,6 +80,7 @@ export const subscribers: Collection<SubscriberRow> = {
     ['filled', ...sendFields, 'lists'],
     ['status', 'joinedHour', 'source'],
   ],
+  ranges: ['activeAt', 'joinedAt'],
 };
 
 /** Every custom field name that anyone has had; the id is the name. It holds no value, and not whose it was. */

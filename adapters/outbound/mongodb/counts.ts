@@ -1,56 +1,142 @@
-import { conditionsIn, type Filter, isCondition } from '../../../projections/kernel/collection.js';
+import { type Condition, conditionsIn, type Filter, isCondition } from '../../../projections/kernel/collection.js';
 import { matches } from '../../../projections/kernel/filter.js';
 import { totalsFor } from '../../../projections/kernel/totals.js';
 import { readTotals } from './journal.js';
-import { toCount, toCountBy } from './rows.js';
+import { rangeCopyOf, toCount, toCountBy } from './rows.js';
 import { rowsOf, type Table } from './table.js';
 import type { Total } from './totals.js';
+
+// Looking at a row costs the server microseconds, so a count looks at as few as it can. If one part of the filter is
+// all that keeps the totals from answering, they are corrected by the rows which that part adds or takes away.
+
+const firstProbeRows = 1000;
 
 const fieldsIn = (parts: readonly Filter[]): string[] => [
   ...new Set(parts.flatMap(conditionsIn).map(({ field }) => field)),
 ];
 
-const sumOf = (totals: readonly Total[]): number => totals.reduce((sum, { runningTotal }) => sum + runningTotal, 0);
+/** Totals and their correction are two reads, and a batch may come between them. */
+const sumOf = (totals: readonly Total[]): number =>
+  Math.max(
+    0,
+    totals.reduce((sum, { runningTotal }) => sum + runningTotal, 0),
+  );
 
 export async function countEach(table: Table, where: Filter, parts: readonly Filter[]): Promise<number[]> {
   const { collection } = table;
   const named = fieldsIn(parts);
-  const byParts = (totals: Total[]): number[] =>
-    parts.map((part) => sumOf(totals.filter((each) => matches(each, part))));
-  const kept = await keptTotals(table, where, named);
-  if (kept) return byParts(kept);
-
-  // No index finds the rows that lack an element, so those that have it are taken away from all.
-  const lack = where.filter(isCondition).find((each) => 'notIn' in each && collection.fields[each.field] === 'strings');
-  const rest = where.filter((part) => part !== lack);
-  if (lack && 'notIn' in lack && totalsFor(collection, rest, named)) {
-    const has = { field: lack.field, in: lack.notIn };
-    const [all, having] = await Promise.all([countEach(table, rest, parts), countEach(table, [...rest, has], parts)]);
-    // A batch may have come between the two.
-    return all.map((count, place) => Math.max(0, count - (having[place] ?? 0)));
+  if (named.length > 0 && !totalsFor(collection, where, named) && !totalsFor(collection, [], named)) {
+    // These fields may have too many values to group by.
+    return Promise.all(parts.map(async (part) => sumOf(await tally(table, [...where, ...part], []))));
   }
-
-  // Fields that have totals have few values, so one pass that groups by them serves every part.
-  if (parts.length > 1 && totalsFor(collection, [], named)) return byParts(await grouped(table, where, named));
-  return Promise.all(parts.map((part) => rowsOf(table).countDocuments(toCount(collection, [...where, ...part]))));
+  const totals = await tally(table, where, named);
+  return parts.map((part) => sumOf(totals.filter((total) => matches(total, part))));
 }
 
 export async function countBy(table: Table, where: Filter, field: string): Promise<Map<string | null, number>> {
+  const totals = await tally(table, where, [field]);
   const counts = new Map<string | null, number>();
-  for (const total of (await keptTotals(table, where, [field])) ?? (await grouped(table, where, [field]))) {
+  for (const total of totals) {
     const value = (total[field] ?? null) as string | null;
     counts.set(value, (counts.get(value) ?? 0) + total.runningTotal);
   }
-  return counts;
+  return new Map([...counts].filter(([, count]) => count > 0));
 }
 
-async function keptTotals(table: Table, where: Filter, named: readonly string[]): Promise<Total[] | undefined> {
-  const fitting = totalsFor(table.collection, where, named);
+/** The matching rows by their values of `fields`. A combination may come several times, and then adds up. */
+async function tally(table: Table, where: Filter, fields: readonly string[]): Promise<Total[]> {
+  const kept = await keptTotals(table, where, fields);
+  if (kept) return kept;
+  for (const part of table.collection.totals ? where : []) {
+    const rest = where.filter((other) => other !== part);
+    const corrected = await (!isCondition(part)
+      ? withAlternatives(table, rest, part.anyOf, fields)
+      : 'notIn' in part
+        ? withLack(table, rest, part, fields)
+        : withRange(table, rest, part, fields));
+    if (corrected) return corrected;
+  }
+  return grouped(table, where, fields);
+}
+
+/** The totals tell who meets the alternatives that they know, and only those who meet another are looked at. */
+async function withAlternatives(
+  table: Table,
+  rest: Filter,
+  anyOf: readonly Filter[],
+  fields: readonly string[],
+): Promise<Total[] | undefined> {
+  const known = anyOf.filter((each) => totalsFor(table.collection, [...rest, { anyOf: [each] }], fields));
+  const kept = known.length > 0 && (await keptTotals(table, [...rest, { anyOf: known }], fields));
+  if (!kept) return undefined;
+  const others = { anyOf: anyOf.filter((each) => !known.includes(each)) };
+  const found = await grouped(table, [...rest, others], [...fields, ...fieldsIn(known)]);
+  return [...kept, ...found.filter((total) => !matches(total, [{ anyOf: known }]))];
+}
+
+/** No index finds the rows that lack an element, so those that have it are taken away from all. */
+async function withLack(
+  table: Table,
+  rest: Filter,
+  { field, notIn }: Extract<Condition, { notIn: unknown }>,
+  fields: readonly string[],
+): Promise<Total[] | undefined> {
+  const all = table.collection.fields[field] === 'strings' && (await keptTotals(table, rest, fields));
+  return all ? [...all, ...negated(await tally(table, [...rest, { field, in: notIn }], fields))] : undefined;
+}
+
+/** Looks at the rows inside the range, or at those outside it, whichever are fewer. */
+async function withRange(
+  table: Table,
+  rest: Filter,
+  range: Condition,
+  fields: readonly string[],
+): Promise<Total[] | undefined> {
+  const sides = sidesOf(table, range);
+  const all = sides && (await keptTotals(table, [...rest, ...sides.among], fields));
+  if (!all) return undefined;
+  // Beyond this many, the index that the rest of the filter leads into is the shorter way.
+  const most = sumOf(all);
+  for (let probed = 0; probed < most;) {
+    const limit = (probed = Math.min(most, probed * 8 || firstProbeRows));
+    const sizeOf = (side: Condition): Promise<number> =>
+      rowsOf(table).countDocuments(toCount(table.collection, [side]), { limit });
+    const [inside = 0, ...sizes] = await Promise.all([sides.inside, ...sides.outside].map(sizeOf));
+    const outside = sizes.reduce((sum, size) => sum + size, 0);
+    if (Math.min(inside, outside) >= limit) continue;
+    if (inside <= outside) return grouped(table, [...rest, sides.inside], fields);
+    const beyond = await Promise.all(sides.outside.map((side) => grouped(table, [...rest, side], fields)));
+    return [...all, ...negated(beyond.flat())];
+  }
+  return undefined;
+}
+
+/** Each side has an index, and each row `among` is on just one of them. */
+function sidesOf(
+  { collection }: Table,
+  range: Condition,
+): { among: Filter; inside: Condition; outside: readonly Condition[] } | undefined {
+  if (range.complement) return { ...range.complement, inside: range };
+  if (!collection.ranges?.includes(range.field) || 'eq' in range || 'in' in range || 'notIn' in range) return undefined;
+  const field = rangeCopyOf(range.field);
+  const { gt, gte = -Infinity, lt, lte = Infinity } = range;
+  // Both kinds of bound at one end would give sides that overlap.
+  if ((gt !== undefined && gte !== -Infinity) || (lt !== undefined && lte !== Infinity)) return undefined;
+  const below = gt === undefined ? { field, lt: gte } : { field, lte: gt };
+  const above = lt === undefined ? { field, gt: lte } : { field, gte: lt };
+  return { among: [], inside: { field, gt, gte, lt, lte }, outside: [{ field, eq: false }, below, above] };
+}
+
+const negated = (totals: readonly Total[]): Total[] =>
+  totals.map((total) => ({ ...total, runningTotal: -total.runningTotal }));
+
+async function keptTotals(table: Table, where: Filter, fields: readonly string[]): Promise<Total[] | undefined> {
+  const fitting = totalsFor(table.collection, where, fields);
   return fitting && readTotals(table, fitting.place, where);
 }
 
 async function grouped(table: Table, where: Filter, fields: readonly string[]): Promise<Total[]> {
   const stages = toCountBy(table.collection, where, fields);
-  const groups = await rowsOf(table).aggregate<{ _id: object; count: number }>(stages).toArray();
+  const groups = await rowsOf(table).aggregate<{ _id: object | null; count: number }>(stages).toArray();
   return groups.map(({ _id: values, count }) => ({ ...values, id: '', runningTotal: count }));
 }

@@ -32,13 +32,22 @@ export function physicalName(generation: string, collection: Collection): string
   return `rows.${generation}.${collection.name}_${digest}`;
 }
 
-function digestOf({ fields, indexes, totals = [] }: Collection): string {
-  const definition = JSON.stringify([Object.entries(fields).map(String).sort(), indexes, ...totals]);
+function digestOf({ fields, indexes, totals = [], ranges = [] }: Collection): string {
+  const definition = JSON.stringify([Object.entries(fields).map(String).sort(), indexes, ...totals, ...ranges]);
   return createHash('sha256').update(definition).digest('hex').slice(0, 8);
 }
 
-export const indexesOf = (collection: Collection): IndexDescription[] =>
-  collection.indexes.filter((index) => index.join() !== 'id').map((index) => ({ key: keyOf(collection, index) }));
+/** A field of `ranges` is indexed as a copy, false where it is absent, so that no page is ever planned by that index. */
+export const rangeCopyOf = (field: string): string => `${field}#range`;
+
+export function indexesOf(collection: Collection): IndexDescription[] {
+  const { fields, indexes, totals = [], ranges = [] } = collection;
+  // With these in the index, a count need not fetch the rows.
+  const counted = totals.find((group) => group.every((field) => fields[field] !== 'strings')) ?? [];
+  return [...indexes, ...ranges.map((field) => [rangeCopyOf(field), ...counted])]
+    .filter((index) => index.join() !== 'id')
+    .map((index) => ({ key: keyOf(collection, index) }));
+}
 
 export function toStored(collection: Collection, { row, version }: Versioned): StoredRow {
   const fields = row as unknown as Record<string, unknown>;
@@ -47,6 +56,7 @@ export function toStored(collection: Collection, { row, version }: Versioned): S
     const value = fields[field];
     if (value !== undefined && value !== null) stored[pathOf(collection, field)] = value;
   }
+  for (const field of collection.ranges ?? []) stored[pathOf(collection, rangeCopyOf(field))] = fields[field] ?? false;
   return stored;
 }
 
@@ -87,7 +97,10 @@ export function toCount(collection: Collection, where: Filter): Document {
 
 export function toCountBy(collection: Collection, where: Filter, fields: readonly string[]): Document[] {
   const values = Object.fromEntries(fields.map((field) => [field, `$${pathOf(collection, field)}`]));
-  return [{ $match: toCount(collection, where) }, { $group: { _id: values, count: { $sum: 1 } } }];
+  return [
+    { $match: toCount(collection, where) },
+    { $group: { _id: fields.length > 0 ? values : null, count: { $sum: 1 } } },
+  ];
 }
 
 export function toFilter(collection: Collection, where: Filter): Document {
@@ -114,8 +127,9 @@ const keyOf = (collection: Collection, index: readonly string[]): Record<string,
   Object.fromEntries(index.map((field) => [pathOf(collection, field), 1]));
 
 /** The prefix keeps fields apart from our own keys. */
-function pathOf({ name, fields }: Collection, field: string): string {
+function pathOf({ name, fields, ranges }: Collection, field: string): string {
   if (field === 'id') return '_id';
-  if (!Object.hasOwn(fields, field)) throw new Error(`${name} declares no field "${field}" to filter or order by`);
+  if (!Object.hasOwn(fields, field) && !ranges?.map(rangeCopyOf).includes(field))
+    throw new Error(`${name} declares no field "${field}" to filter or order by`);
   return `f_${field}`;
 }

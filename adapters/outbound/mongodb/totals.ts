@@ -12,7 +12,7 @@ export type Total = Row & Fields & { runningTotal: number };
 const shapes = new WeakMap<Collection, Collection<Total>>();
 
 export function totalsOf(collection: Collection): Collection<Total> {
-  const { name, fields, totals = [] } = collection;
+  const { name, fields, totals = [], ranges = [] } = collection;
   const isSingle = (field: string): boolean => fields[field] !== 'strings';
   const leading = totals.map(([first = '', ...rest]) => ['totalsPlace', first, ...rest.slice(0, 1).filter(isSingle)]);
   const shape = shapes.get(collection) ?? {
@@ -20,7 +20,7 @@ export function totalsOf(collection: Collection): Collection<Total> {
     fields: { ...fields, totalsPlace: 'number' },
     indexes: [...new Map(leading.map((index) => [index.join(), index])).values()],
     // These make its name change whenever that of the rows' collection does.
-    totals: [...collection.indexes, [], ...totals],
+    totals: [...collection.indexes, ranges, ...totals],
   };
   shapes.set(collection, shape);
   return shape;

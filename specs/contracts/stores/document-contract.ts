@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import type { Checkpoint, DocumentStore } from '../../../application/ports/document-store.js';
+import { audienceFilter } from '../../../projections/audiences/segment.js';
 import type { Collection } from '../../../projections/kernel/collection.js';
 import { matches } from '../../../projections/kernel/filter.js';
 import { sortable } from '../../../projections/kernel/page.js';
+import { indexedFields } from '../../../projections/people/subscriber-terms.js';
+import { subscribers } from '../../../projections/people/subscribers.js';
 import {
   anyCondition,
   anyFields,
@@ -168,6 +171,26 @@ export function documentContract(name: string, open: OpenStores) {
           [2, 1],
           [2, 1],
         ]);
+      });
+
+      it('counts the same whether most rows are inside a range or outside it', async () => {
+        const scores = ['', 'many', '2026-01-01', undefined, ...Array.from({ length: 20 }, (_, n) => String(n))];
+        const people = scores.map((score, n) => ({
+          ...indexedFields(score === undefined ? {} : { score }),
+          ...{ id: String(n), erased: false, activeAt: n % 7 ? n : null, funnelStage: n % 3, telegramReach: n % 2 },
+        }));
+        await put<{ id: string }>(ours, subscribers, people);
+        const parts = [[], [{ field: 'telegramReach', eq: 1 }]];
+        const ranges = [{ min: 2 }, { min: 2, max: 17 }, { max: 2 }].map((score) => ({ fields: { score } }));
+        const segments = [...ranges, { inactiveDays: 1 }, { anyOf: [ranges[2], { funnelStageMin: 2 }] }];
+        for (const segment of segments) {
+          for (const now of 'inactiveDays' in segment ? [3, 21] : [0]) {
+            const where = audienceFilter({ everyone: true, segment }, 86_400_000 + now);
+            const expected = parts.map((part) => people.filter((row) => matches(row, [...where, ...part])).length);
+            assert.ok(expected[1] > 0);
+            assert.deepEqual(await theirs.countEach(subscribers, where, parts), expected, JSON.stringify(segment));
+          }
+        }
       });
 
       it('orders strings by code point', async () => {

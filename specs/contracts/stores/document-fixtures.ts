@@ -30,6 +30,7 @@ export const things: Collection<Thing> = {
     ['tags', 'on', 'loose'],
     ['kind', 'on', 'loose'],
   ],
+  ranges: ['size'],
 };
 
 /** Uses every means by which a store may save room. */

@@ -175,9 +175,11 @@ for (const replicaSet of [false, true]) {
         it(`pages and counts ${name} by an index`, async () => {
           const { documents } = open(mongod.url('plans'));
           assert.equal((await documents.find(collection, query)).length, query.limit);
+          const page = await profiled('find');
           const matching = await documents.count(collection, query.where);
-          const [page, count] = [await profiled('find'), await profiled('aggregate')];
-          for (const { plan } of [page, count]) assert.match(plan, new RegExp(`^(IXSCAN|COUNT_SCAN){${index}`));
+          const count = await profiled('aggregate');
+          assert.match(page.plan, new RegExp(`^IXSCAN{${index}`));
+          assert.match(count.plan, new RegExp(`^(IXSCAN|COUNT_SCAN){(${index}|"?activeAt#range)`));
           assert.ok(!page.hasSortStage && page.keysExamined < population / 10, inspect(page));
           assert.ok(count.docsExamined <= matching, inspect(count));
         });
