@@ -62,10 +62,10 @@ export function createPool(options: SmtpOptions): Pool {
   async function serve(turn: Turn): Promise<void> {
     idle = idle.filter((connection) => connection.isOpen());
     const kept = turn.needsNew ? undefined : idle.pop();
-    if (kept) return carry(kept, turn, true);
-    if (busy + idle.length > limit()) idle.pop()?.close();
-    const opened = await connect(options);
-    return 'send' in opened ? carry(opened, turn, false) : notOpened(turn, opened);
+    if (busy + idle.length > limit() && !kept) idle.pop()?.close();
+    const connection = kept ?? (await connect(options));
+    if ('send' in connection) await carry(connection, turn, connection === kept);
+    else notOpened(turn, connection);
   }
 
   /** Sends this mail, and those that the connection finds waiting whenever it has room behind one. */
@@ -91,7 +91,10 @@ export function createPool(options: SmtpOptions): Pool {
     const working = carrying + idle.filter((connection) => connection.isOpen()).length;
     // Those who wait would each sit out the same timeout in turn.
     if (working === 0) for (const { end } of waiting.splice(0)) end(fault);
-    if (working === 0 || !fault.reply?.startsWith('4')) return turn.end(fault);
+    if (working === 0 || !fault.reply?.startsWith('4')) {
+      turn.end(fault);
+      return;
+    }
     crowded = { limit: working, until: performance.now() + crowdedMs };
     const turnedAway = turn.turnedAway + 1;
     if (turnedAway < options.connections) waiting.push({ ...turn, turnedAway, needsNew: false });

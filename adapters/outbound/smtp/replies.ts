@@ -17,7 +17,7 @@ export function replyReader(): ReplyReader {
   return {
     read(bytes) {
       const lines = bytes.toString('latin1').split('\n');
-      lines[0] = unended + lines[0];
+      lines[0] = unended + (lines[0] ?? '');
       unended = lines.pop() ?? '';
       const replies: string[] = [];
       for (const line of lines.map((each) => each.trimEnd())) {

@@ -116,9 +116,9 @@ export function transactionsOn(socket: Socket, offers: Offers, deadlineMs: numbe
 
   function writeText(mail: UnderWay): void {
     const text = mail.message.replaceAll('\n.', '\n..');
-    if (text.length <= maxCharsWithDot) return writeDot(mail, text);
+    if (text.length <= maxCharsWithDot) writeDot(mail, text);
     // An error is the socket's too, and ends the mail from there.
-    socket.write(text, (error) => !error && underWay[0] === mail && writeDot(mail, ''));
+    else socket.write(text, (error) => !error && underWay[0] === mail && writeDot(mail, ''));
   }
 
   function hear(reply: string): void {
@@ -127,8 +127,12 @@ export function transactionsOn(socket: Socket, offers: Offers, deadlineMs: numbe
     // Some relays say 250 for "go ahead". Among pipelined replies, that would mean that we have lost count.
     const goesAhead = reply.startsWith('3') || (!offers.pipelining && reply.startsWith('2'));
     const agrees = command === 'DATA\r\n' ? goesAhead : reply.startsWith('2');
-    if (!mail || !agrees || (!command && mail.stage !== 'complete')) return fail('Unexpected reply', reply);
-    if (!command) return underWay.shift()?.end({ stage: 'taken', relayId: relayIdIn(reply) });
+    if (!mail || !agrees || (!command && mail.stage !== 'complete')) fail('Unexpected reply', reply);
+    else if (command) goOn(mail);
+    else underWay.shift()?.end({ stage: 'taken', relayId: relayIdIn(reply) });
+  }
+
+  function goOn(mail: UnderWay): void {
     const next = mail.commands[++mail.accepted];
     if (!next) writeText(mail);
     else if (!offers.pipelining) socket.write(next);
@@ -146,7 +150,10 @@ export function transactionsOn(socket: Socket, offers: Offers, deadlineMs: numbe
       new Promise((end) => {
         const message = mail.message();
         const commands = commandsFor(mail, message, offers);
-        if (typeof commands === 'string') return end({ stage: 'unfit', because: commands, maxBytes: offers.maxBytes });
+        if (typeof commands === 'string') {
+          end({ stage: 'unfit', because: commands, maxBytes: offers.maxBytes });
+          return;
+        }
         deadline.refresh();
         underWay.push({ commands, message, accepted: 0, stage: 'sending', room, end });
         socket.write(commands.slice(0, offers.pipelining ? undefined : 1).join(''));

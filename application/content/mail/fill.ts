@@ -37,7 +37,7 @@ const browserLink = (url: string, russian: boolean): string =>
 function joined({ pieces, values }: Cut): string {
   let text = '';
   let slot = 0;
-  for (const piece of pieces) text += typeof piece === 'string' ? piece : values[slot++];
+  for (const piece of pieces) text += typeof piece === 'string' ? piece : (values[slot++] ?? '');
   return text;
 }
 

@@ -66,6 +66,9 @@ describe('an email campaign', () => {
     assert.deepEqual(await service.ok('POST', '/audiences/count', { channel: 'email', audience }), {
       matching: 4,
       reachable: 1,
+      overCap: 0,
+      overCapIsEstimate: false,
+      waiting: null,
     });
     const { id } = await service.send('a', { audience });
     assert.deepEqual(

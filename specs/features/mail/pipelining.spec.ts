@@ -14,7 +14,11 @@ import { until } from '../../support/until.js';
 const addresses = (count: number) => Array.from({ length: count }, (_, i) => `u${i}@example.org`);
 
 /** All at once, so that each but the first finds the connections busy. Gives the kinds of the outcomes. */
-async function sendAll(SMTP_URL: string, to: string[], { connections = 1, textFor = (_: string) => 'Hello' } = {}) {
+async function sendAll(
+  SMTP_URL: string,
+  to: string[],
+  { connections = 1, textFor = (address: string) => `Hello, ${address}` } = {},
+) {
   const env = { SMTP_URL, MAIL_FROM: 'news@example.org', SMTP_CONNECTIONS: String(connections) };
   const channel = smtpChannel(parseSettings(env).relays[0]);
   const send = async (address: string) => {
