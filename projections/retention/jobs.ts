@@ -88,7 +88,7 @@ function reportsOf({ job, ...summary }: JobSummary): (Change | Removal)[] {
     remove(failures, under(job)),
     replace(failures, `${failurePrefix(job)}all`, { groups }),
     remove(breakdowns, under(job)),
-    ...Object.entries(summary.breakdowns).map(([key, tally = {}]) => replace(breakdowns, `${job}/${key}`, { tally })),
+    ...Object.entries(summary.breakdowns).map(([key, tally]) => replace(breakdowns, `${job}/${key}`, { tally })),
   ];
 }
 

@@ -22,7 +22,7 @@ import { value } from '../simulation/world.js';
 import { startApp, tempDir } from '../support/app.js';
 import { jobKinds } from '../support/modules.js';
 import { until } from '../support/until.js';
-import { table, target } from './harness.js';
+import { median, repeats, table, target, times } from './harness.js';
 
 // Weekly broadcasts under 30 days of retention, on the real engine and SQLite files. The provider answers at once, and
 // the clock is put forward between them.
@@ -111,7 +111,9 @@ export async function benchmark() {
       aheadMs += 7 * dayMs;
       await expireOld(app, 0);
       await app.readModels.catchUpPatiently();
-      if (shownAt.includes(week)) at[week] = { mb: diskMb(dir), ...(await rebuildOf(app)) };
+      if (!shownAt.includes(week)) continue;
+      const rebuilds = await times(repeats, () => rebuildOf(app));
+      at[week] = { mb: diskMb(dir), events: rebuilds[0].events, ms: median(rebuilds.map(({ ms }) => ms)) };
     }
     for (const id of ids) {
       const { stats, tally } = value(await getBroadcast(app, operator, id));
