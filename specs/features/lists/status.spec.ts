@@ -113,7 +113,7 @@ describe('a repeated file whose rows contradict each other far apart', () => {
     await run(file);
     const head = await t.app.log.head();
     assert.equal((await run(file)).unchanged, 602);
-    assert.equal(await t.app.log.head(), head);
+    assert.equal(Number(await t.app.log.head()), Number(head) + 1, 'only the audit trail hears of it');
     assert.equal((await t.get('a')).consent.marketing, true);
     await run(`id,name,consent\na,Old,no\n${filler}\n`);
     assert.equal((await t.get('a')).status, 'unsubscribed');
