@@ -20,6 +20,8 @@ export interface Connection {
 }
 
 const cachedStatements = 300;
+/** Each thread has a connection to each file, and the system's own cache holds the pages for all of them. */
+const cacheKilobytes = 4000;
 const checkpointPages = 4000;
 const walBytesKept = 64 * 1024 * 1024;
 
@@ -35,6 +37,7 @@ export function connect(file: string, schema: Schema): Connection {
     // Not stored in the file: a reopened WAL database falls back to NORMAL.
     native.pragma(`synchronous = ${schema.synchronous}`);
     native.pragma('secure_delete = ON');
+    native.pragma(`cache_size = -${cacheKilobytes}`);
     native.pragma(`journal_size_limit = ${walBytesKept}`);
     // Each checkpoint waits for the disk twice, and the same few pages are rewritten between them.
     native.pragma(`wal_autocheckpoint = ${checkpointPages}`);
