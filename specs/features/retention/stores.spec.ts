@@ -1,13 +1,16 @@
 import assert from 'node:assert/strict';
+import { reportMail } from '../../../application/engagement/mail-reports.js';
+import { unsuppress } from '../../../application/engagement/unsuppress.js';
 import { rebuild } from '../../../application/operations/rebuild.js';
 import { runProjector } from '../../../application/operations/projector.js';
 import type { App } from '../../../application/runtime/app.js';
 import { withDraftOf } from '../../../bin/commands/support/backup-file.js';
 import { withScratch } from '../../../bin/commands/support/scratch.js';
 import { backUp } from '../../../application/operations/backup.js';
+import { operator } from '../../../domain/access/actor.js';
 import { broadcasts } from '../../../projections/broadcasts/broadcasts.js';
 import { ledger } from '../../../projections/delivery/ledger.js';
-import { startSmtp } from '../../support/smtp.js';
+import { headerOf, startSmtp } from '../../support/smtp.js';
 import { onBothStacks } from '../../support/stacks.js';
 import { until } from '../../support/until.js';
 import { addressOf, linksOf, startMailService, unsubscribeLinkOf } from '../mail/support.js';
@@ -110,5 +113,28 @@ describe('retention on data of format 1', () => {
     await rebuild(app);
     assert.deepEqual([await read(), await site.problems()], [figures, []]);
     assert.ok((await app.documents.count(ledger, [])) < copies);
+  });
+});
+
+describe('a complaint that came after a bounce', () => {
+  const later = cleanUp();
+
+  it('still keeps the suppression from being lifted once its ledger has expired', async () => {
+    const smtp = await startSmtp();
+    later(() => smtp.close());
+    const service = await startMailService(smtp.url);
+    later(() => service.stop());
+    const { app } = service;
+    await service.addReaders('news', 2);
+    await service.send('news');
+    const [first, second] = [1, 2].map((number) => headerOf(smtp.to(addressOf(`news-${number}`))[0], 'message-id')!);
+    const at = Date.now();
+    for (const id of [first, second])
+      await reportMail(app, id, { kind: 'bounced', class: 'dead', status: '5.1.1', at });
+    await reportMail(app, first, { kind: 'complained', at });
+    await expireOld(app);
+    const isLifted = async (id: string) => (await unsuppress(app, operator, id)).ok;
+    assert.equal(await app.documents.count(ledger, []), 0);
+    assert.deepEqual([await isLifted('news-1'), await isLifted('news-2')], [false, true]);
   });
 });
