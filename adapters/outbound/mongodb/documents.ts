@@ -11,10 +11,20 @@ import {
 import { countBy, countEach } from './counts.js';
 import type { Database } from './database.js';
 import { unavailable } from './faults.js';
-import { advance, dropLeftovers, dropNext, headOf, headWith, sources, start, switchToNext } from './generations.js';
+import {
+  advance,
+  dropLeftovers,
+  dropNext,
+  type Head,
+  headOf,
+  headWith,
+  sources,
+  start,
+  switchToNext,
+} from './generations.js';
 import { abandonTotals, totalsTable, writeCounted } from './journal.js';
 import { indexesOf, toCount, toFind } from './rows.js';
-import { readVersioned, rowsOf, type Table, writeRows } from './table.js';
+import { type Answer, readWithHead, rowsOf, type Table, writeRows } from './table.js';
 
 const readAttempts = 4;
 
@@ -24,10 +34,14 @@ export function mongoDocuments(database: Database): DocumentStore {
   const indexed = new Map<string, Set<string>>();
 
   /** The generation is checked after the read: only then is it certain that nothing was dropped under it. */
-  function read<T>(collection: Collection, query: (table: Table) => Promise<T>, epoch?: string): Promise<T> {
+  function readChecked<T>(
+    collection: Collection,
+    query: (table: Table) => Promise<Answer<T>>,
+    epoch?: string,
+  ): Promise<T> {
     const group = groupOf(collection);
-    async function current(db: Db): Promise<string> {
-      const { live, next } = (await headOf(db, group)) ?? {};
+    async function current(db: Db, head?: Head): Promise<string> {
+      const { live, next } = head ?? (await headOf(db, group)) ?? {};
       if (live) lastSeen.set(group, live);
       const wanted = epoch === undefined ? live : [live, next].find((each) => each?.epoch === epoch);
       return wanted?.generation ?? 'none';
@@ -37,22 +51,26 @@ export function mongoDocuments(database: Database): DocumentStore {
       let generation = seen && seen.epoch === (epoch ?? seen.epoch) ? seen.generation : await current(db);
       for (let attempt = 0; attempt < readAttempts; attempt++) {
         const answer = query({ db, generation, collection });
-        await answer.catch((error: unknown) => {
+        const answered = await answer.catch((error: unknown) => {
           if (!(error instanceof MongoServerError)) throw error; // A drop makes the server fail the query.
+          return undefined;
         });
-        const now = await current(db);
-        if (now === generation) return answer;
+        const now = await current(db, answered?.head);
+        if (now === generation) return (await answer).value;
         generation = now;
       }
       throw unavailable('the read models are being replaced again and again');
     });
   }
 
+  const read = <T>(collection: Collection, query: (table: Table) => Promise<T>): Promise<T> =>
+    readChecked(collection, async (table) => ({ value: await query(table) }));
+
   const getVersioned = (
     collection: Collection,
     ids: readonly string[],
     epoch?: string,
-  ): Promise<Map<string, Versioned>> => read(collection, (table) => readVersioned(table, ids), epoch);
+  ): Promise<Map<string, Versioned>> => readChecked(collection, (table) => readWithHead(table, ids), epoch);
 
   async function getMany<R extends Row>(collection: Collection<R>, ids: readonly string[]): Promise<Map<string, R>> {
     return new Map(Array.from(await getVersioned(collection, ids), ([id, { row }]) => [id, row as R]));

@@ -1,4 +1,4 @@
-import type { Db, Collection as MongoCollection } from 'mongodb';
+import type { Db, Document, Collection as MongoCollection } from 'mongodb';
 import type { Checkpoint, Role } from '../../../application/ports/document-store.js';
 import { type Group, groups } from '../../../projections/kernel/collection.js';
 import { generationOf, newGeneration } from './rows.js';
@@ -22,12 +22,20 @@ const heads = (db: Db): MongoCollection<Head> => db.collection('meta');
 
 export const headOf = (db: Db, group: Group): Promise<Head | null> => heads(db).findOne({ _id: headId(group) });
 
+/** A last stage of an aggregation, which reads the group's head after the rows and gives it as `{ head }`. */
+export const thenHead = (group: Group): Document => ({
+  $unionWith: { coll: 'meta', pipeline: [{ $match: { _id: headId(group) } }, { $replaceWith: { head: '$$ROOT' } }] },
+});
+
 export const headWith = (db: Db, epoch: string): Promise<Head | null> =>
   heads(db).findOne({ ...anyHead, $or: [{ 'live.epoch': epoch }, { 'next.epoch': epoch }] });
 
+/** The rows are durable by now, so a checkpoint that a crash loses only brings their batch again. That saves a sync. */
+const unsynced = { writeConcern: { w: 1, journal: false } };
+
 export async function advance(db: Db, role: Role, from: Checkpoint, to: string): Promise<boolean> {
   const at = { ...anyHead, [`${role}.epoch`]: from.epoch, [`${role}.position`]: from.position };
-  return (await heads(db).updateOne(at, { $set: { [`${role}.position`]: to } })).matchedCount > 0;
+  return (await heads(db).updateOne(at, { $set: { [`${role}.position`]: to } }, unsynced)).matchedCount > 0;
 }
 
 export async function start(db: Db, { source, epoch, position }: Checkpoint, group: Group, role: Role): Promise<void> {

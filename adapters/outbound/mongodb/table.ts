@@ -1,6 +1,7 @@
 import { type Db, type Collection as MongoCollection, MongoBulkWriteError } from 'mongodb';
 import type { Versioned } from '../../../application/ports/document-store.js';
-import type { Collection, Row } from '../../../projections/kernel/collection.js';
+import { type Collection, groupOf, type Row } from '../../../projections/kernel/collection.js';
+import { type Head, thenHead } from './generations.js';
 import { physicalName, putUnlessStale, type StoredRow, toStored } from './rows.js';
 
 /** A collection in one generation. */
@@ -13,17 +14,36 @@ export interface Table {
 /** `isNew` is the writer's belief, which only chooses the quicker way. */
 export type Write = Versioned & { isNew: boolean };
 
+export interface Answer<T> {
+  value: T;
+  /** The group's head, if it was read after the rows. */
+  head?: Head;
+}
+
 const duplicateKey = 11_000;
+const projection = { _id: 0, json: 1, version: 1 };
+const batchSize = 2000;
 
 export const rowsOf = ({ db, generation, collection }: Table): MongoCollection<StoredRow> =>
   db.collection(physicalName(generation, collection));
 
 export async function readVersioned(table: Table, ids: readonly string[]): Promise<Map<string, Versioned>> {
   if (ids.length === 0) return new Map();
-  const options = { projection: { _id: 0, json: 1, version: 1 }, batchSize: 2000 };
-  const stored = await rowsOf(table)
-    .find({ _id: { $in: ids } }, options)
-    .toArray();
+  return byId(
+    await rowsOf(table)
+      .find({ _id: { $in: ids } }, { projection, batchSize })
+      .toArray(),
+  );
+}
+
+/** Reads the group's head after the rows, in the same round trip. A sender does this several times for each batch. */
+export async function readWithHead(table: Table, ids: readonly string[]): Promise<Answer<Map<string, Versioned>>> {
+  const stages = [{ $match: { _id: { $in: ids } } }, { $project: projection }, thenHead(groupOf(table.collection))];
+  const found = await rowsOf(table).aggregate<StoredRow | { head: Head }>(stages, { batchSize }).toArray();
+  return { value: byId(found.filter((each) => 'json' in each)), head: found.find((each) => 'head' in each)?.head };
+}
+
+function byId(stored: readonly StoredRow[]): Map<string, Versioned> {
   const found = stored.map(({ json, version }) => ({ row: JSON.parse(json) as Row, version }));
   return new Map(found.map((versioned) => [versioned.row.id, versioned]));
 }
