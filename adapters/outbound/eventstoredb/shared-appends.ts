@@ -39,7 +39,9 @@ export function sharedAppends(open: () => Promise<BatchCall>): SharedAppends {
         underWay--;
       }
     },
-    close: async () => void (await Promise.all(calls.map(({ close }) => close()))),
+    async close() {
+      await Promise.all(calls.map(({ close }) => close()));
+    },
   };
 }
 
@@ -105,6 +107,7 @@ function requestOf(
 ): BatchAppendReq | undefined {
   const options = new streams.BatchAppendReq.Options();
   options.setStreamIdentifier(new shared.StreamIdentifier().setStreamName(Buffer.from(stream)));
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Any empty message is the same on the wire.
   if (expected === noStream) options.setNoStream(new shared.Empty());
   else options.setStreamPosition(String(expected));
   const request = new streams.BatchAppendReq();
