@@ -77,7 +77,8 @@ async function follow({ app, lease, faults, following }: Tenure, group: Group): 
       faults[group] = undefined;
       if (group === 'sending') app.metrics.add(projected, {}, events.length);
       app.readModels.advanced.wake();
-      waitMs = events.length > flood.eventsPerMs * waitMs ? flood.gatherMs : gatherMs;
+      // No sender waits for the other groups, and on a server each of their batches is several round trips.
+      waitMs = group !== 'sending' || events.length > flood.eventsPerMs * waitMs ? flood.gatherMs : gatherMs;
       if (isTrickleOfDeliveries(events)) await app.clock.sleep(waitMs, reading.signal);
     }
   } finally {
