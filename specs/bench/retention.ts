@@ -7,7 +7,7 @@ import { getBroadcast } from '../../application/broadcasts/queries.js';
 import { copyOf } from '../../application/content/links/copy.js';
 import { openJobKinds } from '../../application/delivery/jobs/job-definition.js';
 import { runSender } from '../../application/delivery/jobs/sender.js';
-import { telegramChatLimits } from '../../application/delivery/pacing/chat-limits.js';
+import { noAddressLimits } from '../../application/delivery/pacing/chat-limits.js';
 import { createLane } from '../../application/delivery/pacing/lane.js';
 import { engage } from '../../application/engagement/copies.js';
 import { rebuild } from '../../application/operations/rebuild.js';
@@ -61,7 +61,7 @@ async function broadcastTo(app: App, people: number) {
     rate: 1e6,
     paidRate: 1e6,
     reservedShare: 0,
-    addressLimits: telegramChatLimits(),
+    addressLimits: noAddressLimits,
     channel,
   });
   const stopping = new AbortController();

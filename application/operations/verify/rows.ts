@@ -83,9 +83,9 @@ async function* idsIn(documents: Documents, collection: Collection): AsyncGenera
 
 /** A person's counted copies may still name jobs that have expired, which are past the cap's window. */
 async function comparable(app: App, collection: Collection, row: Row | undefined): Promise<Row | undefined> {
-  if (collection !== countedCopies || !row) return row;
+  if (collection !== countedCopies || !row || !('copies' in row)) return row;
   const copies: CountedCopies = {};
-  for (const [copy, at] of Object.entries((row as Row & { copies: CountedCopies }).copies)) {
+  for (const [copy, at] of Object.entries(row.copies as CountedCopies)) {
     if (!(await hasExpired(app, copy.slice(0, copy.indexOf('/'))))) copies[copy] = at;
   }
   return Object.keys(copies).length > 0 ? Object.assign({ id: row.id }, { copies }) : undefined;
