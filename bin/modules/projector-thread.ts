@@ -9,21 +9,24 @@ import type { Settings } from './tokens.js';
 
 export type Projector = (app: App, signal: AbortSignal) => Promise<void>;
 
-/** A batch holds its thread for longer than a sender can wait, so a projector that shares a process gets its own. */
+/**
+ * SQLite holds the thread that writes to it, so a projector that shares a process with other work gets its own. With
+ * MongoDB a thread only costs more CPU.
+ */
 export function projectorFor(settings: Settings, { alone }: { alone: boolean }): Projector {
   // Under the specs this file is TypeScript, which a thread cannot load.
-  if (alone || import.meta.url.endsWith('.ts')) return runProjector;
+  if (settings.mongoUrl || alone || import.meta.url.endsWith('.ts')) return runProjector;
   return (app, signal) => repeat(app, 'projector thread', 0, signal, () => runThread(app, settings, signal));
 }
 
 /** Ends once the thread has, and throws what ended it. */
-async function runThread(app: App, { dataDir, eventStoreUrl, mongoUrl }: Settings, signal: AbortSignal): Promise<void> {
+async function runThread(app: App, { dataDir, eventStoreUrl }: Settings, signal: AbortSignal): Promise<void> {
   const versions = app.projections.map(({ version }) => version);
-  const workerData: Brief = { stores: { dataDir, eventStoreUrl, mongoUrl }, tuning: app.tuning, knownEvents, versions };
+  const workerData: Brief = { stores: { dataDir, eventStoreUrl }, tuning: app.tuning, knownEvents, versions };
   // Batches are garbage at once. Under the default limits V8 would keep tens of megabytes of them between collections.
   // With much less than this, copying them takes a third of the thread's time. The servers' drivers make more garbage.
   const resourceLimits = {
-    maxYoungGenerationSizeMb: mongoUrl || eventStoreUrl ? 48 : 24,
+    maxYoungGenerationSizeMb: eventStoreUrl ? 48 : 24,
     maxOldGenerationSizeMb: 1024,
   };
   const thread = new Worker(new URL('projector-worker.js', import.meta.url), { workerData, resourceLimits });
