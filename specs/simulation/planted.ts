@@ -162,7 +162,8 @@ export const plantedBugs: PlantedBug[] = [
   {
     name: 'let a job that waits hold its place',
     edits: [edit(scheduler, "state === 'starting' || state === 'ready'", 'state')],
-    caughtAs: /lane was idle/,
+    // A job that is denied a run is either waited for, or overtaken by an older run.
+    caughtAs: /lane was idle|lower priority went ahead/,
   },
   {
     name: 'take turns without regard to priority',
