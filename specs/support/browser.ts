@@ -15,8 +15,9 @@ const args = [
 
 function findChromium() {
   const { CHROMIUM_BIN, PATH = '' } = process.env;
-  const onPath = PATH.split(delimiter).flatMap((dir) =>
-    ['chromium', 'chromium-browser'].map((name) => join(dir, name)),
+  // The headless shell opens a page for a fraction of the whole browser's cost.
+  const onPath = ['chromium-headless-shell', 'chromium', 'chromium-browser'].flatMap((name) =>
+    PATH.split(delimiter).map((dir) => join(dir, name)),
   );
   return (CHROMIUM_BIN ? [CHROMIUM_BIN] : onPath).find((path) => existsSync(path));
 }
