@@ -66,11 +66,13 @@ export async function countedView({ documents }: App, id: string, state: Broadca
   return counted(id, state, { call, job, possibleDuplicates });
 }
 
+type CountedView = BroadcastView & { inFlight: number; sleepsUntil?: number };
+
 /** The same for hundreds at once, in a few reads. Those on their first stretch of sending have had no roll call. */
 export async function countedViews(
   { documents }: App,
   rows: readonly BroadcastRow[],
-): Promise<Map<string, BroadcastView & { inFlight: number }>> {
+): Promise<Map<string, CountedView>> {
   const ids = rows.map(({ id }) => id);
   const stoppedOnce = rows.filter(({ status, resumedAt }) => status !== 'sending' || resumedAt !== undefined);
   const calls = await documents.getMany(
@@ -79,7 +81,7 @@ export async function countedViews(
   );
   const jobRows = await documents.getMany(jobs, ids);
   const anyRepeated = (await documents.count(ledger, repeatedIn(...ids))) > 0;
-  const views = new Map<string, BroadcastView & { inFlight: number }>();
+  const views = new Map<string, CountedView>();
   for (const row of rows) {
     const { id } = row;
     const job = jobRows.get(id);
@@ -87,6 +89,7 @@ export async function countedViews(
     views.set(id, {
       ...counted(id, row, { call: calls.get(id), job, possibleDuplicates }),
       inFlight: job?.counts.sending ?? 0,
+      sleepsUntil: row.status === 'sending' && job?.deferredUnder ? job.resumesAt : undefined,
     });
   }
   return views;

@@ -60,17 +60,17 @@ async function describe(app: App, rows: ProgressRow[], bot: string): Promise<Ope
     app,
     [...states.values()].filter(({ sender }) => isSameSender(sender, bot)),
   );
-  const jobRows = await documents.getMany(
+  const amendments = await documents.getMany(
     jobs,
-    rows.map(({ id, request }) => request?.job ?? id),
+    rows.flatMap(({ request }) => request?.job ?? []),
   );
   const readerOf = (row: ProgressRow): string => row.request?.readerId ?? states.get(row.id)?.authorId ?? '';
   const readers = await documents.getMany(subscribers, rows.map(readerOf));
   const open: OpenProgress[] = [];
   for (const row of rows) {
     const { id, request } = row;
-    const [view, job] = [views.get(id), jobRows.get(request?.job ?? id)];
-    if (request && job?.lane !== laneOf('telegram', bot)) continue;
+    const [view, amendment] = [views.get(id), request && amendments.get(request.job)];
+    if (request && amendment?.lane !== laneOf('telegram', bot)) continue;
     const subject = request ? await viewAmendment(app, request.job) : view && (await reportOn(app, view));
     if (!subject) continue;
     const reader = readers.get(readerOf(row));
@@ -79,9 +79,9 @@ async function describe(app: App, rows: ProgressRow[], bot: string): Promise<Ope
       subject,
       revision: row.broadcastRevision,
       atRest:
-        (view?.inFlight ?? job?.counts.sending) === 0 &&
+        (view?.inFlight ?? amendment?.counts.sending) === 0 &&
         ('job' in subject ? subject.status !== 'running' : isWhole(subject)),
-      sleepsUntil: view?.status === 'sending' && job?.deferredUnder ? job.resumesAt : undefined,
+      sleepsUntil: view?.sleepsUntil,
       reader: reader && asReader(reader, bot),
     });
   }

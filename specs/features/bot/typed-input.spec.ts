@@ -96,6 +96,7 @@ describe('the list of broadcasts', () => {
   const view = (changes: object) =>
     ({
       id: 'f'.repeat(36),
+      channel: 'telegram',
       content: { text: '😀'.repeat(4096), media: [{ type: 'photo', fileId: 'x' }] },
       cause: { code: 'other', detail: '😀'.repeat(1000) },
       audience: { leaderId: 'lead' },
