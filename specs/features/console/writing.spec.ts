@@ -62,7 +62,7 @@ describe('writing in the console', () => {
     await field(page, 'Subject').fill('Spring');
     await field(page, 'Preheader').fill('Doors open');
     await field(page, 'Body').click();
-    await button(page, 'Heading').click();
+    await button(page, 'Heading H1').click();
     await page.keyboard.type('Hi, ');
     await field(page, 'Insert a field').selectOption('name');
     await field(page, 'Body').press('Enter');

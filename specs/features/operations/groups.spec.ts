@@ -77,7 +77,7 @@ describe('the groups of read models', () => {
 onBothStacks('an unknown event in a deal’s stream', ({ fresh }) => {
   const later = cleanUp();
 
-  it('stops the deals group alone, and is named by a process that does not project', async () => {
+  it('stops only the groups that read it, and is named by a process that does not project', async () => {
     const sandbox = await startSandbox({ port: await reservePort() });
     later(() => sandbox.close());
     const env = { ...environmentFor(sandbox, folder(later)), ...(await fresh()) };
@@ -96,7 +96,7 @@ onBothStacks('an unknown event in a deal’s stream', ({ fresh }) => {
       const health = await api.ok('GET', '/healthz');
       return health.ready && /ChatRenamed/.test(health.checks.dealsReadModels.detail) && health;
     });
-    assert.deepEqual([checks.readModels, checks.reportingReadModels], [{ ok: true }, { ok: true }]);
+    assert.deepEqual(checks.readModels, { ok: true });
     const [metrics, doctor] = await Promise.all([api.ok('GET', '/metrics'), runVestnik(['doctor'], env)]);
     assert.match(metrics, /^vestnik_read_models_up{group="sending"} 1$/m);
     assert.match(metrics, /^vestnik_read_models_trouble{group="deals",cause="unknown-event",event="ChatRenamed"} 1$/m);

@@ -39,7 +39,8 @@ const mark = (name: string, title: string, face: ComponentChildren): Toggle => (
 });
 
 const heading = (level: 1 | 2, title: string): Toggle => ({
-  title,
+  // A voice command names a button by the text that it shows.
+  title: `${title} H${level}`,
   face: <b>H{level}</b>,
   active: ['heading', { level }],
   toggle: (chain) => chain.toggleHeading({ level }),
