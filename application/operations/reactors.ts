@@ -1,6 +1,6 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import { parseStream, streamOf } from '../../domain/kernel/aggregate.js';
+import { emit, parseStream, streamOf } from '../../domain/kernel/aggregate.js';
 import * as rules from '../../domain/kernel/reactor.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { retention } from '../../domain/kernel/retention.js';
@@ -87,7 +87,10 @@ async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () =
       const lasting = batch.findLast(({ stream }) => parseStream(stream).prefix === retention.prefix);
       const isDue = reacted || passedOver >= maxPassedOver;
       for (const { stream, revision, id } of new Set([lasting ?? [], (isDue ? last : undefined) ?? []].flat())) {
-        await decideOnReactor(app, reactor.name, (state) => rules.advance(state, { stream, revision, id }));
+        // A process that wakes after its lease has passed must not draw the new holder's place back.
+        await decideOnReactor(app, reactor.name, (state) =>
+          lease.held() ? rules.advance(state, { stream, revision, id }) : emit(),
+        );
         passedOver = 0;
       }
       onProgress();

@@ -4,8 +4,8 @@ import { ok, type Result } from '../../domain/kernel/result.js';
 import { freeName, list, noSuchList } from '../../domain/people/list.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
-import { noteAct } from '../access/acts.js';
-import { type App, causedBy } from '../runtime/app.js';
+import { beginAct } from '../access/acts.js';
+import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
 import { ifStale, type Seen } from '../runtime/versions.js';
 import { listVersion, takeOff } from './list-commands.js';
@@ -29,7 +29,7 @@ export async function deleteList(
   if (stale) return stale;
 
   const { key, titles } = found;
-  const emptying = causedBy(app, await noteAct(app, 'list.emptied', key));
+  const emptying = await beginAct(app, actor, 'list.emptied', key);
   let removed = 0;
   await app.readModels.catchUp();
   const members = { where: [{ field: 'lists', eq: key }], orderBy: 'joinKey' } as const;

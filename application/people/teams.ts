@@ -7,8 +7,8 @@ import { living } from '../../domain/people/subscriber.js';
 import type { Filter } from '../../projections/kernel/collection.js';
 import { findAll, hasAny } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
-import { noteAct } from '../access/acts.js';
-import { type App, causedBy } from '../runtime/app.js';
+import { beginAct } from '../access/acts.js';
+import type { App } from '../runtime/app.js';
 import { changePerson, loadPerson } from './person-stream.js';
 
 const peopleAtOnce = 250;
@@ -36,7 +36,7 @@ export async function moveTeam(
     return refuse('invalid', 'not-a-leader', 'to must be the id of a leader', { field: 'to' });
   }
   if (leader?.id === from) return ok({ moved: 0 });
-  const moving = causedBy(app, await noteAct(app, 'subscriber.team-moved', from));
+  const moving = await beginAct(app, actor, 'subscriber.team-moved', from);
   await app.readModels.catchUp();
   const gaining = (await hasAny(app.documents, subscribers, teamOf(from))) ? leader : undefined;
   if (gaining) await aroundMove(gaining.id);

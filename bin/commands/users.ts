@@ -9,7 +9,10 @@ import type { Result } from '../../domain/kernel/result.js';
 import { type CommandContext, refuseEmpty, withExistingStores, withStores } from './support/command.js';
 
 export function register(program: Command): void {
-  const users = program.command('users').description("manage the console's users; the service may keep running");
+  const users = program
+    .command('users')
+    .description("manage the console's users; the service may keep running")
+    .addHelpText('after', '\nExample:\n  vestnik users list');
   users
     .command('add')
     .description('add a user, and print the one-time link where they choose a password')

@@ -100,7 +100,7 @@ export function audited<State, Event extends DomainEvent, const Action extends `
     if (event.type === cutBy) return cutBefore(prefix, source);
     const { envelope, id } = source;
     const action = actions[event.type as Event['type']];
-    if (!action || !envelope || envelope.by.kind === 'system') return [];
+    if (!action || !envelope || envelope.by.kind === 'system' || envelope.cause !== undefined) return [];
     if (envelope.by.kind === 'subscriber' && ['', id].includes(envelope.by.id)) return [];
     return [
       entryFor(prefix, source, envelope, {

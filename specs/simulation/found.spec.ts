@@ -194,6 +194,24 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    "leaves a reactor's place alone when it wakes after its lease has passed",
+    'outcome: sequence finished',
+    {
+      jobsPerPage: 1,
+      shortWaitMs: 300,
+      nodes: 'two',
+      steps: [
+        [0, { do: 'sequence', channel: 'telegram', repeats: true, waitMs: 2500 }],
+        [0, { do: 'trap', at: 'log.append', skip: 8, effect: 'freeze', when: 'before', ms: 7700 }],
+        [445, { do: 'sequencing', act: 'trigger', which: 0 }],
+        [206, { do: 'sequencing', act: 'trigger', which: 0 }],
+        [203, { do: 'drop' }],
+        [0, { do: 'sequencing', act: 'trigger', which: 0 }],
+        [0, { do: 'sequencing', act: 'reorder', which: 0 }],
+      ],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {

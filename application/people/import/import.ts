@@ -3,8 +3,8 @@ import type { Actor } from '../../../domain/access/actor.js';
 import { forbidden, may } from '../../../domain/access/may.js';
 import { describeFault, faultDetails } from '../../../domain/kernel/fault.js';
 import { ok, type Result } from '../../../domain/kernel/result.js';
-import { noteAct } from '../../access/acts.js';
-import { type App, causedBy } from '../../runtime/app.js';
+import { beginAct } from '../../access/acts.js';
+import type { App } from '../../runtime/app.js';
 import type { Cell, TableRow } from '../csv/records.js';
 import { enrolAll } from '../enrol-all.js';
 import type { Enrolled } from '../enrol.js';
@@ -75,8 +75,7 @@ export async function importSubscribers(
   if (!options.dryRun) await app.readModels.catchUp(projectorPatienceMs);
   const opened = await openFile(app, input, options);
   if (!opened.ok) return opened;
-  // The audit trail gets one line for the file, and not one for each row.
-  const importing = options.dryRun ? app : causedBy(app, await noteAct(app, 'subscribers.imported'));
+  const importing = options.dryRun ? app : await beginAct(app, actor, 'subscribers.imported');
   return ok(await importRows(importing, opened.value, options));
 }
 

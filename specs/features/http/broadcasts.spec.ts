@@ -8,14 +8,13 @@ import { startService } from '../../support/service.js';
 const request = { audience: { leaderId: 'lead' }, content: { text: 'Hi {{name}}' } };
 const draft = { ...request, draft: true };
 
-/** The document leaves answers open to new keys. Here an undeclared key must fail. Named schemas are put in place. */
-const closed = (schema: object, named: Record<string, object>) =>
-  JSON.parse(JSON.stringify(schema), (_, part) =>
-    part?.$ref
-      ? named[part.$ref.split('/').at(-1)]
-      : part?.type === 'object'
-        ? { additionalProperties: false, ...part }
-        : part,
+const withNamed = (schema: object, $defs: Record<string, object>) =>
+  JSON.parse(JSON.stringify({ ...schema, $defs }).replaceAll('#/components/schemas/', '#/$defs/'));
+
+/** The document leaves answers open to new keys. Here an undeclared key must fail. */
+const closed = (schema: object, $defs: Record<string, object>) =>
+  JSON.parse(JSON.stringify(withNamed(schema, $defs)), (_, part) =>
+    part?.type === 'object' ? { additionalProperties: false, ...part } : part,
   );
 
 describe('the broadcast routes', () => {
@@ -133,8 +132,13 @@ describe('the broadcast routes', () => {
     await service.ok('POST', '/subscribers', { id: 'quiet', telegramId: 77, leaderId: 'other' });
     const count = async (more: object) =>
       (await api('POST', '/audiences/count', { audience: { leaderId: 'other' }, ...more })).body;
-    assert.deepEqual(await count({}), { matching: 1, reachable: 0 });
-    assert.deepEqual(await count({ channel: 'telegram', category: 'urgent' }), { matching: 1, reachable: 1 });
+    const unlimited = { overCap: 0, overCapIsEstimate: false, waiting: null };
+    assert.deepEqual(await count({}), { matching: 1, reachable: 0, ...unlimited });
+    assert.deepEqual(await count({ channel: 'telegram', category: 'urgent' }), {
+      matching: 1,
+      reachable: 1,
+      ...unlimited,
+    });
   });
 
   it('sends at once for a time in the past, shows the ledger, and settles and retries recipients', async () => {
@@ -173,7 +177,9 @@ describe('the broadcast routes', () => {
 
   it('describes requests as strictly as it validates them', () => {
     const { post, get } = document.paths['/api/v1/broadcasts'];
-    const declared = z.fromJSONSchema(post.requestBody.content['application/json'].schema);
+    const declared = z.fromJSONSchema(
+      withNamed(post.requestBody.content['application/json'].schema, document.components.schemas),
+    );
     const verdicts = [draft, { ...draft, extra: 1 }, { content: {} }].map((body) => declared.safeParse(body).success);
     assert.deepEqual([document.openapi, verdicts], ['3.1.0', [true, false, false]]);
     assert.deepEqual(get.parameters[0], {

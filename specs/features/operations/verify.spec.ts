@@ -138,7 +138,7 @@ describe('verify', () => {
     const collections = [...new Set(projections.flatMap((each) => each.collections))];
     for (const collection of collections) {
       const from = (await app.documents.checkpoint(collection.group))!;
-      const row = { id: 'a/stray', job: 'a', order: '0', target: { state: 'sent', attempts: 1 } };
+      const row = { id: 'a/stray', job: 'a', order: '0', copies: { 'a/b': 1 }, target: { state: 'sent', attempts: 1 } };
       const puts = [{ collection, row, version: from.position }];
       await app.documents.write({ from, to: from.position, puts });
     }

@@ -37,11 +37,12 @@ onBothStacks('events', (stack) => {
     const envelopes = ({ log }) => Promise.all(streams.map(async (stream) => (await log.last(stream)).envelope));
     const written = await envelopes(app);
     assert.ok(written.every(({ recordedAt }) => recordedAt >= began && recordedAt <= Date.now()));
+    assert.equal((await app.log.last(`act-${written[1].cause}`))?.event['action'], 'subscribers.imported');
     assert.deepEqual(
       written.map(({ by, cause }) => [by, cause]),
       [
         [{ kind: 'subscriber', id: 'u-1' }, undefined],
-        [{ kind: 'key', id: 'operator' }, undefined],
+        [{ kind: 'key', id: 'operator' }, written[1].cause],
         [{ kind: 'system' }, undefined],
         [{ kind: 'system' }, cause.id],
       ],

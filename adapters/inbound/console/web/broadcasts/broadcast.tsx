@@ -33,7 +33,8 @@ function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
   const queue = useGet<Page<QueueItem>>(status === 'sending' ? `/queue?limit=200&channel=${channel}` : null, {
     everyMs: 3000,
   });
-  const amongSent = responsesTo(broadcast);
+  const amongSent = [...responsesTo(broadcast), ...(broadcast.replied > 0 ? (['replied'] as const) : [])];
+  const responses = { ...stats, replied: broadcast.replied };
   return (
     <Card>
       <Pace broadcast={broadcast} queue={queue.data?.items} />
@@ -49,8 +50,8 @@ function Progress({ broadcast }: { broadcast: Broadcast }): VNode {
         <Figures
           figures={amongSent.map((name) => ({
             name: label(name),
-            value: number(stats[name] ?? 0),
-            note: percent(stats[name] ?? 0, stats.sent),
+            value: number(responses[name] ?? 0),
+            note: percent(responses[name] ?? 0, stats.sent),
           }))}
         />
       )}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { TelegramFile } from '../content/telegram-file.js';
 import { FormattedText } from '../content/telegram-message.js';
 import { apiUrl, path } from '../lib/api.js';
 import { label } from '../lib/labels.js';
@@ -10,26 +10,6 @@ import { Status, Time } from '../ui/marks.js';
 import { TitleOf, usePersonName } from '../ui/names.js';
 
 type Entry = Item<'GET /conversations/{subscriberId}'>;
-
-/** Sound and video are fetched only when they are played, since each fetch goes to Telegram. */
-function File({ media: { type, fileName }, src }: { media: Media; src: string }): VNode {
-  const [broken, setBroken] = useState(false);
-  const wiring = { src, onError: () => setBroken(true) };
-  const player = { ...wiring, controls: true, preload: 'none', 'aria-label': label(type) } as const;
-  if (broken || type === 'document') {
-    return (
-      <p>
-        📎{' '}
-        <a href={src} download={fileName ?? type}>
-          {fileName ?? label(type)}
-        </a>
-        {broken && <small class="muted block">{say('Показать не удалось.', 'It could not be shown.')}</small>}
-      </p>
-    );
-  }
-  if (type === 'photo' || type === 'sticker') return <img {...wiring} class={type} alt={label(type)} loading="lazy" />;
-  return type === 'voice' || type === 'audio' ? <audio {...player} /> : <video {...player} />;
-}
 
 interface Props {
   subscriberId: string;
@@ -60,7 +40,7 @@ export function EntryBubble({ subscriberId, entry, namesBroadcast }: Props): VNo
       )}
       <div class="bubble">
         {media.map((item, place) =>
-          item.url ? <p key={place}>📎 {item.url}</p> : <File key={place} media={item} src={sourceOf(place)} />,
+          item.url ? <p key={place}>📎 {item.url}</p> : <TelegramFile key={place} media={item} src={sourceOf(place)} />,
         )}
         {content.text && (
           <p>
