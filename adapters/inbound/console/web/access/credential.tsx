@@ -17,7 +17,7 @@ export const Credential = ({ kind, value, onChange, ...field }: Props): VNode =>
       <input
         {...wiring}
         // Preact's types take one kind of input at a time.
-        type={kind === 'username' ? 'text' : 'password'}
+        {...(kind === 'username' ? ({ type: 'text' } as const) : ({ type: 'password' } as const))}
         autocomplete={kind}
         autocapitalize="none"
         required
