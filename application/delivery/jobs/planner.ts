@@ -18,11 +18,13 @@ export function plannerOf({ clock, readModels }: App, job: JobRow, kind: JobKind
 
   return {
     async next(request) {
-      if (unprojected.length > 0 && !request.drained) {
+      if (unprojected.length > 0) {
         const completeAsOf = await readModels.recent(maxLagMs);
         unprojected = unprojected.filter(({ at }) => at >= completeAsOf);
-        const plan = await kind.plan(job, request);
-        if (!plan?.targets.some(isPlanned)) return plan;
+        // An audience is closed only on current rows. A fast lane is often drained, so it first asks for more.
+        const plan = await kind.plan(job, { ...request, drained: false });
+        const mayClose = request.drained && plan?.targets.length === 0;
+        if (!mayClose && !plan?.targets.some(isPlanned)) return plan;
       }
       if (unprojected.length > 0) await readModels.catchUp();
       unprojected = [];
