@@ -31,8 +31,8 @@ export interface Supply extends Drive {
 
 /** How soon to ask again when a plan says "nobody yet". Only an amendment does, and only for seconds. */
 const replanMs = 250;
-/** Outcomes come by the hundred, and one look serves them all. */
-const gatherMs = 25;
+/** Outcomes come by the hundred, and one look serves them all. A very fast lane must not run dry between looks. */
+const gatherMs = (rate: number): number => (rate > 2000 ? 5 : 25);
 const maxSleepMs = 3_600_000;
 /** The next run would have to read every open chunk again, so a job with more than this keeps its run and sleeps. */
 const maxChunksToDefer = 4;
@@ -99,7 +99,7 @@ export async function keepSupplied(run: Supply, open: OpenChunks): Promise<void>
     const restMs = Math.min(targets.nextInMs(), parkedMs, run.phase === 'planning' ? replanMs : maxSleepMs);
     if (targets.any()) run.work.wake();
     if (run.changed.wakes() === wakes) await run.changed.wait(restMs, signal);
-    if (ready > 0) await app.clock.sleep(gatherMs);
+    if (ready > 0) await app.clock.sleep(gatherMs(run.lane.rate));
   }
 }
 
