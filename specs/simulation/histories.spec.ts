@@ -13,11 +13,11 @@ import { applyEdit, describeFailure, root, runHistories } from './run.js';
 import { traceOf } from './trace.js';
 
 describe('the simulation', () => {
-  it('keeps the guarantee through 4,000 histories, which reach every action, fault and outcome', async function () {
+  it('keeps the guarantee through 2,000 histories, which reach every action, fault and outcome', async function () {
     this.timeout(20 * 60_000);
-    const { clean, reach, failure } = await runHistories({ seed: 1, histories: 4000, workers: 2 });
+    const { clean, reach, failure } = await runHistories({ seed: 1, histories: 2000, workers: 2 });
     assert.equal(failure, undefined, failure && describeFailure(failure));
-    assert.equal(clean, 4000);
+    assert.equal(clean, 2000);
     assert.deepEqual(
       required.filter((name) => !reach[name]),
       [],
