@@ -87,16 +87,19 @@ function readyFrom(
   const own = before(eventsOf(stage, work)).filter(
     ({ event }) => !bookkeeping.includes(event.type) && (!person || (event['target'] ?? person.id) === person.id),
   );
+  const handovers = stage.handovers.filter((each) => each.lane === lane && each.from <= leftAt);
+  const takenOver = latest(handovers.map(({ to }) => to + takeOverMs));
   // A new driver whose clock was set back takes a wait from its start.
+  const newDriver = stage.clockSteps.length > 0 ? Math.max(calm, takenOver) : calm;
   const waits = own.map(({ event, at }) =>
-    event['notBefore'] ? Math.max(at, calm) + event['notBefore'] - event['at'] + 2 * maxClockErrorMs : at,
+    event['notBefore'] ? Math.max(at, newDriver) + event['notBefore'] - event['at'] + 2 * maxClockErrorMs : at,
   );
   const inSameLine = ({ step, to, channel }: Work) =>
     channel === 'telegram' && ('chat' in step ? step.chat === work.step['chat'] : to !== undefined && to === work.to);
   const line = works.filter((other) => other !== work && other.lane === lane && inSameLine(other));
   return latest([
     calm,
-    ...stage.handovers.filter((each) => each.lane === lane && each.from <= leftAt).map(({ to }) => to + takeOverMs),
+    takenOver,
     ...waits,
     timeFor(stage, work, leftAt),
     ...line.flatMap((other) => before(eventsOf(stage, other))).map(({ at }) => at),
@@ -105,7 +108,7 @@ function readyFrom(
       const doubts = [0, 1, 2].every((back) => isDoubt(earlier[place - back]));
       if (other.answer === 'not-sent' || doubts)
         return earlier.find((next) => next.leftAt > other.heardAt)?.leftAt ?? Infinity;
-      if (other.answer === 'slow-down') return Math.max(other.heardAt, calm) + 1250 + 2 * maxClockErrorMs;
+      if (other.answer === 'slow-down') return Math.max(other.heardAt, newDriver) + 1250 + 2 * maxClockErrorMs;
       if (other.answer === 'moved') return other.heardAt + 1000;
       return work.channel === 'telegram' && other.address === address ? other.leftAt + chatMs : -Infinity;
     }),
