@@ -212,6 +212,21 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    'goes on with a timed message that has begun when the clock is set back',
+    'fault: clock set back',
+    {
+      jobsPerPage: 1,
+      shortWaitMs: 300,
+      answers: ['slow-down', 'slow-down', 'slow-down', 'slow-down', 'slow-down', 'slow-down'],
+      steps: [
+        [0, { do: 'message', channel: 'email', which: 0, onUnknown: 'resend', delayMs: 1500 }],
+        [1496, { do: 'message', channel: 'email', which: 0, onUnknown: 'resend', delayMs: 0 }],
+        [9, { do: 'clock', backMs: 600000 }],
+      ],
+      webhooks: { answers: [], dead: null, acts: [] },
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {

@@ -80,6 +80,8 @@ export async function claimAttempts(run: Run, limit: number, expect: (address: s
   } finally {
     for (const [target, place] of places) if (!claimed.includes(target)) place.cancel();
   }
+  // It has begun, as its row will soon say, and a clock that is set back must not hold it again.
+  if (claimed.length > 0 && run.job.startsAt > 0) run.job = { ...run.job, startsAt: 0 };
   if (settled.length > 0) run.stalls.moved(run.job.id);
   return claimed.flatMap((target) => {
     const dispatch = going.get(target);
