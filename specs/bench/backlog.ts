@@ -3,12 +3,22 @@ import { noStream } from '../../application/ports/event-log.js';
 import { chatOf } from '../support/api.js';
 import { startApp } from '../support/app.js';
 import { until } from '../support/until.js';
-import { type Bench, cpuMs, median, repeats, residentMb, spread, table, target, times, withBench } from './harness.js';
+import {
+  type Bench,
+  cpuMs,
+  median,
+  repeats,
+  residentMb,
+  settleMs,
+  spread,
+  table,
+  target,
+  times,
+  withBench,
+} from './harness.js';
 import { noLimits } from './pace.js';
 
 const waiting = Number(process.env.VESTNIK_BENCH_WAITING ?? 100_000);
-/** V8 goes on compiling and shrinking its heap for most of a minute after the start. */
-const settleMs = 45_000;
 const windowMs = 15_000;
 const dayMs = 86_400_000;
 

@@ -11,6 +11,9 @@ import { environmentFor } from '../support/service.js';
 
 export const repeats = Number(process.env.VESTNIK_BENCH_RUNS ?? 3);
 
+/** V8 gives back 30 MB of a fresh process in a few full collections, which may come over a minute after its start. */
+export const settleMs = 120_000;
+
 export const percentile = (values: number[], share: number) =>
   [...values].sort((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
 

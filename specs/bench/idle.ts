@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SMTPServer } from 'smtp-server';
 import { howToGetKafka, startKafka } from '../support/kafka.js';
-import { cpuMs, median, repeats, spread, table, target, times, withBench } from './harness.js';
+import { cpuMs, median, repeats, settleMs, spread, table, target, times, withBench } from './harness.js';
 
 const windowMs = 15_000;
 
@@ -15,8 +15,7 @@ async function idleRow(name: string, settings: Record<string, string>) {
     Object.assign(bench.env, { POSTFIX_LOG: log });
     await bench.addPeople(1000);
     const { child } = await bench.serve();
-    // V8 goes on compiling and shrinking its heap for most of a minute after the start.
-    await sleep(45_000);
+    await sleep(settleMs);
     shares = await times(repeats, async () => {
       const before = cpuMs(child.pid!);
       await sleep(windowMs);

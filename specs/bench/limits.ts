@@ -8,6 +8,7 @@ import {
   peakMb,
   repeats,
   residentMb,
+  settleMs,
   spread,
   table,
   target,
@@ -49,8 +50,6 @@ export async function paceUnderLimits() {
   });
 }
 
-/** V8 goes on compiling and shrinking its heap for most of a minute after the start. */
-const settleMs = 45_000;
 const windowMs = 10_000;
 /** Two processes that do the same differ by up to this much. */
 const noiseMb = 10;
