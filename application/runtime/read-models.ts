@@ -38,8 +38,8 @@ export class Behind extends StoreUnavailable {
 
 const defaultTimeoutMs = 10_000;
 const stallMs = 30_000;
-/** How often to look when the projector runs in another process. */
-const pollMs = 20;
+/** How often to look when the projector runs in another process. A store that is slow is asked less often. */
+const pollMs = (waitedMs: number): number => Math.min(Math.max(20, waitedMs / 4), 250);
 
 export function watchReadModels(ports: Ports, installation: () => Promise<Installation>): ReadModels {
   const { log, documents, projections, clock, logger } = ports;
@@ -70,7 +70,7 @@ export function watchReadModels(ports: Ports, installation: () => Promise<Instal
         seen = { at: clock.elapsed(), position: checkpoint.position };
       }
       if (clock.elapsed() - seen.at > timeoutMs) throw new Behind(group);
-      await advanced.wait(pollMs);
+      await advanced.wait(pollMs(clock.elapsed() - asked));
     }
     if (group === 'sending') completeAsOf = Math.max(completeAsOf, asked);
   }

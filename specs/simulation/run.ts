@@ -2,7 +2,7 @@ import { build, type Plugin } from 'esbuild';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { getPriority, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Batch, Failure, Tally } from './batch.js';
@@ -70,6 +70,8 @@ export async function runHistories(run: Run): Promise<Tally> {
 
   async function work() {
     const child = fork(outfile, { execArgv });
+    // It would take every core from the specs that run beside it, which wait on real clocks.
+    setPriority(child.pid!, Math.max(getPriority(), 5));
     const died = once(child, 'exit').then(([code]) => new Error(`A simulation worker ended with code ${code}`));
     for (let batch = nextBatch(); batch; batch = nextBatch()) {
       child.send(batch);

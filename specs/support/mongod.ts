@@ -33,7 +33,9 @@ export async function startMongod({ replicaSet = false, cacheGb = 0.25 } = {}): 
     ...(replicaSet ? ['--replSet', 'specs', '--oplogSize', '64'] : []),
   ];
   const isReady = (output: string) => output.includes('Waiting for connections');
-  const server = await startDaemon({ command: binary, args: options, dir, isReady });
+  // A send takes dozens of round trips, and beside other specs each would wait for a core. Only root may do this.
+  const [command, ...args] = [...(process.getuid?.() === 0 ? ['nice', '-n', '-10'] : []), binary, ...options];
+  const server = await startDaemon({ command, args, dir, isReady });
   let initiated = !replicaSet;
 
   async function start() {

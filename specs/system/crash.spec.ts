@@ -39,7 +39,7 @@ onBothStacks('a real process stopped in the middle of a broadcast', (stack) => {
     const { id } = await running.ok('POST', '/broadcasts', request);
     // One answer is held back, so that an attempt is certainly in flight.
     sandbox.inject({ method: 'sendMessage', chatId: chatOf('u-40'), fault: { kind: 'delay', ms: 1500 } });
-    await sandbox.waitFor(() => sandbox.chat(chatOf('u-40')).length > 0, 45_000);
+    await sandbox.waitFor(() => sandbox.chat(chatOf('u-40')).length > 0, 90_000);
     const exitCode = await running[how]();
     const log = running.output.stderr;
     assert.ok(sandbox.delivered().length < people, 'it was interrupted');
