@@ -29,6 +29,23 @@ describe('conversations', function () {
   after(() => service.stop().then(() => sandbox.close()));
 
   together({
+    async 'shows an answer as its reader got it, and a reply as it was written'() {
+      await service.ok('POST', '/subscribers', { id: 'vera', name: 'Вера', telegramId: 9101 });
+      const reader = chatWith(sandbox, 9101);
+      reader.user.send('Что такое {{name}}?');
+      await threadOf(service, 'vera', 1);
+      await service.ok('POST', '/conversations/vera/reply', { content: { html: '{{name}}, <b>это имя</b>' } });
+      const { text, entities } = await reader.sees(/Вера, это имя/);
+      const items = await threadOf(service, 'vera', 2);
+      assert.deepEqual(
+        items.map((entry) => entry.text),
+        ['Что такое {{name}}?', text],
+      );
+      assert.deepEqual(items[1].content, { text, entities });
+      assert.equal((await service.ok('GET', '/conversations?q=vera')).items[0].last.text, text);
+      assert.deepEqual((await service.ok('GET', '/subscribers/vera/data')).conversation, items);
+    },
+
     async 'keeps a reply with the broadcast that it answers, and counts the person once'() {
       const { leaderId } = await structure(service, 100);
       const reader = chatWith(sandbox, 101);

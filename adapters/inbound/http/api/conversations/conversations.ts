@@ -4,10 +4,12 @@ import { answer, type Mark, markConversation } from '../../../../../application/
 import { readConversation, readEntryFile } from '../../../../../application/conversations/entries.js';
 import { listConversations } from '../../../../../application/conversations/inbox.js';
 import { getMessage } from '../../../../../application/messages/queries.js';
+import { getPerson } from '../../../../../application/people/same-person.js';
 import { createOnce } from '../../../../../application/runtime/idempotency.js';
 import type { Actor } from '../../../../../domain/access/actor.js';
 import { contentTypeOf } from '../../../../../domain/content/asset.js';
 import { ok } from '../../../../../domain/kernel/result.js';
+import { noSuchSubscriber } from '../../../../../domain/people/subscriber-rules.js';
 import { conversationStatuses } from '../../../../../projections/conversations/conversations.js';
 import { problemOf } from '../../frame/problem.js';
 import { paramOf, rawRoute, route, type Route } from '../../frame/route.js';
@@ -65,7 +67,12 @@ export const conversationRoutes = (): Route[] => [
       const found = await readConversation(app, actor, subscriberId, { ...page, descending: order === 'newest' });
       if (!found.ok) return found;
       const { conversation } = found.value;
-      return ok({ ...showPage(found.value, showEntry), conversation: conversation ? showState(conversation) : null });
+      const reader = await getPerson(app, subscriberId);
+      if (!reader) return noSuchSubscriber();
+      return ok({
+        ...showPage(found.value, (entry) => showEntry(entry, reader)),
+        conversation: conversation ? showState(conversation) : null,
+      });
     },
   }),
   route({

@@ -3,6 +3,8 @@ import { contentAnswer } from '../../../../../application/content/telegram/conte
 import type { ConversationState } from '../../../../../application/conversations/conversation.js';
 import type { Entry } from '../../../../../application/conversations/entries.js';
 import type { InboxItem } from '../../../../../application/conversations/inbox.js';
+import type { Person } from '../../../../../domain/content/template-text.js';
+import { personalise } from '../../../../../domain/content/template.js';
 import { messageStatuses } from '../../../../../domain/messages/status.js';
 import { conversationStatuses } from '../../../../../projections/conversations/conversations.js';
 import { formatTime, timeAnswer } from '../../frame/schemas.js';
@@ -12,7 +14,7 @@ export const entryAnswer = z.object({
   id: z.string().describe("An answer's is that of its single message"),
   direction: z.enum(['in', 'out']),
   text: z.string().describe('With media, the caption'),
-  content: contentAnswer,
+  content: contentAnswer.describe("An answer's placeholders are filled in with the person's present values"),
   at: timeAnswer,
   broadcastId: z.string().nullable().describe('The broadcast that a reply answers'),
   sender: z.string(),
@@ -22,15 +24,20 @@ export const entryAnswer = z.object({
   possibleDuplicate: z.boolean(),
 });
 
-export const showEntry = ({ by, delivery, at, ...entry }: Entry): z.output<typeof entryAnswer> => ({
-  ...entry,
-  text: entry.content.text ?? '',
-  at: formatTime(at),
-  by: by ?? null,
-  status: delivery?.status ?? null,
-  ...showOptionalReason(delivery?.reason ?? null),
-  possibleDuplicate: delivery?.possibleDuplicate ?? false,
-});
+/** An answer is stored as it was typed, so it is filled in again for `reader`. A reply is never a template. */
+export function showEntry({ by, delivery, at, ...entry }: Entry, reader: Person): z.output<typeof entryAnswer> {
+  const content = entry.direction === 'out' ? personalise(entry.content, reader) : entry.content;
+  return {
+    ...entry,
+    content,
+    text: content.text ?? '',
+    at: formatTime(at),
+    by: by ?? null,
+    status: delivery?.status ?? null,
+    ...showOptionalReason(delivery?.reason ?? null),
+    possibleDuplicate: delivery?.possibleDuplicate ?? false,
+  };
+}
 
 export const stateAnswer = z.object({
   status: z.enum(conversationStatuses),
@@ -66,5 +73,5 @@ export const showItem = ({ person, last, ...state }: InboxItem): z.output<typeof
   name: person.name,
   username: person.username ?? null,
   ...showState(state),
-  last: last ? showEntry(last) : null,
+  last: last ? showEntry(last, person) : null,
 });

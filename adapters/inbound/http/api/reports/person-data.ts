@@ -76,7 +76,7 @@ const show = ({ suppression, ...data }: Audited): z.output<typeof dataAnswer> =>
   suppression: suppression && { ...suppression, since: formatTime(suppression.since) },
   broadcasts: data.broadcasts.map(({ broadcastId, ...copy }) => ({ broadcastId, ...showCopy(copy) })),
   messages: data.messages.map((message) => ({ ...showMessage(message), votes: message.votes })),
-  conversation: data.conversation.map(showEntry),
+  conversation: data.conversation.map((entry) => showEntry(entry, data.subscriber)),
   sequences: data.sequences.map(showEnrolment),
   steps: data.steps.map(({ sequenceId, stepId, ...copy }) => ({ sequenceId, stepId, ...showCopy(copy) })),
   events: data.events.map((event) => ({ name: event.name, data: event.data, at: formatTime(event.at) })),
