@@ -40,6 +40,16 @@ describe('what a recall leaves, and what a correction keeps', () => {
     assert.equal(late.body.code, 'broadcast-recalled');
   });
 
+  it("shows in each person's history whether their own copy was recalled", async () => {
+    const recalled = (id: string) =>
+      service.ok('GET', `/subscribers/${id}/deliveries`).then(({ items }) => items[0].recalled);
+    const path = await sent({ content: { text: 'Mistake' } });
+    assert.equal(await recalled('u-1'), false);
+    service.sandbox.ageMessages(chatOf('u-2'), tooOldMs);
+    await amend(path);
+    assert.deepEqual([await recalled('u-1'), await recalled('u-2')], [true, false]);
+  });
+
   it('corrects a post that was too old to delete, but not one that is gone', async () => {
     async function recalled(chatId: number, ageMs: number) {
       service.sandbox.addChat({ id: chatId, type: 'channel', title: 'News' });

@@ -102,6 +102,8 @@ describe("a broadcast's screens", () => {
     await sees(page, 'Deleted 1 of 1');
     await page.goto('/#/broadcasts');
     await page.getByRole('row', { name: /Mistake.*Recalled.*Deleted 1 of 1/ }).waitFor();
+    await page.goto('/#/people/id/u-3000');
+    await page.getByRole('row', { name: /Broadcast · Telegram Recalled/ }).waitFor();
     await page.goto('/#/queue/calendar');
     await page.getByRole('link', { name: /Recalled: Mistake$/ }).waitFor();
   });

@@ -188,7 +188,7 @@ describe('the routes behind the console', () => {
         ['broadcast Fourth, {{name}}', 'message Third', 'message Second', 'broadcast First'],
       );
       const { sentAt } = await ok('GET', `/broadcasts/${id}/recipients/u-1`);
-      const outcome = { status: 'sent', ...noReason, sentAt, possibleDuplicate: false };
+      const outcome = { status: 'sent', ...noReason, sentAt, possibleDuplicate: false, recalled: false };
       assert.deepEqual(items[0], {
         job: id,
         kind: 'broadcast',

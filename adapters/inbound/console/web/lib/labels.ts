@@ -53,6 +53,7 @@ const labels: Partial<Record<string, string>> = {
   'publication-pin': say('Закрепление поста', 'Pinning a post'),
   'broadcast-amendment': say('Отзыв или исправление рассылки', 'Recall or correction of a broadcast'),
   'publication-amendment': say('Отзыв или исправление поста', 'Recall or correction of a post'),
+  recalled: say('Отозвано', 'Recalled'),
   recall: say('Отзыв', 'Recall'),
   correction: say('Исправление', 'Correction'),
   photo: say('Фото', 'Photo'),

@@ -32,7 +32,7 @@ export const Deliveries = ({ id }: { id: string }): VNode => (
           rows={deliveries}
           columns={[
             [say('Сообщение', 'Message'), (delivery) => <What {...delivery} />],
-            [say('Статус', 'Status'), ({ status }) => <Status of={status} />],
+            [say('Статус', 'Status'), ({ status, recalled }) => <Status of={recalled ? 'recalled' : status} />],
             [say('Когда', 'When'), ({ sentAt }) => <Time at={sentAt} />],
             [
               say('Подробности', 'Details'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { recalledFor } from '../../../../../application/amendments/recalled-copies.js';
 import { messageStatuses } from '../../../../../domain/messages/status.js';
 import { lookUpSubscribers } from '../../../../../application/people/lookup.js';
 import { listDeliveries } from '../../../../../application/reports/person-history.js';
@@ -26,6 +27,7 @@ const deliveryAnswer = z.object({
   ...optionalReasonFields(),
   sentAt: timeAnswer.nullable(),
   possibleDuplicate: z.boolean(),
+  recalled: z.boolean().describe('It was sent, and a recall has since deleted it from their chat'),
   summary: z.string().describe('The start of the subject or the text, with its placeholders'),
 });
 
@@ -53,11 +55,17 @@ export const peopleLookupRoutes = (): Route[] => [
     async handle({ app, actor, params: { id }, query }) {
       const found = await listDeliveries(app, actor, id, query);
       if (!found.ok) return found;
+      const recalled = await recalledFor(
+        app,
+        id,
+        found.value.items.map(({ job }) => job),
+      );
       return ok(
         showPage(found.value, ({ key, sentAt, ...rest }) => ({
           ...rest,
           ...showOptionalReason(rest.reason),
           sentAt: formatOptionalTime(sentAt),
+          recalled: recalled.has(rest.job),
         })),
       );
     },
