@@ -351,6 +351,7 @@ describe('a day in the console', () => {
     const page = await open('#/people/structures');
     await button(page, 'Русский').click();
     await field(page, 'Только структура лидера').waitFor();
+    assert.equal(await page.getByRole('heading', { name: 'Лидеры' }).count(), 0);
     await button(page, 'Olya').click();
     await sees(page, /^2 человека$/);
     await button(page, 'Убрать Olya').click();

@@ -9,11 +9,11 @@ import { Check, FileButton, Refusal, SelectField, TextField } from '../ui/fields
 import { Card, Screen } from '../ui/layout.js';
 import { defaultSender, SenderPicker } from '../ui/senders.js';
 import { Empty, Loaded, Problem } from '../ui/states.js';
+import type { Funnel } from './funnel.js';
 import { type ColumnMap, entriesOf, ImportColumns, type Preview, withEntries } from './import-columns.js';
 import { ImportPreview } from './import-preview.js';
 import { type Imported, ImportReport } from './import-report.js';
 import type { Report } from './import-words.js';
-import type { Funnel } from './structures.js';
 
 /** The server answers only at the end, so the growing number of people stands for its progress. */
 function Progress({ uploaded }: { uploaded: number }): VNode {

@@ -6,12 +6,12 @@ import { say } from '../lib/words.js';
 import { SavedSegments } from '../segments/saved.js';
 import { NotForYou, Screen, Tabs } from '../ui/layout.js';
 import { Fields } from './fields.js';
+import { FunnelCard } from './funnel.js';
 import { Import } from './import.js';
 import { Lists } from './lists.js';
 import { PersonScreen } from './person.js';
 import { Search } from './search.js';
 import { Sources } from './sources.js';
-import { Structures } from './structures.js';
 
 export function People({ parts: [, tab, id], query }: Route): VNode {
   if (tab === 'id' && id) return <PersonScreen id={id} />;
@@ -44,7 +44,7 @@ export function People({ parts: [, tab, id], query }: Route): VNode {
           ['#/people/segments', say('Сегменты', 'Segments')],
           ['#/people/fields', say('Поля', 'Fields')],
           ['#/people/sources', say('Источники', 'Sources')],
-          ['#/people/structures', say('Структуры', 'Structures')],
+          ['#/people/structures', say('Воронка', 'Funnel')],
         ]}
       />
       {tab === 'lists' ? (
@@ -56,7 +56,7 @@ export function People({ parts: [, tab, id], query }: Route): VNode {
       ) : tab === 'sources' ? (
         <Sources />
       ) : tab === 'structures' ? (
-        <Structures />
+        <FunnelCard />
       ) : (
         <Search list={query.list} leaderId={query.leaderId} />
       )}

@@ -1,16 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { path, withQuery } from '../lib/api.js';
-import { nameOf } from '../lib/labels.js';
-import type { Answer, Subscriber } from '../lib/types.js';
+import { withQuery } from '../lib/api.js';
+import type { Answer } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { number, people, percent, say } from '../lib/words.js';
 import { Card } from '../ui/layout.js';
-import { PersonLink, Share } from '../ui/marks.js';
-import { Paged } from '../ui/paged.js';
+import { Share } from '../ui/marks.js';
 import { PersonPicker } from '../ui/person-picker.js';
 import { Empty, Loaded } from '../ui/states.js';
-import { Table } from '../ui/table.js';
 
 export type Funnel = Answer<'GET /funnel'>;
 
@@ -31,7 +28,7 @@ const Stages = ({ total, stages }: Funnel): VNode =>
     </div>
   );
 
-export function Structures(): VNode {
+export function FunnelCard(): VNode {
   const [leaderId, setLeaderId] = useState('');
   const funnel = useGet<Funnel>(withQuery('/funnel', { leaderId }));
   return (
@@ -47,27 +44,6 @@ export function Structures(): VNode {
           onChange={setLeaderId}
         />
         <Loaded from={funnel}>{(found) => <Stages {...found} />}</Loaded>
-      </Card>
-      <Card title={say('Лидеры', 'Leaders')}>
-        <Paged<Subscriber>
-          route="/subscribers?role=leader"
-          limit={10}
-          empty={say('Лидеров пока нет.', 'No leaders yet.')}
-        >
-          {(leaders) => (
-            <Table
-              rows={leaders}
-              columns={[
-                [say('Имя', 'Name'), (leader) => <PersonLink id={leader.id} name={nameOf(leader)} />],
-                [
-                  say('Структура', 'Structure'),
-                  ({ id }) => <a href={path`#/people?leaderId=${id}`}>{say('Участники', 'Members')}</a>,
-                  'actions',
-                ],
-              ]}
-            />
-          )}
-        </Paged>
       </Card>
     </div>
   );
