@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
 import { path, withQuery } from '../lib/api.js';
+import { titleOf } from '../lib/labels.js';
 import { goTo, type Route, useFilter } from '../lib/route.js';
 import { fromWallTime, useZone } from '../lib/time.js';
-import type { Item } from '../lib/types.js';
+import type { Answer, Item } from '../lib/types.js';
+import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
 import { Chip, Field, SelectField, TextField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { PersonLink, Time } from '../ui/marks.js';
-import { TitleOf } from '../ui/names.js';
+import { NamedPerson, TitleOf } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 import { authorName, subjectTypes, wordAction, wordParticular } from './words.js';
@@ -21,10 +23,28 @@ const places: Partial<Record<string, [route: string, screen: string]>> = {
   series: ['/publications', '#/queue/post'],
 };
 
+/** It has no screen of its own, so it leads to its reader, whose page lists it. */
+function SingleMessage({ id }: { id: string }): VNode {
+  const { data, error } = useGet<Answer<'GET /messages/{id}'>>(path`/messages/${id}`);
+  if (!data) return <>{error?.message ?? '…'}</>;
+  return (
+    <>
+      {titleOf(data.content)} → <NamedPerson id={data.subscriberId} />
+    </>
+  );
+}
+
+/** One that was deleted is known only by its id. */
+function Webhook({ id }: { id: string }): VNode {
+  const { data } = useGet<Answer<'GET /webhooks/{id}'>>(path`/webhooks/${id}`);
+  return data ? <a href={path`#/webhooks/${id}`}>{new URL(data.url).host}</a> : <>{id}</>;
+}
+
 function Subject({ of: { subject, subjectName } }: { of: Entry }): VNode | null {
   const { type, id } = subject;
   if (type === 'subscriber' || type === 'conversation') return <PersonLink id={id} name={subjectName ?? undefined} />;
-  if (type === 'webhook') return <a href={path`#/webhooks/${id}`}>{id}</a>;
+  if (type === 'message') return <SingleMessage id={id} />;
+  if (type === 'webhook') return <Webhook id={id} />;
   if (type === 'sequence') return <a href={path`#/sequences/${id}`}>{subjectName ?? id}</a>;
   const place = places[type];
   if (!place) return type === 'session' || id === 'all' ? null : <>{subjectName ?? id}</>;

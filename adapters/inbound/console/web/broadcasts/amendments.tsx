@@ -8,8 +8,8 @@ import type { Amendment, Item } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
 import { ConfirmButton } from '../ui/buttons.js';
 import { Card } from '../ui/layout.js';
-import { PersonLink, Share, Status } from '../ui/marks.js';
-import { usePersonName } from '../ui/names.js';
+import { Share, Status } from '../ui/marks.js';
+import { NamedPerson } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 
@@ -77,8 +77,6 @@ export const leftCopies = (recall: Amendment): boolean =>
 export const amendedCount = (kind: Kind, { done, total }: Amendment): string =>
   `${kind === 'recall' ? say('Удалено', 'Deleted') : say('Исправлено', 'Edited')} ${number(done)} ${say('из', 'of')} ${number(total)}`;
 
-const Named = ({ id }: { id: string }): VNode => <PersonLink id={id} name={usePersonName(id)} />;
-
 interface Source {
   route: string;
   /** False once its ledgers have expired. */
@@ -106,7 +104,10 @@ function Report({ route, withCopies = true, kind, report }: Source & { kind: Kin
             <Table
               rows={copies}
               columns={[
-                [say('Не удалось у', 'Failed for'), ({ subscriberId }) => subscriberId && <Named id={subscriberId} />],
+                [
+                  say('Не удалось у', 'Failed for'),
+                  ({ subscriberId }) => subscriberId && <NamedPerson id={subscriberId} />,
+                ],
                 [say('Причина', 'Reason'), wordReason],
               ]}
             />

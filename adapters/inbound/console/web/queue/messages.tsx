@@ -10,8 +10,8 @@ import { say } from '../lib/words.js';
 import { ActionButton, ConfirmButton } from '../ui/buttons.js';
 import { Choice } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
-import { PersonLink, Status, Time } from '../ui/marks.js';
-import { usePersonName } from '../ui/names.js';
+import { Status, Time } from '../ui/marks.js';
+import { NamedPerson } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { Table } from '../ui/table.js';
 
@@ -29,8 +29,6 @@ const What = ({ content, channel, data, attachments }: Message): VNode => (
     </small>
   </>
 );
-
-const To = ({ id }: { id: string }): VNode => <PersonLink id={id} name={usePersonName(id)} />;
 
 const Fate = (message: Message): VNode => (
   <>
@@ -89,7 +87,7 @@ export function Messages(): VNode {
             keyOf={({ id }) => id}
             columns={[
               [say('Сообщение', 'Message'), (message) => <What {...message} />],
-              [say('Кому', 'To'), ({ subscriberId }) => <To id={subscriberId} />],
+              [say('Кому', 'To'), ({ subscriberId }) => <NamedPerson id={subscriberId} />],
               [say('Когда', 'When'), ({ sentAt, sendAt, createdAt }) => <Time at={sentAt ?? sendAt ?? createdAt} />],
               [say('Статус', 'Status'), (message) => <Fate {...message} />],
               [say('Действия', 'Actions'), (message) => <Actions {...message} />, 'actions'],

@@ -5,6 +5,7 @@ import { describeScope, nameOf, titleOf } from '../lib/labels.js';
 import type { Audience, Chat, Content, List, Page, Subscriber } from '../lib/types.js';
 import { useGet, useLoad } from '../lib/use-load.js';
 import { isBlank, SegmentName } from '../segments/describe.js';
+import { PersonLink } from './marks.js';
 
 // Names for answers that hold only an id. The id stands in while a name loads, or when there is none.
 
@@ -20,6 +21,8 @@ export function usePersonName(id: string | null | undefined): string {
   const person = found.stale ? undefined : found.data?.items[0];
   return person ? nameOf(person) : (id ?? '');
 }
+
+export const NamedPerson = ({ id }: { id: string }): VNode => <PersonLink id={id} name={usePersonName(id)} />;
 
 const KnownLists = createContext<List[]>([]);
 
