@@ -1,5 +1,6 @@
 import { wordFault } from '../../../wording/faults.js';
 import { wordInvalid } from './invalid-input.js';
+import { rareRefusals } from './rare-refusals.js';
 import type { Problem } from './types.js';
 import { say } from './words.js';
 
@@ -120,6 +121,7 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
     'The only placeholder here is {{name}}, or {{name|friend}}',
   ),
   'broadcast-not-draft': movedOn,
+  'not-awaiting-approval': movedOn,
   'recipient-not-unknown': say('По этому получателю уже всё решено', 'This recipient has been settled already'),
   'ledger-expired': say(
     'Список получателей удалён по сроку хранения, остались только итоги',
@@ -277,11 +279,12 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
   ),
 };
 
-/** A refusal in the reader's language. One that has no words here keeps the API's English. */
+/** A refusal in the reader's language. A code that this build does not know keeps the API's English. */
 export function wordRefusal({ code = '', detail, field, details = {} }: Partial<Problem> & { detail: string }): string {
   const worded = words[code];
   if (worded) return typeof worded === 'string' ? worded : worded(details, field);
   if (/^(invalid-(request|subscriber|list|source)|repeat-invalid)$/.test(code)) return wordInvalid(field, details);
   if (details.status !== undefined) return movedOn;
-  return wordFault(detail, details, say);
+  const russian = rareRefusals[code]?.replace(/<(\w+)>/g, (_, key: string) => String(details[key] ?? ''));
+  return russian && details.fault === undefined ? say(russian, detail) : wordFault(detail, details, say);
 }
