@@ -1,10 +1,8 @@
 import { erase, reply } from '../../domain/conversations/reply.js';
-import { streamOf } from '../../domain/kernel/aggregate.js';
 import { entries } from '../../projections/conversations/entries.js';
 import { findAll } from '../../projections/kernel/page.js';
-import { extendErasure } from '../people/erasure.js';
-import type { App, Eraser } from '../runtime/app.js';
-import { execute } from '../runtime/streams.js';
+import { cutStreams } from '../people/cut-streams.js';
+import type { Eraser } from '../runtime/app.js';
 
 const entriesAtOnce = 200;
 
@@ -14,20 +12,6 @@ export const eraseConversation: Eraser = async (app, subscriberId) => {
   const theirs = { where: [{ field: 'subscriberId', eq: subscriberId }], orderBy: 'timeKey' } as const;
   for await (const rows of findAll(app.documents, entries, theirs, entriesAtOnce)) {
     const ids = rows.flatMap((row) => (row.reply ? row.id : []));
-    if (ids.length > 0) await eraseReplies(app, subscriberId, ids);
+    await cutStreams(app, subscriberId, reply, ids, erase);
   }
 };
-
-export async function eraseReplies(app: App, subscriberId: string, ids: readonly string[]): Promise<void> {
-  await extendErasure(
-    app,
-    subscriberId,
-    ids.map((id) => streamOf(reply, id)),
-  );
-  await Promise.all(
-    ids.map(async (id) => {
-      const marked = await execute(app, reply, id, erase);
-      if (marked.ok && marked.value.state) await app.log.truncate(streamOf(reply, id), marked.value.revision);
-    }),
-  );
-}

@@ -1,18 +1,16 @@
 import type { TelegramContent } from '../../domain/content/telegram-content.js';
-import { receive, reply } from '../../domain/conversations/reply.js';
+import { erase, receive, reply } from '../../domain/conversations/reply.js';
 import { replyTo } from '../../domain/engagement/engagement.js';
-import { streamOf } from '../../domain/kernel/aggregate.js';
-import { subscriber } from '../../domain/people/subscriber.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { copyOf } from '../content/links/copy.js';
 import { engage } from '../engagement/copies.js';
+import { cutStreams, isErased } from '../people/cut-streams.js';
 import { currentPolicy } from '../policy/policy.js';
 import type { App } from '../runtime/app.js';
 import { admit, type Allowance } from '../runtime/allowance.js';
 import { execute, load } from '../runtime/streams.js';
 import { digest } from '../runtime/tokens.js';
 import { answeredCopy } from './answered-copy.js';
-import { eraseReplies } from './erasure.js';
 import { leaderFor } from './leaders.js';
 
 export interface Written {
@@ -55,10 +53,7 @@ export async function receiveReply(
   const inBurst = leaderId !== null && !(await admit(app, calmPace, person.id));
   const facts = { subscriberId: person.id, sender, broadcastId, leaderId, inBurst, messageId, at: app.clock.now() };
   await execute(app, reply, id, (state) => receive(state, facts, content), known);
-  // An erasure that ran meanwhile may have missed this reply.
-  if ((await app.log.last(streamOf(subscriber, person.id)))?.event.type === 'SubscriberErased') {
-    await eraseReplies(app, person.id, [id]);
-  }
+  if (await isErased(app, person.id)) await cutStreams(app, person.id, reply, [id], erase);
   if (copy) await engage(app, copyOf(sign, copy.job, copy.order, copy.target.id), replyTo);
   return 'kept';
 }

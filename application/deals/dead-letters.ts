@@ -6,10 +6,9 @@ import { type DeadLetterRow, deadLetters } from '../../projections/deals/dead-le
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
-import type { CrmRecord } from './crm-event.js';
 import type { Desk } from './desk.js';
 import { type Outcome, receive } from './intake.js';
-import { recover } from './kept-records.js';
+import { recover, type Recovered } from './kept-records.js';
 
 /** Oldest first. */
 export async function listDeadLetters(
@@ -27,7 +26,7 @@ export async function getDeadLetter(
   app: App,
   actor: Actor,
   id: string,
-): Promise<Result<{ letter: DeadLetterRow; original: CrmRecord }>> {
+): Promise<Result<{ letter: DeadLetterRow; original: Recovered }>> {
   if (!may(actor, 'list dead letters')) return forbidden('list dead letters');
   await app.readModels.catchUpOn('deals');
   const letter = await app.documents.get(deadLetters, id);
@@ -41,7 +40,8 @@ export async function replayDeadLetter(desk: Desk, actor: Actor, id: string): Pr
   const { app } = desk;
   const found = await getDeadLetter(app, actor, id);
   if (!found.ok) return found;
-  const received = await receive(desk, actor, found.value.original);
+  const { original } = found.value;
+  const received = original.erased ? ok<Outcome>('dropped') : await receive(desk, actor, original);
   if (!received.ok) return received;
   await execute(app, deadLetter, id, (state) => markReplayed(state, app.clock.now()));
   return ok({ outcome: received.value });

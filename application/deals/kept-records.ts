@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
 import { type KeptRecord, type RecordPiece, recordPieces } from '../../domain/deals/dead-letter.js';
-import { emit } from '../../domain/kernel/aggregate.js';
-import { execute, load, type StreamPorts } from '../runtime/streams.js';
+import { type Aggregate, type Decision, type DomainEvent, emit } from '../../domain/kernel/aggregate.js';
+import { customEvent, type CustomEventEvent, erase, refusedPieces } from '../../domain/sequences/custom-event.js';
+import { cutStreams, isErased } from '../people/cut-streams.js';
+import type { App } from '../runtime/app.js';
+import { execute, load } from '../runtime/streams.js';
 import type { CrmRecord } from './crm-event.js';
+import { subscriberNamedIn } from './custom-event-record.js';
 
 type Packed = [key: string | null, value: string | null, headers: [string, string | null][]];
 
@@ -22,33 +26,65 @@ const digest = (text: string): string => createHash('sha256').update(text).diges
 export const fingerprint = (record: CrmRecord): string => digest(JSON.stringify(record.origin) + pack(record));
 
 /** Stores nothing yet: call `store` before an event that holds `kept` is appended. It is safe to repeat. */
-export function keep(record: CrmRecord): { kept: KeptRecord; store: (ports: StreamPorts) => Promise<void> } {
+export function keep(record: CrmRecord): { kept: KeptRecord; store: (app: App) => Promise<void> } {
   const { origin } = record;
   const packed = pack(record);
-  if (packed.length <= inlineLength) return { kept: { origin, packed }, store: () => Promise.resolve() };
-
-  const kept = { origin, recordId: digest(packed), pieces: Math.ceil(packed.length / pieceLength) };
-  const nextPiece = ({ length }: readonly string[]): RecordPiece[] =>
-    length < kept.pieces
-      ? [{ type: 'RecordPieceKept', text: packed.slice(length * pieceLength, (length + 1) * pieceLength) }]
-      : [];
-  async function store(ports: StreamPorts): Promise<void> {
-    let stored = await load(ports, recordPieces, kept.recordId);
-    while (stored.state.length < kept.pieces) {
-      const added = await execute(ports, recordPieces, kept.recordId, (pieces) => emit(...nextPiece(pieces)), stored);
-      if (added.ok) stored = added.value;
-    }
+  const subscriberId = subscriberNamedIn(record);
+  if (subscriberId !== undefined) {
+    const customEventId = fingerprint(record);
+    return { kept: { origin, customEventId }, store: (app) => storeErasably(app, subscriberId, customEventId, packed) };
   }
-  return { kept, store };
+  if (packed.length <= inlineLength) return { kept: { origin, packed }, store: () => Promise.resolve() };
+  const recordId = digest(packed);
+  return {
+    kept: { origin, recordId, pieces: Math.ceil(packed.length / pieceLength) },
+    store: (app) =>
+      storePieces(app, recordPieces, recordId, packed, (text): RecordPiece => ({ type: 'RecordPieceKept', text })),
+  };
 }
 
-export async function recover(ports: StreamPorts, kept: KeptRecord): Promise<CrmRecord> {
-  const packed = 'packed' in kept ? kept.packed : (await load(ports, recordPieces, kept.recordId)).state.join('');
-  const [key, value, headers] = JSON.parse(packed) as Packed;
+async function storeErasably(app: App, subscriberId: string, id: string, packed: string): Promise<void> {
+  const at = app.clock.now();
+  const eventOf = (text: string): CustomEventEvent => ({ type: 'RefusedEventKept', subscriberId, text, at });
+  await storePieces(app, refusedPieces, id, packed, eventOf);
+  if (await isErased(app, subscriberId)) await cutStreams(app, subscriberId, customEvent, [id], erase);
+}
+
+/** Appends the pieces that the stream still lacks, one at a time, and none once it is erased. */
+async function storePieces<Pieces extends readonly string[] | null, Event extends DomainEvent>(
+  app: App,
+  aggregate: Aggregate<Pieces, Event>,
+  id: string,
+  packed: string,
+  eventOf: (text: string) => Event,
+): Promise<void> {
+  function addNext(pieces: Pieces): Decision<Event> {
+    const text = pieces && packed.slice(pieces.length * pieceLength, (pieces.length + 1) * pieceLength);
+    return text ? emit(eventOf(text)) : emit();
+  }
+  let step = await execute(app, aggregate, id, addNext);
+  while (step.ok && step.value.events.length > 0) step = await execute(app, aggregate, id, addNext, step.value);
+}
+
+/** A record whose person has been erased has only its origin left. */
+export type Recovered = CrmRecord & { erased?: true };
+
+export async function recover(app: App, kept: KeptRecord): Promise<Recovered> {
+  const { origin } = kept;
+  const pieces = await piecesOf(app, kept);
+  if (!pieces) return { origin, key: null, value: null, headers: [], erased: true };
+  const [key, value, headers] = JSON.parse(pieces.join('')) as Packed;
   return {
-    origin: kept.origin,
+    origin,
     key: decode(key),
     value: decode(value),
     headers: headers.map(([name, text]) => [name, decode(text)]),
   };
+}
+
+async function piecesOf(app: App, kept: KeptRecord): Promise<readonly string[] | null> {
+  if ('packed' in kept) return [kept.packed];
+  const loading =
+    'recordId' in kept ? load(app, recordPieces, kept.recordId) : load(app, refusedPieces, kept.customEventId);
+  return (await loading).state;
 }

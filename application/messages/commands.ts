@@ -2,14 +2,14 @@ import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { chunkId, delivery, resolve, retryFailed } from '../../domain/delivery/delivery.js';
 import type { Resolution } from '../../domain/delivery/target.js';
-import { emit, streamOf } from '../../domain/kernel/aggregate.js';
+import { emit } from '../../domain/kernel/aggregate.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { accept, cancel, message, type MessageBody, type MessageSpec, resume } from '../../domain/messages/message.js';
-import { subscriber } from '../../domain/people/subscriber.js';
 import { acceptAttachments } from '../content/attachments.js';
 import { channelRules } from '../content/channels.js';
 import { keepLedger } from '../delivery/expiry.js';
 import { maxLagMs } from '../delivery/jobs/preparation.js';
+import { isErased } from '../people/cut-streams.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { execute, executeUnlessMade } from '../runtime/streams.js';
@@ -33,8 +33,7 @@ export async function sendMessage(app: App, actor: Actor, id: string, request: M
   if (!accepted.ok) return accepted;
   const { state, events } = accepted.value;
   if (!state || events.length === 0) return getMessage(app, actor, id);
-  // An erasure that ran since the person was looked up may have missed this message.
-  if ((await app.log.last(streamOf(subscriber, state.subscriberId)))?.event.type === 'SubscriberErased') {
+  if (await isErased(app, state.subscriberId)) {
     await eraseMessages(app, state.subscriberId, [{ ...state, id }]);
     return getMessage(app, actor, id);
   }

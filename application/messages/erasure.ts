@@ -1,12 +1,10 @@
 import { asset, type AssetEvent, eraseAsset } from '../../domain/content/asset.js';
-import { type Aggregate, type Decision, type DomainEvent, streamOf } from '../../domain/kernel/aggregate.js';
+import { streamOf } from '../../domain/kernel/aggregate.js';
 import { assetIdsIn, erase, message } from '../../domain/messages/message.js';
 import { findAll, hasAny } from '../../projections/kernel/page.js';
 import { type MessageRow, messages } from '../../projections/messages/messages.js';
-import { extendErasure } from '../people/erasure.js';
-import { noStream } from '../ports/event-log.js';
+import { cutStreams } from '../people/cut-streams.js';
 import type { App, Eraser } from '../runtime/app.js';
-import { execute } from '../runtime/streams.js';
 
 const messagesAtOnce = 200;
 
@@ -23,13 +21,9 @@ export const eraseMessagesTo: Eraser = async (app, subscriberId) => {
 
 /** The files go first, since only the messages lead to them. */
 export async function eraseMessages(app: App, subscriberId: string, rows: readonly Erasable[]): Promise<void> {
-  const [ids, files] = [rows.map(({ id }) => id), await ownFiles(app, subscriberId, rows)];
-  await extendErasure(app, subscriberId, [
-    ...ids.map((id) => streamOf(message, id)),
-    ...files.map((id) => streamOf(asset, id)),
-  ]);
-  for (const id of files) await cut(app, asset, id, eraseAsset);
-  await Promise.all(ids.map((id) => cut(app, message, id, erase)));
+  await cutStreams(app, subscriberId, asset, await ownFiles(app, subscriberId, rows), eraseAsset);
+  const ids = rows.map(({ id }) => id);
+  await cutStreams(app, subscriberId, message, ids, erase);
 }
 
 /** The private files in these messages that went to nobody else. One that a crash left half erased counts too. */
@@ -46,16 +40,4 @@ async function ownFiles({ documents, log }: App, subscriberId: string, rows: rea
     if (isPrivate && !(await hasAny(documents, messages, { where, orderBy: 'createdKey' }))) own.push(id);
   }
   return own;
-}
-
-async function cut<State, Event extends DomainEvent>(
-  app: App,
-  aggregate: Aggregate<State, Event>,
-  id: string,
-  mark: (state: State, at: number) => Decision<Event>,
-): Promise<void> {
-  const marked = await execute(app, aggregate, id, (state) => mark(state, app.clock.now()));
-  // Retention may have deleted the stream meanwhile.
-  if (marked.ok && marked.value.revision !== noStream)
-    await app.log.truncate(streamOf(aggregate, id), marked.value.revision);
 }

@@ -109,7 +109,7 @@ async function* withoutErased(
 /** The stream of the person whose message, reply or custom event begins with this event, or else an empty name. */
 function ownerOf({ event }: Entry): string {
   const first = event as Partial<MessageEvent | ReplyEvent | CustomEventEvent> | null;
-  if (first?.type === 'ReplyReceived' || first?.type === 'CustomEventReceived')
+  if (first?.type === 'ReplyReceived' || first?.type === 'CustomEventReceived' || first?.type === 'RefusedEventKept')
     return streamOf(subscriber, first.subscriberId ?? '');
   const id = first?.type === 'MessageAccepted' ? first.spec?.subscriberId : undefined;
   return id === undefined ? '' : streamOf(subscriber, id);

@@ -85,7 +85,11 @@ const card = z.object({
   createdAt: number,
 });
 const origin = z.object({ kind: text, topic: text });
-const keptRecord = z.union([z.object({ origin, packed: text }), z.object({ origin, recordId: text, pieces: number })]);
+const keptRecord = z.union([
+  z.object({ origin, packed: text }),
+  z.object({ origin, recordId: text, pieces: number }),
+  z.object({ origin, customEventId: text }),
+]);
 const letter = z.object({ code: text, reason, record: keptRecord, at });
 const sending = z.array(text);
 const place = z.object({ step: text, status: text });
@@ -289,6 +293,7 @@ const catalogue = new Map(
     }),
     customevent: shapes<CustomEventEvent>({
       CustomEventReceived: { subscriberId: text, name: text, data: record, at },
+      RefusedEventKept: { subscriberId: text, text, at },
       CustomEventErased: { subscriberId: text, at },
     }),
     engagement: shapes<EngagementEvent>({

@@ -6,7 +6,6 @@ import { address, suppress } from '../../domain/people/address.js';
 import { type Erasures, erasures, erasuresId, finish, request } from '../../domain/people/erasures.js';
 import { erase, noSuchSubscriber } from '../../domain/people/subscriber-rules.js';
 import { addressKinds, type Subscriber, subscriber } from '../../domain/people/subscriber.js';
-import { noStream } from '../ports/event-log.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 import { whileLeased } from '../runtime/lease.js';
@@ -32,14 +31,6 @@ export async function erasePeople(app: App, ids: readonly string[]): Promise<voi
   const eraser = erasing(app);
   await eraser.request(ids);
   await eraser.carryOut(ids);
-}
-
-/** An eraser calls this before it cuts streams, so that backups and rebuilds know to leave out what was cut. */
-export async function extendErasure(app: App, subscriberId: string, streams: string[]): Promise<void> {
-  const extended = { type: 'ErasureExtended', subscriberId, streams, at: app.clock.now() } as const;
-  // The decision needs no state, so only the stream's end is read.
-  const { revision = noStream } = (await app.log.last(streamOf(erasures, erasuresId))) ?? {};
-  await execute(app, erasures, erasuresId, () => emit(extended), { state: [], revision });
 }
 
 export function runErasures(app: App, signal: AbortSignal): Promise<void> {

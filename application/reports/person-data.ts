@@ -78,7 +78,7 @@ export async function personData(app: App, actor: Actor, id: string): Promise<Re
     const { sequenceId, subscriberId } = enrolment;
     data.steps.push({ ...(await copyData(app, row)), subscriberId, sequenceId, stepId });
   }
-  for await (const rows of customEventsOf(app, ids)) data.events.push(...rows);
+  for await (const rows of customEventsOf(app, ids)) data.events.push(...rows.filter(({ refused }) => !refused));
   for await (const row of broadcastCopiesOf(app, ids)) {
     data.broadcasts.push({ ...(await copyData(app, row)), broadcastId: row.job });
   }

@@ -1,13 +1,12 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import { streamOf } from '../../domain/kernel/aggregate.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { noSuchSubscriber } from '../../domain/people/subscriber-rules.js';
-import { living, subscriber } from '../../domain/people/subscriber.js';
+import { living } from '../../domain/people/subscriber.js';
 import { type CustomEvent, customEvent, erase, receive } from '../../domain/sequences/custom-event.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { type CustomEventRow, customEvents } from '../../projections/sequences/custom-events.js';
-import { extendErasure } from '../people/erasure.js';
+import { cutStreams, isErased } from '../people/cut-streams.js';
 import { loadPerson } from '../people/person-stream.js';
 import type { App, Eraser } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
@@ -37,10 +36,7 @@ export async function recordCustomEvent(app: App, actor: Actor, id: string, told
     [event, fresh] = [recorded.value.state ?? wanted, recorded.value.events.length > 0];
   }
   const { subscriberId, at, erased } = event;
-  // An erasure that ran since the check above may have missed this event.
-  if (!erased && (await app.log.last(streamOf(subscriber, subscriberId)))?.event.type === 'SubscriberErased') {
-    await eraseEvents(app, subscriberId, [id]);
-  }
+  if (!erased && (await isErased(app, subscriberId))) await cutStreams(app, subscriberId, customEvent, [id], erase);
   return ok({ id, subscriberId, at, repeated: !fresh });
 }
 
@@ -57,17 +53,6 @@ export const eraseCustomEventsOf: Eraser = async (app, subscriberId) => {
   await app.readModels.catchUp();
   for await (const rows of customEventsOf(app, [subscriberId])) {
     const ids = rows.map(({ id }) => id);
-    await eraseEvents(app, subscriberId, ids);
+    await cutStreams(app, subscriberId, customEvent, ids, erase);
   }
 };
-
-async function eraseEvents(app: App, subscriberId: string, ids: readonly string[]): Promise<void> {
-  const streams = ids.map((id) => streamOf(customEvent, id));
-  await extendErasure(app, subscriberId, streams);
-  await Promise.all(
-    ids.map(async (id) => {
-      const marked = await execute(app, customEvent, id, erase);
-      if (marked.ok) await app.log.truncate(streamOf(customEvent, id), marked.value.revision);
-    }),
-  );
-}

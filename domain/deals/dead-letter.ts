@@ -22,8 +22,14 @@ export interface Origin {
   timestamp?: number;
 }
 
-/** A record's key, headers and value: here when small, else in the pieces of a `record` stream. */
-export type KeptRecord = { origin: Origin } & ({ packed: string } | { recordId: string; pieces: number });
+/** Where a record's key, headers and value are kept. */
+export type KeptRecord = { origin: Origin } & (
+  | { packed: string }
+  /** One that is too large for an event has a `record` stream. */
+  | { recordId: string; pieces: number }
+  /** One that names a subscriber has a `customevent` stream, which their erasure cuts. */
+  | { customEventId: string }
+);
 
 export interface Letter {
   code: typeof invalidCode | typeof invalidEventCode | typeof notProvisionedCode;

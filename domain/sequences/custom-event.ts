@@ -7,11 +7,15 @@ export interface CustomEvent {
   name: string;
   data: MessageData;
   at: number;
+  /** It could not be taken, so it has no name or data, and triggers nothing. */
+  refused?: true;
   erased?: true;
 }
 
 export type CustomEventEvent =
   | ({ type: 'CustomEventReceived' } & CustomEvent)
+  /** A piece of a record that became a dead letter. It is kept here, where its person's erasure reaches it. */
+  | { type: 'RefusedEventKept'; subscriberId: string; text: string; at: number }
   /** Its person was erased. This is all that is left of the stream. */
   | { type: 'CustomEventErased'; subscriberId: string; at: number };
 
@@ -23,10 +27,17 @@ export const customEvent: Aggregate<CustomEvent | undefined, CustomEventEvent> =
   initial: undefined,
   evolve(_, event) {
     const { subscriberId, at } = event;
-    return event.type === 'CustomEventErased'
-      ? { subscriberId, name: '', data: {}, at, erased: true }
-      : { subscriberId, name: event.name, data: event.data, at };
+    if (event.type === 'CustomEventReceived') return { subscriberId, name: event.name, data: event.data, at };
+    const blank = { subscriberId, name: '', data: {}, at };
+    return event.type === 'CustomEventErased' ? { ...blank, erased: true } : { ...blank, refused: true };
   },
+};
+
+/** The same stream, read as the pieces of a refused record. Null once they are erased. */
+export const refusedPieces: Aggregate<readonly string[] | null, CustomEventEvent> = {
+  prefix: customEvent.prefix,
+  initial: [],
+  evolve: (pieces, event) => (pieces && event.type === 'RefusedEventKept' ? [...pieces, event.text] : null),
 };
 
 export const receive = (state: CustomEvent | undefined, told: CustomEvent): Decided =>

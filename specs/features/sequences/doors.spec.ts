@@ -143,6 +143,40 @@ describe('sequences, through the API', () => {
     await until(async () => (await stats(id))[1].waiting === 2);
   });
 
+  it('erases the records of dead letters with the person whom they name', async () => {
+    const take = (bodies: object[]) =>
+      receiveAll(
+        openDesk(service.app),
+        bodies.map((body, offset) => ({
+          origin: { kind: 'custom-event' as const, topic: 'erased', partition: 0, offset: String(offset) },
+          key: Buffer.from('olga'),
+          headers: [],
+          value: Buffer.from(JSON.stringify({ subscriberId: 'olga', ...body })),
+        })),
+      );
+    const bodies = [{ name: 'paid', data: { order: 1 } }, { data: { note: 'long '.repeat(60_000) } }];
+    await take(bodies);
+    const { items } = await service.ok('GET', '/crm/dead-letters');
+    const letters = items.filter(({ origin }) => origin.topic === 'erased').map(({ id }) => `/crm/dead-letters/${id}`);
+    const values = () => Promise.all(letters.map(async (path) => (await service.ok('GET', path)).original.value));
+    assert.deepEqual(
+      (await values()).map((value) => JSON.parse(Buffer.from(value, 'base64').toString()).data),
+      bodies.map(({ data }) => data),
+    );
+    await person('olga');
+    assert.deepEqual((await service.ok('GET', '/subscribers/olga/data')).events, []);
+    const site = await emptySite(later);
+    const inRecord = new RegExp(Buffer.from('olga').toString('base64'));
+    assert.match(textOf(await site.backUp(service.app)), inRecord);
+
+    await service.ok('POST', '/subscribers/olga/erase');
+    assert.deepEqual(await values(), [null, null]);
+    assert.deepEqual(await service.ok('POST', `${letters[0]}/replay`), { outcome: 'dropped' });
+    assert.deepEqual(await take(bodies), Array(2).fill({ ok: true, value: 'dropped' }));
+    assert.doesNotMatch(JSON.stringify(await rowsOf(service.app)), inRecord);
+    assert.doesNotMatch(textOf(await site.backUp(service.app)), inRecord);
+  });
+
   it('comes back from a backup stopped, with everyone in their place, and goes on when it is resumed', async () => {
     const steps = [wait(3600), { set: { funnelStage: 1 } }];
     const { id } = await create({ trigger: { type: 'stage-reached', stage: 7 }, steps });
