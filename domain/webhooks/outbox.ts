@@ -20,7 +20,7 @@ export interface Attempt {
 
 export type OutboxEvent =
   | { type: 'WebhooksQueued'; events: FeedEvent[]; at: number }
-  /** `clock` is how far the courier's clock had come, for the next courier to start from. */
+  /** `clock` is how far the courier's clock had come, for the next courier to start from. A test has none. */
   | { type: 'WebhooksAttempted'; attempts: Attempt[]; clock?: number }
   | { type: 'WebhooksReplayed'; ids: string[]; at: number }
   /** All but the `kept` events before this one go, with the webhooks that they queued. A backup keeps that distance. */

@@ -39,7 +39,7 @@ export const webhooks: Collection<WebhookRow> = {
   totals: [['endpointId', 'status']],
 };
 
-/** An endpoint's newest attempt. */
+/** An endpoint's newest attempt, other than a test that failed. */
 export const lastAttempts: Collection<{ id: string; attempt: Attempt; clock: number }> = {
   name: 'lastWebhookAttempts',
   group: 'reporting',
@@ -70,7 +70,7 @@ function afterAttempt(row: WebhookRow, last: Attempt): Partial<WebhookRow> {
 }
 
 export const webhookProjection = projection(outbox, {
-  version: 'webhooks-1',
+  version: 'webhooks-2',
   collections: [webhooks, lastAttempts],
   project(event, { id: endpointId, revision }) {
     const placeOf = (index: number): string => sortable(revision, revisionDigits) + sortable(index, 4);
@@ -95,11 +95,11 @@ export const webhookProjection = projection(outbox, {
         ];
       }
       case 'WebhooksAttempted': {
-        const [attempt, { clock = 0 }] = [event.attempts.at(-1), event];
+        const { attempts, clock = 0 } = event;
+        // A failed test is not retried, so nothing would clear it from the endpoint's state.
+        const attempt = attempts.findLast(({ reason }) => !reason || event.clock !== undefined);
         return [
-          ...event.attempts.map((each) =>
-            update(webhooks, webhookId(endpointId, each.id), (row) => afterAttempt(row, each)),
-          ),
+          ...attempts.map((each) => update(webhooks, webhookId(endpointId, each.id), (row) => afterAttempt(row, each))),
           upsert(
             lastAttempts,
             endpointId,

@@ -167,6 +167,7 @@ describe('webhooks', () => {
       const { delivered, httpStatus, reasonCode } = await service.ok('POST', `/webhooks/${id}/test`);
       const [listed] = (await service.ok('GET', `/webhooks/${id}/deliveries`)).items;
       assert.deepEqual([listed.type, listed.status], ['webhook.test', delivered ? 'delivered' : 'failed']);
+      assert.equal((await service.ok('GET', `/webhooks/${id}`)).state, 'working');
       return [httpStatus, reasonCode];
     }
     assert.deepEqual(await test(`${receiver.url}/moved`), [307, 'webhook-redirects']);
