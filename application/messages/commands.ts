@@ -5,6 +5,7 @@ import type { Resolution } from '../../domain/delivery/target.js';
 import { emit } from '../../domain/kernel/aggregate.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { accept, cancel, message, type MessageBody, type MessageSpec, resume } from '../../domain/messages/message.js';
+import { noteAct } from '../access/acts.js';
 import { acceptAttachments } from '../content/attachments.js';
 import { channelRules } from '../content/channels.js';
 import { keepLedger } from '../delivery/expiry.js';
@@ -71,16 +72,23 @@ export const cancelMessage = (app: App, actor: Actor, id: string): Answer =>
 export const retryMessage = (app: App, actor: Actor, id: string): Answer =>
   changing(app, actor, id, async ({ subscriberId }) => {
     const resumed = (await keepLedger(app, id)) ?? (await execute(app, message, id, resume));
-    return resumed.ok ? execute(app, delivery, chunkId(id, 0), (chunk) => retryFailed(chunk, [subscriberId])) : resumed;
+    if (!resumed.ok) return resumed;
+    const retried = await execute(app, delivery, chunkId(id, 0), (chunk) => retryFailed(chunk, [subscriberId]));
+    // A message that had stopped gets its line in the audit trail from its own event.
+    if (appended(retried) && !appended(resumed)) await noteAct(app, 'message.retried', id);
+    return retried;
   });
 
 export const resolveMessage = (app: App, actor: Actor, id: string, resolution: Resolution): Answer =>
   changing(app, actor, id, async ({ subscriberId }) => {
     const resumed = await execute(app, message, id, resolution === 'resend' ? resume : () => emit());
-    return resumed.ok
-      ? execute(app, delivery, chunkId(id, 0), (chunk) => resolve(chunk, subscriberId, resolution))
-      : resumed;
+    if (!resumed.ok) return resumed;
+    const resolved = await execute(app, delivery, chunkId(id, 0), (chunk) => resolve(chunk, subscriberId, resolution));
+    if (appended(resolved)) await noteAct(app, 'message.resolved', id);
+    return resolved;
   });
+
+const appended = (executed: Result<{ events: unknown[] }>): boolean => executed.ok && executed.value.events.length > 0;
 
 async function changing(
   app: App,

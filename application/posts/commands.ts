@@ -10,6 +10,7 @@ import * as rules from '../../domain/posts/post-rules.js';
 import { type Creation, post, type PostSpec } from '../../domain/posts/post.js';
 import type { Repeat } from '../../domain/posts/schedule.js';
 import { change as changeSeries, firstTime, series, type SeriesChanges } from '../../domain/posts/series.js';
+import { noteAct } from '../access/acts.js';
 import { leftCopies, resumeIfFailed } from '../amendments/report.js';
 import { acceptUploads } from '../content/telegram/accept-uploads.js';
 import { needsPublicUrl } from '../content/unset-settings.js';
@@ -166,13 +167,22 @@ export const retryPost = async (app: App, actor: Actor, id: string): Answer<Post
   (await ifSuspended(app, actor)) ?? postCommand(app, actor, id, (state, seen) => rules.retry(state, seen, id));
 
 /** Give the post's `round` as it was when the question was asked, so that a stale button settles nothing. */
-export const resolvePost = (
+export async function resolvePost(
   app: App,
   actor: Actor,
   id: string,
   outcome: rules.Outcome,
   round?: number,
-): Answer<PostView> => postCommand(app, actor, id, (state, seen) => rules.resolve(state, seen, id, outcome, round));
+): Answer<PostView> {
+  const found = { inDoubt: false };
+  const resolved = await postCommand(app, actor, id, (state, seen) => {
+    found.inDoubt = state.status === 'unknown' && (round ?? state.round) === state.round;
+    return rules.resolve(state, seen, id, outcome, round);
+  });
+  // The audit trail shows the other two outcomes as a retry and a cancellation.
+  if (resolved.ok && found.inDoubt && outcome === 'published') await noteAct(app, 'publication.resolved', id);
+  return resolved;
+}
 
 /** Stops the post if it is unsent, and deletes it if it was sent. */
 export async function recallPost(app: App, actor: Actor, id: string): Answer<PostView> {

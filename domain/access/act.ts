@@ -14,6 +14,9 @@ export const notedActions = [
   'broadcast.recipient-resolved',
   'broadcast.retried',
   'mail.test-sent',
+  'message.retried',
+  'message.resolved',
+  'publication.resolved',
   'report.exported',
   'webhook.replayed',
 ] as const;

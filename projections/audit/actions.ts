@@ -23,6 +23,7 @@ import { subscriber } from '../../domain/people/subscriber.js';
 import { policy } from '../../domain/policy/policy.js';
 import { post } from '../../domain/posts/post.js';
 import { series } from '../../domain/posts/series.js';
+import { customEvent } from '../../domain/sequences/custom-event.js';
 import { sequence } from '../../domain/sequences/sequence.js';
 import { endpoint } from '../../domain/webhooks/endpoint.js';
 import { projection } from '../kernel/projection.js';
@@ -117,6 +118,11 @@ const sources = [
     SequenceDeleted: 'sequence.deleted',
     AdmissionOrdered: 'sequence.audience-enrolled',
   }),
+  audited(
+    customEvent,
+    { CustomEventReceived: 'subscriber.event-sent' },
+    { subjectOf: ({ subscriberId }) => subscriberId, cutBy: 'CustomEventErased' },
+  ),
   audited(chat, { DocumentCardsClosed: 'deal.cards-closed' }),
   audited(deadLetter, { DeadLetterReplayed: 'dead-letter.replayed', DeadLetterDiscarded: 'dead-letter.discarded' }),
   audited(

@@ -76,14 +76,19 @@ describe('single messages and the queue', () => {
       assert.ok((await reaches(id, 'failed')).reason.includes(description));
       await service.ok('POST', `/messages/${id}/retry`);
       await reaches(id, 'sent');
+      assert.deepEqual(await actsOn(id), ['message.retried', 'message.sent']);
     }
   });
+
+  const actsOn = async (id: string) =>
+    (await service.ok('GET', `/audit?subjectId=${id}`)).items.map(({ action }) => action).sort();
 
   it('can be held in doubt and resolved, and cancelled while it waits', async () => {
     service.sandbox.inject({ chatId: 77, fault: { kind: 'reset', accepted: true } });
     const { id } = await send({ onUnknown: 'hold' });
     await reaches(id, 'unknown');
     assert.equal((await service.ok('POST', `/messages/${id}/resolve`, { outcome: 'sent' })).status, 'sent');
+    assert.deepEqual(await actsOn(id), ['message.resolved', 'message.sent']);
     assert.equal((await service.api('POST', `/messages/${id}/cancel`)).status, 409);
     const later = await send({ sendAt: '2099-01-01T00:00:00Z' });
     assert.equal((await service.ok('POST', `/messages/${later.id}/cancel`)).status, 'cancelled');

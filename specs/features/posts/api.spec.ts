@@ -123,6 +123,7 @@ describe('posts over the API and the sandbox', () => {
       const resolved = await service.ok('POST', `/publications/${id}/resolve`, { outcome: 'published' });
       assert.equal(resolved.status, 'published');
     }
+    assert.equal((await service.ok('GET', `/audit?subjectId=${id}&action=publication.resolved`)).items.length, 1);
     const amendments = [
       await service.api('POST', `/publications/${id}/correct`, { content: { text: 'Fixed' } }),
       await service.api('POST', `/publications/${id}/recall`),

@@ -103,7 +103,14 @@ describe('sequences, through the API', () => {
     const [delivery] = (await service.ok('GET', '/subscribers/anna/deliveries')).items;
     assert.deepEqual([delivery.kind, delivery.sequenceId, delivery.status], ['sequence-step', id, 'sent']);
 
+    const audited = async () => (await service.ok('GET', '/audit?action=subscriber.event-sent')).items;
+    assert.deepEqual(
+      (await audited()).map(({ subject }) => subject),
+      [{ type: 'subscriber', id: 'anna' }],
+    );
+
     await service.ok('POST', '/subscribers/anna/erase');
+    assert.deepEqual(await audited(), []);
     await until(async () => (await stats(id))[2].left === 1);
     assert.doesNotMatch(JSON.stringify(await rowsOf(service.app)), /Secret-1042/);
     assert.equal((await service.api('POST', '/subscribers/anna/events', { name: 'ordered' })).status, 404);
