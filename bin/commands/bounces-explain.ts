@@ -1,5 +1,3 @@
-import { open } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
 import { maxMailBytes, readMail } from '../../adapters/inbound/mailbox/read-mail.js';
 import type { Reading } from '../../adapters/inbound/mailbox/reading.js';
 import { logExplainer, type LoggedBounce } from '../../adapters/inbound/postfix/explain.js';
@@ -7,7 +5,7 @@ import { parseLine } from '../../adapters/inbound/postfix/line.js';
 import { savedLines } from '../../adapters/inbound/postfix/saved-lines.js';
 import { asError } from '../../application/ports/observability.js';
 import type { BounceClass } from '../../domain/delivery/bounce.js';
-import { UsageError } from '../settings/usage-error.js';
+import { openInput } from './support/open-input.js';
 
 interface Explanation {
   bounces: LoggedBounce[];
@@ -40,7 +38,8 @@ const notABounce: Record<Exclude<Reading['kind'], 'bounce'>, string> = {
 
 /** Gives the exit status. */
 export async function explainBounces(file: string, json: boolean): Promise<number> {
-  const input = await openInput(file);
+  const input =
+    file === '-' ? process.stdin : (await openInput(file, 'a Postfix log, a mail or an mbox')).createReadStream();
   const { bounces, remarks, refusals } = await explain(input).catch((error: unknown) => {
     throw new Error(`Cannot read ${file}: ${asError(error).message}`);
   });
@@ -115,14 +114,4 @@ function mails(found: Explanation, mbox: boolean): Format {
     },
     end,
   };
-}
-
-async function openInput(file: string): Promise<Readable> {
-  if (file === '-') return process.stdin;
-  const handle = await open(file).catch((error: unknown) => {
-    throw new UsageError(`Cannot open ${file}: ${asError(error).message}`);
-  });
-  if (!(await handle.stat()).isDirectory()) return handle.createReadStream();
-  await handle.close();
-  throw new UsageError(`${file} is a folder; name a Postfix log, a mail or an mbox`);
 }

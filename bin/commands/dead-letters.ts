@@ -12,6 +12,7 @@ import { operator } from '../../domain/access/actor.js';
 import { type LetterStatus, letterStatuses } from '../../domain/deals/dead-letter.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { withExistingApp } from './support/command.js';
+import { valueOf } from './support/value-of.js';
 import { UsageError } from '../settings/usage-error.js';
 
 interface ListFlags {
@@ -107,10 +108,9 @@ function forEachLetter(command: Command, act: (app: App, id: string) => Promise<
 async function* letters(app: App, status: LetterStatus | undefined): AsyncGenerator<LetterView> {
   let cursor: string | undefined;
   do {
-    const page = await listDeadLetters(app, operator, { status, limit: 500, cursor });
-    if (!page.ok) throw new Error(page.refusal.message);
-    yield* page.value.items.map(viewLetter);
-    cursor = page.value.nextCursor ?? undefined;
+    const page = valueOf(await listDeadLetters(app, operator, { status, limit: 500, cursor }));
+    yield* page.items.map(viewLetter);
+    cursor = page.nextCursor ?? undefined;
   } while (cursor !== undefined);
 }
 

@@ -15,6 +15,7 @@ import { asError } from '../../application/ports/observability.js';
 import { operator } from '../../domain/access/actor.js';
 import { UsageError } from '../settings/usage-error.js';
 import { withApp, withExistingStores } from './support/command.js';
+import { openInput } from './support/open-input.js';
 import { statusLine } from './support/status-line.js';
 
 type Flags = Pick<
@@ -49,7 +50,7 @@ export function register(program: Command): void {
     .option('--dry-run', 'report what would happen, and write nothing')
     .option('--json', 'print the report as JSON')
     .action(async (file: string, { json, rejected, ...flags }: Flags) => {
-      const input = await openInput(file);
+      const input = await openRereadable(file);
       const rejects = rejected === undefined ? undefined : await openRejects(rejected, input);
       await (flags.dryRun ? withExistingStores : withApp)(async ({ app, settings }) => {
         const fingerprint = await fingerprintOf(bytesOf(input));
@@ -77,16 +78,10 @@ export function register(program: Command): void {
 }
 
 /** The input is read twice, first for its fingerprint, so a pipe is copied to a file. */
-async function openInput(file: string): Promise<FileHandle> {
+async function openRereadable(file: string): Promise<FileHandle> {
   if (file === '-') return copyOf(process.stdin);
-  const handle = await open(file).catch((error: unknown) => {
-    throw new UsageError(`Cannot open ${file}: ${asError(error).message}`);
-  });
-  const stats = await handle.stat();
-  if (stats.isFile()) return handle;
-  if (!stats.isDirectory()) return copyOf(handle.createReadStream());
-  await handle.close();
-  throw new UsageError(`${file} is a folder; name a CSV file`);
+  const handle = await openInput(file, 'a CSV file');
+  return (await handle.stat()).isFile() ? handle : copyOf(handle.createReadStream());
 }
 
 async function copyOf(pipe: Readable): Promise<FileHandle> {

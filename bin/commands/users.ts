@@ -7,6 +7,7 @@ import { type UserRole, userRoles } from '../../domain/access/roles.js';
 import { noSuchUser, withLogin } from '../../domain/access/users.js';
 import type { Result } from '../../domain/kernel/result.js';
 import { type CommandContext, refuseEmpty, withExistingStores, withStores } from './support/command.js';
+import { valueOf } from './support/value-of.js';
 
 export function register(program: Command): void {
   const users = program
@@ -52,11 +53,6 @@ export function register(program: Command): void {
 
 const withInstallation = (body: (context: CommandContext) => Promise<number>): Promise<void> =>
   withExistingStores(async (context) => ((await findInstallation(context.app)) ? body(context) : refuseEmpty(context)));
-
-function valueOf<Value>(result: Result<Value>): Value {
-  if (!result.ok) throw new Error(result.refusal.message);
-  return result.value;
-}
 
 /** The link stands alone on standard output, for a script to take. */
 function printLink({ settings }: CommandContext, invited: Result<Invitation>): number {

@@ -2,8 +2,8 @@ import { createBroadcast } from '../../application/broadcasts/commands.js';
 import { patchPolicy } from '../../application/policy/policy.js';
 import { actingAs, type App } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
+import { valueOf } from '../commands/support/value-of.js';
 import { otherLeader } from './sample.js';
-import { valueOf } from './scene.js';
 
 /** The sample leader is an administrator, so she is asked about this one, and her own go without waiting. */
 export async function askForApproval(app: App): Promise<void> {

@@ -6,6 +6,7 @@ import { actingAs, type App } from '../../application/runtime/app.js';
 import { execute } from '../../application/runtime/streams.js';
 import { actorFor, operator } from '../../domain/access/actor.js';
 import { add, users, usersId } from '../../domain/access/users.js';
+import { valueOf } from '../commands/support/value-of.js';
 
 /**
  * An editor who has written a draft, and a key for the CRM. The chat page links to her set-up page before the service
@@ -18,10 +19,7 @@ export async function addColleague(node: App, setupToken: string): Promise<void>
   const editor = { id: app.random.uuid(), login: 'marina', name: 'Марина', role: 'editor', link, at } as const;
   const content = { text: '{{name|Друг}}, в четверг в 19:00 отвечаем на вопросы новичков. Приходите!' };
   const draft = { name: 'Встреча для новичков', audience: { everyone: true }, content, draft: true } as const;
-  const results = [
-    await execute(app, users, usersId, (state) => add(state, editor)),
-    await createBroadcast(actingAs(node, actorFor(editor)), actorFor(editor), app.random.uuid(), draft),
-    await issueKey(app, operator, { name: 'CRM', scopes: ['people', 'deals'] }),
-  ];
-  for (const result of results) if (!result.ok) throw new Error(result.refusal.message);
+  valueOf(await execute(app, users, usersId, (state) => add(state, editor)));
+  valueOf(await createBroadcast(actingAs(node, actorFor(editor)), actorFor(editor), app.random.uuid(), draft));
+  valueOf(await issueKey(app, operator, { name: 'CRM', scopes: ['people', 'deals'] }));
 }

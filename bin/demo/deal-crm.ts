@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { dealMembers } from './deal-page.js';
 
 interface CrmRequest {
@@ -7,8 +8,6 @@ interface CrmRequest {
 }
 
 export type CrmActions = ReadonlyMap<string, (request: CrmRequest) => Promise<object>>;
-
-const dayMs = 86_400_000;
 
 const documents = [
   { DocumentType: 'ClientPassport', Title: 'Паспорт', RequestComment: 'Разворот с фото и прописка', dueInDays: -1 },

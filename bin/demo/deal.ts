@@ -4,15 +4,14 @@ import { readFile } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
 import { asError } from '../../application/ports/observability.js';
+import { builtFile } from '../modules/build.js';
 import { type CrmActions, startSampleCrm } from './deal-crm.js';
 import { dealPage, dealStyle } from './deal-page.js';
 import type { Scene } from './scene.js';
 
 const crmRequest = z.object({ userId: z.guid().optional(), documentId: z.guid().optional() });
 
-// The browser's script exists only in the build, which is one folder further up when this runs from source.
-const build = import.meta.url.endsWith('.ts') ? '../../dist/' : '../../';
-const script = new URL(`${build}adapters/sandbox/deal-page/main.js`, import.meta.url);
+const script = builtFile('adapters/sandbox/deal-page/main.js');
 
 /** One deal from two members' sides. The page has its own origin, as a CRM's would. */
 export async function startDealScene(): Promise<Scene> {

@@ -3,6 +3,7 @@ import { actingAs, type App } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
 import type { BroadcastSpec } from '../../domain/broadcasts/broadcast.js';
 import { dayMs } from '../../domain/kernel/wall-clock.js';
+import { valueOf } from '../commands/support/value-of.js';
 import { openApp } from '../modules/container.js';
 import type { Settings } from '../settings/settings.js';
 import { type Fate, type PastBroadcast, recordPast } from './past-broadcast.js';
@@ -105,10 +106,9 @@ function pastOf(name: string, round: number, now: number): PastBroadcast {
 async function record(app: App): Promise<void> {
   await app.installation();
   for (const [round, name] of titles.entries()) await recordPast(app, pastOf(name, round, app.clock.now()));
-  const saved = await saveSegment(app, operator, 'Новички и лидеры', {
-    anyOf: [{ joinedWithinDays: 14 }, { role: 'leader' }],
-  });
-  if (!saved.ok) throw new Error(saved.refusal.message);
+  valueOf(
+    await saveSegment(app, operator, 'Новички и лидеры', { anyOf: [{ joinedWithinDays: 14 }, { role: 'leader' }] }),
+  );
 }
 
 /** Call it before the service starts. */

@@ -7,7 +7,8 @@ import { saveSubscriber, type SubscriberInput } from '../../application/people/c
 import type { App } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
 import type { MailContent } from '../../domain/content/mail-content.js';
-import { type Scene, valueOf } from './scene.js';
+import { valueOf } from '../commands/support/value-of.js';
+import type { Scene } from './scene.js';
 
 const list = 'newsletter';
 

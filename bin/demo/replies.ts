@@ -7,6 +7,7 @@ import { actingAs, type App } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
 import type { TelegramContent } from '../../domain/content/telegram-content.js';
 import { defaultSender } from '../../domain/kernel/sender.js';
+import { valueOf } from '../commands/support/value-of.js';
 import { sampleMembers } from './sample.js';
 
 const conversationsIn = (sandbox: Sandbox): { written: TelegramContent[]; answered?: string }[] => [
@@ -26,9 +27,7 @@ export async function writeReplies(node: App, sandbox: Sandbox): Promise<void> {
     for (const [messageId, content] of written.entries()) {
       await receiveReply(node, person, { sender: defaultSender, messageId, content });
     }
-    const sent = answered && (await answer(app, operator, app.random.uuid(), person.id, { text: answered }));
-    if (sent && !sent.ok) throw new Error(sent.refusal.message);
+    if (answered) valueOf(await answer(app, operator, app.random.uuid(), person.id, { text: answered }));
   }
-  const changed = await patchPolicy(app, operator, { replies: 'leader' });
-  if (!changed.ok) throw new Error(changed.refusal.message);
+  valueOf(await patchPolicy(app, operator, { replies: 'leader' }));
 }

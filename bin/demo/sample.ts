@@ -1,3 +1,5 @@
+import { dayMs } from '../../domain/kernel/wall-clock.js';
+
 const names = [
   'Анна',
   'Борис',
@@ -20,7 +22,6 @@ const zoneOfCity: Record<string, string> = {
 };
 /** Those with no city have no zone either. */
 const cities = [...Object.keys(zoneOfCity), ''];
-const dayMs = 86_400_000;
 
 interface SamplePerson {
   id: string;

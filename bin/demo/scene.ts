@@ -1,4 +1,3 @@
-import type { Result } from '../../domain/kernel/result.js';
 import type { Service } from '../modules/service.js';
 import type { Environment } from '../settings/settings.js';
 
@@ -10,10 +9,4 @@ export interface Scene {
   /** Called once the service runs and the sample people are in. */
   begin: (service: Service, apiToken: string) => Promise<void>;
   close: () => Promise<void>;
-}
-
-/** The demo's own requests are never refused, unless by a bug. */
-export function valueOf<Value>(result: Result<Value>): Value {
-  if (!result.ok) throw new Error(result.refusal.message);
-  return result.value;
 }

@@ -10,6 +10,7 @@ import { type PageOptions, type Sandbox, startSandbox } from '../../adapters/san
 import { importSubscribers } from '../../application/people/import/import.js';
 import { actingAs } from '../../application/runtime/app.js';
 import { operator } from '../../domain/access/actor.js';
+import { valueOf } from '../commands/support/value-of.js';
 import { startService } from '../modules/service.js';
 import { ConsoleLinks, processRoles } from '../modules/tokens.js';
 import { type Environment, parseSettings } from '../settings/settings.js';
@@ -101,10 +102,7 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
 
   for (const text of [sampleCsv(Date.now()), readersCsv(Date.now())]) {
     const csv = Readable.from([Buffer.from(text)]);
-    const imported = await importSubscribers(actingAs(service.app, operator), operator, csv, {
-      timezone: settings.timezone,
-    });
-    if (!imported.ok) throw new Error(imported.refusal.message);
+    valueOf(await importSubscribers(actingAs(service.app, operator), operator, csv, { timezone: settings.timezone }));
   }
   await addColleague(service.app, setupToken);
   await askForApproval(service.app);

@@ -5,7 +5,8 @@ import type { App } from '../../application/runtime/app.js';
 import { addEndpoint } from '../../application/webhooks/commands.js';
 import { operator } from '../../domain/access/actor.js';
 import { feedEventTypes } from '../../domain/webhooks/feed-event.js';
-import { type Scene, valueOf } from './scene.js';
+import { valueOf } from '../commands/support/value-of.js';
+import type { Scene } from './scene.js';
 
 /** Each order is a new customer's, so it brings a mail to the demo's inbox and a webhook to this page. */
 async function ship(app: App, order: number): Promise<void> {

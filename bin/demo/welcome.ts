@@ -2,7 +2,7 @@ import type { App } from '../../application/runtime/app.js';
 import { createSequence } from '../../application/sequences/commands.js';
 import type { GivenStep } from '../../application/sequences/vetting.js';
 import { operator } from '../../domain/access/actor.js';
-import { valueOf } from './scene.js';
+import { valueOf } from '../commands/support/value-of.js';
 
 /** Nobody has them in the sample, so their /start is a new person's. */
 export const newcomer = { id: 1900, name: 'Нина', note: 'new: send /start for a welcome series' };

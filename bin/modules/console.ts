@@ -2,14 +2,13 @@ import { ContainerModule } from 'inversify';
 import { fileURLToPath } from 'node:url';
 import { consolePages } from '../../adapters/inbound/console/server/pages.js';
 import { sessionRoutes } from '../../adapters/inbound/console/server/session.js';
+import { builtFile } from './build.js';
 import { ApiToken, ConsoleLinks, Team, Routes, Settings } from './tokens.js';
 
 export const webConsole = new ContainerModule(({ bind }) => {
   bind(Routes)
     .toDynamicValue((context) => {
-      // Run from source, the build is under dist/; run from the build, it is beside us.
-      const root = import.meta.url.endsWith('.ts') ? '../../dist/' : '../../';
-      const folder = fileURLToPath(new URL(`${root}adapters/inbound/console/web/`, import.meta.url));
+      const folder = fileURLToPath(builtFile('adapters/inbound/console/web/'));
       const { timezone, publicUrl } = context.get(Settings);
       const session = { authentication: context.get(Team), apiToken: context.get(ApiToken) };
       const links = context.getAll(ConsoleLinks).flat();

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { MailCompiler } from '../../application/ports/mail-compiler.js';
+import { runsFromSource } from './build.js';
 
 type Compiled = ReturnType<MailCompiler>;
 
@@ -12,8 +13,7 @@ const maxRemembered = 4;
  * so the line needs no limit of its own.
  */
 export function threadedMailCompiler(): MailCompiler | undefined {
-  // Under the specs this file is TypeScript, which a thread cannot load.
-  if (import.meta.url.endsWith('.ts')) return undefined;
+  if (runsFromSource) return undefined;
   const remembered = new Map<string, Compiled>();
   let line: Promise<unknown> = Promise.resolve();
 

@@ -4,6 +4,7 @@ import { knownEvents } from '../../application/operations/catalogue.js';
 import { runProjector } from '../../application/operations/projector.js';
 import type { App } from '../../application/runtime/app.js';
 import { repeat } from '../../application/runtime/workers.js';
+import { runsFromSource } from './build.js';
 import type { Brief, Report } from './projector-worker.js';
 import type { Settings } from './tokens.js';
 
@@ -14,8 +15,7 @@ export type Projector = (app: App, signal: AbortSignal) => Promise<void>;
  * MongoDB a thread only costs more CPU.
  */
 export function projectorFor(settings: Settings, { alone }: { alone: boolean }): Projector {
-  // Under the specs this file is TypeScript, which a thread cannot load.
-  if (settings.mongoUrl || alone || import.meta.url.endsWith('.ts')) return runProjector;
+  if (settings.mongoUrl || alone || runsFromSource) return runProjector;
   return (app, signal) => repeat(app, 'projector thread', 0, signal, () => runThread(app, settings, signal));
 }
 

@@ -10,7 +10,7 @@ import type { TelegramSettings } from '../settings/telegram.js';
 import { App, Lanes, Senders, Settings, token } from './tokens.js';
 
 /** One bot's way to Telegram. */
-export interface BotLine {
+interface BotLine {
   settings: Named<TelegramSettings>;
   connection: TelegramClient;
   chats: ChatDirectory;

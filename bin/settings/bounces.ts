@@ -1,17 +1,12 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { ImapMailbox } from '../../adapters/inbound/mailbox/imap.js';
-
-const imapUrl = z.string().transform((text, context): ImapMailbox => {
-  const mailbox = parseImapUrl(text);
-  if (!mailbox) context.addIssue({ code: 'custom', message: 'it is not an IMAP address' });
-  return mailbox ?? z.NEVER;
-});
+import { parsedBy } from './values.js';
 
 export const bounceVariables = z.object({
   POSTFIX_LOG: z.string().optional().describe("the path of Postfix's log file, such as /var/log/mail.log"),
   BOUNCE_MAILDIR: z.string().optional().describe('a Maildir: the folder that holds cur, new and tmp'),
-  BOUNCE_IMAP_URL: imapUrl
+  BOUNCE_IMAP_URL: parsedBy(parseImapUrl)
     .optional()
     .describe('an address such as imaps://user:password@imap.example.org/INBOX, with the login percent-encoded'),
 });

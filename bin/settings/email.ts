@@ -5,14 +5,7 @@ import { z } from 'zod';
 import { parseRelay, type SmtpOptions } from '../../adapters/outbound/smtp/relay.js';
 import { parseMailbox } from '../../domain/content/mail-content.js';
 import { UsageError } from './usage-error.js';
-import { number, whole } from './values.js';
-
-const parsedBy = <Value>(parse: (text: string) => Value | undefined): z.ZodType<Value, string> =>
-  z.string().transform((text, context) => {
-    const value = parse(text);
-    if (value === undefined) context.addIssue({ code: 'custom', message: 'it is malformed' });
-    return value ?? z.NEVER;
-  });
+import { number, parsedBy, whole } from './values.js';
 
 export const emailVariables = z.object({
   SMTP_URL: parsedBy(parseRelay)
