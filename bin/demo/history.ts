@@ -29,6 +29,11 @@ const titles = [
   'Знакомьтесь: новые наставники',
 ];
 
+/** Longer ago than every round, so that only the archived letter loses its detail. */
+export const retentionDays = 45;
+
+const archived = { name: 'Архив: первое письмо клуба', daysAgo: retentionDays + 5 };
+
 /** The last is three days old, so that no limit on what a person gets is used up. */
 const daysAgoOf = (round: number): number => 3 + (titles.length - 1 - round) * 3;
 
@@ -65,8 +70,8 @@ function fateOf(person: number, round: number, isMail: boolean): Fate {
 }
 
 /** Letters and Telegram messages take turns, and every other one of those is a leader's. */
-function pastOf(name: string, round: number, now: number): PastBroadcast {
-  const [daysAgo, isMail, authorId] = [daysAgoOf(round), round % 2 === 0, round % 4 === 1 ? otherLeader.id : null];
+function pastOf(name: string, round: number, now: number, daysAgo = daysAgoOf(round)): PastBroadcast {
+  const [isMail, authorId] = [round % 2 === 0, round % 4 === 1 ? otherLeader.id : null];
   const people: { id: string; joinedDaysAgo: number; leavesIn?: number }[] = isMail
     ? readers.filter(({ leavesIn }) => leavesIn >= round)
     : sampleMembers.filter(({ consents, leaderId }) => consents && (authorId ?? leaderId) === leaderId);
@@ -105,6 +110,7 @@ function pastOf(name: string, round: number, now: number): PastBroadcast {
 
 async function record(app: App): Promise<void> {
   await app.installation();
+  await recordPast(app, pastOf(archived.name, 0, app.clock.now(), archived.daysAgo));
   for (const [round, name] of titles.entries()) await recordPast(app, pastOf(name, round, app.clock.now()));
   valueOf(
     await saveSegment(app, operator, 'Новички и лидеры', { anyOf: [{ joinedWithinDays: 14 }, { role: 'leader' }] }),

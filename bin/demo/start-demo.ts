@@ -17,7 +17,7 @@ import { type Environment, parseSettings } from '../settings/settings.js';
 import { askForApproval } from './approval.js';
 import { addColleague } from './colleague.js';
 import { startDealScene } from './deal.js';
-import { readersCsv, recordHistory } from './history.js';
+import { readersCsv, recordHistory, retentionDays } from './history.js';
 import { startInboxScene } from './inbox.js';
 import { writeReplies } from './replies.js';
 import { describeSample, sampleChannel, sampleCsv, sampleLeader, sampleMembers } from './sample.js';
@@ -86,6 +86,7 @@ async function assemble(environment: Environment, onStop: (undo: Undo) => void):
     VESTNIK_PUBLIC_URL: `http://127.0.0.1:${port}`,
     VESTNIK_API_TOKEN: apiToken,
     VESTNIK_DATA_DIR: dataDir,
+    VESTNIK_RETENTION_DAYS: String(retentionDays),
     TELEGRAM_BOT_TOKEN: sandbox.token,
     TELEGRAM_API_ROOT: sandbox.url,
     ADMIN_TELEGRAM_IDS: String(sampleLeader.telegramId),

@@ -49,6 +49,13 @@ describe('the demo, as a newcomer meets it', () => {
   const leader = () => chat("Leader's chat");
   const tap = (name: string) => leader().getByRole('button', { name }).last().click();
   const shows = (where: Locator, text: string | RegExp) => where.getByText(text).first().waitFor();
+  const linkTo = async (name: string) =>
+    new URL((await page.getByRole('link', { name }).first().getAttribute('href'))!);
+  async function read(path: string) {
+    const { origin, hash } = await linkTo('Console');
+    const headers = { authorization: `Bearer ${hash.replace('#token=', '')}` };
+    return (await fetch(`${origin}/api/v1${path}`, { headers })).json();
+  }
   async function type(text: string) {
     await leader().getByRole('textbox').fill(text);
     await leader().getByRole('textbox').press('Enter');
@@ -93,13 +100,19 @@ describe('the demo, as a newcomer meets it', () => {
     await chat("Анна's chat").getByRole('textbox').fill('Во сколько начало?');
     await chat("Анна's chat").getByRole('textbox').press('Enter');
     await shows(leader(), 'Во сколько начало?');
-    const linkTo = async (name: string) =>
-      new URL((await page.getByRole('link', { name }).first().getAttribute('href'))!);
-    const [{ origin, hash }, receiver] = [await linkTo('Console'), await linkTo('Webhook receiver')];
-    const headers = { authorization: `Bearer ${hash.replace('#token=', '')}` };
-    const { items, unread } = await (await fetch(`${origin}/api/v1/conversations`, { headers })).json();
+    const receiver = await linkTo('Webhook receiver');
+    const { items, unread } = await read('/conversations');
     assert.deepEqual([items[0].last.text, items.length, unread], ['Во сколько начало?', 4, 3]);
     await until(async () => (await (await fetch(new URL('/list', receiver))).text()).includes(items[0].last.id));
+  });
+
+  it('has one old letter that keeps its counts and has lost its ledger', async () => {
+    const expired = async () => (await read('/broadcasts')).items.filter(({ ledgerExpiredAt }) => ledgerExpiredAt);
+    await until(async () => (await expired()).length > 0);
+    const [{ id, name, stats }, ...others] = await expired();
+    assert.deepEqual([name, others], ['Архив: первое письмо клуба', []]);
+    assert.ok(stats.sent > stats.clicked && stats.clicked > 0);
+    assert.equal((await read(`/broadcasts/${id}/recipients`)).code, 'ledger-expired');
   });
 
   it('links only to pages of its own, which open', async () => {
