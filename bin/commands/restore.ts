@@ -86,6 +86,7 @@ const describeReactors = (held: HeldJob[]): string[] =>
   held.length === 0
     ? []
     : [
-        'Reactors are held too, so the bot gives NO notices until you resume them. They may repeat their last ones.',
+        'Reactors are held too: resume them ALL. Until then the bot gives no notices, and webhooks and sequences wait.',
+        'They may repeat what they did after the backup.',
         ...held.map(describeHeld),
       ];

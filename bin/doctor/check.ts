@@ -17,11 +17,13 @@ export const fine = (text: string): Finding => ({ level: 'ok', text });
 export const warning = (text: string, fix: string): Finding => ({ level: 'warning', text, fix });
 export const problem = (text: string, fix: string): Finding => ({ level: 'problem', text, fix });
 
-/** A check of one bot or relay. A further one's name joins the subject, and the settings that a fix names. */
+/** A check of one bot or relay. A further one's name joins the subject, and the settings that a problem or a fix names. */
 export const checkOf = (sender: string, { subject, run, needs }: Check): Check => {
   const titled = (title: string): string => (sender === defaultSender ? title : `${title} (${sender})`);
   const reworded = (finding: Finding): Finding =>
-    finding.level === 'ok' ? finding : { ...finding, fix: aboutSender(sender, finding.fix) };
+    finding.level === 'ok'
+      ? finding
+      : { ...finding, text: aboutSender(sender, finding.text), fix: aboutSender(sender, finding.fix) };
   return {
     subject: titled(subject),
     needs: needs?.map(titled),

@@ -1,16 +1,17 @@
 import { asError } from '../../application/ports/observability.js';
 import { LogLost, lostLogAdvice } from '../../application/runtime/lost-log.js';
-import { type CommandContext, withExistingStores } from '../commands/support/command.js';
+import { type CommandContext, withExistingStores, withoutStores } from '../commands/support/command.js';
 import { type Environment, parseSettings, type Settings } from '../settings/settings.js';
 import { UsageError } from '../settings/usage-error.js';
 import { bouncesCheck } from './bounces.js';
 import { type Check, checkOf, type Finding, fine, offCheck, problem } from './check.js';
 import { diskCheck } from './disk.js';
 import { emailCheck } from './email.js';
-import { formatCheck } from './format.js';
+import { formatCheck, olderFormatCheck } from './format.js';
 import { kafkaCheck } from './kafka.js';
 import { lagCheck } from './lag.js';
 import { lanesCheck } from './lanes.js';
+import { hasOlderFiles } from './older-files.js';
 import { proxiesCheck } from './proxies.js';
 import { reactorsCheck } from './reactors.js';
 import { retentionCheck } from './retention.js';
@@ -29,17 +30,12 @@ const relayChecks = ({ relays }: Settings): Check[] =>
     ? [offCheck('Email', 'to use it, set SMTP_URL and MAIL_FROM')]
     : relays.map((relay) => checkOf(relay.name, emailCheck(relay)));
 
-const checksFor = (settings: Settings): Check[] => [
-  eventLogCheck,
-  readModelsCheck,
-  formatCheck,
+const storeChecks = [eventLogCheck, readModelsCheck, formatCheck, lagCheck, reactorsCheck, retentionCheck, lanesCheck];
+
+const otherChecks = (settings: Settings): Check[] => [
   diskCheck,
-  lagCheck,
-  reactorsCheck,
-  retentionCheck,
   proxiesCheck,
   ...botChecks(settings),
-  lanesCheck,
   ...relayChecks(settings),
   bouncesCheck,
   kafkaCheck,
@@ -55,9 +51,9 @@ export async function examine(environment: Environment, tell: Tell): Promise<num
     tell(subject, finding);
   };
 
-  async function runChecks(context: CommandContext): Promise<number> {
+  async function runChecks(ofStores: Check[], context: CommandContext): Promise<number> {
     if (!troubled.has('Settings')) note('Settings', fine('every value is valid'));
-    for (const { subject, run, needs = [] } of checksFor(context.settings)) {
+    for (const { subject, run, needs = [] } of [...ofStores, ...otherChecks(context.settings)]) {
       if (needs.some((needed) => troubled.has(needed))) continue;
       for (const finding of await run(context).catch((error: unknown) => [failure(error)])) note(subject, finding);
     }
@@ -66,7 +62,9 @@ export async function examine(environment: Environment, tell: Tell): Promise<num
 
   for (const finding of unknownNames(environment)) note('Settings', finding);
   try {
-    await withExistingStores(runChecks, parseSettings({ VESTNIK_LOG_LEVEL: 'silent', ...environment }));
+    const settings = parseSettings({ VESTNIK_LOG_LEVEL: 'silent', ...environment });
+    if (hasOlderFiles(settings)) await withoutStores((context) => runChecks([olderFormatCheck], context), settings);
+    else await withExistingStores((context) => runChecks(storeChecks, context), settings);
   } catch (error) {
     if (!(error instanceof UsageError))
       note(error instanceof LogLost ? eventLogCheck.subject : 'Stores', failure(error));

@@ -1,8 +1,19 @@
 import { StoreUnavailable } from '../../application/ports/store-unavailable.js';
 import { readInstallation, refuseLostLog } from '../../application/runtime/installation.js';
 import { formatVersion } from '../../domain/kernel/installation.js';
-import { type Check, fine, problem } from './check.js';
+import { type Check, fine, problem, warning } from './check.js';
 import { eventLogCheck } from './stores.js';
+
+export const olderFormatCheck: Check = {
+  subject: 'Format',
+  run: () =>
+    Promise.resolve([
+      warning(
+        'the data is of an older format. Opening it would upgrade it, so the stores were not checked',
+        'back it up with the older version and stop every copy; then start `vestnik serve`, which upgrades it for good',
+      ),
+    ]),
+};
 
 export const formatCheck: Check = {
   subject: 'Format',

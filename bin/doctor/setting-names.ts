@@ -4,23 +4,45 @@ import { type Finding, problem, warning } from './check.js';
 
 const maxSlips = 2;
 
-/** A misspelt setting is ignored in silence, and its default applies. Other programs may share our prefixes. */
-export function unknownNames(environment: Environment): Finding[] {
-  const known = Object.keys(environmentSchema.shape);
-  return Object.keys(environment)
-    .filter((name) => /^(VESTNIK|TELEGRAM)_/i.test(name) && !known.includes(splitSuffix(name)?.variable ?? name))
-    .map((name) => {
-      const { variable: upper, suffix } = splitSuffix(name.toUpperCase()) ?? { variable: name.toUpperCase() };
-      const [nearest = ''] = known.toSorted((a, b) => slipsBetween(upper, a) - slipsBetween(upper, b));
-      const meant =
-        slipsBetween(upper, nearest) <= maxSlips
-          ? nearest
-          : known.findLast((each) => upper.split('_').every((word) => each.split('_').includes(word)));
-      return meant
-        ? problem(`${name} is not a setting, and is ignored`, `rename it to ${meant}${suffix ? `__${suffix}` : ''}`)
-        : warning(`${name} is not a setting, and is ignored`, 'remove it, unless another program reads it');
-    });
+const known = Object.keys(environmentSchema.shape);
+
+/** A misspelt setting is ignored in silence, and its default applies. */
+export const unknownNames = (environment: Environment): Finding[] =>
+  Object.keys(environment)
+    .filter((name) => !known.includes(splitSuffix(name)?.variable ?? name))
+    .flatMap((name) => judge(name) ?? []);
+
+/** Other programs have settings too, so only a near miss under our own prefixes is a problem. */
+function judge(name: string): Finding | undefined {
+  const text = `${name} is not a setting, and is ignored`;
+  const upper = name.toUpperCase();
+  const { variable, suffix } = splitSuffix(upper) ?? { variable: upper };
+  const isOurs = /^(VESTNIK|TELEGRAM)_/.test(upper);
+  const meant = nearestTo(variable) ?? (isOurs ? withWordsOf(variable) : undefined);
+  if (meant) {
+    const fix = `rename it to ${meant}${suffix ? `__${suffix}` : ''}`;
+    return isOurs ? problem(text, fix) : warning(text, `${fix}, unless another program reads it`);
+  }
+  const stem = known.find((each) => upper.startsWith(`${each}_`) && takesSuffix(each));
+  if (stem) {
+    const suffixed = `${stem}__${upper.slice(stem.length + 1)}`;
+    return warning(text, `if it is for a further sender, rename it to ${suffixed}, with two underscores`);
+  }
+  const shared = known.find((each) => upper.startsWith(`${each}__`));
+  if (shared) return warning(text, `remove it: all senders share ${shared}`);
+  return isOurs ? warning(text, 'remove it, unless another program reads it') : undefined;
 }
+
+const takesSuffix = (variable: string): boolean => splitSuffix(`${variable}__NAME`) !== undefined;
+
+function nearestTo(name: string): string | undefined {
+  const slips = known.map((each) => slipsBetween(name, each));
+  const fewest = Math.min(...slips);
+  return fewest <= maxSlips ? known[slips.indexOf(fewest)] : undefined;
+}
+
+const withWordsOf = (name: string): string | undefined =>
+  known.findLast((each) => name.split('_').every((word) => each.split('_').includes(word)));
 
 /** The edit distance. */
 function slipsBetween(a: string, b: string): number {

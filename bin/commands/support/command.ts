@@ -56,6 +56,10 @@ export function withExistingStores(body: CommandBody, settings = commandSettings
   return isUnused ? withTempFolder((folder) => run(body, settings, folder)) : run(body, settings);
 }
 
+/** Empty stores stand in for the installation's, which are not opened at all. */
+export const withoutStores = (body: CommandBody, settings: Settings): Promise<void> =>
+  withTempFolder((folder) => run(body, { ...settings, eventStoreUrl: undefined, mongoUrl: undefined }, folder));
+
 /** Runs the projector whenever no server does, so a command works with or without one. */
 async function whileProjecting(app: App, project: Projector, work: () => Promise<number>): Promise<number> {
   await app.installation();

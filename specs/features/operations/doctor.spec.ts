@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { startSandbox } from '../../../adapters/sandbox/sandbox.js';
 import { examine } from '../../../bin/doctor/examine.js';
+import { unknownNames } from '../../../bin/doctor/setting-names.js';
 import { startDouble } from '../../contracts/eventstoredb/double/double.js';
 import { reservePort } from '../../support/ports.js';
 import { runVestnik } from '../../support/process.js';
@@ -46,6 +48,32 @@ describe('doctor', () => {
     );
   });
 
+  it("leaves an older release's files for that release to open", async () => {
+    const { dir, doctor } = await setUp();
+    const names = ['events.sqlite', 'read-models.sqlite', 'working-state.sqlite'];
+    const released = (name: string) => gunzipSync(readFileSync(`specs/system/fixtures/format-1/${name}.gz`));
+    for (const name of names) writeFileSync(join(dir, name), released(name));
+    const { code, report } = await doctor();
+    assert.equal(code, 0, report);
+    assert.match(report, /warning Format: the data is of an older format[^]*ok Telegram/);
+    assert.deepEqual(readdirSync(dir).sort(), names);
+    for (const name of names) assert.ok(readFileSync(join(dir, name)).equals(released(name)), name);
+  });
+
+  it("warns of near misses outside its own prefixes, and passes over other programs' settings", () => {
+    const advice = (name: string) =>
+      unknownNames({ [name]: 'x' })
+        .map(({ level, fix }) => `${level}: ${fix}`)
+        .join();
+    assert.match(advice('MAIL_FORM'), /^warning: rename it to MAIL_FROM,/);
+    assert.match(advice('SMTP_ULR__ORDERS'), /^warning: rename it to SMTP_URL__ORDERS,/);
+    assert.match(advice('ADMIN_TELEGRAM_ID'), /^warning: rename it to ADMIN_TELEGRAM_IDS,/);
+    assert.match(advice('TELEGRAM_BOT_TOKEN_SHOP'), /^warning: .* TELEGRAM_BOT_TOKEN__SHOP, with two underscores/);
+    assert.match(advice('ADMIN_TELEGRAM_IDS__SHOP'), /^warning: .* all senders share ADMIN_TELEGRAM_IDS$/);
+    for (const name of ['PATH', 'MAIL', 'SMTP_USER', 'KAFKA_OPTS', 'OTEL_TRACES_SAMPLER'])
+      assert.equal(advice(name), '');
+  });
+
   it('finds a running service well', async () => {
     const { sandbox, dir, doctor } = await setUp();
     const { api, stop } = await startService({ sandbox, dir });
@@ -53,7 +81,7 @@ describe('doctor', () => {
     await until(async () => (await api('GET', '/readyz')).status === 200);
     const { code, report } = await doctor();
     assert.equal(code, 0, report);
-    assert.match(report, /ok Lag[^]*ok Webhook[^]*ok Lanes/);
+    assert.match(report, /ok Lag[^]*ok Lanes[^]*ok Webhook/);
   });
 
   it('names bad and misspelt settings, and exits with 2', async () => {
