@@ -7,6 +7,7 @@ import { isGzip, withDraftOf } from './support/backup-file.js';
 import { withExistingStores } from './support/command.js';
 import { withScratch } from './support/scratch.js';
 import { withStages } from './support/stages.js';
+import { print } from './support/print.js';
 import { UsageError } from '../settings/usage-error.js';
 
 export function register(program: Command): void {
@@ -22,11 +23,9 @@ export function register(program: Command): void {
         const { events, takenAt, foreign } = await withDraftOf(file, (draft) =>
           withScratch((scratch) => withStages((onStage) => backUp(app, draft, { scratch, shared, onStage }))),
         );
-        process.stdout.write(`Backed up ${events} events to ${file}, as of ${takenAt}.\n`);
+        print(`Backed up ${events} events to ${file}, as of ${takenAt}.`);
         if (foreign.example) {
-          process.stdout.write(
-            `Left out ${foreign.events} events of other applications, such as ${foreign.example}.\n`,
-          );
+          print(`Left out ${foreign.events} events of other applications, such as ${foreign.example}.`);
         }
         return 0;
       });

@@ -6,6 +6,7 @@ import { savedLines } from '../../adapters/inbound/postfix/saved-lines.js';
 import { asError } from '../../application/ports/observability.js';
 import type { BounceClass } from '../../domain/delivery/bounce.js';
 import { openInput } from './support/open-input.js';
+import { print } from './support/print.js';
 
 interface Explanation {
   bounces: LoggedBounce[];
@@ -48,7 +49,7 @@ export async function explainBounces(file: string, json: boolean): Promise<numbe
   );
   if (rows.length + refusals.length + remarks.length === 0) remarks.push('No final bounces.');
   if (rows.length > 0 || (json && refusals.length === 0)) {
-    process.stdout.write(`${json ? JSON.stringify(bounces) : rows.join('\n')}\n`);
+    print(json ? JSON.stringify(bounces) : rows.join('\n'));
   }
   for (const remark of remarks) (json ? process.stderr : process.stdout).write(`${remark}\n`);
   for (const refusal of refusals) process.stderr.write(`${refusal}\n`);

@@ -13,14 +13,13 @@ import { type LetterStatus, letterStatuses } from '../../domain/deals/dead-lette
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { withExistingApp } from './support/command.js';
 import { valueOf } from './support/value-of.js';
+import { print } from './support/print.js';
 import { UsageError } from '../settings/usage-error.js';
 
 interface ListFlags {
   status: LetterStatus | 'all';
   json?: boolean;
 }
-
-const print = (line: string): void => void process.stdout.write(`${line}\n`);
 
 /** After an upgrade the deals' read models may take longer to build than a query would wait. */
 const withDeals: typeof withExistingApp = (body, ifEmpty) =>

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { readEnvironment } from '../settings/settings.js';
 import { untilSignalled } from './support/until-signalled.js';
+import { print } from './support/print.js';
 
 export function register(program: Command): void {
   program
@@ -15,8 +16,6 @@ export async function demo(): Promise<void> {
   const starting = startDemo(readEnvironment());
   const stopped = untilSignalled(async () => (await starting).stop());
   const { url } = await starting;
-  process.stdout.write(
-    `The Vestnik demo is running; nothing leaves this machine. Open\n\n  ${url}\n\nCtrl+C stops it.\n`,
-  );
+  print(`The Vestnik demo is running; nothing leaves this machine. Open\n\n  ${url}\n\nCtrl+C stops it.`);
   await stopped;
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { readEnvironment } from '../settings/settings.js';
+import { print } from './support/print.js';
 
 const labels = { ok: 'ok', warning: 'warning', problem: 'PROBLEM' };
 
@@ -11,9 +12,8 @@ export function register(program: Command): void {
     .action(async () => {
       const { examine } = await import('../doctor/examine.js');
       process.exitCode = await examine(readEnvironment(), (subject, { level, text, fix }) => {
-        process.stdout.write(
-          `${labels[level].padEnd(8)} ${subject}: ${text}\n${fix ? `${' '.repeat(9)}Fix: ${fix}\n` : ''}`,
-        );
+        print(`${labels[level].padEnd(8)} ${subject}: ${text}`);
+        if (fix) print(`${' '.repeat(9)}Fix: ${fix}`);
       });
     });
 }

@@ -11,13 +11,13 @@ export function register(program: Command): void {
     .addHelpText('after', '\nExample:\n  vestnik export > people.csv')
     .action(() =>
       withExistingApp(
-        ({ app }) => print(exportSubscribers(app, operator)),
-        () => print([exportHeader([])]),
+        ({ app }) => pipeOut(exportSubscribers(app, operator)),
+        () => pipeOut([exportHeader([])]),
       ),
     );
 }
 
-async function print(csv: Iterable<string> | AsyncIterable<string>): Promise<number> {
+async function pipeOut(csv: Iterable<string> | AsyncIterable<string>): Promise<number> {
   try {
     await pipeline(csv, process.stdout, { end: false });
   } catch (error) {

@@ -17,6 +17,7 @@ import { UsageError } from '../settings/usage-error.js';
 import { withApp, withExistingStores } from './support/command.js';
 import { openInput } from './support/open-input.js';
 import { statusLine } from './support/status-line.js';
+import { print } from './support/print.js';
 
 type Flags = Pick<
   ImportOptions,
@@ -69,9 +70,7 @@ export function register(program: Command): void {
           return 1;
         }
         const report = imported.value;
-        process.stdout.write(
-          `${json ? JSON.stringify(report) : describe(report, { ...flags, rejected }).join('\n')}\n`,
-        );
+        print(json ? JSON.stringify(report) : describe(report, { ...flags, rejected }).join('\n'));
         return report.rejectedCount > 0 ? 1 : 0;
       }).finally(() => Promise.all([input.close(), rejects?.close()]));
     });

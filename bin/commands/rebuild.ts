@@ -6,6 +6,7 @@ import { findInstallation, refuseLostLog } from '../../application/runtime/insta
 import { LogLost } from '../../application/runtime/lost-log.js';
 import { withStores, withStoresEvenIfLost } from './support/command.js';
 import { withStages } from './support/stages.js';
+import { print } from './support/print.js';
 
 export function register(program: Command): void {
   program
@@ -18,14 +19,14 @@ export function register(program: Command): void {
         await settleLostLog(app, afresh);
         // An installation made here would keep a backup out of this store.
         if (!(await findInstallation(app))) {
-          process.stdout.write('The event log is empty, so there is nothing to rebuild.\n');
+          print('The event log is empty, so there is nothing to rebuild.');
           return 0;
         }
         const began = performance.now();
         const events = await withStages((onStage) => rebuild(app, onStage));
         const seconds = (performance.now() - began) / 1000;
         const speed = `${Math.round(events / seconds)} events a second`;
-        process.stdout.write(`Rebuilt the read models from ${events} events in ${seconds.toFixed(1)} s: ${speed}.\n`);
+        print(`Rebuilt the read models from ${events} events in ${seconds.toFixed(1)} s: ${speed}.`);
         return 0;
       }),
     );
@@ -37,6 +38,6 @@ async function settleLostLog(app: App, afresh: boolean): Promise<void> {
   } catch (error) {
     if (!afresh || !(error instanceof LogLost)) throw error;
     await resetReadModels(app);
-    process.stdout.write('Dropped the read models of the lost event log.\n');
+    print('Dropped the read models of the lost event log.');
   }
 }

@@ -12,6 +12,7 @@ import { UsageError } from '../settings/usage-error.js';
 import { linesOf } from './support/backup-file.js';
 import { withStoresEvenIfLost } from './support/command.js';
 import { withStages } from './support/stages.js';
+import { print } from './support/print.js';
 
 export function register(program: Command): void {
   program
@@ -33,7 +34,7 @@ export function register(program: Command): void {
         ).catch((error: unknown) => {
           throw withAdvice(asError(error), settings);
         });
-        process.stdout.write(`${describe(events, takenAt, held).join('\n')}\n`);
+        print(describe(events, takenAt, held).join('\n'));
         return 0;
       });
     });

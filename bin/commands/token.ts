@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { generatedApiToken } from '../../application/access/api-token.js';
 import { findInstallation } from '../../application/runtime/installation.js';
 import { refuseEmpty, withExistingStores } from './support/command.js';
+import { print } from './support/print.js';
 
 export function register(program: Command): void {
   program
@@ -15,7 +16,7 @@ export function register(program: Command): void {
       withExistingStores(async (context) => {
         const { app, settings } = context;
         if (!settings.apiToken && !(await findInstallation(app))) refuseEmpty(context);
-        process.stdout.write(`${settings.apiToken ?? (await generatedApiToken(app))}\n`);
+        print(settings.apiToken ?? (await generatedApiToken(app)));
         return 0;
       }),
     );

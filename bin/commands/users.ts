@@ -8,6 +8,7 @@ import { noSuchUser, withLogin } from '../../domain/access/users.js';
 import type { Result } from '../../domain/kernel/result.js';
 import { type CommandContext, refuseEmpty, withExistingStores, withStores } from './support/command.js';
 import { valueOf } from './support/value-of.js';
+import { print } from './support/print.js';
 
 export function register(program: Command): void {
   const users = program
@@ -44,7 +45,7 @@ export function register(program: Command): void {
       withInstallation(async ({ app }) => {
         for (const { login, role, standing, passwordHash } of valueOf(await listUsers(app, operator))) {
           const note = standing === 'disabled' ? 'disabled' : passwordHash === null ? 'no password yet' : 'active';
-          process.stdout.write(`${login}\t${role}\t${note}\n`);
+          print(`${login}\t${role}\t${note}`);
         }
         return 0;
       }),
@@ -60,6 +61,6 @@ function printLink({ settings }: CommandContext, invited: Result<Invitation>): n
   const host = ['0.0.0.0', '::'].includes(settings.host) ? 'localhost' : settings.host;
   const own = `http://${host.includes(':') ? `[${host}]` : host}:${settings.port}`;
   process.stderr.write(`${invitation.user.login} chooses a password at this link. It works once, for 7 days.\n`);
-  process.stdout.write(`${setupUrlOf(settings.publicUrl ?? own, invitation)}\n`);
+  print(setupUrlOf(settings.publicUrl ?? own, invitation));
   return 0;
 }

@@ -7,7 +7,7 @@ import { examine } from '../../../bin/doctor/examine.js';
 import { unknownNames } from '../../../bin/doctor/setting-names.js';
 import { startDouble } from '../../contracts/eventstoredb/double/double.js';
 import { reservePort } from '../../support/ports.js';
-import { runVestnik } from '../../support/process.js';
+import { runVestnik, spawnVestnik } from '../../support/process.js';
 import { environmentFor, startService } from '../../support/service.js';
 import { until } from '../../support/until.js';
 import { cleanUp, folder, restoredSite } from './support.js';
@@ -46,6 +46,12 @@ describe('doctor', () => {
       sandbox.calls.map(({ method }) => method),
       ['getMe', 'getWebhookInfo'],
     );
+  });
+
+  it('finishes quietly when its reader has left, as `head` does', async () => {
+    const { child, output, exited } = spawnVestnik(['doctor'], (await setUp()).env);
+    child.stdout.destroy();
+    assert.deepEqual([await exited, output.stderr], [0, '']);
   });
 
   it("leaves an older release's files for that release to open", async () => {
