@@ -1,12 +1,13 @@
 import { createHmac } from 'node:crypto';
 import { type Actor, actorFor, operator } from '../../domain/access/actor.js';
 import type { User } from '../../domain/access/users.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import { actingAs, type App } from '../runtime/app.js';
 import { noteAct } from './acts.js';
 import { currentUsers } from './rosters.js';
 
-export const sessionLifeMs = 7 * 86_400_000;
+export const sessionLifeMs = 7 * dayMs;
 
 /** `true` is the operator's, as format 1 stored it. */
 type Stored = true | Pick<User, 'id' | 'era'>;

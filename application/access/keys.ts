@@ -2,6 +2,7 @@ import type { Actor } from '../../domain/access/actor.js';
 import { inForce, issue, type Key, keys, keysId, type NewKey, noSuchKey, revoke } from '../../domain/access/keys.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { asError } from '../ports/observability.js';
 import type { App } from '../runtime/app.js';
 import { type Idempotency, once } from '../runtime/idempotency.js';
@@ -17,7 +18,7 @@ export interface KeyView extends Key {
 /** It tells a key from the other bearer tokens, and lets a scanner find one that has leaked. */
 const tokenPrefix = 'vk_';
 const useNotedEveryMs = 60_000;
-const useKeptMs = 10 * 365 * 86_400_000;
+const useKeptMs = 10 * 365 * dayMs;
 
 const lastUseOf = (id: string): string => `key-use:${id}`;
 

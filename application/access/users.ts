@@ -3,6 +3,7 @@ import { forbidden, may } from '../../domain/access/may.js';
 import * as rules from '../../domain/access/users.js';
 import type { Decision } from '../../domain/kernel/aggregate.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import type { App } from '../runtime/app.js';
 import { type Idempotency, once } from '../runtime/idempotency.js';
 import { execute } from '../runtime/streams.js';
@@ -10,7 +11,7 @@ import { ifStale, type Seen, versionOf } from '../runtime/versions.js';
 import { currentUsers } from './rosters.js';
 import { hashOfToken, newToken } from './secrets.js';
 
-export const setupLinkLifeMs = 7 * 86_400_000;
+export const setupLinkLifeMs = 7 * dayMs;
 
 export interface Invitation {
   user: rules.User;

@@ -1,5 +1,6 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import type { App } from '../runtime/app.js';
 import { type AuditView, readAudit } from './queries.js';
@@ -8,7 +9,7 @@ const pageSize = 500;
 
 /** What was done to a person's record, and what they did as a leader, newest first. */
 export async function auditOfPerson(app: App, actor: Actor, person: SubscriberRow): Promise<Result<AuditView[]>> {
-  const ids = [person.id, ...(person.absorbed ?? [])];
+  const ids = allIdsOf(person);
   // A list may have the same id as a person.
   const isAboutThem = ({ subject }: AuditView): boolean => subject.type === 'subscriber' && ids.includes(subject.id);
   const found: AuditView[] = [];

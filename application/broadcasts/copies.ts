@@ -1,3 +1,4 @@
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { jobs } from '../../projections/delivery/jobs.js';
 import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
@@ -34,9 +35,6 @@ const maxSearchedById = 5000;
 /** Every reply pays for this search, and it cannot stop early: an older broadcast may have been sent later. */
 const maxSearchedByTime = 1000;
 
-const copiesOf = (app: App, { id, absorbed = [] }: Reader, maxBroadcasts: number): AsyncGenerator<LedgerRow> =>
-  broadcastCopiesOf(app, [id, ...absorbed], maxBroadcasts);
-
 const isOnLane = async (app: App, { job }: LedgerRow, lane: string): Promise<boolean> =>
   (await app.documents.get(jobs, job))?.lane === lane;
 
@@ -47,7 +45,7 @@ export async function copyWithMessage(
   lane: string,
   messageId: number,
 ): Promise<LedgerRow | undefined> {
-  for await (const row of copiesOf(app, person, maxSearchedById)) {
+  for await (const row of broadcastCopiesOf(app, allIdsOf(person), maxSearchedById)) {
     if (row.target.messageIds?.includes(messageId) && (await isOnLane(app, row, lane))) return row;
   }
   return undefined;
@@ -61,7 +59,7 @@ export async function latestCopy(
   since: number,
 ): Promise<LedgerRow | undefined> {
   let latest: LedgerRow | undefined;
-  for await (const row of copiesOf(app, person, maxSearchedByTime)) {
+  for await (const row of broadcastCopiesOf(app, allIdsOf(person), maxSearchedByTime)) {
     if ((row.target.sentAt ?? 0) > (latest?.target.sentAt ?? since) && (await isOnLane(app, row, lane))) latest = row;
   }
   return latest;

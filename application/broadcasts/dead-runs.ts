@@ -13,6 +13,7 @@ import {
 } from '../../domain/broadcasts/dead-run.js';
 import { notGiven, type Reason } from '../../domain/kernel/reason.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import type { Gone } from '../delivery/jobs/job-kind.js';
@@ -28,7 +29,7 @@ import { loadBroadcast, record } from './decide.js';
 type Latest = string[];
 
 /** Postfix gives up on a mail after five days. */
-const latestKeptMs = 7 * 86_400_000;
+const latestKeptMs = 7 * dayMs;
 
 const latestKey = async (app: App, job: string, domain: string): Promise<string> =>
   `dead-at:${digest((await app.installation()).sign, 'dead-at', `${job}\n${domain}`, 32)}`;

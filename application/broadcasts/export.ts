@@ -8,12 +8,10 @@ import { findAll } from '../../projections/kernel/page.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
 import { keepLedger } from '../delivery/expiry.js';
-import { guard } from '../people/csv/spreadsheet-text.js';
+import { guard, timeCell } from '../people/csv/spreadsheet-text.js';
 import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { getSettledBroadcast, ledgerConditions, type LedgerFilter } from './queries.js';
-
-const time = (ms: number | undefined): string => (ms === undefined ? '' : new Date(ms).toISOString());
 
 const columns: Record<string, (row: LedgerRow, person: SubscriberRow | undefined) => string | number> = {
   subscriber_id: ({ target }) => guard(target.id),
@@ -23,13 +21,13 @@ const columns: Record<string, (row: LedgerRow, person: SubscriberRow | undefined
   attempts: ({ target }) => target.attempts,
   reason: ({ target }) => (target.reason ? guard(sentenceOf(target.reason)) : ''),
   possible_duplicate: ({ target }) => String(target.possibleDuplicate ?? false),
-  sent_at: ({ target }) => time(target.sentAt),
-  opened_at: ({ openedAt }) => time(openedAt),
+  sent_at: ({ target }) => timeCell(target.sentAt),
+  opened_at: ({ openedAt }) => timeCell(openedAt),
   clicks: ({ clicks = 0 }) => clicks,
   bounce: ({ bounce = '' }) => bounce,
   bounce_status: ({ bounceStatus = '' }) => guard(bounceStatus),
-  complained_at: ({ complainedAt }) => time(complainedAt),
-  unsubscribed_at: ({ unsubscribedAt }) => time(unsubscribedAt),
+  complained_at: ({ complainedAt }) => timeCell(complainedAt),
+  unsubscribed_at: ({ unsubscribedAt }) => timeCell(unsubscribedAt),
   reason_code: ({ target }) => target.reason?.code ?? '',
 };
 

@@ -1,6 +1,7 @@
 import { openingIn } from '../../domain/broadcasts/timing.js';
 import { fullUntil, isLimited, type Limits } from '../../domain/delivery/limits.js';
 import { laneOf } from '../../domain/kernel/sender.js';
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import type { Cap } from '../../domain/policy/policy.js';
 import { countedCopies, countedOn, readCountedCopies } from '../../projections/delivery/counted-copies.js';
 import { matches } from '../../projections/kernel/filter.js';
@@ -45,12 +46,11 @@ async function findOverCap(
   let found = 0;
 
   async function look(people: SubscriberRow[]): Promise<void> {
-    const idsOf = ({ id, absorbed = [] }: SubscriberRow): string[] => [id, ...absorbed];
-    const copiesOf = await readCountedCopies(documents, lane, people.flatMap(idsOf));
+    const copiesOf = await readCountedCopies(documents, lane, people.flatMap(allIdsOf));
     const isMember = await audienceTest(app, planned.audience, clock.now(), people);
     for (const person of people.filter((each) => isMember(each) && matches(each, reach))) {
       const { at } = openingIn(person.timezone ?? limits.timezone, planned, limits, from);
-      if (fullUntil(limits.cap, Object.values(copiesOf(idsOf(person))), at) !== undefined) found++;
+      if (fullUntil(limits.cap, Object.values(copiesOf(allIdsOf(person))), at) !== undefined) found++;
     }
     // An embedded store would never give way to the sender by itself.
     await clock.sleep(0);

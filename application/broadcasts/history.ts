@@ -1,16 +1,14 @@
 import { type Actor, botOf, personIdOf } from '../../domain/access/actor.js';
-import type { BroadcastStatus } from '../../domain/broadcasts/broadcast.js';
+import { endedStatuses } from '../../domain/broadcasts/broadcast.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { type BroadcastRow, broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import type { Condition } from '../../projections/kernel/collection.js';
 import type { App } from '../runtime/app.js';
 import { type BroadcastView, wholeView } from './queries.js';
 
-export const historyPageLength = 20;
+const historyPageLength = 20;
 /** A page is found by reading all those before it. */
 export const maxHistoryPages = 50;
-
-const ended: BroadcastStatus[] = ['done', 'cancelled', 'rejected'];
 
 /**
  * A page of someone's own broadcasts in the bot that they are talking to, from 0.
@@ -36,8 +34,8 @@ export async function readHistory(
       limit: end + 1,
     });
   const rows = [
-    ...(await newest({ field: 'status', notIn: ended })),
-    ...(await newest({ field: 'status', in: ended })),
+    ...(await newest({ field: 'status', notIn: endedStatuses })),
+    ...(await newest({ field: 'status', in: endedStatuses })),
   ];
   const shown = rows.slice(end - historyPageLength, end).sort((a, b) => (a.createdKey < b.createdKey ? 1 : -1));
   const items = await Promise.all(shown.map((row) => wholeView(app, row.id, row)));

@@ -1,3 +1,4 @@
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import type { LedgerRow } from '../../projections/delivery/ledger.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { laneOf } from '../../domain/kernel/sender.js';
@@ -5,7 +6,7 @@ import { copyWithMessage, latestCopy } from '../broadcasts/copies.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 
-const answeredWithinMs = 3 * 86_400_000;
+const answeredWithinMs = 3 * dayMs;
 const patienceMs = 2000;
 
 /**

@@ -1,5 +1,6 @@
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { noSuchSubscriber } from '../../domain/people/subscriber-rules.js';
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import {
   type ConversationRow,
   conversations,
@@ -19,10 +20,8 @@ export interface ConversationState extends Pick<
   status: ConversationStatus;
 }
 
-export const idsIn = ({ id, absorbed = [] }: SubscriberRow): string[] => [id, ...absorbed];
-
 export async function partsIn(app: App, person: SubscriberRow): Promise<ConversationRow[]> {
-  const rows = await app.documents.getMany(conversations, idsIn(person));
+  const rows = await app.documents.getMany(conversations, allIdsOf(person));
   return [...rows.values()].filter(({ status }) => status !== null);
 }
 

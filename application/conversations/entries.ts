@@ -2,17 +2,18 @@ import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { isUploaded, type TelegramContent } from '../../domain/content/telegram-content.js';
 import type { Author } from '../../domain/kernel/envelope.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, type Result } from '../../domain/kernel/result.js';
 import { defaultSender } from '../../domain/kernel/sender.js';
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import { entries, type EntryRow } from '../../projections/conversations/entries.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { findAll, findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { messages } from '../../projections/messages/messages.js';
 import { assetReader } from '../content/assets.js';
+import { downloadFrom, noSuchFile } from '../content/telegram/download.js';
 import { messageView, type MessageView } from '../messages/queries.js';
 import type { App } from '../runtime/app.js';
-import { findSender } from '../runtime/senders.js';
-import { conversationOf, type ConversationState, idsIn, partsOf } from './conversation.js';
+import { conversationOf, type ConversationState, partsOf } from './conversation.js';
 
 export interface Entry {
   id: string;
@@ -66,7 +67,7 @@ export async function readConversation(
   if (!found.ok) return found;
   const { person, parts } = found.value;
   if (person.erased) return ok({ items: [], nextCursor: null, conversation: undefined });
-  const where = [{ field: 'subscriberId', in: idsIn(person) }];
+  const where = [{ field: 'subscriberId', in: allIdsOf(person) }];
   const { items, nextCursor } = await findPage(app.documents, entries, { where, orderBy: 'timeKey', descending }, page);
   return ok({ items: await entriesFrom(app, items), nextCursor, conversation: conversationOf(parts) });
 }
@@ -91,14 +92,9 @@ export async function readEntryFile(
   const found = await partsOf(app, subscriberId);
   if (!found.ok) return found;
   const row = await app.documents.get(entries, id);
-  const [entry] = row && idsIn(found.value.person).includes(row.subscriberId) ? await entriesFrom(app, [row]) : [];
+  const [entry] = row && allIdsOf(found.value.person).includes(row.subscriberId) ? await entriesFrom(app, [row]) : [];
   const media = entry?.content.media?.[place];
   const uploaded = media && isUploaded(media) ? await assetReader(app)(media.assetId) : undefined;
   if (uploaded) return ok(uploaded.bytes);
-  if (!entry || !media || !('fileId' in media)) return refuse('not-found', 'file-not-found', 'There is no such file');
-  const fetched = await findSender(app, 'telegram', entry.sender)?.download?.(media.fileId);
-  if (fetched?.kind === 'found') return ok(fetched.value);
-  return fetched?.kind === 'none'
-    ? refuse('not-found', 'file-not-given', 'Telegram does not give this file. Bots get only those of up to 20 MB')
-    : refuse('conflict', 'telegram-unavailable', fetched?.reason ?? 'The bot that got this file is not set up here');
+  return entry && media && 'fileId' in media ? downloadFrom(app, entry.sender, media.fileId) : noSuchFile();
 }

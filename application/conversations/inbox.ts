@@ -1,6 +1,7 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import {
   type ConversationRow,
   conversations,
@@ -14,7 +15,7 @@ import { addressConditions, nameConditions, usernameConditions } from '../../pro
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
 import { getPerson } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
-import { conversationOf, type ConversationState, idsIn, partsIn } from './conversation.js';
+import { conversationOf, type ConversationState, partsIn } from './conversation.js';
 import { entriesFrom, type Entry } from './entries.js';
 
 export interface InboxItem extends ConversationState {
@@ -93,6 +94,6 @@ async function searchFor(app: App, text: string): Promise<(person: SubscriberRow
   const wanted = new Set([text, ...hits.map(({ subscriberId }) => subscriberId)]);
   const ways = [words, usernameConditions(text), addressConditions(text)].filter((way) => way.length > 0);
   return (person) =>
-    [...idsIn(person), String(person.telegramId)].some((id) => wanted.has(id)) ||
+    [...allIdsOf(person), String(person.telegramId)].some((id) => wanted.has(id)) ||
     ways.some((way) => matches(person, way));
 }

@@ -1,6 +1,7 @@
 import type { TelegramContent } from '../../domain/content/telegram-content.js';
 import { erase, receive, reply } from '../../domain/conversations/reply.js';
 import { replyTo } from '../../domain/engagement/engagement.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { copyOf } from '../content/links/copy.js';
 import { engage } from '../engagement/copies.js';
@@ -25,7 +26,7 @@ export interface Written {
 /** Two full albums fit into a minute. */
 const allowances: Allowance[] = [
   { name: 'replies-a-minute', requests: 20, windowMs: 60_000 },
-  { name: 'replies-a-day', requests: 200, windowMs: 86_400_000 },
+  { name: 'replies-a-day', requests: 200, windowMs: dayMs },
 ];
 
 const calmPace: Allowance = { name: 'replies-unhurried', requests: 3, windowMs: 60_000 };

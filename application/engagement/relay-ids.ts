@@ -1,8 +1,9 @@
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { asError } from '../ports/observability.js';
 import type { App } from '../runtime/app.js';
 
 /** A complaint may come weeks after the mail. */
-const keptMs = 30 * 86_400_000;
+const keptMs = 30 * dayMs;
 const maxIdLength = 200;
 
 /** A relay's reply gives its id bare, and a notice gives it as a whole Message-ID. */

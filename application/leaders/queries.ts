@@ -1,5 +1,6 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
+import { endedStatuses } from '../../domain/broadcasts/broadcast.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { tallies } from '../../projections/delivery/tallies.js';
@@ -48,7 +49,7 @@ export async function leaderView(app: App, { id, name, suspended = false }: Subs
     );
     for (const { tally } of counted.values()) view.unsubscribed += tally.unsubscribed ?? 0;
     for (const { startedAt, shownStatus } of rows) {
-      if (!['done', 'cancelled', 'rejected'].includes(shownStatus)) view.waiting++;
+      if (!endedStatuses.includes(shownStatus)) view.waiting++;
       if (startedAt === null) continue;
       view.broadcasts++;
       view.lastBroadcastAt = Math.max(view.lastBroadcastAt ?? 0, startedAt);

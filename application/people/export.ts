@@ -6,7 +6,7 @@ import { findAll } from '../../projections/kernel/page.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
 import type { App } from '../runtime/app.js';
-import { guard } from './csv/spreadsheet-text.js';
+import { guard, timeCell } from './csv/spreadsheet-text.js';
 import { joinNames } from './csv/values.js';
 import { type ColumnName, columnNames, fieldTitle } from './import/titles.js';
 import { storedFieldNames } from './queries.js';
@@ -42,8 +42,6 @@ const lines = (records: string[][]): string =>
 
 const text = (value: string | number | boolean | null | undefined): string => guard(String(value ?? ''));
 
-const time = (ms: number | undefined): string => (ms === undefined ? '' : new Date(ms).toISOString());
-
 function cellsOf(row: SubscriberRow): Record<ColumnName, string> {
   const withdrawal = (category: Category): string => (row.answers[category] === 'withdrawn' ? 'withdrawn' : '');
   return {
@@ -55,7 +53,7 @@ function cellsOf(row: SubscriberRow): Record<ColumnName, string> {
     leader_id: text(row.leaderId),
     magnet_parent_id: text(row.magnetParentId),
     funnel_stage: text(row.funnelStage),
-    last_active_at: time(row.activeAt || undefined),
+    last_active_at: timeCell(row.activeAt || undefined),
     optin_marketing: String(row.consent.marketing),
     status: row.status,
     source: text(row.source),
@@ -67,10 +65,10 @@ function cellsOf(row: SubscriberRow): Record<ColumnName, string> {
     vestnik_left_lists: text(joinNames(row.leftLists)),
     vestnik_unconfirmed: row.confirmation === 'pending' ? 'true' : '',
     vestnik_language: text(row.language),
-    vestnik_telegram_unreachable_at: time(row.unreachableAt.telegram),
-    vestnik_email_unreachable_at: time(row.unreachableAt.email),
+    vestnik_telegram_unreachable_at: timeCell(row.unreachableAt.telegram),
+    vestnik_email_unreachable_at: timeCell(row.unreachableAt.email),
     vestnik_username: text(row.username),
     vestnik_timezone: text(row.timezone),
-    vestnik_joined_at: time(row.joinedAt ?? undefined),
+    vestnik_joined_at: timeCell(row.joinedAt ?? undefined),
   };
 }

@@ -2,7 +2,7 @@ import type { ChannelName } from '../../domain/kernel/channel.js';
 import { withdrawalsIn } from '../../domain/people/consent.js';
 import { hasOtherSpellings, mailboxOf } from '../../domain/people/mailbox.js';
 import { stricterOf } from '../../domain/people/merge.js';
-import { living } from '../../domain/people/subscriber.js';
+import { allIdsOf, living } from '../../domain/people/subscriber.js';
 import type { Documents } from '../../projections/kernel/collection.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { erasedRow, subscriberRow } from '../../projections/people/subscriber-projection.js';
@@ -24,7 +24,7 @@ export async function getPerson(app: App, id: string): Promise<SubscriberRow | u
 /** Every id under which something may be recorded about whoever this one means. */
 export async function idsOf(app: App, id: string): Promise<string[]> {
   const person = await getPerson(app, id);
-  return [...new Set([id, person?.id ?? id, ...(person?.absorbed ?? [])])];
+  return [...new Set([id, ...(person ? allIdsOf(person) : [])])];
 }
 
 /** For ids from a ledger: one that was merged away gets the survivor's row, under the id that was asked for. */
@@ -33,7 +33,7 @@ export async function getPeople(app: App, ids: readonly string[]): Promise<Map<s
   for (const [id, row] of rows) {
     if (row.mergedInto === undefined) continue;
     const survivor = await followMerge(app, row);
-    const absorbed = [survivor.id, ...(survivor.absorbed ?? [])].filter((other) => other !== id);
+    const absorbed = allIdsOf(survivor).filter((other) => other !== id);
     rows.set(id, { ...survivor, id, absorbed });
   }
   return rows;
@@ -67,7 +67,7 @@ const withTwin = (person: SubscriberRow, twin: SubscriberRow): SubscriberRow =>
     // Only the twin's no counts. Their yes and their lists stay their own.
     ...stricterOf(person, { ...twin, lists: [], answers: onlyWithdrawals(twin) }),
     unreachableAt: { ...twin.unreachableAt, ...person.unreachableAt },
-    absorbed: [...(person.absorbed ?? []), twin.id, ...(twin.absorbed ?? [])],
+    absorbed: [...(person.absorbed ?? []), ...allIdsOf(twin)],
   });
 
 const onlyWithdrawals = ({ answers }: SubscriberRow): SubscriberRow['answers'] =>

@@ -5,6 +5,7 @@ import { isRussian } from '../../domain/kernel/language.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { defaultSender, sentBy } from '../../domain/kernel/sender.js';
 import { invite, issue } from '../../domain/people/invite.js';
+import { usableName } from '../../domain/people/profile.js';
 import { isStartTag, withStartTag } from '../../domain/people/start-tag.js';
 import {
   type Joining,
@@ -85,7 +86,7 @@ export async function joinByTelegram(app: App, { telegramId, name, payload = '',
       const known = living(state);
       const free = (known?.leaderId ?? lapsedId) === lapsedId;
       const leaderId = free && inviterId !== id ? inviterId : undefined;
-      const profile = { telegramId, leaderId, name: known?.name ?? textOf(name), ...withStartTag(known, tag) };
+      const profile = { telegramId, leaderId, name: known?.name ?? usableName(name), ...withStartTag(known, tag) };
       const saved = save(state, { profile }, arrival);
       if (!saved.ok) return saved;
       const seen = sighting(saved.value.reduce(subscriber.evolve, state), told, arrival);
@@ -108,12 +109,9 @@ async function lapsedLeaderOf(app: App, telegramId: number): Promise<string | un
   return leader?.role === 'leader' && !leader.deleted ? undefined : leaderId;
 }
 
-/** An odd name must not keep anyone out. */
-const textOf = (name: string | null): string | null => name?.replace(/[\p{Cc}\p{Cs}]/gu, '').trim() || null;
-
 type Told = Pick<Arrival, 'bot' | 'language' | 'username'>;
 
-/** What an update tells of its sender. An odd username is passed over, like an odd name. */
+/** What an update tells of its sender. A username that the rules refuse is passed over. */
 const sighting = (state: SubscriberState, { language, username }: Told, arrival: Joining): SubscriberEvent[] =>
   [
     save(state, { profile: { username } }, arrival),

@@ -4,6 +4,7 @@ import type { ChannelName } from '../../domain/kernel/channel.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { laneOf } from '../../domain/kernel/sender.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { sendings } from '../../projections/broadcasts/sendings.js';
 import { deadLetters } from '../../projections/deals/dead-letters.js';
@@ -60,7 +61,7 @@ interface Overview {
 export const maxOfEachKind = 20;
 const otherGroupsMs = 3000;
 /** A failed post that nobody retried within this time has been decided on. */
-const failedPostMs = 7 * 24 * 3_600_000;
+const failedPostMs = 7 * dayMs;
 
 /** A sender is off when this process has no settings for it, and no other drives it. */
 export async function readOverview(app: App, actor: Actor): Promise<Result<Overview>> {

@@ -4,6 +4,7 @@ import { type Content, isMail } from '../../domain/content/mail-content.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import { stepJobKind } from '../../domain/sequences/step.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { sendings } from '../../projections/broadcasts/sendings.js';
@@ -53,7 +54,7 @@ export async function listDeliveries(
   if (!singles.ok) return singles;
   const person = await getSubscriber(app, actor, subscriberId);
   if (!person.ok) return person;
-  const ids = [person.value.id, ...(person.value.absorbed ?? [])];
+  const ids = allIdsOf(person.value);
   const bulk = await broadcastsTo(app, ids, page);
   const steps = (await stepsTo(app, ids)).filter(({ key }) => page.cursor === undefined || key < page.cursor);
 

@@ -7,7 +7,7 @@ import * as rules from '../../domain/sequences/sequence.js';
 import { type Definition, noSuchSequence, type Sequence, sequence } from '../../domain/sequences/sequence.js';
 import type { App } from '../runtime/app.js';
 import { decideOnReactor } from '../runtime/reactor.js';
-import { execute, load } from '../runtime/streams.js';
+import { execute, executeUnlessMade, load } from '../runtime/streams.js';
 import { ifStale, type Seen, versionOf } from '../runtime/versions.js';
 import { type GivenStep, unsendable, vet } from './vetting.js';
 
@@ -31,7 +31,8 @@ export async function decideOn(
   rule: (state: Sequence) => Decided | Promise<Decided>,
 ): Promise<Result<Sequence>> {
   const done = await execute(app, sequence, id, (state) => (state && !state.deleted ? rule(state) : noSuchSequence()));
-  return done.ok && done.value.state ? ok(done.value.state) : done.ok ? noSuchSequence() : done;
+  if (!done.ok) return done;
+  return done.value.state ? ok(done.value.state) : noSuchSequence();
 }
 
 /**
@@ -71,8 +72,8 @@ export async function createSequence(
   { active, exitWhen = null, ...given }: SequenceRequest,
 ): Promise<Result<{ id: string }>> {
   if (!may(actor, 'change sequences')) return forbidden('change sequences');
-  const created = await execute(app, sequence, id, (state) =>
-    state ? emit<rules.SequenceEvent>() : decideChange(app, state, { ...given, exitWhen }, active),
+  const created = await executeUnlessMade(app, sequence, id, (absent) =>
+    decideChange(app, absent, { ...given, exitWhen }, active),
   );
   return created.ok ? ok({ id }) : created;
 }

@@ -1,6 +1,6 @@
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import { firstPlace, refusalOf } from '../../domain/sequences/course.js';
 import { enrolment, enrolmentId, enter } from '../../domain/sequences/enrolment.js';
-import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { enrolmentsOf } from '../../projections/sequences/enrolments.js';
 import type { SequenceRow } from '../../projections/sequences/sequences.js';
 import { getPeople } from '../people/same-person.js';
@@ -18,8 +18,6 @@ export interface Candidate {
   cause?: RecordedEvent;
 }
 
-const idsOf = ({ id, absorbed = [] }: SubscriberRow): string[] => [id, ...absorbed];
-
 /** Those of these ids that are in the sequence, or have been. */
 export async function whoHasEntered(app: App, sequenceId: string, ids: readonly string[]): Promise<Set<string>> {
   const rows = ids.length > 0 ? await enrolmentsOf(app.documents, ids) : [];
@@ -34,13 +32,13 @@ export async function enterAll(app: App, sequence: SequenceRow, candidates: read
   const { people, entered } = await readWhole(app, async () => {
     const found = await getPeople(app, [...new Set(candidates.map(({ subscriberId }) => subscriberId))]);
     const once = candidates.flatMap(({ subscriberId, entry }) => (entry === '' && found.get(subscriberId)) || []);
-    return { people: found, entered: await whoHasEntered(app, sequence.id, once.flatMap(idsOf)) };
+    return { people: found, entered: await whoHasEntered(app, sequence.id, once.flatMap(allIdsOf)) };
   });
   const now = app.clock.now();
   const entering = candidates.flatMap(({ subscriberId, entry, customEventId, cause }) => {
     const person = people.get(subscriberId);
     if (!person || refusalOf(sequence, person)) return [];
-    if (entry === '' && idsOf(person).some((id) => entered.has(id))) return [];
+    if (entry === '' && allIdsOf(person).some((id) => entered.has(id))) return [];
     entered.add(subscriberId);
     const place = firstPlace(sequence, person.timezone ?? app.timezone, now);
     const id = enrolmentId({ sequenceId: sequence.id, entry, subscriberId });

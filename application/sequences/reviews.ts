@@ -1,5 +1,5 @@
 import { emit, parseStream } from '../../domain/kernel/aggregate.js';
-import type { SubscriberEvent } from '../../domain/people/subscriber.js';
+import { allIdsOf, type SubscriberEvent } from '../../domain/people/subscriber.js';
 import { afterNews, categoriesIn, placeToKeep } from '../../domain/sequences/course.js';
 import {
   enrolment,
@@ -51,7 +51,7 @@ function withdraws({ event: stored }: RecordedEvent, sequence: SequenceRow, ente
 /** Whether the person has another place in this sequence, under another of their ids, which goes on instead. */
 function isSpare(row: EnrolmentRow, sequence: SequenceRow, person: SubscriberRow, rows: EnrolmentRow[]): boolean {
   if (row.entry !== '' || !person.absorbed) return false;
-  const ids = [person.id, ...person.absorbed];
+  const ids = allIdsOf(person);
   const places = rows.filter(
     ({ sequenceId, entry, subscriberId }) => sequenceId === sequence.id && entry === '' && ids.includes(subscriberId),
   );
@@ -72,9 +72,7 @@ export async function review(
   if (news.size === 0) return;
   const found = await readWhole(app, async () => {
     const people = [...(await getPeople(app, [...news.keys()])).values()];
-    const owners = new Map(
-      people.flatMap((person) => [person.id, ...(person.absorbed ?? [])].map((id) => [id, person])),
-    );
+    const owners = new Map(people.flatMap((person) => allIdsOf(person).map((id) => [id, person])));
     const rows = (await enrolmentsOf(app.documents, [...owners.keys()])).filter(isUnderWay);
     const exits = rows.length > 0 ? sequences.map(({ exitWhen }) => exitWhen) : [];
     return { owners, rows, circumstancesOf: await readCircumstances(app, exits, people) };

@@ -3,7 +3,7 @@ import { emit } from '../../domain/kernel/aggregate.js';
 import type { Language } from '../../domain/kernel/language.js';
 import type { List } from '../../domain/people/list.js';
 import { mailboxOf } from '../../domain/people/mailbox.js';
-import { checkProfile, type ProfileChanges } from '../../domain/people/profile.js';
+import { checkProfile, type ProfileChanges, usableName } from '../../domain/people/profile.js';
 import { askToReturn, confirm, standingOfLink } from '../../domain/people/sign-up.js';
 import { save } from '../../domain/people/subscriber-rules.js';
 import { addressOf, living, type Subscriber } from '../../domain/people/subscriber.js';
@@ -53,11 +53,7 @@ export async function signUp(
   // A stranger must not learn that others asked for this address either.
   if (!(await admit(app, perAddress, withoutTag(mailboxOf(email))))) return 'accepted';
 
-  const name =
-    request.name
-      .slice(0, maxNameChars)
-      .replace(/[\p{Cc}\p{Cs}]/gu, '')
-      .trim() || null;
+  const name = usableName(request.name.slice(0, maxNameChars));
   const asking = await applicant(app, { email, name, language, confirmation: 'pending' });
   // The deleted and dead addresses get no mail.
   if (!asking || asking.person.deleted || asking.person.unreachableAt.email !== undefined) return 'accepted';

@@ -1,6 +1,7 @@
 import { isCorrectedTo } from '../amendments/amendment.js';
 import { mannerOf, type TelegramContent } from '../content/telegram-content.js';
 import { type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 import type { Reason } from '../kernel/reason.js';
 import { refuse, type Refused } from '../kernel/result.js';
 import { defaultSender, sentBy } from '../kernel/sender.js';
@@ -78,12 +79,10 @@ export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estima
     ...state,
     sender: state.sender ?? defaultSender,
   };
-  const differs = ([field, value]: [string, unknown]): boolean =>
-    value !== undefined && JSON.stringify(value) !== JSON.stringify(current[field as keyof BroadcastSpec]);
-  const changed = Object.entries(withOneTime(changes)).filter(differs);
-  if (changed.length === 0) return emit();
+  const changed = differences(current, withOneTime(changes));
+  if (Object.keys(changed).length === 0) return emit();
   // The name is only a label, so it may change at any time.
-  const fields = changed.map(([field]) => field).filter((field) => field !== 'name');
+  const fields = Object.keys(changed).filter((field) => field !== 'name');
   if (fields.length > 0 && (state.status === 'done' || state.status === 'cancelled')) return notWhile(state, 'changed');
   for (const field of state.status === 'draft' ? [] : fields) {
     if (field.startsWith('sendAt') && state.startedAt !== null) {
@@ -104,7 +103,7 @@ export function change(state: Broadcast, changes: Partial<BroadcastSpec>, estima
     const message = 'Votes are added up over all copies, so the options cannot change once sending has begun';
     return refuse('conflict', 'poll-not-changeable', message, { field: 'content.poll.options' });
   }
-  const event: BroadcastEvent = { type: 'BroadcastChanged', changes: Object.fromEntries(changed), estimate, at };
+  const event: BroadcastEvent = { type: 'BroadcastChanged', changes: changed, estimate, at };
   if (!fields.includes('content')) return emit(event);
   if (isAwaitingApproval(state) && state.review?.correction) return correctionWaits();
   return state.status === 'rejected' ? emit<BroadcastEvent>(event, { type: 'BroadcastResumed', at }) : emit(event);

@@ -132,6 +132,9 @@ export const broadcastStatuses = [
 ] as const;
 export type BroadcastStatus = (typeof broadcastStatuses)[number];
 
+/** Nothing more goes out unless someone retries or changes it. */
+export const endedStatuses: readonly BroadcastStatus[] = ['done', 'cancelled', 'rejected'];
+
 export interface Broadcast extends BroadcastSpec, Amended {
   status: BroadcastStatus;
   authorId: string | null;

@@ -1,4 +1,5 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 
 /** What a layout puts around every mail that is written in Markdown. A part that is null is left out. */
 export interface Brand {
@@ -30,6 +31,6 @@ export const brand: Aggregate<Brand, BrandChanged> = {
 export const brandId = 'all';
 
 export function changeBrand(state: Brand, wanted: Partial<Brand>, at: number): Decision<BrandChanged> {
-  const changed = Object.entries(wanted).filter(([part, value]) => value !== state[part as keyof Brand]);
-  return changed.length > 0 ? emit({ type: 'BrandChanged', changes: Object.fromEntries(changed), at }) : emit();
+  const changes = differences(state, wanted);
+  return Object.keys(changes).length > 0 ? emit({ type: 'BrandChanged', changes, at }) : emit();
 }

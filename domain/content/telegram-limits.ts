@@ -1,4 +1,4 @@
-import { ok, type Refusal, refuse, type Refused, type Result } from '../kernel/result.js';
+import { firstRefusal, ok, type Refusal, refuse, type Refused, type Result } from '../kernel/result.js';
 import { checkField } from '../people/subscriber-limits.js';
 import {
   type Entity,
@@ -125,7 +125,7 @@ function pollFault({ question, options }: Poll, media: Media[]): Refused | undef
     lineFault(question, 'poll.question', telegramLimits.pollQuestion) ??
     (options.length === 0 ? incomplete('poll.options') : undefined) ??
     countFault('too-many-options', 'poll.options', 'options', options.length, telegramLimits.pollOptions) ??
-    firstFault(options, (option, index) => lineFault(option, `poll.options.${index}`, telegramLimits.pollOption))
+    firstRefusal(options, (option, index) => lineFault(option, `poll.options.${index}`, telegramLimits.pollOption))
   );
 }
 
@@ -138,17 +138,6 @@ function countFault(
 ): Refused | undefined {
   if (count <= limit) return undefined;
   return refuseContent(code, field, `Too many ${what}: ${count}, and the limit is ${limit}`, { count, limit });
-}
-
-function firstFault<Item>(
-  items: Item[],
-  fault: (item: Item, index: number) => Refused | undefined,
-): Refused | undefined {
-  for (const [index, item] of items.entries()) {
-    const found = fault(item, index);
-    if (found) return found;
-  }
-  return undefined;
 }
 
 /** Telegram wants a dot in the host, so `localhost` is refused. */
@@ -173,7 +162,7 @@ function mediaFault(media: Media[]): Refused | undefined {
   const [first, second] = media;
   return (
     countFault('album-too-large', 'media', 'items in the album', media.length, telegramLimits.album) ??
-    firstFault(media, (item, index) => {
+    firstRefusal(media, (item, index) => {
       if (first && second && (!albumTypes.includes(item.type) || albumKind(item) !== albumKind(first))) {
         const message = `An album holds photos and videos, or only documents, or only audio; this ${item.type} does not fit`;
         return refuseContent('album-mixed', `media.${index}.type`, message, { type: item.type });
@@ -210,10 +199,10 @@ function buttonsFault(rows: Button[][], media: Media[]): Refused | undefined {
   }
   const rowFault = (row: Button[], field: string): Refused | undefined =>
     countFault('button-row-too-long', field, 'buttons in a row', row.length, telegramLimits.buttonsInRow) ??
-    firstFault(row, (button, index) => buttonFault(button, `${field}.${index}`));
+    firstRefusal(row, (button, index) => buttonFault(button, `${field}.${index}`));
   return (
     countFault('too-many-buttons', 'buttons', 'buttons', count, telegramLimits.buttons) ??
-    firstFault(rows, (row, index) => rowFault(row, `buttons.${index}`))
+    firstRefusal(rows, (row, index) => rowFault(row, `buttons.${index}`))
   );
 }
 
@@ -270,13 +259,13 @@ function entitiesFault(entities: Entity[]): Refused | undefined {
   const count = entities.filter(isFormatting).length;
   return (
     countFault('too-many-entities', 'entities', 'formatted pieces', count, telegramLimits.entities) ??
-    firstFault(entities, entityFault)
+    firstRefusal(entities, entityFault)
   );
 }
 
 export function checkEntityRanges({ text = '', entities = [] }: TelegramContent): Result<null> {
   const splitsPair = (position: number): boolean => (text.codePointAt(position - 1) ?? 0) > 0xffff;
-  const fault = firstFault(entities, (entity, index) => {
+  const fault = firstRefusal(entities, (entity, index) => {
     const { offset, length } = entity;
     if (
       !Number.isInteger(offset) ||

@@ -1,4 +1,5 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
+import { dayMs } from '../kernel/wall-clock.js';
 
 export interface Votes {
   voters: number;
@@ -33,7 +34,7 @@ export const addVotes = (to: Votes, more: Votes, times = 1): Votes => ({
 });
 
 /** Telegram keeps an update for a day, and after an idle week numbers them afresh. */
-const orderedForMs = 2 * 86_400_000;
+const orderedForMs = 2 * dayMs;
 
 /** An update that comes again, or after a later one, changes nothing. */
 export function count(last: Count | undefined, job: string, news: Count): Decision<PollEvent> {

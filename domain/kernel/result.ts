@@ -24,3 +24,14 @@ export const refuse = (
   message: string,
   more: Pick<Refusal, 'field' | 'details'> = {},
 ): Refused => ({ ok: false, refusal: { kind, code, message, ...more } });
+
+export function firstRefusal<Item>(
+  items: readonly Item[],
+  check: (item: Item, index: number) => Refused | undefined,
+): Refused | undefined {
+  for (const [index, item] of items.entries()) {
+    const refused = check(item, index);
+    if (refused) return refused;
+  }
+  return undefined;
+}

@@ -1,6 +1,7 @@
 import type { SegmentPreset } from '../audiences/segment-preset.js';
 import { replace, replacementsIn, scan } from '../content/template-text.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 import { refuse, type Refused } from '../kernel/result.js';
 import { foldName } from '../people/field-values.js';
 
@@ -69,8 +70,6 @@ export function changeBotSettings(state: Edits, wanted: Partial<Edits>, at: numb
       if (refused) return refused;
     }
   }
-  const changed = Object.entries<unknown>(wanted).filter(
-    ([part, value]) => value !== undefined && JSON.stringify(value) !== JSON.stringify(state[part as keyof Edits]),
-  );
-  return changed.length > 0 ? emit({ type: 'BotSettingsChanged', changes: Object.fromEntries(changed), at }) : emit();
+  const changes = differences(state, wanted);
+  return Object.keys(changes).length > 0 ? emit({ type: 'BotSettingsChanged', changes, at }) : emit();
 }

@@ -1,5 +1,5 @@
 import type { Fault } from '../kernel/fault.js';
-import type { Refused } from '../kernel/result.js';
+import { firstRefusal, type Refused } from '../kernel/result.js';
 import type { BotTies } from './bots.js';
 import type { FieldValue } from './field-values.js';
 import { checkField, checkKey, invalid, keyFault, limits, textFault } from './subscriber-limits.js';
@@ -107,6 +107,10 @@ export const attributesOf = <Holder extends Partial<Attributes>>(holder: Holder)
 export const tidied = (name: string, value: unknown): unknown =>
   value === null || value === undefined ? value : (byName.get(name)?.tidy?.(value) ?? value);
 
+/** For a name that people give themselves: characters that cannot be stored must not keep them from joining. */
+export const usableName = (typed: string | null): string | null =>
+  typed?.replace(/[\p{Cc}\p{Cs}]/gu, '').trim() || null;
+
 export const attributeFault = (name: keyof Attributes, value: unknown): Fault | undefined =>
   value === null || value === undefined ? undefined : byName.get(name)?.fault(value);
 
@@ -122,12 +126,4 @@ export function checkProfile(profile: ProfileChanges): Refused | undefined {
     firstRefusal(lists.concat(leftLists), (list) => checkKey('lists', list)) ??
     firstRefusal(Object.keys(fields), (name) => checkField(name, fields[name] ?? null))
   );
-}
-
-function firstRefusal<Item>(items: readonly Item[], check: (item: Item) => Refused | undefined): Refused | undefined {
-  for (const item of items) {
-    const refused = check(item);
-    if (refused) return refused;
-  }
-  return undefined;
 }

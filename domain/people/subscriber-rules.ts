@@ -3,6 +3,7 @@ import { refuseField } from '../kernel/fault.js';
 import type { Reason } from '../kernel/reason.js';
 import { refuse, type Refused } from '../kernel/result.js';
 import { defaultSender, sentBy } from '../kernel/sender.js';
+import { dayMs } from '../kernel/wall-clock.js';
 import { type BotTies, hasMuted, reachKey, startedBots, withBots } from './bots.js';
 import { type Category, consentEvents, type ConsentRequest, type ConsentWay } from './consent.js';
 import { mailboxOf } from './mailbox.js';
@@ -61,8 +62,6 @@ export interface Unreachable {
   /** When the message that failed was sent. */
   at: number;
 }
-
-const dayMs = 86_400_000;
 
 export const noSuchSubscriber = (): Refused =>
   refuse('not-found', 'subscriber-not-found', 'There is no such subscriber');

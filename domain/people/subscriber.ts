@@ -257,3 +257,6 @@ export const stored = (state: SubscriberState): Subscriber | undefined => (state
 /** Undefined for an id that is unknown, erased or merged away. */
 export const living = (state: SubscriberState): Subscriber | undefined =>
   state === 'erased' || state?.mergedInto !== undefined ? undefined : state;
+
+/** Every id under which something may be recorded about them: their own, and those that were merged into it. */
+export const allIdsOf = ({ id, absorbed = [] }: { id: string; absorbed?: string[] }): string[] => [id, ...absorbed];

@@ -1,4 +1,5 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 import { refuse } from '../kernel/result.js';
 
 /** One sender gives one person at most `messages` in any stretch of `hours`. */
@@ -73,8 +74,6 @@ export function changePolicy(state: Policy, wanted: PolicyChanges, at: number): 
     leaders: leaders ? { ...state.leaders, ...leaders } : defaultPolicy.leaders,
     replies: replies ?? 'off',
   };
-  const changed = Object.entries(next).filter(
-    ([key, value]) => JSON.stringify(value) !== JSON.stringify(state[key as keyof Policy]),
-  );
-  return changed.length > 0 ? emit({ type: 'PolicyChanged', changes: Object.fromEntries(changed), at }) : emit();
+  const changes = differences(state, next);
+  return Object.keys(changes).length > 0 ? emit({ type: 'PolicyChanged', changes, at }) : emit();
 }

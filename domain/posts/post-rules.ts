@@ -2,6 +2,7 @@ import { corrected, isCorrectedTo } from '../amendments/amendment.js';
 import type { TelegramContent } from '../content/telegram-content.js';
 import { checkContent } from '../content/telegram-limits.js';
 import { type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 import type { Reason } from '../kernel/reason.js';
 import { ok, refuse, type Refused, type Result } from '../kernel/result.js';
 import { sentBy } from '../kernel/sender.js';
@@ -53,15 +54,6 @@ export function vet(
       })
     : ok(null);
 }
-
-/** The given values that are not the current ones. */
-export const differences = <Changes extends object>(current: object, changes: Changes): Partial<Changes> =>
-  Object.fromEntries(
-    Object.entries(changes).filter(
-      ([field, value]) =>
-        value !== undefined && JSON.stringify(value) !== JSON.stringify((current as Record<string, unknown>)[field]),
-    ),
-  ) as Partial<Changes>;
 
 export function create(state: Post | undefined, id: string, creation: Creation, skipped?: Reason): Decided {
   if (state) return emit();

@@ -1,6 +1,7 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 import { ok, refuse, type Result } from '../kernel/result.js';
-import { differences, notWhile, vet } from './post-rules.js';
+import { notWhile, vet } from './post-rules.js';
 import type { Origin, PostChanges, PostSpec } from './post.js';
 import { latestDue, type Repeat, type Schedule } from './schedule.js';
 

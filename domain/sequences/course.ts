@@ -1,5 +1,5 @@
 import type { Segment } from '../audiences/audience.js';
-import { nextTimeOfDay } from '../kernel/wall-clock.js';
+import { dayMs, nextTimeOfDay } from '../kernel/wall-clock.js';
 import type { Category } from '../people/consent.js';
 import { awaitsConfirmation } from '../people/reachability.js';
 import type { Details } from '../people/subscriber.js';
@@ -23,8 +23,6 @@ export interface Move {
   changes?: Changes;
   event: EnrolmentEvent;
 }
-
-const dayMs = 86_400_000;
 
 export const categoriesIn = ({ steps }: Definition): Category[] => [
   ...new Set(steps.filter(isSending).map(({ send }) => send.category)),
@@ -59,7 +57,7 @@ export function firstPlace({ steps: [first] }: Definition, zone: string, now: nu
  * A newcomer is asked for consent just as their welcome begins, so a step that went at once would be skipped for nearly
  * everyone. It waits for their answer through their first day in the sequence.
  */
-export function awaitsAnswer(step: Step, { enteredAt }: Enrolment, { person, now }: Circumstances): boolean {
+function awaitsAnswer(step: Step, { enteredAt }: Enrolment, { person, now }: Circumstances): boolean {
   if (!isSending(step) || now >= enteredAt + dayMs) return false;
   const { category, channel } = step.send;
   const justAsked = person.answers.marketing === undefined && person.activeAt > enteredAt - dayMs;

@@ -38,7 +38,7 @@ export const kindOf = (deed: Deed): string =>
 
 export const stepJobKind = 'sequence-step';
 
-export const stepJobPrefix = 'step.';
+const stepJobPrefix = 'step.';
 
 export const stepJob = (sequenceId: string, stepId: string): string => `${stepJobPrefix}${sequenceId}.${stepId}`;
 

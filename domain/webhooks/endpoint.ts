@@ -1,4 +1,5 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 import { refuse, type Refused } from '../kernel/result.js';
 import type { FeedEventType } from './feed-event.js';
 
@@ -73,10 +74,8 @@ export const add = (spec: EndpointSpec, seed: string, at: number): Decided =>
 export function change(state: State, wanted: Partial<EndpointSpec>, at: number): Decided {
   const found = present(state);
   if (!found) return noSuchEndpoint();
-  const changed = Object.entries<unknown>(wanted).filter(
-    ([key, value]) => value !== undefined && JSON.stringify(value) !== JSON.stringify(found[key as keyof EndpointSpec]),
-  );
-  return changed.length > 0 ? emit({ type: 'EndpointChanged', changes: Object.fromEntries(changed), at }) : emit();
+  const changes = differences(found, wanted);
+  return Object.keys(changes).length > 0 ? emit({ type: 'EndpointChanged', changes, at }) : emit();
 }
 
 /** A second rotation drops no secret early, so a double click cannot lock the receiver out. */

@@ -32,7 +32,7 @@ export const outbox: Aggregate<null, OutboxEvent> = { prefix: 'outbox', initial:
 const [second, minute, hour] = [1000, 60_000, 3_600_000];
 
 /** The wait after each failure: 75 hours in all. They are counted, so that downtime uses none up. */
-export const retryWaitsMs: readonly number[] = [
+const retryWaitsMs: readonly number[] = [
   ...[5, 30].map((seconds) => seconds * second),
   ...[2, 10, 30].map((minutes) => minutes * minute),
   ...[1, 2, 4, 8, 12, 12, 12, 12, 12].map((hours) => hours * hour),

@@ -64,8 +64,15 @@ function jobChanges(id: string, event: SequenceEvent): Change[] {
     case 'SequenceSaved': {
       const ofSteps = event.definition.steps.filter(isSending).map(({ id: step, send: { channel, sender } }) =>
         putOpenEndedJob(stepJob(id, step), {
-          ...{ kind: stepJobKind, lane: laneOf(channel, sender), rank: 'bulk', priority: 0, paid: false },
-          ...{ dueAt: event.at, startsAt: 0, onUnknown: 'resend', patience: channelTraits[channel].patience },
+          kind: stepJobKind,
+          lane: laneOf(channel, sender),
+          rank: 'bulk',
+          priority: 0,
+          paid: false,
+          dueAt: event.at,
+          startsAt: 0,
+          onUnknown: 'resend',
+          patience: channelTraits[channel].patience,
           control: event.running ? 'self-ending' : 'hold',
         }),
       );

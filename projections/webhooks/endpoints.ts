@@ -1,7 +1,7 @@
 import { type Endpoint, endpoint } from '../../domain/webhooks/endpoint.js';
 import type { Collection, Documents } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
-import { type Change, projection } from '../kernel/projection.js';
+import { projection, upsert } from '../kernel/projection.js';
 
 export interface EndpointRow extends Endpoint {
   id: string;
@@ -24,7 +24,7 @@ export const endpointProjection = projection(endpoint, {
       const next = endpoint.evolve(row, event);
       return next && { ...next, id, createdKey: sortable(next.createdAt) + id, since: row?.since ?? position };
     }
-    return [{ collection: endpoints, id, apply: apply as Change['apply'] }];
+    return [upsert(endpoints, id, apply)];
   },
 });
 

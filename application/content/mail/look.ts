@@ -9,7 +9,7 @@ const maxMeasuredPictures = 100;
 
 export const currentBrand = async (app: App): Promise<Brand> => (await load(app, brand, brandId)).state;
 
-export async function lookOf(app: App, chosen: Brand, markdown: string): Promise<Look> {
+async function lookOf(app: App, chosen: Brand, markdown: string): Promise<Look> {
   const { logo, footer } = chosen;
   const uploads = `${footer ?? ''} ${markdown}`.match(/(?<=\/assets\/)[\da-f]{64}/g) ?? [];
   const ids = [...new Set([...(logo === null ? [] : [logo]), ...uploads])].slice(0, maxMeasuredPictures);

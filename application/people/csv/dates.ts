@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
+import { dayMs } from '../../../domain/kernel/wall-clock.js';
 import { BadCell } from './values.js';
 
 type Day = Record<'year' | 'month' | 'day', number>;
 
-const dayMs = 86_400_000;
 const spreadsheetEpoch = Date.UTC(1899, 11, 30);
 const months = 'jan|янв feb|фев mar|мар apr|апр may|ма[йя] jun|июн jul|июл aug|авг sep|сен oct|окт nov|ноя dec|дек'
   .split(' ')

@@ -28,3 +28,5 @@ export function unguard({ text }: Cell): { text: string; exact: boolean } {
   const formula = /^="([^"]*)"$/.exec(text)?.[1];
   return formula === undefined ? { text: text.trim(), exact: false } : { text: formula, exact: true };
 }
+
+export const timeCell = (ms: number | undefined): string => (ms === undefined ? '' : new Date(ms).toISOString());
