@@ -20,6 +20,7 @@ import type { Gone } from '../delivery/jobs/job-kind.js';
 import { markUnreachable } from '../people/commands.js';
 import { liftBounce } from '../people/lift-bounce.js';
 import type { App } from '../runtime/app.js';
+import { type InTurn, takingTurns } from '../runtime/in-turn.js';
 import { execute, load } from '../runtime/streams.js';
 import { digest } from '../runtime/tokens.js';
 import { countTried, deadAt, domainOf } from './dead-addresses.js';
@@ -34,18 +35,14 @@ const latestKeptMs = 7 * dayMs;
 const latestKey = async (app: App, job: string, domain: string): Promise<string> =>
   `dead-at:${digest((await app.installation()).sign, 'dead-at', `${job}\n${domain}`, 32)}`;
 
-/** Kept for each node, which its read models stand for, so that a simulated node that dies holds up no other. */
-const turnsByNode = new WeakMap<App['readModels'], Map<string, Promise<unknown>>>();
+/** Each node has its own turns, so a simulated one that dies holds up no other. Its read models identify it. */
+const turnsByNode = new WeakMap<App['readModels'], InTurn>();
 
 /** A relay's refusals come many at once, and would all be believed before any of them was counted. */
 function inTurn<Value>({ readModels }: App, key: string, work: () => Promise<Value>): Promise<Value> {
-  const turns = turnsByNode.get(readModels) ?? new Map<string, Promise<unknown>>();
+  const turns = turnsByNode.get(readModels) ?? takingTurns();
   turnsByNode.set(readModels, turns);
-  const mine = (turns.get(key) ?? Promise.resolve()).then(work, work).finally(() => {
-    if (turns.get(key) === mine) turns.delete(key);
-  });
-  turns.set(key, mine);
-  return mine;
+  return turns(key, work);
 }
 
 /**

@@ -2,7 +2,8 @@ import { type Made, placesUsed, quota, quotaId, takePlace } from '../../domain/b
 import type { Refused } from '../../domain/kernel/result.js';
 import { formatWall, instantOf, midnightsAround } from '../../domain/kernel/wall-clock.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
-import { findAll, sortable } from '../../projections/kernel/page.js';
+import { findEvery } from '../../projections/kernel/find-every.js';
+import { sortable } from '../../projections/kernel/page.js';
 import { currentPolicy } from '../policy/policy.js';
 import type { App } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
@@ -15,8 +16,7 @@ async function dayOf(app: App, leaderId: string, at: number): Promise<{ id: stri
     { field: 'createdKey', gte: sortable(instantOf(midnight, app.timezone)) },
   ];
   await app.readModels.catchUp();
-  const made: Made[] = [];
-  for await (const rows of findAll(app.documents, broadcasts, { where, orderBy: 'createdKey' })) made.push(...rows);
+  const made = await findEvery(app.documents, broadcasts, { where, orderBy: 'createdKey' });
   return { id: quotaId(leaderId, formatWall(midnight).slice(0, 10)), made };
 }
 

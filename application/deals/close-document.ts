@@ -4,8 +4,8 @@ import { chat, type Closure } from '../../domain/deals/deal-chat.js';
 import { closeCards, type DocumentCards, documentCards } from '../../domain/deals/document.js';
 import { streamOf } from '../../domain/kernel/aggregate.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
-import { type RequestRow, requests, withinDeal } from '../../projections/deals/deal-chats.js';
-import { findAll } from '../../projections/kernel/page.js';
+import { requests, withinDeal } from '../../projections/deals/deal-chats.js';
+import { findEvery } from '../../projections/kernel/find-every.js';
 import { noStream } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { execute, load, type Loaded } from '../runtime/streams.js';
@@ -38,9 +38,8 @@ export async function closeDocument(
 async function indexedCards(app: App, dealId: string, documentId: string): Promise<Loaded<DocumentCards>> {
   const revision = (await app.log.last(streamOf(chat, dealId)))?.revision ?? noStream;
   await app.readModels.catchUpOn('deals');
-  const rows: RequestRow[] = [];
   const where = [{ field: 'documentKey', eq: withinDeal(dealId, documentId) }];
-  for await (const page of findAll(app.documents, requests, { where, orderBy: 'id' })) rows.push(...page);
+  const rows = await findEvery(app.documents, requests, { where, orderBy: 'id' });
   const open = rows.filter(({ status }) => status === 'Pending').map(({ messageId }) => messageId);
   return { state: { documentId, requested: rows.some(({ status }) => status !== 'DeadLettered'), open }, revision };
 }

@@ -1,28 +1,13 @@
 import { noTracer, type Tracer } from '../ports/tracer.js';
 import type { App } from '../runtime/app.js';
+import { type InTurn, takingTurns } from '../runtime/in-turn.js';
 
 /** What the deal use cases of one process share. */
 export interface Desk {
   app: App;
   tracer: Tracer;
   /** Runs one piece of work at a time for each deal, so that this process's writers queue rather than conflict. */
-  inTurn: <Value>(dealId: string, work: () => Promise<Value>) => Promise<Value>;
+  inTurn: InTurn;
 }
 
-export function openDesk(app: App, tracer: Tracer = noTracer): Desk {
-  const lastInLine = new Map<string, Promise<unknown>>();
-
-  return {
-    app,
-    tracer,
-    async inTurn(dealId, work) {
-      const turn = (lastInLine.get(dealId) ?? Promise.resolve()).then(work, work);
-      lastInLine.set(dealId, turn);
-      try {
-        return await turn;
-      } finally {
-        if (lastInLine.get(dealId) === turn) lastInLine.delete(dealId);
-      }
-    },
-  };
-}
+export const openDesk = (app: App, tracer: Tracer = noTracer): Desk => ({ app, tracer, inTurn: takingTurns() });

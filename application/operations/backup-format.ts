@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { formatVersion } from '../../domain/kernel/installation.js';
 import type { RowStore } from '../ports/document-store.js';
 import { installationStream, NewerFormat } from '../runtime/installation.js';
-import type { OnStage } from './read-log.js';
+import type { OnStage } from './stages.js';
 import { clearScratch, type Entry, gapFinder } from './stream-order.js';
 
 // JSON lines: a header, the events in the log's order, and a trailer with their count and the SHA-256 of all before it.

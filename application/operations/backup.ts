@@ -8,11 +8,12 @@ import type { RowStore } from '../ports/document-store.js';
 import { logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { findInstallation, installationStream } from '../runtime/installation.js';
+import { readLog } from '../runtime/read-log.js';
 import { loadLast } from '../runtime/streams.js';
 import { type BackupSummary, checkBackup, decodeBackup, encodeBackup, type Lines } from './backup-format.js';
 import { isOurs } from './catalogue.js';
 import { cutKinds, erasureRequests, isMarker } from './erased.js';
-import { type OnStage, readLog } from './read-log.js';
+import type { OnStage } from './stages.js';
 import { type Entry, renumbered } from './stream-order.js';
 
 /** A file that nobody else sees until the backup has succeeded. */

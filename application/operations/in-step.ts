@@ -1,7 +1,7 @@
 import { type Group, groups } from '../../projections/kernel/collection.js';
 import type { App } from '../runtime/app.js';
 import { createWakeup } from '../runtime/wakeup.js';
-import type { OnStage } from './read-log.js';
+import type { OnStage } from './stages.js';
 
 /** Call it after each batch that a group has stored, and wait for it before reading the next. */
 export type OnBatch = (size: number) => Promise<void>;

@@ -3,10 +3,11 @@ import type { Checkpoint, Role } from '../ports/document-store.js';
 import type { Position, RecordedEvent } from '../ports/event-log.js';
 import { asError } from '../ports/observability.js';
 import type { App } from '../runtime/app.js';
+import { endOf, readLog } from '../runtime/read-log.js';
 import { advancing, freshCheckpoint, ownCheckpoint, resetGroup } from './checkpoints.js';
 import { projectorLease } from './group-status.js';
 import { inEveryGroup, type OnBatch } from './in-step.js';
-import { endOf, type OnStage, readLog } from './read-log.js';
+import type { OnStage } from './stages.js';
 
 /** A projector that holds the lease and stores nothing for this long is taken for dead. */
 const patienceMs = 2000;

@@ -6,14 +6,15 @@ import type { RowStore } from '../ports/document-store.js';
 import { logStart, type NewEvent, noStream } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { installationStream, readInstallation, restorable, type RestoreBegun } from '../runtime/installation.js';
+import { readLog } from '../runtime/read-log.js';
 import { watchReadModels } from '../runtime/read-models.js';
 import { execute } from '../runtime/streams.js';
 import { type BackupSummary, BadBackup, checkBackup, decodeBackup, type Lines } from './backup-format.js';
 import { isOurs } from './catalogue.js';
 import { resetReadModels } from './checkpoints.js';
 import { type HeldJob, holdUnfinishedJobs } from './held-jobs.js';
-import { type OnStage, readLog } from './read-log.js';
 import { projectUpTo } from './rebuild.js';
+import type { OnStage } from './stages.js';
 import type { Entry } from './stream-order.js';
 
 interface RestoreOptions {

@@ -4,7 +4,8 @@ import { ok, type Result } from '../../domain/kernel/result.js';
 import type { Profile } from '../../domain/people/profile.js';
 import { noSuchSubscriber } from '../../domain/people/subscriber-rules.js';
 import type { Condition } from '../../projections/kernel/collection.js';
-import { findAll, findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
+import { findEvery } from '../../projections/kernel/find-every.js';
+import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { markTerm } from '../../projections/people/subscriber-terms.js';
 import {
   fieldNames,
@@ -70,8 +71,5 @@ export async function listSubscribers(
 }
 
 export async function storedFieldNames({ documents }: App): Promise<string[]> {
-  const names: string[] = [];
-  for await (const rows of findAll(documents, fieldNames, { where: [], orderBy: 'id' }))
-    names.push(...rows.map(({ id }) => id));
-  return names;
+  return (await findEvery(documents, fieldNames, { where: [], orderBy: 'id' })).map(({ id }) => id);
 }

@@ -4,7 +4,7 @@ import { hasOtherSpellings, mailboxOf } from '../../domain/people/mailbox.js';
 import { stricterOf } from '../../domain/people/merge.js';
 import { allIdsOf, living } from '../../domain/people/subscriber.js';
 import type { Documents } from '../../projections/kernel/collection.js';
-import { findAll } from '../../projections/kernel/page.js';
+import { findEvery } from '../../projections/kernel/find-every.js';
 import { erasedRow, subscriberRow } from '../../projections/people/subscriber-projection.js';
 import { mailboxTerm } from '../../projections/people/subscriber-terms.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
@@ -96,8 +96,7 @@ export async function twinsOf(
 async function holdersOf(app: App, documents: Documents, mailboxes: ReadonlySet<string>): Promise<SubscriberRow[]> {
   if (mailboxes.size === 0) return [];
   const where = [{ field: 'terms', in: [...mailboxes].map(mailboxTerm), oneAtMost: true } as const];
-  const unusual: SubscriberRow[] = [];
-  for await (const rows of findAll(documents, subscribers, { where, orderBy: 'joinKey' })) unusual.push(...rows);
+  const unusual = await findEvery(documents, subscribers, { where, orderBy: 'joinKey' });
   // A plain spelling has no term, which every row would pay for, so its holder is found by their claim.
   const plain = unusual.map(({ email }) => mailboxOf(email ?? '')).filter((mailbox) => !hasOtherSpellings(mailbox));
   const ids = await Promise.all(plain.map((value) => claimantOf(app, { kind: 'email', value })));

@@ -2,6 +2,7 @@ import type { Collection, Key } from '../../projections/kernel/collection.js';
 import { sortable } from '../../projections/kernel/page.js';
 import { posts } from '../../projections/posts/posts.js';
 import { seriesRows } from '../../projections/posts/series.js';
+import { allEnded } from '../runtime/all-ended.js';
 import type { App } from '../runtime/app.js';
 import { repeatOnNews } from '../runtime/on-news.js';
 import { decide } from './post-stream.js';
@@ -27,8 +28,7 @@ export async function runTimekeeper(app: App, signal: AbortSignal): Promise<void
     const due = await first({ gt: '', lt: sortable(now + 1) }, batchSize);
     // Nothing may be made from a log that is half restored.
     await app.readModels.catchUp();
-    const results = await Promise.allSettled(due.map(({ id }) => act(id)));
-    for (const result of results) if (result.status === 'rejected') throw result.reason;
+    await allEnded(due.map(({ id }) => act(id)));
     return 0;
   }
 

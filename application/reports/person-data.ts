@@ -7,7 +7,7 @@ import type { DeathCause } from '../../domain/people/address.js';
 import type { CustomEvent } from '../../domain/sequences/custom-event.js';
 import { chats } from '../../projections/deals/deal-chats.js';
 import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
-import { findAll } from '../../projections/kernel/page.js';
+import { findEvery } from '../../projections/kernel/find-every.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
 import { broadcastCopiesOf } from '../broadcasts/copies.js';
@@ -106,9 +106,7 @@ async function suppressionOf(app: App, { email }: SubscriberRow): Promise<Person
 async function dealsOf(app: App, ids: string[]): Promise<string[]> {
   await app.readModels.catchUpOn('deals');
   const theirs = { where: [{ field: 'memberIds', in: ids }], orderBy: 'id' } as const;
-  const found: string[] = [];
-  for await (const rows of findAll(app.documents, chats, theirs)) found.push(...rows.map((row) => row.id));
-  return found;
+  return (await findEvery(app.documents, chats, theirs)).map(({ id }) => id);
 }
 
 const copyData = async (app: App, row: LedgerRow): Promise<CopyData> => ({

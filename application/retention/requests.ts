@@ -1,8 +1,8 @@
 import { parseStream } from '../../domain/kernel/aggregate.js';
 import { request } from '../../domain/kernel/idempotency.js';
 import { logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
-import { readLog } from '../operations/read-log.js';
 import { installationStream } from '../runtime/installation.js';
+import { readLog } from '../runtime/read-log.js';
 import { giveWay, type Tenure } from './pass.js';
 
 export interface OldRequests {

@@ -14,10 +14,10 @@ import { unknownList } from '../audiences/known-lists.js';
 import { candidateFilter, countMembers, membersAmong } from '../audiences/members.js';
 import { resolveAudience } from '../audiences/resolve.js';
 import type { App } from '../runtime/app.js';
+import { readWhole } from '../runtime/read-whole.js';
 import { execute } from '../runtime/streams.js';
 import { decideOn, loadSequence } from './commands.js';
 import { enterAll, whoHasEntered } from './entering.js';
-import { readWhole } from './reading.js';
 
 // An admission enrols an audience that is there already. Nothing else ever does.
 

@@ -5,9 +5,10 @@ import { enrolmentsOf } from '../../projections/sequences/enrolments.js';
 import type { SequenceRow } from '../../projections/sequences/sequences.js';
 import { getPeople } from '../people/same-person.js';
 import { noStream, type RecordedEvent } from '../ports/event-log.js';
+import { allEnded } from '../runtime/all-ended.js';
 import { type App, causedBy } from '../runtime/app.js';
+import { readWhole } from '../runtime/read-whole.js';
 import { execute } from '../runtime/streams.js';
-import { readWhole, together } from './reading.js';
 
 /** Someone who may enter a sequence. */
 export interface Candidate {
@@ -51,5 +52,5 @@ export async function enterAll(app: App, sequence: SequenceRow, candidates: read
       unseen,
     );
   });
-  await together(entering);
+  await allEnded(entering);
 }

@@ -10,10 +10,12 @@ import { type EnrolmentRow, firstIn } from '../../projections/sequences/enrolmen
 import { sequences } from '../../projections/sequences/sequences.js';
 import { amend } from '../people/commands.js';
 import { getPeople } from '../people/same-person.js';
+import { allEnded } from '../runtime/all-ended.js';
 import type { App } from '../runtime/app.js';
 import type { Lease } from '../runtime/lease.js';
+import { readWhole } from '../runtime/read-whole.js';
 import { execute } from '../runtime/streams.js';
-import { readCircumstances, readData, readWhole, together } from './reading.js';
+import { readCircumstances, readData } from './reading.js';
 
 /** The person's own wishes stand, so they are not put back on a list that they left. */
 async function change(app: App, row: EnrolmentRow, changes: Changes, data: MessageData | undefined): Promise<void> {
@@ -54,5 +56,5 @@ export async function moveDue(app: App, lease: Lease, sequenceId: string): Promi
     const known = { state: row, revision: row.revision };
     await execute(app, enrolment, row.id, (state) => (state === row ? emit(event) : emit()), known);
   });
-  await together(moves);
+  await allEnded(moves);
 }

@@ -3,9 +3,10 @@ import { customEvent } from '../../domain/sequences/custom-event.js';
 import { enrolment } from '../../domain/sequences/enrolment.js';
 import type { App } from '../runtime/app.js';
 import type { Reactor } from '../runtime/reactor.js';
+import { readWhole } from '../runtime/read-whole.js';
 import { reactorName } from './commands.js';
 import { keepPace } from './pacer.js';
-import { allSequences, readWhole } from './reading.js';
+import { allSequences } from './reading.js';
 import { review, subjectOf } from './reviews.js';
 import { fireTriggers, happeningsIn } from './triggers.js';
 

@@ -13,9 +13,11 @@ import { type EnrolmentRow, enrolmentsOf } from '../../projections/sequences/enr
 import type { SequenceRow } from '../../projections/sequences/sequences.js';
 import { getPeople } from '../people/same-person.js';
 import type { RecordedEvent } from '../ports/event-log.js';
+import { allEnded } from '../runtime/all-ended.js';
 import { type App, causedBy } from '../runtime/app.js';
+import { readWhole } from '../runtime/read-whole.js';
 import { execute } from '../runtime/streams.js';
-import { readCircumstances, readWhole, together } from './reading.js';
+import { readCircumstances } from './reading.js';
 
 /**
  * The person of whom an event brings news that may end their enrolments, or their wait for an answer. An import's news
@@ -93,5 +95,5 @@ export async function review(
     };
     return execute(causedBy(app, cause), enrolment, row.id, decide, { state: row, revision: row.revision });
   });
-  await together(reviews);
+  await allEnded(reviews);
 }

@@ -6,6 +6,7 @@ import type { FeedEvent } from '../../domain/webhooks/feed-event.js';
 import type { PageRequest } from '../../projections/kernel/page.js';
 import type { Position, RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
+import { readLog } from '../runtime/read-log.js';
 import { load } from '../runtime/streams.js';
 import { advance, feedStart, lastingPrefixes, positionOf, sealCursor, unsealCursor } from './feed-cursor.js';
 import { feedReader, sourceTypes } from './sources.js';
@@ -22,16 +23,7 @@ const patienceMs = 3000;
 const prefixes = [...new Set([...Object.keys(sourceTypes), ...lastingPrefixes])];
 
 async function* eventsBetween({ log }: App, after: Position, head: Position): AsyncGenerator<RecordedEvent> {
-  if (after >= head) return;
-  const reading = new AbortController();
-  try {
-    for await (const batch of log.subscribe(after, reading.signal, prefixes)) {
-      yield* batch;
-      if ((batch.at(-1)?.position ?? head) >= head) return;
-    }
-  } finally {
-    reading.abort();
-  }
+  for await (const batch of readLog(log, after, head, prefixes)) yield* batch;
 }
 
 /** Oldest first. It is read from the log itself, so it costs nothing until someone asks. */

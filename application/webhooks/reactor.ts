@@ -2,13 +2,14 @@ import { parseStream } from '../../domain/kernel/aggregate.js';
 import { endpoint, type EndpointEvent } from '../../domain/webhooks/endpoint.js';
 import type { FeedEvent } from '../../domain/webhooks/feed-event.js';
 import { outbox, type OutboxEvent } from '../../domain/webhooks/outbox.js';
-import { type EndpointRow, presentEndpoints } from '../../projections/webhooks/endpoints.js';
+import { presentEndpoints } from '../../projections/webhooks/endpoints.js';
 import type { RecordedEvent } from '../ports/event-log.js';
 import type { PostWebhook } from '../ports/webhook-poster.js';
 import type { App } from '../runtime/app.js';
 import type { Lease } from '../runtime/lease.js';
 import { repeatOnNews } from '../runtime/on-news.js';
 import type { Reactor } from '../runtime/reactor.js';
+import { readWhole } from '../runtime/read-whole.js';
 import { createWakeup, type Wakeup } from '../runtime/wakeup.js';
 import { childOf, type Worker } from '../runtime/workers.js';
 import { runCourier } from './courier.js';
@@ -62,7 +63,9 @@ export function webhookReactor(node: App, post: PostWebhook): Reactor {
 }
 
 async function eventsByEndpoint(app: App, causes: readonly RecordedEvent[]): Promise<Map<string, FeedEvent[]>> {
-  const [all, read] = [await currentEndpoints(app), feedReader(app)];
+  // An endpoint that half-built rows left out would miss these events for good.
+  const all = await readWhole(app, () => presentEndpoints(app.documents));
+  const read = feedReader(app);
   const found = new Map(all.map(({ id }): [string, FeedEvent[]] => [id, []]));
   for (const cause of causes) {
     const type = feedTypeOf(cause);
@@ -71,16 +74,6 @@ async function eventsByEndpoint(app: App, causes: readonly RecordedEvent[]): Pro
     if (event) for (const { id } of wanting) found.get(id)?.push(event);
   }
   return found;
-}
-
-/** An endpoint that rows under reconstruction left out would miss these events for good. */
-async function currentEndpoints({ readModels, documents }: App): Promise<EndpointRow[]> {
-  for (;;) {
-    const epoch = await readModels.epoch();
-    await readModels.catchUp();
-    const rows = await presentEndpoints(documents);
-    if ((await readModels.epoch()) === epoch) return rows;
-  }
 }
 
 /** Runs `work` only while there is an endpoint, so that without one nothing follows the log or holds a lease. */

@@ -11,7 +11,8 @@ import {
 import { parseStepJob, stepJob } from '../../domain/sequences/step.js';
 import { jobs, offerTarget } from '../delivery/jobs.js';
 import type { Collection, Documents } from '../kernel/collection.js';
-import { findAll, sortable } from '../kernel/page.js';
+import { findEvery } from '../kernel/find-every.js';
+import { sortable } from '../kernel/page.js';
 import { type Change, projection, upsert } from '../kernel/projection.js';
 
 export interface EnrolmentRow extends Enrolment, EnrolmentKey {
@@ -99,9 +100,5 @@ export const firstIn = (documents: Documents, queue: string, limit: number, dueB
     limit,
   });
 
-export async function enrolmentsOf(documents: Documents, subscriberIds: readonly string[]): Promise<EnrolmentRow[]> {
-  const found: EnrolmentRow[] = [];
-  const where = [{ field: 'subscriberId', in: subscriberIds }];
-  for await (const rows of findAll(documents, enrolments, { where, orderBy: 'id' }, 5000)) found.push(...rows);
-  return found;
-}
+export const enrolmentsOf = (documents: Documents, subscriberIds: readonly string[]): Promise<EnrolmentRow[]> =>
+  findEvery(documents, enrolments, { where: [{ field: 'subscriberId', in: subscriberIds }], orderBy: 'id' }, 5000);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { cutFilter } from '../../application/operations/erased.js';
 import { project } from '../../application/operations/fold.js';
-import { readLog } from '../../application/operations/read-log.js';
 import { logStart, type RecordedEvent } from '../../application/ports/event-log.js';
+import { readLog } from '../../application/runtime/read-log.js';
 import { groups } from '../../projections/kernel/collection.js';
 import { projectionsOf } from '../../projections/kernel/projection.js';
 import type { Stage } from './stage.js';

@@ -1,5 +1,5 @@
 import type { RowStore } from '../../ports/document-store.js';
-import type { OnStage } from '../read-log.js';
+import type { OnStage } from '../stages.js';
 
 export interface VerifyOptions {
   scratch: RowStore;

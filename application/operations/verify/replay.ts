@@ -1,10 +1,11 @@
 import type { Position, RecordedEvent } from '../../ports/event-log.js';
 import { StoreUnavailable } from '../../ports/store-unavailable.js';
 import type { App } from '../../runtime/app.js';
+import { endOf } from '../../runtime/read-log.js';
 import { flawOf, isOurs } from '../catalogue.js';
 import { cutFilter } from '../erased.js';
 import { project } from '../fold.js';
-import { endOf, type OnStage } from '../read-log.js';
+import type { OnStage } from '../stages.js';
 import { clearScratch, gapFinder } from '../stream-order.js';
 import { checkMoves, targetsBefore } from './deliveries.js';
 import type { VerifyOptions } from './options.js';

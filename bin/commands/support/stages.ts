@@ -1,4 +1,4 @@
-import type { OnStage } from '../../../application/operations/read-log.js';
+import type { OnStage } from '../../../application/operations/stages.js';
 import { type StatusLine, statusLine } from './status-line.js';
 
 /** Shows a progress line for each stage of a long command in turn. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { readLog } from '../../../application/operations/read-log.js';
 import { logStart } from '../../../application/ports/event-log.js';
+import { readLog } from '../../../application/runtime/read-log.js';
 import { startService } from '../../support/service.js';
 import { until } from '../../support/until.js';
 import { anna, dealsAt, requested } from '../deals/fixture.js';

@@ -1,9 +1,6 @@
 import type { EventLog, Position, RecordedEvent } from '../ports/event-log.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 
-/** Hears how many events a stage of a long command has been through. */
-export type OnStage = (stage: string, count: number) => void;
-
 /** The log after `after`, until `target` is reached. The last batch may go past it. `prefixes` are as in `subscribe`. */
 export async function* readLog(
   log: EventLog,
