@@ -10,8 +10,9 @@ import { keepLedger } from '../delivery/expiry.js';
 import type { App } from '../runtime/app.js';
 import type { Seen } from '../runtime/versions.js';
 import { command, partyOf } from './decide.js';
-import { type BroadcastView, getBroadcast } from './queries.js';
+import { getBroadcast } from './queries.js';
 import { ifChangedSince } from './version.js';
+import type { BroadcastView } from './views.js';
 
 type Answer = Promise<Result<BroadcastView>>;
 

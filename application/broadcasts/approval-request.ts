@@ -6,7 +6,7 @@ import { erasedRow } from '../../projections/people/subscriber-projection.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
 import { countReachable } from '../audiences/count.js';
 import type { App } from '../runtime/app.js';
-import { type BroadcastView, countedView } from './queries.js';
+import { type BroadcastView, countedView } from './views.js';
 
 /** All that an administrator needs to decide on one request. */
 export interface ApprovalRequest {

@@ -8,8 +8,8 @@ import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
 import type { Seen } from '../runtime/versions.js';
 import { overseen, type Rule } from './decide.js';
-import { type BroadcastView, wholeView } from './queries.js';
 import { ifChangedSince } from './version.js';
+import { type BroadcastView, wholeView } from './views.js';
 
 /** What the administrator was looking at: a version in the console, or a numbered request in the bot. */
 export interface Shown {

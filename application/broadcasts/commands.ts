@@ -17,9 +17,9 @@ import { executeUnlessMade } from '../runtime/streams.js';
 import type { Seen } from '../runtime/versions.js';
 import { answer, command, partyOf } from './decide.js';
 import { currentOversight } from './oversight.js';
-import type { BroadcastView } from './queries.js';
 import { takeQuota } from './quota.js';
 import { ifChangedSince } from './version.js';
+import type { BroadcastView } from './views.js';
 
 export type BroadcastRequest = Pick<BroadcastSpec, 'audience' | 'content'> &
   Partial<BroadcastSpec> & { draft?: boolean };

@@ -10,7 +10,7 @@ import { ifSuspended } from '../people/suspension.js';
 import type { App } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
 import { currentOversight } from './oversight.js';
-import { type BroadcastView, wholeView } from './queries.js';
+import { type BroadcastView, wholeView } from './views.js';
 
 type Act = 'see a broadcast' | 'stop a broadcast' | 'go on with a broadcast';
 

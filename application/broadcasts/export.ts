@@ -11,7 +11,8 @@ import { keepLedger } from '../delivery/expiry.js';
 import { guard, timeCell } from '../people/csv/spreadsheet-text.js';
 import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
-import { getSettledBroadcast, ledgerConditions, type LedgerFilter } from './queries.js';
+import { ledgerConditions, type LedgerFilter } from './ledger.js';
+import { getSettledBroadcast } from './queries.js';
 
 const columns: Record<string, (row: LedgerRow, person: SubscriberRow | undefined) => string | number> = {
   subscriber_id: ({ target }) => guard(target.id),

@@ -4,7 +4,7 @@ import { laneOf } from '../../domain/kernel/sender.js';
 import { type BroadcastRow, broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import type { Condition } from '../../projections/kernel/collection.js';
 import type { App } from '../runtime/app.js';
-import { type BroadcastView, wholeView } from './queries.js';
+import { type BroadcastView, wholeView } from './views.js';
 
 const historyPageLength = 20;
 /** A page is found by reading all those before it. */

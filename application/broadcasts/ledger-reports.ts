@@ -6,11 +6,14 @@ import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { type Failure, failurePrefix, failures, failureStatuses } from '../../projections/delivery/failures.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { paces } from '../../projections/delivery/pace.js';
-import { findAll } from '../../projections/kernel/page.js';
+import { findAll, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
+import { hasExpired } from '../delivery/expiry.js';
 import type { App } from '../runtime/app.js';
+import { type LedgerFilter, readLedger, recipientView, type RecipientView } from './ledger.js';
 import { wouldGet } from './left-out.js';
-import { type BroadcastView, getBroadcast, getSettledBroadcast, recipientView, type RecipientView } from './queries.js';
+import { getBroadcast, getSettledBroadcast } from './queries.js';
+import type { BroadcastView } from './views.js';
 
 /** A mail server may word each refusal differently. */
 export const maxReasons = 100;
@@ -77,4 +80,19 @@ export async function getRecipient(
   // This is about the person as they are now, since nothing is recorded of those who were never planned.
   const details = eligible && { now: 'skip' in eligible ? eligible.skip.code : 'eligible' };
   return refuse('not-found', 'recipient-not-found', 'This person is not among the recipients', { details });
+}
+
+export async function listRecipients(
+  app: App,
+  actor: Actor,
+  id: string,
+  request: PageRequest & LedgerFilter,
+): Promise<Result<Page<RecipientView>>> {
+  const visible = await getSettledBroadcast(app, actor, id);
+  if (!visible.ok) return visible;
+  if (!may(actor, 'see who got a broadcast', { ownerId: visible.value.authorId }))
+    return forbidden('see who got a broadcast');
+  const page = await readLedger(app, id, request);
+  // Asked last, so that a page which lost rows meanwhile is never given.
+  return (await hasExpired(app, id)) ? ledgerExpired() : ok(page);
 }

@@ -14,7 +14,9 @@ import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
 import { loadBroadcast, record } from './decide.js';
-import { type BroadcastView, getBroadcast, recipientView, type RecipientView } from './queries.js';
+import { recipientView, type RecipientView } from './ledger.js';
+import { getBroadcast } from './queries.js';
+import type { BroadcastView } from './views.js';
 
 /** Makes the failed recipients pending again. Those who are still gone stay failed, with their reason. */
 export async function retryFailedRecipients(

@@ -2,7 +2,7 @@ import { parseAmendmentJob } from '../../domain/amendments/amendment.js';
 import { keyOf, type Reason } from '../../domain/kernel/reason.js';
 import { post, postIdOf } from '../../domain/posts/post.js';
 import { type AmendmentReport, amendmentsOf } from '../amendments/report.js';
-import { readLedger } from '../broadcasts/queries.js';
+import { readLedger } from '../broadcasts/ledger.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
 

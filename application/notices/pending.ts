@@ -2,7 +2,7 @@ import { type About, notice, settle } from '../../domain/notices/notice.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import { type NoticeRow, notices } from '../../projections/notices/notices.js';
-import { type BroadcastView, countedView } from '../broadcasts/queries.js';
+import { type BroadcastView, countedView } from '../broadcasts/views.js';
 import { markNoticeGiven } from '../posts/notices.js';
 import { type App, causedBy } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';

@@ -7,7 +7,7 @@ import { findAll } from '../../projections/kernel/page.js';
 import { type ProgressRow, progressRows } from '../../projections/notices/progress.js';
 import { subscribers } from '../../projections/people/subscribers.js';
 import { failuresOf } from '../broadcasts/ledger-reports.js';
-import { type BroadcastView, countedViews } from '../broadcasts/queries.js';
+import { type BroadcastView, countedViews } from '../broadcasts/views.js';
 import { type Waiting, waitingIn, wavesLeft } from '../broadcasts/waves.js';
 import { asReader } from '../posts/editors.js';
 import type { App } from '../runtime/app.js';

@@ -13,7 +13,7 @@ import { type Collection, type Filter, type Group, groups, type Row } from '../.
 import { hasAny, sortable } from '../../projections/kernel/page.js';
 import { subscribers } from '../../projections/people/subscribers.js';
 import { posts } from '../../projections/posts/posts.js';
-import { countedView } from '../broadcasts/queries.js';
+import { countedView } from '../broadcasts/views.js';
 import { countUnread } from '../conversations/inbox.js';
 import { examineLane, type LaneStatus } from '../delivery/pacing/lane-status.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';

@@ -11,7 +11,7 @@ import { findEvery } from '../../projections/kernel/find-every.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
 import { broadcastCopiesOf } from '../broadcasts/copies.js';
-import { type RecipientView, recipientView } from '../broadcasts/queries.js';
+import { recipientView, type RecipientView } from '../broadcasts/ledger.js';
 import { type Entry, wholeConversation } from '../conversations/entries.js';
 import { engagementId } from '../engagement/copies.js';
 import { votesOn } from '../engagement/polls.js';
@@ -23,7 +23,7 @@ import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
 import { stepCopiesOf } from '../sequences/copies.js';
 import { customEventsOf } from '../sequences/custom-events.js';
-import { type EnrolmentView, readEnrolments } from '../sequences/queries.js';
+import { type EnrolmentView, readEnrolments } from '../sequences/person.js';
 import { type Authored, authoredBy } from './authored.js';
 
 interface Click {

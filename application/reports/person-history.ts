@@ -11,12 +11,12 @@ import { sendings } from '../../projections/broadcasts/sendings.js';
 import { jobs } from '../../projections/delivery/jobs.js';
 import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
 import { findPage, type Page, type PageRequest, sortable } from '../../projections/kernel/page.js';
-import { recipientView } from '../broadcasts/queries.js';
+import { recipientView } from '../broadcasts/ledger.js';
 import { listMessages, type MessageView } from '../messages/queries.js';
 import { getSubscriber } from '../people/queries.js';
 import type { App } from '../runtime/app.js';
 import { stepCopiesOf } from '../sequences/copies.js';
-import { readEnrolments } from '../sequences/queries.js';
+import { readEnrolments } from '../sequences/person.js';
 
 interface PersonDelivery extends Pick<MessageView, 'status' | 'reason' | 'sentAt' | 'possibleDuplicate'> {
   job: string;

@@ -2,7 +2,7 @@ import { targetFor } from '../../domain/delivery/target.js';
 import { isSending, type Send, stepJob } from '../../domain/sequences/step.js';
 import { ledger, ledgerId, type LedgerRow } from '../../projections/delivery/ledger.js';
 import type { App } from '../runtime/app.js';
-import type { EnrolmentView } from './queries.js';
+import type { EnrolmentView } from './person.js';
 
 export interface StepCopy {
   enrolment: EnrolmentView;

@@ -1,8 +1,7 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { subscriberOf } from '../../domain/delivery/target.js';
-import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
-import { noSuchSubscriber } from '../../domain/people/subscriber-rules.js';
+import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { enrolmentStatuses } from '../../domain/sequences/enrolment.js';
 import { noSuchSequence } from '../../domain/sequences/sequence.js';
 import { stepJob } from '../../domain/sequences/step.js';
@@ -10,13 +9,10 @@ import { jobs, type Stats, statsOf } from '../../projections/delivery/jobs.js';
 import { tallies } from '../../projections/delivery/tallies.js';
 import type { Filter } from '../../projections/kernel/collection.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
-import { type EnrolmentRow, enrolments, enrolmentsOf } from '../../projections/sequences/enrolments.js';
+import { type EnrolmentRow, enrolments } from '../../projections/sequences/enrolments.js';
 import { liveSequences, type SequenceRow, sequences } from '../../projections/sequences/sequences.js';
-import { type LedgerFilter, readLedger, type RecipientView } from '../broadcasts/queries.js';
-import { listKeyOf } from '../people/list-names.js';
-import { getPerson, idsOf } from '../people/same-person.js';
+import { type LedgerFilter, readLedger, type RecipientView } from '../broadcasts/ledger.js';
 import type { App } from '../runtime/app.js';
-import { allSequences } from './reading.js';
 
 /** People, and entries where one person enters several times. */
 export interface Headcount {
@@ -109,46 +105,4 @@ export async function listStepRecipients(
     ...found,
     items: found.items.map((item) => ({ ...item, subscriberId: subscriberOf(item.subscriberId) })),
   });
-}
-
-export type EnrolmentView = EnrolmentRow & { sequence: SequenceRow };
-
-/** Newest first, under every id that is theirs. The caller has caught the read models up. */
-export async function readEnrolments(app: App, ids: readonly string[]): Promise<EnrolmentView[]> {
-  const rows = await enrolmentsOf(app.documents, ids);
-  const known = await app.documents.getMany(sequences, [...new Set(rows.map(({ sequenceId }) => sequenceId))]);
-  return rows
-    .flatMap((row) => {
-      const sequence = known.get(row.sequenceId);
-      return sequence ? { ...row, sequence } : [];
-    })
-    .sort((a, b) => b.enteredAt - a.enteredAt);
-}
-
-export async function listEnrolments(
-  app: App,
-  actor: Actor,
-  subscriberId: string,
-  { limit, cursor = '0' }: PageRequest,
-): Promise<Result<Page<EnrolmentView>>> {
-  if (!may(actor, 'see who is in a sequence')) return forbidden('see who is in a sequence');
-  await app.readModels.catchUp();
-  if (!(await getPerson(app, subscriberId))) return noSuchSubscriber();
-  const all = (await readEnrolments(app, await idsOf(app, subscriberId))).filter(({ sequence }) => !sequence.deleted);
-  const end = Number(cursor) + limit;
-  return ok({ items: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : null });
-}
-
-/** Without its list, a sequence would never start again, or would fill a list that no screen shows. */
-export async function ifListInSequence(app: App, name: string): Promise<Refused | undefined> {
-  const key = await listKeyOf(app, name);
-  await app.readModels.catchUp();
-  const user = (await allSequences(app)).find(
-    ({ trigger, steps }) =>
-      (trigger.type === 'list-joined' && trigger.list === key) ||
-      steps.some((step) => 'set' in step && step.set.lists?.includes(key)),
-  );
-  if (!user) return undefined;
-  const message = `The sequence "${user.name}" names this list; change the sequence first`;
-  return refuse('conflict', 'list-in-sequence', message, { details: { sequenceId: user.id, name: user.name } });
 }

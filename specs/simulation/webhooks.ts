@@ -1,6 +1,7 @@
 import { saveSubscriber } from '../../application/people/commands.js';
-import { addEndpoint, changeEndpoint, replayUndelivered, rotateSecret } from '../../application/webhooks/commands.js';
+import { addEndpoint, changeEndpoint, rotateSecret } from '../../application/webhooks/commands.js';
 import { readFeed } from '../../application/webhooks/feed.js';
+import { replayUndelivered } from '../../application/webhooks/replay.js';
 import { operator } from '../../domain/access/actor.js';
 import { type FeedEvent, feedEventTypes } from '../../domain/webhooks/feed-event.js';
 import type { Cluster } from './cluster.js';

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { setMaxListeners } from 'node:events';
 import { type BroadcastRequest, createBroadcast } from '../../application/broadcasts/commands.js';
-import { getBroadcast, listRecipients } from '../../application/broadcasts/queries.js';
+import { listRecipients } from '../../application/broadcasts/ledger-reports.js';
+import { getBroadcast } from '../../application/broadcasts/queries.js';
 import { openJobKinds } from '../../application/delivery/jobs/job-definition.js';
 import type { JobKind } from '../../application/delivery/jobs/job-kind.js';
 import { runSender } from '../../application/delivery/jobs/sender.js';

@@ -10,9 +10,9 @@ import { storeLinks, trackerFor } from '../links/links.js';
 import type { Render } from '../render.js';
 import { browserUrlOf, keepWebCopy } from './browser-link.js';
 import { compileOn } from './compile.js';
-import { messageIdFor } from './content.js';
 import { type Extras, fillMail } from './fill.js';
 import { withLook } from './look.js';
+import { messageIdFor } from './message-id.js';
 import { has } from './pieces.js';
 import { unsubscribeUrlOf } from './unsubscribe-link.js';
 

@@ -4,21 +4,11 @@ import { hasSlot } from '../../../domain/content/mail-template.js';
 import type { ExpectedData } from '../../../domain/content/message-data.js';
 import { checkMentions } from '../../../domain/content/template-check.js';
 import { ok, refuse, type Refused, type Result } from '../../../domain/kernel/result.js';
-import type { Category } from '../../../domain/people/consent.js';
 import { foldName } from '../../../domain/people/field-values.js';
-import type { SubscriberRow } from '../../../projections/people/subscribers.js';
 import { storedFieldNames } from '../../people/queries.js';
-import type { Dispatch } from '../../ports/channel.js';
-import type { MailSend } from '../../ports/mail-operation.js';
 import type { App } from '../../runtime/app.js';
-import type { Sign } from '../../runtime/tokens.js';
-import { type Copy, copyOf } from '../links/copy.js';
-import { needsPublicUrl } from '../unset-settings.js';
 import { compileOn } from './compile.js';
-import { fillMail, type Reader } from './fill.js';
-import { mailboxDigest, messageIdOf } from './message-id.js';
 import { has } from './pieces.js';
-import { unsubscribeUrlOf } from './unsubscribe-link.js';
 
 export type { MailContent };
 
@@ -88,7 +78,7 @@ export function checkMailParts(content: Partial<MailContent>): Result<null> {
   return refuse('invalid', 'content-too-large', message, { field: 'content.html' });
 }
 
-const noBrowserLink = (): Refused =>
+export const noBrowserLink = (): Refused =>
   refuse('invalid', 'browser-link-unavailable', 'A single message has no page, so it cannot link to {{browser_url}}', {
     field: 'content',
   });
@@ -107,36 +97,4 @@ export async function acceptMailContent(
   const mentions = compiled.value.mentions.filter(({ name }) => !['name', 'email'].includes(foldName(name)));
   if (mentions.length === 0) return ok(null);
   return checkMentions(mentions, ['email', 'unsubscribe_url', ...(await storedFieldNames(app)), ...coming], data);
-}
-
-export const messageIdFor = (sign: Sign, copy: Copy, address: string): string =>
-  messageIdOf(sign, { ...copy, mailbox: mailboxDigest(sign, copy.job, address) });
-
-interface SingleMail {
-  content: MailContent;
-  person: Reader & Pick<SubscriberRow, 'id'>;
-  job: string;
-  /** `orderOf(person.id)`. */
-  order: string;
-  category: Category | null;
-  publicUrl?: string;
-}
-
-/**
- * A mail without tracking. It has an unsubscribe link when it is marketing, or has a place for one. Its bounces find their
- * way back through `job` and `order`.
- */
-export async function renderMail(app: App, mail: SingleMail): Promise<Result<Dispatch<MailSend>>> {
-  const { content, person, job, order, category, publicUrl } = mail;
-  const [{ sign }, compiled] = await Promise.all([app.installation(), compileOn(app, content)]);
-  if (!compiled.ok) return compiled;
-  const messageId = messageIdFor(sign, copyOf(sign, job, order, person.id), person.email ?? '');
-  const { html = [], text } = compiled.value;
-  if (has(html, 'browser')) return noBrowserLink();
-  const placed = has([...html, ...text], 'unsubscribe');
-  if (placed && !publicUrl) return needsPublicUrl('{{unsubscribe_url}}');
-  const ticket = { subscriberId: person.id, category: category ?? 'marketing', job, order };
-  const unsubscribeUrl =
-    publicUrl && (placed || category === 'marketing') ? unsubscribeUrlOf(sign, publicUrl, ticket) : undefined;
-  return fillMail(compiled.value, person, { messageId, unsubscribeUrl });
 }

@@ -29,3 +29,6 @@ export function parseMessageId(sign: Sign, messageId: string): MailCopy | undefi
   if (!sameDigest(signature, signatureOf(sign, body))) return undefined;
   return { job: decodeURIComponent(job), order, who, mailbox };
 }
+
+export const messageIdFor = (sign: Sign, copy: Copy, address: string): string =>
+  messageIdOf(sign, { ...copy, mailbox: mailboxDigest(sign, copy.job, address) });

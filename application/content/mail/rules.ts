@@ -6,7 +6,8 @@ import { type ChannelRules, ofAnotherChannel } from '../channel-rules.js';
 import { mailIsOff, needsPublicUrl } from '../unset-settings.js';
 import { campaignRenderer } from './campaign.js';
 import { compileOn } from './compile.js';
-import { acceptMailContent, mailContentInput, mailParts, renderMail } from './content.js';
+import { acceptMailContent, mailContentInput, mailParts } from './content.js';
+import { renderMail } from './single.js';
 import { resolveMail } from './templates.js';
 
 export const mailInput = mailParts.extend({

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { broadcastResultsButton } from '../../../adapters/inbound/telegram/screens/results.js';
 import type { Sandbox } from '../../../adapters/sandbox/sandbox.js';
-import { countedView } from '../../../application/broadcasts/queries.js';
+import { countedView } from '../../../application/broadcasts/views.js';
 import { broadcasts } from '../../../projections/broadcasts/broadcasts.js';
 import { checkCalls } from '../../contracts/sandbox/bot-api-check.js';
 import { publicData } from '../../support/needs.js';

@@ -4,7 +4,7 @@ import { listScreen } from '../../../adapters/inbound/telegram/screens/broadcast
 import { parseTypedTime, showDate, tomorrowAt } from '../../../adapters/inbound/telegram/typed-time.js';
 import { sayIn } from '../../../adapters/inbound/telegram/words.js';
 import { defaultSegments, segmentPresetsSchema } from '../../../application/audiences/segment-presets.js';
-import type { BroadcastView } from '../../../application/broadcasts/queries.js';
+import type { BroadcastView } from '../../../application/broadcasts/views.js';
 import { parseTypedButtons } from '../../../application/content/telegram/typed-buttons.js';
 import { broadcastStatuses } from '../../../domain/broadcasts/broadcast.js';
 

@@ -6,8 +6,8 @@ import { cancelBroadcast, pauseBroadcast, resumeBroadcast } from '../../../appli
 import { quotaOf } from '../../../application/broadcasts/quota.js';
 import { moveTeamUnderOversight, setSuspended } from '../../../application/leaders/commands.js';
 import { countNewcomers } from '../../../application/leaders/newcomers.js';
-import { raiseTeamNotes } from '../../../application/notices/leaders.js';
 import { pendingNotices } from '../../../application/notices/pending.js';
+import { raiseTeamNotes } from '../../../application/notices/team-notes.js';
 import { eraseSubscriber } from '../../../application/people/erasure.js';
 import { importSubscribers } from '../../../application/people/import/import.js';
 import { correctPost, createPost, retryPost } from '../../../application/posts/commands.js';

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { resetReadModels } from '../../../application/operations/checkpoints.js';
 import { rebuild } from '../../../application/operations/rebuild.js';
-import { addEndpoint, replayUndelivered } from '../../../application/webhooks/commands.js';
+import { addEndpoint } from '../../../application/webhooks/commands.js';
 import { maxInFlight } from '../../../application/webhooks/flights.js';
 import { getEndpoint, listWebhooks } from '../../../application/webhooks/queries.js';
+import { replayUndelivered } from '../../../application/webhooks/replay.js';
 import { runWebhooks } from '../../../bin/modules/webhooks.js';
 import { operator } from '../../../domain/access/actor.js';
 import { simulate, value, type World } from '../../simulation/world.js';

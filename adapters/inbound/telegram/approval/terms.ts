@@ -1,5 +1,5 @@
 import { approveBroadcast } from '../../../../application/broadcasts/approval.js';
-import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
+import type { BroadcastView } from '../../../../application/broadcasts/views.js';
 import { currentPolicy } from '../../../../application/policy/policy.js';
 import { may } from '../../../../domain/access/may.js';
 import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';

@@ -1,4 +1,4 @@
-import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
+import type { BroadcastView } from '../../../../application/broadcasts/views.js';
 import type { About } from '../../../../domain/notices/notice.js';
 import type { Bot } from '../feature.js';
 import type { Screen } from '../screen.js';

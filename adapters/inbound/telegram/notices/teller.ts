@@ -1,6 +1,6 @@
-import { raiseTeamNotes } from '../../../../application/notices/leaders.js';
 import { pendingNotices, settleNotice } from '../../../../application/notices/pending.js';
 import { noticeReactor } from '../../../../application/notices/reactor.js';
+import { raiseTeamNotes } from '../../../../application/notices/team-notes.js';
 import { findByTelegram } from '../../../../application/people/telegram-people.js';
 import { findReader, type Reader } from '../../../../application/posts/editors.js';
 import type { Lease } from '../../../../application/runtime/lease.js';

@@ -1,7 +1,7 @@
 import { leftCopies } from '../../../../application/amendments/report.js';
 import { cancelBroadcast, pauseBroadcast, resumeBroadcast } from '../../../../application/broadcasts/commands.js';
 import { maxHistoryPages, readHistory } from '../../../../application/broadcasts/history.js';
-import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
+import type { BroadcastView } from '../../../../application/broadcasts/views.js';
 import { progressMessageOf } from '../../../../application/notices/progress.js';
 import { requireLeader } from '../../../../application/people/leaders.js';
 import type { SegmentPreset } from '../../../../domain/audiences/segment-preset.js';

@@ -1,4 +1,4 @@
-import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
+import type { BroadcastView } from '../../../../application/broadcasts/views.js';
 import { proposedCorrection } from '../../../../domain/broadcasts/approval.js';
 import { isAuthorsToResume } from '../../../../domain/broadcasts/broadcast-rules.js';
 import type { BroadcastStatus } from '../../../../domain/broadcasts/broadcast.js';

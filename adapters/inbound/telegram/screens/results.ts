@@ -1,4 +1,4 @@
-import type { BroadcastView } from '../../../../application/broadcasts/queries.js';
+import type { BroadcastView } from '../../../../application/broadcasts/views.js';
 import type { PollResults } from '../../../../application/engagement/polls.js';
 import { getPostStatistics } from '../../../../application/engagement/post-statistics.js';
 import { getStatistics } from '../../../../application/engagement/statistics.js';

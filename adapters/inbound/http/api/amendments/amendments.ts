@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Amendments } from '../../../../../application/amendments/report.js';
 import { correctBroadcast, recallBroadcast } from '../../../../../application/broadcasts/amend.js';
-import { getBroadcast, readLedger } from '../../../../../application/broadcasts/queries.js';
+import { readLedger } from '../../../../../application/broadcasts/ledger.js';
+import { getBroadcast } from '../../../../../application/broadcasts/queries.js';
 import { contentInput } from '../../../../../application/content/telegram/content-schema.js';
 import { hasExpired } from '../../../../../application/delivery/expiry.js';
 import { correctPost, recallPost } from '../../../../../application/posts/commands.js';

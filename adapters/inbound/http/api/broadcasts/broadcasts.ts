@@ -12,14 +12,11 @@ import {
 } from '../../../../../application/broadcasts/commands.js';
 import { loadBroadcast } from '../../../../../application/broadcasts/decide.js';
 import { forecast } from '../../../../../application/broadcasts/forecast.js';
-import {
-  type BroadcastView,
-  getBroadcast,
-  listBroadcasts,
-  listRecipients,
-} from '../../../../../application/broadcasts/queries.js';
+import { listRecipients } from '../../../../../application/broadcasts/ledger-reports.js';
+import { getBroadcast, listBroadcasts } from '../../../../../application/broadcasts/queries.js';
 import { resolveRecipient, retryFailedRecipients } from '../../../../../application/broadcasts/recipients.js';
 import { untrackedWarnings } from '../../../../../application/broadcasts/untracked.js';
+import type { BroadcastView } from '../../../../../application/broadcasts/views.js';
 import { contentWarnings } from '../../../../../application/content/warnings.js';
 import type { App } from '../../../../../application/runtime/app.js';
 import { createOnce } from '../../../../../application/runtime/idempotency.js';

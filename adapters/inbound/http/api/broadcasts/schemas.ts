@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { BroadcastView, LedgerFilter, RecipientView } from '../../../../../application/broadcasts/queries.js';
+import type { LedgerFilter, RecipientView } from '../../../../../application/broadcasts/ledger.js';
 import { broadcastVersion } from '../../../../../application/broadcasts/version.js';
+import type { BroadcastView } from '../../../../../application/broadcasts/views.js';
 import { mailContentAnswer } from '../../../../../application/content/mail/content.js';
 import { contentAnswer, mannerInput } from '../../../../../application/content/telegram/content-schema.js';
 import { shownStatus } from '../../../../../domain/broadcasts/approval.js';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { getList, listLists, type ListView } from '../../../../../application/audiences/lists.js';
 import { ifListInUse } from '../../../../../application/broadcasts/list-in-use.js';
-import { ifListInSequence } from '../../../../../application/sequences/queries.js';
 import { deleteList } from '../../../../../application/people/delete-list.js';
 import {
   addMembers,
@@ -14,6 +13,7 @@ import { findList } from '../../../../../application/people/list-names.js';
 import { listSubscribers } from '../../../../../application/people/queries.js';
 import type { App } from '../../../../../application/runtime/app.js';
 import { once } from '../../../../../application/runtime/idempotency.js';
+import { ifListInSequence } from '../../../../../application/sequences/list-in-use.js';
 import type { Actor } from '../../../../../domain/access/actor.js';
 import { ok, type Result } from '../../../../../domain/kernel/result.js';
 import { noSuchList } from '../../../../../domain/people/list.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { once } from '../../../../../application/runtime/idempotency.js';
 import { recordCustomEvent } from '../../../../../application/sequences/custom-events.js';
 import { customEventInput } from '../../../../../application/sequences/event-schema.js';
-import { listEnrolments } from '../../../../../application/sequences/queries.js';
+import { listEnrolments } from '../../../../../application/sequences/person.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
 import { formatTime, identifier, pageOf, pageQuery, showPage, timeAnswer } from '../../frame/schemas.js';

@@ -6,13 +6,12 @@ import {
   changeEndpoint,
   readSecret,
   removeEndpoint,
-  replayUndelivered,
-  replayWebhook,
   rotateSecret,
   testEndpoint,
   type WithSecret,
 } from '../../../../../application/webhooks/commands.js';
 import { getEndpoint, listEndpoints, listWebhooks } from '../../../../../application/webhooks/queries.js';
+import { replayUndelivered, replayWebhook } from '../../../../../application/webhooks/replay.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { webhookStatuses } from '../../../../../projections/webhooks/webhooks.js';
 import { route, type Route } from '../../frame/route.js';
