@@ -38,7 +38,7 @@ export async function hashPassword({ random }: App, password: string, cost = usu
   return ['scrypt', cost.N, cost.r, cost.p, salt, (await derive(password, salt, cost)).toString('base64url')].join('$');
 }
 
-/** Without a hash it works as long, so that the time does not tell which logins exist. */
+/** It hashes even when nothing is stored, so that the time taken does not tell which logins exist. */
 export async function isPassword(password: string, stored: string | null | undefined): Promise<boolean> {
   const [, N, r, p, salt = '', hash = ''] = stored?.split('$') ?? [];
   const derived = await derive(password, salt, stored ? { N: Number(N), r: Number(r), p: Number(p) } : usualCost);

@@ -5,7 +5,7 @@ import type { EventLog } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { load, type Loaded } from '../runtime/streams.js';
 
-/** Every call asks the log, so that a change made in any process counts at once, but only for what is new. */
+/** Each call reads the events that are new since the last one, so a change made in any process counts at once. */
 function following<State, Event extends DomainEvent>(
   aggregate: Aggregate<State, Event>,
   id: string,

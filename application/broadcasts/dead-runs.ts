@@ -57,7 +57,8 @@ export async function takeDeadAddress(app: App, job: string, { target, ...news }
     if (isBelieved(known)) await markUnreachable(app, target, { channel: 'email', ...news });
     // A single message is its own job, and makes no run.
     if (known?.verdict || !(await app.documents.get(broadcasts, job))) return;
-    // The latest are forgotten last of all, so with a known run they show that a crash cut its handling short.
+    // The list of the latest is deleted as the last step below. If a known run still has one, a crash cut its handling
+    // short.
     const latest = known ? await latestUnder(app, key) : await addToLatest(app, key, job, target);
     const run = known ?? (await lookForRun(app, job, domain, latest));
     if (!run || latest.length === 0) return;
@@ -72,7 +73,7 @@ async function latestUnder(app: App, key: string): Promise<Latest> {
   return ((await app.workingState.get(key))?.value ?? []) as Latest;
 }
 
-/** It tries until it wins, since it loses only when another process has counted an address. */
+/** The retries need no bound: a write is lost only when another process has added an address, which is progress. */
 async function addToLatest(app: App, key: string, job: string, target: string): Promise<Latest> {
   await app.readModels.catchUp();
   const row = await app.documents.get(ledger, ledgerId(job, target));

@@ -19,7 +19,7 @@ type Decided = Decision<BroadcastEvent>;
 /** It is asked again whenever someone else has appended first, so all that it reads fits the state that it changes. */
 export type Rule = (state: Broadcast, at: number, oversight: Oversight) => Decided | Promise<Decided>;
 
-/** A person gets this far only with their own broadcast. */
+/** A person may act only on their own broadcast, so a person here is its author. */
 export const partyOf = (actor: Actor): Party => (personIdOf(actor) === null ? 'operator' : 'author');
 
 /** Someone else's broadcast looks the same as none. */

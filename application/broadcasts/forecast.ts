@@ -52,7 +52,7 @@ async function findOverCap(
       const { at } = openingIn(person.timezone ?? limits.timezone, planned, limits, from);
       if (fullUntil(limits.cap, Object.values(copiesOf(allIdsOf(person))), at) !== undefined) found++;
     }
-    // An embedded store would never give way to the sender by itself.
+    // SQLite answers without I/O, so only this pause lets the sender run.
     await clock.sleep(0);
   }
 

@@ -42,7 +42,7 @@ export function broadcastJob(app: App): JobKind {
     return row?.status === 'sending' && (await mayGo(id, row)) ? row : undefined;
   }
 
-  /** Holds the broadcast if not. */
+  /** Whether its author's standing and the policy let it go. If they do not, this also holds the broadcast. */
   async function mayGo(id: string, row: Broadcast): Promise<boolean> {
     if (isCleared(row, await oversightIn(app, row))) return true;
     // Half-built read models may lack the leader, so the log has the last word.

@@ -41,7 +41,7 @@ export async function failuresOf(
   const where = [{ field: 'id', gt: failurePrefix(id), lt: `${failurePrefix(id)}~` }];
   for await (const rows of findAll(app.documents, failures, { where, orderBy: 'id' })) {
     for (const { targets, ...failure } of rows.flatMap(({ groups }) => groups)) add(failure);
-    // On an embedded store these reads involve no I/O, and must not hold up a sender.
+    // SQLite answers without I/O, so only this pause lets the sender run.
     await app.clock.sleep(0);
   }
   const sorted = [...totals.values()].sort((a, b) => b.count - a.count);

@@ -55,7 +55,7 @@ export async function countLeftOut(app: App, id: string, broadcast: Broadcast): 
         const answer = eligibilityOf(person, true);
         if ('skip' in answer) leftOut[answer.skip.code] = (leftOut[answer.skip.code] ?? 0) + 1;
       }
-      // An embedded store would never give way to the sender by itself.
+      // SQLite answers without I/O, so only this pause lets the sender run.
       await app.clock.sleep(0);
     }
   }

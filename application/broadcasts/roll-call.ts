@@ -30,7 +30,10 @@ export const runRollCalls = (app: App, signal: AbortSignal): Promise<void> =>
     }),
   );
 
-/** Plans one more chunk, or takes the roll call once nobody is left. A sender that plans the same chunk may win. */
+/**
+ * Plans one more chunk, or takes the roll call once nobody is left. If a sender plans the same chunk first, that
+ * stands.
+ */
 async function listMore(app: App, id: string, signal: AbortSignal): Promise<void> {
   const epoch = await app.readModels.epoch();
   await app.readModels.catchUp();

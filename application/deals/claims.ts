@@ -6,7 +6,7 @@ import { execute } from '../runtime/streams.js';
 
 const unclaimed = { state: dealClaim.initial, revision: noStream };
 
-/** False when the key is another deal's, which no chat's own marks can tell. `indexed` may be out of date. */
+/** False when another deal has the key. A chat's own stream cannot tell that. `indexed` may be out of date. */
 export async function claimForDeal(app: App, key: string, dealId: string, indexed?: MarkRow): Promise<boolean> {
   async function claim(mark: MarkRow | undefined): Promise<boolean> {
     if (mark?.dealIds.length) return mark.dealIds.includes(dealId);

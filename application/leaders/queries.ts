@@ -71,7 +71,7 @@ export async function listLeaders(
   const items: LeaderView[] = [];
   for (const leader of found.items) {
     items.push(await leaderView(app, leader));
-    // An embedded store would never give way to the sender by itself.
+    // SQLite answers without I/O, so only this pause lets the sender run.
     await app.clock.sleep(0);
   }
   return ok({ ...found, items });

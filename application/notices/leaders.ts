@@ -19,7 +19,7 @@ export function botFor(app: App, leader: Details): string | undefined {
   return bots.includes(defaultSender) ? defaultSender : bots[0];
 }
 
-/** A file appoints nobody anew: it only says who leads already. */
+/** An import tells nobody of an appointment, since a file only says who leads already. */
 export async function aboutLeader(app: App, sender: string, cause: RecordedEvent): Promise<About[]> {
   const event = cause.event as SubscriberEvent;
   const isAppointment = event.type === 'SubscriberChanged';

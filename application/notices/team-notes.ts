@@ -20,7 +20,7 @@ const maxSleepMs = 3_600_000;
 /** At ten each morning, raises a note for each of this bot's leaders whose team has new members. */
 export function raiseTeamNotes(app: App, sender: string, onRaised: () => void, signal: AbortSignal): Promise<void> {
   const { clock, timezone } = app;
-  // A day is the wall of its midnight.
+  // A day is named by its midnight on the zone's wall clock.
   const dueOn = (day: number): number => instantOf(day + noteTime, timezone);
   let noted: number | undefined;
 

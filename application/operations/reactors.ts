@@ -62,7 +62,7 @@ async function give(app: App, reactor: Reactor, causes: RecordedEvent[], mayGoOn
 
 async function follow(app: App, reactor: Reactor, lease: Lease, onProgress: () => void): Promise<void> {
   const wanted = new Map(Object.entries(reactor.reactsTo));
-  // The prefix comes first, since looking at an unknown event throws.
+  // The stream is checked before the event is touched, since reading an event of an unknown type throws.
   const concerns = (recorded: RecordedEvent): boolean =>
     wanted.get(parseStream(recorded.stream).prefix)?.includes(recorded.event.type) === true &&
     (reactor.matters?.(recorded) ?? true);

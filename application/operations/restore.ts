@@ -63,7 +63,7 @@ async function claim(app: App, { checksum, takenAt }: BackupSummary): Promise<vo
   const event: RestoreBegun = { type: 'RestoreBegun', checksum, backupTakenAt: takenAt };
   const refusal = 'The event log is not empty, and a restore never overwrites.';
   if (await holdsData(app)) throw new StoreNotEmpty(`${refusal} It holds data that the backup may lack, so keep it.`);
-  // Even this little cannot be taken over: a copy that is still running would go on signing with its secret.
+  // A log with only a secret is refused too: a copy that is still running would go on signing with that secret.
   if ((await app.log.append(installationStream, noStream, [{ id: app.random.uuid(), event }])).conflict) {
     throw new StoreNotEmpty(`${refusal} It holds no data, only the secret that Vestnik made when it first started.`);
   }

@@ -24,7 +24,7 @@ export interface SubscriberInput extends Partial<Attributes> {
   id?: string;
   /** The bot that they have started. */
   sender?: string;
-  /** Only its presence counts: it marks an answer that is sent back. */
+  /** Its value is ignored. It shows that the input is a subscriber that was read from the API and sent back. */
   bots?: unknown;
   lastActiveAt?: number | null;
   lists?: string[] | null;
@@ -64,7 +64,7 @@ export async function saveSubscriber(
   }
 
   const arrival = { ...joining(app, 'api'), sender: input.sender };
-  // Before any list is created on its account.
+  // Checked first, so that a request which is refused creates no list.
   const invalid = checkProfile(wishOf(input, undefined, arrival.at).profile) ?? checkTotals(input.lists ?? [], {});
   if (invalid) return invalid;
   const lists = input.lists && (await Promise.all(input.lists.map((name) => openList(app, name))));

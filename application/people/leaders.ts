@@ -7,7 +7,7 @@ import { appointLeader } from './commands.js';
 import { asTheyAreNow } from './current-actor.js';
 import { findByTelegram } from './telegram-people.js';
 
-/** Turns others away at the door; each use case behind it checks again. */
+/** Lets a door refuse a non-leader early. Each use case checks again. */
 export async function requireLeader(app: App, actor: Actor): Promise<Result<null>> {
   return may(await asTheyAreNow(app, actor), 'lead a structure') ? ok(null) : forbidden('lead a structure');
 }

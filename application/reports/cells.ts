@@ -37,7 +37,7 @@ async function* overlapping(app: App, scale: Scale, { from, to }: Period): Pages
     yield rows
       .map((row) => ({ ...row, cells: row.cells.filter(({ first, last }) => last >= from && first < to) }))
       .filter(({ cells }) => cells.length > 0);
-    // An embedded store would never give way to the sender by itself.
+    // SQLite answers without I/O, so only this pause lets the sender run.
     await app.clock.sleep(0);
   }
 }

@@ -63,7 +63,7 @@ export async function readGrowth(app: App, actor: Actor, asked: Partial<Period>)
     }
     days.push(step.date);
     start = step.to;
-    // An embedded store would never give way to the sender by itself.
+    // SQLite answers without I/O, so only this pause lets the sender run.
     await app.clock.sleep(0);
   }
   return ok({ stepDays, days, sources: [...sources.values()].sort((a, b) => b.joined - a.joined) });

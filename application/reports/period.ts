@@ -17,7 +17,7 @@ export const ceilTo = (at: number, stepMs: number): number => Math.ceil(at / ste
 export function periodOf({ clock }: App, asked: Partial<Period>): Result<Period> {
   const { to = Math.max(clock.now(), asked.from ?? 0) + 1, from = to - usualDays * dayMs } = asked;
   if (from > to) return refuse('invalid', 'period-invalid', 'The period ends before it begins', { field: 'from' });
-  // Nothing was sent on the first day of 1970, whose rows hold what has no date.
+  // The rows of 1 January 1970 hold the outcomes that have no date, so no period may include that day.
   return ok({ from: Math.max(from, dayMs), to: Math.max(to, dayMs) });
 }
 

@@ -39,9 +39,9 @@ export interface QueueItem extends Pick<JobRow, 'id' | 'kind' | 'priority' | 'pa
   estimatedFinishAt: number | null;
 }
 
-/** Of each rank on each lane, the first to go. */
+/** Only the first this many jobs of each rank on each lane are listed. */
 const maxQueued = 1000;
-/** For how many of a lane's jobs it is worked out who waits for what. The rest count as going at one time. */
+/** Waits by time zone are worked out for this many of a lane's jobs. Each later job counts as going all at once. */
 const maxByZone = 100;
 
 /** What each lane will send, in order: what is due by rank and priority, then what waits, by its time. */
@@ -88,7 +88,7 @@ const waitMs = (job: JobRow, now: Moment): number => Math.max(0, ...alarms.map((
 async function queueOf(app: App, { channel, name: sender }: SenderId): Promise<QueueItem[]> {
   const laneId = laneOf(channel, sender);
   const now = app.clock.now();
-  // The lane's own clock is in its driver, and is at least this.
+  // Only the lane's driver knows the lane's clock, so this takes the earliest time that it can show.
   const moment = { startsAt: now, resumesAt: Math.max(now, await latestWait(app.documents, laneId)) };
   const queued = await firstJobs(app, laneId, moment);
   const rows = await app.documents.getMany(

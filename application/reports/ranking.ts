@@ -77,7 +77,7 @@ async function score(app: App, { from, to }: Period, by: Measure): Promise<Score
       const whole = by === 'failed' ? sizeOf(figures) : figures.sent;
       if (whole > 0) scored.push({ id, ...figures, rate: figures[by] / whole });
     }
-    // An embedded store would never give way to the sender by itself.
+    // SQLite answers without I/O, so only this pause lets the sender run.
     await app.clock.sleep(0);
   }
   return scored;

@@ -51,7 +51,7 @@ async function countNewcomers(app: App, id: string, state: Sequence, audience: A
     const { ids, next } = await readPage(app, state, { audience, at }, after);
     count += ids.length - (await whoHasEntered(app, id, ids)).size;
     after = next;
-    // An embedded store would never give way to the sender by itself.
+    // SQLite answers without I/O, so only this pause lets the sender run.
     await app.clock.sleep(0);
   } while (after !== undefined);
   return count;

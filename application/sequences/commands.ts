@@ -36,8 +36,8 @@ export async function decideOn(
 }
 
 /**
- * A reactor that has never run would start at the head of the log, and miss the triggers that came before. One that a
- * restore holds may be let go, since the restore has stopped each sequence besides.
+ * Starts the reactor before the sequence is turned on, or it would begin at the head of the log and miss the first
+ * triggers. After a restore it may be resumed, because the restore has also stopped each sequence.
  */
 async function setReactorGoing(app: App): Promise<void> {
   await decideOnReactor(app, reactorName, (state) => (state === 'held' ? reactor.resume(state) : reactor.start(state)));

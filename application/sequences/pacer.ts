@@ -37,7 +37,7 @@ export function keepPace(app: App, lease: Lease): Promise<void> {
       const leftMs = await pass();
       if (leftMs > 0) return leftMs;
       await readModels.catchUp();
-      // An embedded store would never give way to the sender by itself.
+      // SQLite answers without I/O, so only this pause lets the sender run.
       await clock.sleep(0);
     }
     return 0;

@@ -34,7 +34,7 @@ const within = (path: string, { refusal }: Refused): Refused => ({
 
 const dataOf = ({ type }: Trigger): 'any' | undefined => (type === 'event' ? 'any' : undefined);
 
-/** Its texts may name these before anyone has them, since a sequence is written before its people come. */
+/** The custom fields that the sequence itself gives people. Its texts may name them although nobody has them yet. */
 const fieldsGivenBy = ({ trigger, steps }: Definition<GivenStep>): string[] => [
   ...(trigger.type === 'started' ? [startTagField] : []),
   ...steps.flatMap((step) => ('set' in step ? Object.keys(step.set.fields ?? {}) : [])),

@@ -55,7 +55,7 @@ export async function signUp(
 
   const name = usableName(request.name.slice(0, maxNameChars));
   const asking = await applicant(app, { email, name, language, confirmation: 'pending' });
-  // The deleted and dead addresses get no mail.
+  // No mail goes to someone who is deleted, or to an address that is dead.
   if (!asking || asking.person.deleted || asking.person.unreachableAt.email !== undefined) return 'accepted';
 
   const { subscriberId } = asking;

@@ -35,7 +35,8 @@ export async function addEndpoint(app: App, actor: Actor, id: string, spec: Endp
       const message = `There are ${maxEndpoints} webhooks already, which is the limit: delete one first`;
       return refuse('conflict', 'too-many-webhooks', message, { details: { limit: maxEndpoints } });
     }
-    // No process runs the reactor before the first endpoint, and its place must lie before all that this one is owed.
+    // The reactor runs only while there is an endpoint. It is started first, so that it misses none of this one's
+    // events.
     await decideOnReactor(app, reactorName, start);
     return rules.add(spec, app.random.uuid(), app.clock.now());
   });

@@ -13,7 +13,7 @@ import type { SendWebhook } from './request.js';
 
 /** Outcomes gather for this long, so that one append serves many. */
 const gatherMs = 50;
-/** A backstop: the reactor wakes it for all that concerns it. */
+/** The longest sleep. It is only a safeguard, since the reactor wakes the courier whenever there is work. */
 const maxQuietMs = 60_000;
 
 export const headOfLine = (app: App, line: string, limit: number): Promise<WebhookRow[]> =>
@@ -46,7 +46,7 @@ export async function runCourier(app: App, id: string, send: SendWebhook, wakeup
     recorded.push(...attempts.map((attempt) => attempt.id));
   }
 
-  /** Gives the time for which there is nothing more to do. */
+  /** Hands the due webhooks to `flights`, and gives the time until the next retry is due. */
   async function offerDue(to: Endpoint): Promise<number> {
     const epochNow = async (): Promise<string | undefined> => (await documents.checkpoint('reporting'))?.epoch;
     const epoch = await epochNow();

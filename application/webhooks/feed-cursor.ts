@@ -18,7 +18,7 @@ import { timeOf } from './sources.js';
  */
 export interface Cursor {
   last?: EventAddress;
-  /** The last one of another stream. */
+  /** The last event that was in another stream than `last`. */
   previous?: EventAddress;
   /** The last one of a stream that no erasure cuts. */
   lasting?: EventAddress;

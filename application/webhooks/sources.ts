@@ -64,7 +64,7 @@ const ofSubscribers: Sources<SubscriberEvent> = {
   ],
 };
 
-/** One that format 1 finished is carried out again, and told of then. */
+/** An erasure that format 1 finished is carried out again, and only that second finish goes into the feed. */
 const ofErasures: Sources<ErasureEvent> = {
   ErasureFinished: ['subscriber.erased', ({ subscriberId, thorough }) => thorough && { subscriberId }],
 };
@@ -129,7 +129,7 @@ export const sourceTypes: Record<string, string[]> = Object.fromEntries(
   [...sources].map(([prefix, byType]) => [prefix, Object.keys(byType)]),
 );
 
-// The prefix comes first, since looking at an unknown event throws.
+// The stream is checked before the event is touched, since reading an event of an unknown type throws.
 const sourceOf = (recorded: RecordedEvent): Source<never> | undefined =>
   sources.get(parseStream(recorded.stream).prefix)?.[recorded.event.type];
 

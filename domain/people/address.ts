@@ -17,7 +17,7 @@ export type DeathCause = 'bounce' | 'complaint';
 
 export type AddressEvent =
   | ({ type: 'AddressClaimed' } & Claim)
-  /** It is an erasure's, unless it says since when the address is dead: it bounced, or its owner complained. */
+  /** With `deadSince`, the address bounced or its owner complained. Without it, its owner was erased. */
   | { type: 'AddressSuppressed'; deadSince?: number; cause?: DeathCause }
   | { type: 'AddressRevived'; at: number };
 

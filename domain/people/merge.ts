@@ -135,7 +135,7 @@ function botsOfBoth(survivor: Subscriber, other: Subscriber): BotTies {
   return { ...(started.length > 0 && withBots(survivor, started)), ...(other.mutedBots && { mutedBots }) };
 }
 
-/** It belongs to the email, so only a record that has one has a say. */
+/** A confirmation is of an email address, so only the records that have one are asked. */
 const confirmationOf = (holders: readonly Subscriber[]): Profile['confirmation'] =>
   (['given', 'pending'] as const).find((wanted) => holders.some(({ confirmation }) => confirmation === wanted)) ?? null;
 

@@ -137,7 +137,7 @@ export function difference(before: Subscriber, wanted: ProfileChanges, rejoin = 
     const same = key === 'email' ? addressOf(wanted, key) === addressOf(before, key) : value === before[key];
     if (!same) changes[key as string] = value;
   }
-  // Being called active takes nothing from someone who confirmed.
+  // The status `active` clears a pending confirmation, but not one that the person gave.
   if (changes.confirmation === null && before.confirmation === 'given') delete changes.confirmation;
   if (wanted.lists ?? wanted.leftLists) Object.assign(changes, listChanges(before, wanted, rejoin));
   const changedFields = Object.entries(wanted.fields ?? {}).filter(

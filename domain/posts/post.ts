@@ -50,7 +50,7 @@ export const postIdOf = (job: string): string | undefined => /^post\.\w+\.\d+\.(
 /** The one target of a post's jobs. */
 export const theChat = 'chat';
 
-/** Leave for one attempt, recorded before it. A cancellation or a change competes with it for the stream. */
+/** Permission for one attempt, recorded before it. A cancellation or a change at the same moment conflicts with it. */
 interface Claim {
   /** Which of the job's attempts, from 1. */
   attempt: number;
@@ -121,7 +121,7 @@ function noticed(state: Post, kind: Notice['kind'], { reason, at }: Pick<Notice,
   return { ...state, lastNotice: number, notices: [...state.notices, { number, kind, reason, at }].slice(-maxNotices) };
 }
 
-/** A doubt that someone has settled needs no question any more. */
+/** Once a doubt is settled, the author need not be asked about it. */
 const settled = (state: Post): Post => ({
   ...state,
   notices: state.notices.filter(({ kind }) => kind !== 'unknown'),

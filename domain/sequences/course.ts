@@ -28,7 +28,7 @@ export const categoriesIn = ({ steps }: Definition): Category[] => [
   ...new Set(steps.filter(isSending).map(({ send }) => send.category)),
 ];
 
-/** Someone who must not enter, or go on, whatever the sequence's own conditions say. */
+/** Why this person must not enter or go on, whatever the sequence's own conditions say. Undefined if they may. */
 export function refusalOf(definition: Definition, person: Person): Departure | undefined {
   if (person.erased || person.deleted) return 'deleted';
   const { trigger } = definition;
@@ -74,8 +74,8 @@ export function stepsAhead({ steps, removed }: Sequence, { step, status, done }:
 }
 
 /**
- * Of one person's several places, which a merge brought together, the one that goes on. Side by side they would send
- * out of order, each with waits of its own. The one furthest behind misses no step, and skips what another has sent.
+ * A merge can leave one person with several places in a sequence, which would send steps out of order. The one furthest
+ * behind is kept: it misses no step, and skips those that another has sent.
  */
 export const placeToKeep = <Each extends Enrolment>(state: Sequence, places: readonly Each[]): Each | undefined =>
   [...places].sort(

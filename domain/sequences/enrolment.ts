@@ -27,7 +27,7 @@ export interface Enrolment {
   /** Once it has ended, the last step that they were at. */
   step: string;
   dueAt?: number;
-  /** The steps that sent or set something, which no reordering may bring them to again. */
+  /** The steps that have sent or set something for them. None is repeated, even if the steps are reordered. */
   done: string[];
   /** The custom event whose data its steps may name. */
   customEventId?: string;

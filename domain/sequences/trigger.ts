@@ -7,7 +7,7 @@ export type Trigger =
   /** With `repeat`, a person enters again for each event. */
   | { type: 'event'; name: string; repeat?: boolean };
 
-/** Something that happened to a person, in the words of the trigger that it would meet most exactly. */
+/** `happened` describes an event as a trigger with every key filled in. A key that `trigger` omits matches anything. */
 export function meets(happened: Trigger, trigger: Trigger): boolean {
   const facts: Record<string, unknown> = happened;
   return Object.entries<unknown>(trigger).every(

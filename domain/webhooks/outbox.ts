@@ -23,7 +23,10 @@ export type OutboxEvent =
   /** `clock` is how far the courier's clock had come, for the next courier to start from. A test has none. */
   | { type: 'WebhooksAttempted'; attempts: Attempt[]; clock?: number }
   | { type: 'WebhooksReplayed'; ids: string[]; at: number }
-  /** All but the `kept` events before this one go, with the webhooks that they queued. A backup keeps that distance. */
+  /**
+   * Retention deletes the stream's start, with the webhooks queued there, but for the `kept` events before this one. It
+   * is a count and not a revision, because a backup numbers the events anew.
+   */
   | { type: 'WebhooksExpired'; kept: number; latest?: { attempt: Attempt; clock: number } };
 
 /** One endpoint's webhooks. No decision rests on earlier ones, so the stream is only ever read at its end. */

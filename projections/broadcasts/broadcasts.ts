@@ -80,7 +80,7 @@ function jobChanges(id: string, event: BroadcastEvent): Change[] {
       return [
         changeJob(id, (job) => ({
           priority: priority ?? job.priority,
-          // It may have been put down until its first zone, by the time that it had before.
+          // The job may be asleep until its first zone reaches the old time, so it is woken to work out the new one.
           ...(moved && {
             ...timesOf(earliestStart(event.changes), event.at),
             resumesAt: 0,

@@ -4,7 +4,10 @@ import { message } from '../../domain/messages/message.js';
 import { auditTrail, entryFor, rowId } from '../audit/trail.js';
 import { projection, remove } from '../kernel/projection.js';
 
-/** Each line moves under its summary's id, so a file that is uploaded again cannot overwrite it. */
+/**
+ * Keeps the audit lines of an expired message or file. They get new ids, so that a later upload of the same file cannot
+ * overwrite them.
+ */
 export const keptActsProjection = projection(expiry, {
   version: 'kept-acts-1',
   collections: [auditTrail],

@@ -4,7 +4,10 @@ import { entries } from '../conversations/entries.js';
 import { type Change, projection, remove } from '../kernel/projection.js';
 import { reportingCollections, sendingCollections, withoutReportingRows, withoutSendingRows } from './jobs.js';
 
-/** For someone who wrote at that very moment. A rebuild cannot tell how many replies went, so the count starts anew. */
+/**
+ * Keeps open a conversation whose person wrote again while it was expiring. A rebuild cannot tell how many replies were
+ * deleted, so the count starts anew.
+ */
 function reopened(id: string): Change {
   const change = changeConversation(id, () => ({ status: 'open', replies: 1, unread: 1 }));
   return { ...change, apply: (row, position) => row && change.apply(row, position) };

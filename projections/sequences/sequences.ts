@@ -56,7 +56,7 @@ export const sequenceProjection = projection(sequence, {
   },
 });
 
-/** The job of a step that is gone is let go, and not stopped: it must still plan and skip those whom it was offered. */
+/** A removed step's job keeps running, because it must still record as skipped the people who had reached the step. */
 function jobChanges(id: string, event: SequenceEvent): Change[] {
   const control = (steps: string[], to: JobTerms['control']): Change[] =>
     steps.map((step) => changeJob(stepJob(id, step), () => ({ control: to })));
