@@ -312,7 +312,9 @@ export const plantedBugs: PlantedBug[] = [
   },
   {
     name: 'look for endpoints in read models that lag',
-    edits: [edit(webhookReactor, 'await readModels.catchUp();', '')],
+    edits: [
+      edit(webhookReactor, 'readWhole(app, () => presentEndpoints(app.documents))', 'presentEndpoints(app.documents)'),
+    ],
     caughtAs: /webhook was lost/,
   },
   {
