@@ -20,8 +20,8 @@ const byMachine = (request: Request): boolean =>
     purpose: request.get('Sec-Purpose') ?? request.get('Purpose'),
   });
 
-/** These outlive a request, since they remember or batch. What they record is by the system. */
-export interface Tracking {
+/** Shared by all requests, since they cache or batch. Their events have the system as their author. */
+interface Tracking {
   hits: HitRecorder;
   readClick: ReturnType<typeof clickReader>;
   readAsset: ReturnType<typeof assetReader>;

@@ -38,7 +38,7 @@ interface Subject<View, Answer extends z.ZodType> {
 
 const params = z.object({ id: identifier });
 
-/** As the ledger of the amendment's own job has them. */
+/** Each status of a copy, as the ledger of the recall or the correction names it. */
 const ledgerStatuses = { pending: 'pending', done: 'sent', failed: 'failed', unknown: 'unknown' } as const;
 
 const copyAnswer = z.object({

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { AmendmentReport } from '../../../../../application/amendments/report.js';
 import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
-
-const count = z.int().min(0);
+import { count } from '../kernel/schemas.js';
 
 /** Null until one is asked for. */
 export const amendmentAnswer = z

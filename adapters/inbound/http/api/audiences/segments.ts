@@ -11,7 +11,8 @@ import { once } from '../../../../../application/runtime/idempotency.js';
 import type { SavedSegment } from '../../../../../domain/audiences/saved-segment.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { formatTime, pageOf, pageQuery, showing, showPage, timeAnswer, versionAnswer } from '../../frame/schemas.js';
+import { formatTime, pageOf, pageQuery, showing, timeAnswer, versionAnswer } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 import { warned, warnings } from '../kernel/warnings.js';
 import { segmentInput, segmentName } from './schemas.js';
 
@@ -52,10 +53,7 @@ export const segmentRoutes = (): Route[] => [
     right: 'read segments',
     query: pageQuery,
     answer: pageOf(answer),
-    async handle({ app, actor, query }) {
-      const found = await listSegments(app, actor, query);
-      return found.ok ? ok(showPage(found.value, show)) : found;
-    },
+    handle: async ({ app, actor, query }) => shownPage(await listSegments(app, actor, query), show),
   }),
   route({
     method: 'GET',

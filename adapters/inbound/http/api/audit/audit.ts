@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { type AuditView, readAudit } from '../../../../../application/audit/queries.js';
-import { ok } from '../../../../../domain/kernel/result.js';
 import { type AuditAction, auditActions } from '../../../../../projections/audit/actions.js';
 import { subjectTypeOf } from '../../../../../projections/audit/trail.js';
 import { route, type Route } from '../../frame/route.js';
-import { formatTime, identifier, pageOf, pageQuery, showPage, timeAnswer, timeInput } from '../../frame/schemas.js';
+import { formatTime, identifier, pageOf, pageQuery, timeAnswer, timeInput } from '../../frame/schemas.js';
 import { authorAnswer } from '../kernel/authors.js';
+import { shownPage } from '../kernel/pages.js';
+import { searchInput } from '../kernel/schemas.js';
 
 export const auditAnswer = z.object({
   at: timeAnswer,
@@ -23,13 +24,7 @@ export const showAudit = (entry: AuditView): z.output<typeof auditAnswer> => ({
 });
 
 const query = pageQuery.extend({
-  q: z
-    .string()
-    .trim()
-    .max(256)
-    .transform((text) => text || undefined)
-    .optional()
-    .describe('An id, a part of an action, or the name of a user, a key or a subscriber'),
+  q: searchInput.describe('An id, a part of an action, or the name of a user, a key or a subscriber'),
   actorId: identifier.optional(),
   subjectId: identifier.optional(),
   action: z
@@ -51,10 +46,6 @@ export const auditRoutes = (): Route[] => [
     right: 'read the audit trail',
     query,
     answer: pageOf(auditAnswer),
-    async handle({ app, actor, query: asked }) {
-      const found = await readAudit(app, actor, asked);
-      if (!found.ok) return found;
-      return ok(showPage(found.value, showAudit));
-    },
+    handle: async ({ app, actor, query: asked }) => shownPage(await readAudit(app, actor, asked), showAudit),
   }),
 ];

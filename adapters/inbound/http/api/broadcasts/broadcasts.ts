@@ -25,20 +25,12 @@ import { resolutions } from '../../../../../domain/delivery/target.js';
 import { ok, type Result } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
 import { identifier, pageOf, pageQuery, showing, showPage } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
+import { count } from '../kernel/schemas.js';
 import { warned, warnings } from '../kernel/warnings.js';
 import { readContent } from './content.js';
-import {
-  broadcastAnswer,
-  broadcastChanges,
-  broadcastInput,
-  count,
-  countInput,
-  ledgerFilterOf,
-  ledgerQuery,
-  recipientAnswer,
-  showBroadcast,
-  showRecipient,
-} from './schemas.js';
+import { ledgerFilterOf, ledgerQuery, recipientAnswer, showRecipient } from './ledger-schemas.js';
+import { broadcastAnswer, broadcastChanges, broadcastInput, countInput, showBroadcast } from './schemas.js';
 import { showWaiting, waitingAnswer } from './timing.js';
 
 const params = z.object({ id: identifier });
@@ -164,10 +156,8 @@ export function broadcastRoutes(): Route[] {
       params,
       query: pageQuery.extend(ledgerQuery.shape),
       answer: pageOf(recipientAnswer),
-      async handle({ app, actor, params: { id }, query }) {
-        const found = await listRecipients(app, actor, id, { ...query, ...ledgerFilterOf(query) });
-        return found.ok ? ok(showPage(found.value, showRecipient)) : found;
-      },
+      handle: async ({ app, actor, params: { id }, query }) =>
+        shownPage(await listRecipients(app, actor, id, { ...query, ...ledgerFilterOf(query) }), showRecipient),
     }),
     route({
       method: 'POST',

@@ -20,7 +20,7 @@ import { laneOf } from '../../../../../domain/kernel/sender.js';
 import { route, type Route } from '../../frame/route.js';
 import { identifier, showing } from '../../frame/schemas.js';
 import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
-import { senderInput } from '../kernel/senders.js';
+import { senderInput } from '../kernel/schemas.js';
 import { warned, warnings } from '../kernel/warnings.js';
 
 const params = z.object({ id: identifier });

@@ -4,7 +4,7 @@ import { type DeadRun, deadRunVerdicts } from '../../../../../domain/broadcasts/
 import { ok, type Result } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
 import { formatTime, identifier, timeAnswer } from '../../frame/schemas.js';
-import { count } from './schemas.js';
+import { count } from '../kernel/schemas.js';
 
 const params = z.object({ id: identifier });
 const verdict = z.enum(deadRunVerdicts);

@@ -7,7 +7,8 @@ import { maxSpans } from '../../../../../projections/delivery/pace.js';
 import { route, type Route } from '../../frame/route.js';
 import { formatTime, identifier, timeAnswer } from '../../frame/schemas.js';
 import { reasonFields } from '../kernel/reasons.js';
-import { count, recipientAnswer, showRecipient } from './schemas.js';
+import { count } from '../kernel/schemas.js';
+import { recipientAnswer, showRecipient } from './ledger-schemas.js';
 
 const params = z.object({ id: identifier });
 

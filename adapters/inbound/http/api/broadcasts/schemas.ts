@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { LedgerFilter, RecipientView } from '../../../../../application/broadcasts/ledger.js';
 import { broadcastVersion } from '../../../../../application/broadcasts/version.js';
 import type { BroadcastView } from '../../../../../application/broadcasts/views.js';
 import { mailContentAnswer } from '../../../../../application/content/mail/content.js';
@@ -11,18 +10,16 @@ import {
   reviewOutcomes,
   trackingOf,
 } from '../../../../../domain/broadcasts/broadcast.js';
-import { bounceClasses } from '../../../../../domain/delivery/bounce.js';
 import { onUnknownPolicies } from '../../../../../domain/delivery/delivery.js';
 import { channels } from '../../../../../domain/kernel/channel.js';
 import { defaultSender } from '../../../../../domain/kernel/sender.js';
 import { categories } from '../../../../../domain/people/consent.js';
-import { recipientStatuses } from '../../../../../projections/delivery/ledger.js';
-import { flag, formatOptionalTime, formatTime, timeAnswer, versionAnswer } from '../../frame/schemas.js';
+import { formatOptionalTime, formatTime, timeAnswer, versionAnswer } from '../../frame/schemas.js';
 import { amendmentAnswer, showAmendment } from '../amendments/schemas.js';
 import { audienceInput as audience } from '../audiences/schemas.js';
 import { authorAnswer } from '../kernel/authors.js';
 import { optionalReasonFields, reasonCode, showOptionalReason } from '../kernel/reasons.js';
-import { senderInput } from '../kernel/senders.js';
+import { count, senderInput } from '../kernel/schemas.js';
 import { anyContent } from './content.js';
 import { showWaiting, timeFields, waitingAnswer, withOneOfTheTimes } from './timing.js';
 
@@ -75,8 +72,6 @@ export const countInput = withOneOfTheTimes(
     ...timeFields,
   }),
 );
-
-export const count = z.int().min(0);
 
 const amongSent = count.optional().describe('People among the sent; for email, and for tracked links');
 
@@ -181,65 +176,4 @@ export const showBroadcast = (view: BroadcastView): z.output<typeof broadcastAns
   createdAt: formatTime(view.createdAt),
   startedAt: formatOptionalTime(view.startedAt),
   finishedAt: formatOptionalTime(view.finishedAt),
-});
-
-export const recipientAnswer = z.object({
-  subscriberId: z.string(),
-  status: z.enum(recipientStatuses),
-  attempts: count,
-  ...optionalReasonFields(),
-  possibleDuplicate: z.boolean(),
-  messageIds: z.array(z.int()),
-  contentVersion: z.int().nullable(),
-  sentAt: timeAnswer.nullable(),
-  openedAt: timeAnswer.nullable(),
-  clicks: count,
-  bounce: z.enum(bounceClasses).nullable(),
-  bounceStatus: z.string().nullable().describe('Such as 5.1.1'),
-  complainedAt: timeAnswer.nullable(),
-  unsubscribedAt: timeAnswer.nullable(),
-});
-
-export const showRecipient = (view: RecipientView): z.output<typeof recipientAnswer> => ({
-  ...view,
-  ...showOptionalReason(view.reason),
-  sentAt: formatOptionalTime(view.sentAt),
-  openedAt: formatOptionalTime(view.openedAt ?? null),
-  clicks: view.clicks ?? 0,
-  bounce: view.bounce ?? null,
-  bounceStatus: view.bounceStatus ?? null,
-  complainedAt: formatOptionalTime(view.complainedAt ?? null),
-  unsubscribedAt: formatOptionalTime(view.unsubscribedAt ?? null),
-});
-
-const has = flag.optional().describe('Whether the row has it');
-const bounceFilter = z
-  .union([flag, z.enum(bounceClasses)], `expected true, false, or one of ${bounceClasses.join(', ')}`)
-  .optional();
-
-/** Each filter goes by the name of the row's field, and by that of its count in `stats`. */
-export const ledgerQuery = z.strictObject({
-  status: z.enum(recipientStatuses).optional(),
-  possibleDuplicate: z
-    .literal('true')
-    .transform(() => true as const)
-    .optional()
-    .describe('Only those who may have got it twice'),
-  openedAt: has,
-  opened: has,
-  clicks: has,
-  clicked: has,
-  unsubscribedAt: has,
-  unsubscribed: has,
-  bounce: bounceFilter,
-  bounced: bounceFilter,
-});
-
-export const ledgerFilterOf = (query: z.output<typeof ledgerQuery>): LedgerFilter => ({
-  status: query.status,
-  possibleDuplicate: query.possibleDuplicate,
-  opened: query.openedAt ?? query.opened,
-  clicked: query.clicks ?? query.clicked,
-  unsubscribed: query.unsubscribedAt ?? query.unsubscribed,
-  bounce: query.bounce ?? query.bounced,
 });

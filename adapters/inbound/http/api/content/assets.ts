@@ -4,12 +4,12 @@ import { type AssetView, listAssets, storeAsset } from '../../../../../applicati
 import { once } from '../../../../../application/runtime/idempotency.js';
 import type { Actor } from '../../../../../domain/access/actor.js';
 import { maxAssetBytes } from '../../../../../domain/content/asset.js';
-import { ok } from '../../../../../domain/kernel/result.js';
 import { receiveUpload } from '../../frame/body.js';
 import { Problem, problemOf, validate } from '../../frame/problem.js';
 import { rawRoute, route, type Route } from '../../frame/route.js';
-import { flag, formatTime, pageOf, pageQuery, showPage, timeAnswer } from '../../frame/schemas.js';
+import { flag, formatTime, pageOf, pageQuery, timeAnswer } from '../../frame/schemas.js';
 import { credentialsOf } from '../../frame/serve-route.js';
+import { shownPage } from '../kernel/pages.js';
 
 const assetAnswer = z.object({
   id: z.string().describe('For a public file, the SHA-256 of the bytes'),
@@ -71,10 +71,7 @@ export function assetRoutes({ publicUrl = '' }: { publicUrl?: string }): Route[]
       right: 'list files',
       query: pageQuery,
       answer: pageOf(assetAnswer),
-      async handle({ app, actor, query }) {
-        const found = await listAssets(app, actor, query);
-        return found.ok ? ok(showPage(found.value, show)) : found;
-      },
+      handle: async ({ app, actor, query }) => shownPage(await listAssets(app, actor, query), show),
     }),
   ];
 }

@@ -12,16 +12,8 @@ import { once } from '../../../../../application/runtime/idempotency.js';
 import type { Template } from '../../../../../domain/content/mail-template.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import {
-  formatTime,
-  identifier,
-  pageOf,
-  pageQuery,
-  showing,
-  showPage,
-  timeAnswer,
-  versionAnswer,
-} from '../../frame/schemas.js';
+import { formatTime, identifier, pageOf, pageQuery, showing, timeAnswer, versionAnswer } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 import { warned, warnings } from '../kernel/warnings.js';
 
 const params = z.object({ name: identifier });
@@ -70,10 +62,7 @@ export const templateRoutes = (): Route[] => [
     right: 'read templates',
     query: pageQuery,
     answer: pageOf(templateAnswer),
-    async handle({ app, actor, query }) {
-      const found = await listTemplates(app, actor, query);
-      return found.ok ? ok(showPage(found.value, show)) : found;
-    },
+    handle: async ({ app, actor, query }) => shownPage(await listTemplates(app, actor, query), show),
   }),
   route({
     method: 'GET',

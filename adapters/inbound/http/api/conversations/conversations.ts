@@ -7,13 +7,12 @@ import { getMessage } from '../../../../../application/messages/queries.js';
 import { getPerson } from '../../../../../application/people/same-person.js';
 import { createOnce } from '../../../../../application/runtime/idempotency.js';
 import type { Actor } from '../../../../../domain/access/actor.js';
-import { contentTypeOf } from '../../../../../domain/content/asset.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { noSuchSubscriber } from '../../../../../domain/people/subscriber-rules.js';
 import { conversationStatuses } from '../../../../../projections/conversations/conversations.js';
-import { problemOf } from '../../frame/problem.js';
 import { paramOf, rawRoute, route, type Route } from '../../frame/route.js';
 import { identifier, pageQuery, showing, showPage } from '../../frame/schemas.js';
+import { sendBotFile } from '../content/bot-files.js';
 import { messageAnswer, showMessage } from '../messages/messages.js';
 import { entryAnswer, itemAnswer, showEntry, showItem, showState, stateAnswer } from './schemas.js';
 
@@ -103,10 +102,7 @@ export const conversationRoutes = (): Route[] => [
     async serve({ app, actor, request, response }) {
       const param = (name: string): string => paramOf(request, name);
       const file = await readEntryFile(app, actor as Actor, param('subscriberId'), param('id'), Number(param('place')));
-      if (!file.ok) throw problemOf(file.refusal);
-      // Anyone can send the bot a file, so the type comes from the bytes, and nothing in it may run as our page.
-      const headers = { 'Content-Disposition': 'attachment', 'Content-Security-Policy': "sandbox; default-src 'none'" };
-      response.set(headers).type(contentTypeOf(file.value)).send(file.value);
+      sendBotFile(response, file);
     },
   }),
 ];

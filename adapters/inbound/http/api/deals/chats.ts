@@ -7,8 +7,9 @@ import { once } from '../../../../../application/runtime/idempotency.js';
 import type { Closure } from '../../../../../domain/deals/deal-chat.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { formatTime, pageOf, pageQuery, showPage, timeAnswer } from '../../frame/schemas.js';
-import { dealParams, guidInput, messageAnswer, showMessage, userIdInput, viewerQuery } from './schemas.js';
+import { formatTime, pageOf, pageQuery, timeAnswer } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
+import { dealAnswer, dealParams, guidInput, messageAnswer, showMessage, userIdInput, viewerQuery } from './schemas.js';
 import { dealStreamRoute, type StreamOptions } from './stream.js';
 
 export function dealChatRoutes(options: StreamOptions & { desk: Omit<Desk, 'app'>; tokenLifeMs: number }): Route[] {
@@ -37,10 +38,8 @@ export function dealChatRoutes(options: StreamOptions & { desk: Omit<Desk, 'app'
       params: dealParams,
       query: pageQuery.extend({ ...viewerQuery, order: z.enum(['asc', 'desc']).default('asc').describe('By seq') }),
       answer: pageOf(messageAnswer),
-      async handle({ app, actor, params, query: { as, order, limit, cursor } }) {
-        const page = await listMessages(app, actor, params.dealId, { as, order, limit, cursor });
-        return page.ok ? ok(showPage(page.value, showMessage)) : page;
-      },
+      handle: async ({ app, actor, params, query: { as, order, limit, cursor } }) =>
+        shownPage(await listMessages(app, actor, params.dealId, { as, order, limit, cursor }), showMessage),
     }),
     dealStreamRoute(options),
     route({
@@ -52,13 +51,10 @@ export function dealChatRoutes(options: StreamOptions & { desk: Omit<Desk, 'app'
       answer: pageOf(z.object({ dealId: z.string(), lastMessage: messageAnswer.nullable() })),
       async handle({ app, actor, query: { as, limit, cursor } }) {
         const page = await listChats(app, actor, { as, limit, cursor });
-        if (!page.ok) return page;
-        return ok(
-          showPage(page.value, ({ dealId, lastMessage }) => ({
-            dealId,
-            lastMessage: lastMessage && showMessage(lastMessage),
-          })),
-        );
+        return shownPage(page, ({ dealId, lastMessage }) => ({
+          dealId,
+          lastMessage: lastMessage && showMessage(lastMessage),
+        }));
       },
     }),
     route({
@@ -84,11 +80,7 @@ export function dealChatRoutes(options: StreamOptions & { desk: Omit<Desk, 'app'
       summary: "A deal's present members",
       right: "see a deal's members",
       params: dealParams,
-      answer: z.object({
-        dealId: z.string(),
-        members: z.array(z.object({ userId: z.string(), role: z.string().nullable() })),
-        lastSeq: z.int(),
-      }),
+      answer: dealAnswer,
       async handle({ app, actor, params: { dealId } }) {
         const found = await getChat(app, actor, dealId);
         if (!found.ok) return found;

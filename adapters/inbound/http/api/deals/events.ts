@@ -20,7 +20,8 @@ import {
 import { ok, refuse } from '../../../../../domain/kernel/result.js';
 import { maxJsonBytes } from '../../frame/body.js';
 import { route, type Route } from '../../frame/route.js';
-import { formatOptionalTime, identifier, pageOf, pageQuery, showPage, timeAnswer } from '../../frame/schemas.js';
+import { formatOptionalTime, identifier, pageOf, pageQuery, timeAnswer } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 import { reasonFields } from '../kernel/reasons.js';
 
 const outcomeAnswer = z.object({ outcome: z.enum(outcomes) });
@@ -94,12 +95,9 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       answer: pageOf(parkedAnswer),
       async handle({ app, actor, query }) {
         const page = await listParked(app, actor, query);
-        if (!page.ok) return page;
-        return ok(
-          showPage(page.value, ({ messageId, dealId, documentId, status, parkedAt = null }) => {
-            return { messageId, dealId, documentId, status, parkedAt: formatOptionalTime(parkedAt) };
-          }),
-        );
+        return shownPage(page, ({ messageId, dealId, documentId, status, parkedAt = null }) => {
+          return { messageId, dealId, documentId, status, parkedAt: formatOptionalTime(parkedAt) };
+        });
       },
     }),
     route({
@@ -109,10 +107,7 @@ export function dealEventRoutes(desk: Omit<Desk, 'app'>, topics: Record<CrmEvent
       right: 'list dead letters',
       query: pageQuery.extend({ status: z.enum(letterStatuses).optional() }),
       answer: pageOf(letterAnswer),
-      async handle({ app, actor, query }) {
-        const page = await listDeadLetters(app, actor, query);
-        return page.ok ? ok(showPage(page.value, viewLetter)) : page;
-      },
+      handle: async ({ app, actor, query }) => shownPage(await listDeadLetters(app, actor, query), viewLetter),
     }),
     route({
       method: 'GET',

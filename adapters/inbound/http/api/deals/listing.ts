@@ -1,14 +1,8 @@
-import { z } from 'zod';
 import { listDeals } from '../../../../../application/deals/listing.js';
-import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { pageOf, pageQuery, showPage } from '../../frame/schemas.js';
-
-const dealAnswer = z.object({
-  dealId: z.string(),
-  members: z.array(z.object({ userId: z.string(), role: z.string().nullable() })),
-  lastSeq: z.int(),
-});
+import { pageOf, pageQuery } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
+import { dealAnswer } from './schemas.js';
 
 export const dealListingRoutes = (): Route[] => [
   route({
@@ -20,10 +14,7 @@ export const dealListingRoutes = (): Route[] => [
     answer: pageOf(dealAnswer),
     async handle({ app, actor, query }) {
       const found = await listDeals(app, actor, query);
-      if (!found.ok) return found;
-      return ok(
-        showPage(found.value, (row) => ({ dealId: row.id, members: row.membership?.members ?? [], lastSeq: row.seq })),
-      );
+      return shownPage(found, (row) => ({ dealId: row.id, members: row.membership?.members ?? [], lastSeq: row.seq }));
     },
   }),
 ];

@@ -12,7 +12,8 @@ export function operatorOrMember(app: App, operator: Authentication<Actor>): Aut
       const inQuery = query.get('token') ?? query.get('access_token');
       // A member token in the query narrows the request, whatever else it carries.
       if (inQuery !== null) return holderOf(app, inQuery);
-      // An expired one is no guess at the operator's, which would lock out everyone behind the same proxy.
+      // An expired member token must not count as a wrong guess at the operator's: that would lock out everyone behind
+      // the proxy.
       return bearer && looksLikeMemberToken(bearer) ? holderOf(app, bearer) : operator.identify(credentials);
     },
     actorOf: (reader) => (reader.kind === 'member' ? undefined : reader),

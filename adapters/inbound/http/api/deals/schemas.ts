@@ -19,6 +19,12 @@ export const viewerQuery = {
   access_token: z.string().optional().describe('The same as token'),
 };
 
+export const dealAnswer = z.object({
+  dealId: z.string(),
+  members: z.array(z.object({ userId: z.string(), role: z.string().nullable() })),
+  lastSeq: z.int(),
+});
+
 export const messageAnswer = z.object({
   seq: z.int(),
   cardType: z.enum(cardTypes),

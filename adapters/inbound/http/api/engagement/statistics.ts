@@ -9,7 +9,9 @@ import { ok } from '../../../../../domain/kernel/result.js';
 import type { Counter, Tally } from '../../../../../projections/delivery/tallies.js';
 import { route, type Route, streamingRoute } from '../../frame/route.js';
 import { formatTime, identifier, timeAnswer } from '../../frame/schemas.js';
-import { count, ledgerFilterOf, ledgerQuery, statsAnswer } from '../broadcasts/schemas.js';
+import { ledgerFilterOf, ledgerQuery } from '../broadcasts/ledger-schemas.js';
+import { statsAnswer } from '../broadcasts/schemas.js';
+import { count } from '../kernel/schemas.js';
 import { pollAnswer } from './schemas.js';
 
 const params = z.object({ id: identifier });

@@ -1,18 +1,10 @@
 import { z } from 'zod';
 import { appoint, setSuspended } from '../../../../../application/leaders/commands.js';
 import { type LeaderView, listLeaders } from '../../../../../application/leaders/queries.js';
-import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import {
-  formatOptionalTime,
-  identifier,
-  pageOf,
-  pageQuery,
-  showing,
-  showPage,
-  timeAnswer,
-} from '../../frame/schemas.js';
-import { count } from '../broadcasts/schemas.js';
+import { formatOptionalTime, identifier, pageOf, pageQuery, showing, timeAnswer } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
+import { count } from '../kernel/schemas.js';
 
 const answer = z.object({
   id: z.string(),
@@ -50,10 +42,7 @@ export const leaderRoutes = (): Route[] => [
     right: 'list leaders',
     query: pageQuery.extend({ q: z.string().max(200).optional().describe('The start of any words of a name') }),
     answer: pageOf(answer),
-    async handle({ app, actor, query }) {
-      const found = await listLeaders(app, actor, query);
-      return found.ok ? ok(showPage(found.value, show)) : found;
-    },
+    handle: async ({ app, actor, query }) => shownPage(await listLeaders(app, actor, query), show),
   }),
   route({
     method: 'POST',

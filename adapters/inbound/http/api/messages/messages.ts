@@ -14,7 +14,7 @@ import { createOnce } from '../../../../../application/runtime/idempotency.js';
 import { onUnknownPolicies } from '../../../../../domain/delivery/delivery.js';
 import { resolutions } from '../../../../../domain/delivery/target.js';
 import { channels } from '../../../../../domain/kernel/channel.js';
-import { ok, type Result } from '../../../../../domain/kernel/result.js';
+import type { Result } from '../../../../../domain/kernel/result.js';
 import { defaultSender } from '../../../../../domain/kernel/sender.js';
 import { messageStatuses } from '../../../../../domain/messages/status.js';
 import { categories } from '../../../../../domain/people/consent.js';
@@ -26,9 +26,9 @@ import {
   pageOf,
   pageQuery,
   showing,
-  showPage,
   timeAnswer,
 } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
 import { warned, warnings } from '../kernel/warnings.js';
 import { attachment, messageInput } from './schemas.js';
@@ -115,10 +115,7 @@ export function messageRoutes(): Route[] {
       right: 'read single messages',
       query: pageQuery.extend({ subscriberId: identifier.optional(), status: z.enum(messageStatuses).optional() }),
       answer: pageOf(messageAnswer),
-      async handle({ app, actor, query }) {
-        const found = await listMessages(app, actor, query);
-        return found.ok ? ok(showPage(found.value, showMessage)) : found;
-      },
+      handle: async ({ app, actor, query }) => shownPage(await listMessages(app, actor, query), showMessage),
     }),
     about('GET', '/messages/{id}', 'Read a single message and what became of it', getMessage),
     about('POST', '/messages/{id}/cancel', 'Cancel a single message that has not gone', cancelMessage),

@@ -9,7 +9,7 @@ import { onUnknownPolicies } from '../../../../../domain/delivery/delivery.js';
 import { type ChannelName, channels } from '../../../../../domain/kernel/channel.js';
 import { categories } from '../../../../../domain/people/consent.js';
 import { identifier, timeInput } from '../../frame/schemas.js';
-import { senderInput } from '../kernel/senders.js';
+import { senderInput } from '../kernel/schemas.js';
 
 export const attachment = z.strictObject({
   assetId: identifier.describe('The id of a file from POST /assets'),

@@ -9,7 +9,8 @@ import {
 } from '../../../../../application/people/fields.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { identifier, pageOf, pageQuery, showing, showPage } from '../../frame/schemas.js';
+import { identifier, pageOf, pageQuery, showing } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 
 const params = z.object({ name: identifier });
 
@@ -28,10 +29,7 @@ export const fieldRoutes = (): Route[] => [
     right: 'list fields',
     query: pageQuery,
     answer: pageOf(answer),
-    async handle({ app, actor, query }) {
-      const found = await listFields(app, actor, query);
-      return found.ok ? ok(showPage(found.value, show)) : found;
-    },
+    handle: async ({ app, actor, query }) => shownPage(await listFields(app, actor, query), show),
   }),
   route({
     method: 'PATCH',

@@ -12,7 +12,7 @@ import { ok } from '../../../../../domain/kernel/result.js';
 import { problemDocument } from '../../frame/problem.js';
 import { type Route, route } from '../../frame/route.js';
 import { flag, identifier } from '../../frame/schemas.js';
-import { senderInput } from '../kernel/senders.js';
+import { count, senderInput } from '../kernel/schemas.js';
 import { showSubscriber, subscriberAnswer } from './schemas.js';
 
 const upload = {
@@ -39,7 +39,6 @@ const fileQuery = z.strictObject({
 });
 
 const { details } = problemDocument.shape;
-const count = z.int().nonnegative();
 const line = z.int().describe("The file's physical line, from 1");
 
 const report = z.object({

@@ -24,15 +24,15 @@ import {
   maxPageSize,
   pageOf,
   pageQuery,
-  showPage,
   timeAnswer,
   versionAnswer,
 } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
+import { count } from '../kernel/schemas.js';
 import { showSubscriber, subscriberAnswer } from './schemas.js';
 
 const name = identifier.describe("The list's key, or any title that it has had");
 const params = z.object({ name });
-const count = z.int().nonnegative();
 
 const settings = z.strictObject({
   title: identifier.optional().describe('What people see. It becomes one more name of the list'),
@@ -85,10 +85,7 @@ export function listRoutes({ publicUrl }: { publicUrl?: string }): Route[] {
       right: 'read lists',
       query: pageQuery,
       answer: pageOf(listAnswer),
-      async handle({ app, actor, query }) {
-        const found = await listLists(app, actor, query);
-        return found.ok ? ok(showPage(found.value, show)) : found;
-      },
+      handle: async ({ app, actor, query }) => shownPage(await listLists(app, actor, query), show),
     }),
     route({
       method: 'GET',
@@ -135,7 +132,7 @@ export function listRoutes({ publicUrl }: { publicUrl?: string }): Route[] {
       async handle({ app, actor, params, query }) {
         if (!(await findList(app, params.name))) return noSuchList();
         const found = await listSubscribers(app, actor, { ...query, list: params.name });
-        return found.ok ? ok(showPage(found.value, showSubscriber)) : found;
+        return shownPage(found, showSubscriber);
       },
     }),
     route({

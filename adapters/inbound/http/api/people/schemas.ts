@@ -8,7 +8,7 @@ import { isReachable } from '../../../../../domain/people/reachability.js';
 import { type SubscriberRow, subscriberStatuses } from '../../../../../projections/people/subscribers.js';
 import { formatOptionalTime, identifier, timeAnswer, timeInput, versionAnswer } from '../../frame/schemas.js';
 import { fieldValue } from '../audiences/schemas.js';
-import { senderInput } from '../kernel/senders.js';
+import { count, senderInput } from '../kernel/schemas.js';
 
 const readOnly = z.unknown().optional().describe('Read-only. It is ignored, so that an answer can be sent back');
 
@@ -100,11 +100,7 @@ export function showSubscriber(row: SubscriberRow): z.output<typeof subscriberAn
   };
 }
 
-const rows = z.int().nonnegative();
-
 export const funnelAnswer = z.object({
-  total: rows,
-  stages: z
-    .array(z.object({ stage: z.int().nullable(), count: rows }))
-    .describe('In order; those at no stage come last'),
+  total: count,
+  stages: z.array(z.object({ stage: z.int().nullable(), count })).describe('In order; those at no stage come last'),
 });

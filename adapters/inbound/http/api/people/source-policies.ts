@@ -5,11 +5,11 @@ import {
   setSourcePolicy,
   sourcePolicyVersion,
 } from '../../../../../application/people/source-policies.js';
-import { ok } from '../../../../../domain/kernel/result.js';
 import { categories } from '../../../../../domain/people/consent.js';
 import type { SourcePolicyRow } from '../../../../../projections/people/source-policies.js';
 import { route, type Route } from '../../frame/route.js';
-import { identifier, pageOf, pageQuery, showing, showPage, versionAnswer } from '../../frame/schemas.js';
+import { identifier, pageOf, pageQuery, showing, versionAnswer } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 
 const path = '/source-policies/{source}';
 const params = z.object({ source: identifier });
@@ -31,10 +31,7 @@ export const sourcePolicyRoutes = (): Route[] => [
     right: 'read source policies',
     query: pageQuery,
     answer: pageOf(answer),
-    async handle({ app, actor, query }) {
-      const found = await listSourcePolicies(app, actor, query);
-      return found.ok ? ok(showPage(found.value, show)) : found;
-    },
+    handle: async ({ app, actor, query }) => shownPage(await listSourcePolicies(app, actor, query), show),
   }),
   route({
     method: 'GET',

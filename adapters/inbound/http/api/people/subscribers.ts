@@ -9,7 +9,9 @@ import { ok, type Result } from '../../../../../domain/kernel/result.js';
 import { subscriberRoles } from '../../../../../domain/people/profile.js';
 import type { SubscriberRow } from '../../../../../projections/people/subscribers.js';
 import { route, type Route, streamingRoute } from '../../frame/route.js';
-import { identifier, pageOf, pageQuery, showing, showPage } from '../../frame/schemas.js';
+import { identifier, pageOf, pageQuery, showing } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
+import { searchInput } from '../kernel/schemas.js';
 import { funnelAnswer, settableStatus, showSubscriber, subscriberAnswer, subscriberInput } from './schemas.js';
 
 const params = z.object({ id: identifier });
@@ -45,21 +47,12 @@ export function subscriberRoutes(): Route[] {
         email: identifier.optional(),
         status: settableStatus.optional(),
         role: z.enum(subscriberRoles).optional(),
-        q: z
-          .string()
-          .trim()
-          .max(256)
-          .transform((text) => text || undefined)
-          .optional()
-          .describe(
-            'An id, an address, or the start of a @username, of a word or the domain of an email, or of any words of a name',
-          ),
+        q: searchInput.describe(
+          'An id, an address, or the start of a @username, of a word or the domain of an email, or of any words of a name',
+        ),
       }),
       answer: pageOf(subscriberAnswer),
-      async handle({ app, actor, query }) {
-        const found = await listSubscribers(app, actor, query);
-        return found.ok ? ok(showPage(found.value, showSubscriber)) : found;
-      },
+      handle: async ({ app, actor, query }) => shownPage(await listSubscribers(app, actor, query), showSubscriber),
     }),
     // Before /subscribers/{id}, which would match it too.
     streamingRoute({

@@ -3,7 +3,7 @@ import { comingTimes, listKnownChats, lookAtChat, trySchedule } from '../../../.
 import { ok } from '../../../../../domain/kernel/result.js';
 import { type Route, route } from '../../frame/route.js';
 import { formatTime, identifier, pageOf, pageQuery, timeAnswer, timeInput } from '../../frame/schemas.js';
-import { senderInput } from '../kernel/senders.js';
+import { senderInput } from '../kernel/schemas.js';
 import { chatText, repeatInput, repeatOf } from './schemas.js';
 
 const maxTimes = 100;

@@ -13,10 +13,11 @@ import { endSeries, pauseSeries, resumeSeries } from '../../../../../application
 import type { PostOrSeriesView } from '../../../../../application/posts/views.js';
 import type { App } from '../../../../../application/runtime/app.js';
 import { createOnce } from '../../../../../application/runtime/idempotency.js';
-import { ok, type Result } from '../../../../../domain/kernel/result.js';
+import type { Result } from '../../../../../domain/kernel/result.js';
 import { outcomes } from '../../../../../domain/posts/post-rules.js';
 import { route, type Route } from '../../frame/route.js';
-import { identifier, pageOf, showing, showPage } from '../../frame/schemas.js';
+import { identifier, pageOf, showing } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 import { type Warned, warned, warnings } from '../kernel/warnings.js';
 import { postLookupRoutes } from './lookups.js';
 import { postAnswer, postChanges, postInput, postQuery, repeatOf, showPost } from './schemas.js';
@@ -72,7 +73,7 @@ export function postRoutes({ timezone }: { timezone: string }): Route[] {
       async handle({ app, actor, query: { status, order, ...filter } }) {
         const statuses = status && [status];
         const found = await listPosts(app, actor, { ...filter, statuses, latestFirst: order === 'desc' });
-        return found.ok ? ok(showPage(found.value, showPost)) : found;
+        return shownPage(found, showPost);
       },
     }),
     route({

@@ -17,7 +17,7 @@ import {
 } from '../../frame/schemas.js';
 import { amendmentAnswer, showAmendment } from '../amendments/schemas.js';
 import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
-import { senderInput } from '../kernel/senders.js';
+import { senderInput } from '../kernel/schemas.js';
 
 const badChat = "expected a chat's id, such as -1001234567890, or its @username";
 

@@ -15,8 +15,8 @@ import {
   timeAnswer,
   timeInput,
 } from '../../frame/schemas.js';
-import { count } from '../broadcasts/schemas.js';
 import { authorAnswer } from '../kernel/authors.js';
+import { count } from '../kernel/schemas.js';
 
 const period = z.strictObject({
   from: timeInput.optional().describe('Included. Thirty days before the end by default'),

@@ -6,7 +6,7 @@ import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
 import { formatTime, identifier, timeAnswer } from '../../frame/schemas.js';
 import { auditAnswer, showAudit } from '../audit/audit.js';
-import { recipientAnswer, showRecipient } from '../broadcasts/schemas.js';
+import { recipientAnswer, showRecipient } from '../broadcasts/ledger-schemas.js';
 import { entryAnswer, showEntry } from '../conversations/schemas.js';
 import { messageAnswer, showMessage } from '../messages/messages.js';
 import { consentAnswer, showConsent } from '../people/identity.js';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { readQueue } from '../../../../../application/reports/queue.js';
 import { channels } from '../../../../../domain/kernel/channel.js';
-import { ok } from '../../../../../domain/kernel/result.js';
 import { type Route, route } from '../../frame/route.js';
-import { formatOptionalTime, formatTime, pageOf, pageQuery, showPage, timeAnswer } from '../../frame/schemas.js';
+import { formatOptionalTime, formatTime, pageOf, pageQuery, timeAnswer } from '../../frame/schemas.js';
 import { showWaiting, waitingAnswer } from '../broadcasts/timing.js';
-import { senderInput } from '../kernel/senders.js';
+import { shownPage } from '../kernel/pages.js';
+import { senderInput } from '../kernel/schemas.js';
 
 const itemAnswer = z.object({
   id: z.string(),
@@ -35,15 +35,12 @@ export const queueRoutes = (): Route[] => [
     answer: pageOf(itemAnswer),
     async handle({ app, actor, query }) {
       const queue = await readQueue(app, actor, query);
-      if (!queue.ok) return queue;
-      return ok(
-        showPage(queue.value, (item) => ({
-          ...item,
-          dueAt: formatTime(item.dueAt),
-          waiting: showWaiting(item.waiting),
-          estimatedFinishAt: formatOptionalTime(item.estimatedFinishAt),
-        })),
-      );
+      return shownPage(queue, (item) => ({
+        ...item,
+        dueAt: formatTime(item.dueAt),
+        waiting: showWaiting(item.waiting),
+        estimatedFinishAt: formatOptionalTime(item.estimatedFinishAt),
+      }));
     },
   }),
 ];

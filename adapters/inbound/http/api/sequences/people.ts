@@ -5,7 +5,8 @@ import { customEventInput } from '../../../../../application/sequences/event-sch
 import { listEnrolments } from '../../../../../application/sequences/person.js';
 import { ok } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { formatTime, identifier, pageOf, pageQuery, showPage, timeAnswer } from '../../frame/schemas.js';
+import { formatTime, identifier, pageOf, pageQuery, timeAnswer } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 import { enrolmentAnswer, showEnrolment } from './schemas.js';
 
 const params = z.object({ id: identifier });
@@ -36,9 +37,7 @@ export const personSequenceRoutes = (): Route[] => [
     params,
     query: pageQuery,
     answer: pageOf(enrolmentAnswer),
-    async handle({ app, actor, params: { id }, query }) {
-      const found = await listEnrolments(app, actor, id, query);
-      return found.ok ? ok(showPage(found.value, showEnrolment)) : found;
-    },
+    handle: async ({ app, actor, params: { id }, query }) =>
+      shownPage(await listEnrolments(app, actor, id, query), showEnrolment),
   }),
 ];

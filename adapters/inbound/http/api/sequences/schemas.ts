@@ -17,9 +17,9 @@ import type { Sequence } from '../../../../../domain/sequences/sequence.js';
 import type { Step } from '../../../../../domain/sequences/step.js';
 import { formatOptionalTime, formatTime, identifier, timeAnswer, versionAnswer } from '../../frame/schemas.js';
 import { fieldValue, segmentInput } from '../audiences/schemas.js';
-import { count, trackingInput } from '../broadcasts/schemas.js';
+import { trackingInput } from '../broadcasts/schemas.js';
 import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
-import { senderInput } from '../kernel/senders.js';
+import { count, senderInput } from '../kernel/schemas.js';
 import { eventName } from '../../../../../application/sequences/event-schema.js';
 
 const maxSteps = 50;

@@ -8,9 +8,11 @@ import { sequenceWarnings } from '../../../../../application/sequences/warnings.
 import type { Actor } from '../../../../../domain/access/actor.js';
 import { ok, type Result } from '../../../../../domain/kernel/result.js';
 import { route, type Route } from '../../frame/route.js';
-import { identifier, pageOf, pageQuery, showing, showPage } from '../../frame/schemas.js';
+import { identifier, pageOf, pageQuery, showing } from '../../frame/schemas.js';
 import { audienceInput } from '../audiences/schemas.js';
-import { count, ledgerFilterOf, ledgerQuery, recipientAnswer, showRecipient } from '../broadcasts/schemas.js';
+import { ledgerFilterOf, ledgerQuery, recipientAnswer, showRecipient } from '../broadcasts/ledger-schemas.js';
+import { shownPage } from '../kernel/pages.js';
+import { count } from '../kernel/schemas.js';
 import { warned, warnings } from '../kernel/warnings.js';
 import { sequenceAnswer, sequenceInput, showSequence, showSummary, summaryAnswer } from './schemas.js';
 
@@ -62,10 +64,7 @@ export function sequenceRoutes(): Route[] {
       right: 'read sequences',
       query: pageQuery,
       answer: pageOf(summaryAnswer),
-      async handle({ app, actor, query }) {
-        const found = await listSequences(app, actor, query);
-        return found.ok ? ok(showPage(found.value, showSummary)) : found;
-      },
+      handle: async ({ app, actor, query }) => shownPage(await listSequences(app, actor, query), showSummary),
     }),
     route({
       method: 'GET',
@@ -134,10 +133,8 @@ export function sequenceRoutes(): Route[] {
       params: params.extend({ stepId: identifier }),
       query: pageQuery.extend(ledgerQuery.shape),
       answer: pageOf(recipientAnswer),
-      async handle({ app, actor, params: step, query }) {
-        const found = await listStepRecipients(app, actor, step, { ...query, ...ledgerFilterOf(query) });
-        return found.ok ? ok(showPage(found.value, showRecipient)) : found;
-      },
+      handle: async ({ app, actor, params: step, query }) =>
+        shownPage(await listStepRecipients(app, actor, step, { ...query, ...ledgerFilterOf(query) }), showRecipient),
     }),
   ];
 }

@@ -12,10 +12,10 @@ import {
 } from '../../../../../application/webhooks/commands.js';
 import { getEndpoint, listEndpoints, listWebhooks } from '../../../../../application/webhooks/queries.js';
 import { replayUndelivered, replayWebhook } from '../../../../../application/webhooks/replay.js';
-import { ok } from '../../../../../domain/kernel/result.js';
 import { webhookStatuses } from '../../../../../projections/webhooks/webhooks.js';
 import { route, type Route } from '../../frame/route.js';
-import { identifier, pageOf, pageQuery, showing, showPage } from '../../frame/schemas.js';
+import { identifier, pageOf, pageQuery, showing } from '../../frame/schemas.js';
+import { shownPage } from '../kernel/pages.js';
 import {
   attemptAnswer,
   endpointAnswer,
@@ -62,10 +62,7 @@ export const webhookRoutes = (post: PostWebhook): Route[] => [
     summary: 'List the webhooks, each with its state',
     right,
     answer: pageOf(endpointAnswer),
-    async handle({ app, actor }) {
-      const found = await listEndpoints(app, actor);
-      return found.ok ? ok(showPage(found.value, showEndpoint)) : found;
-    },
+    handle: async ({ app, actor }) => shownPage(await listEndpoints(app, actor), showEndpoint),
   }),
   route({
     method: 'GET',
@@ -140,10 +137,8 @@ export const webhookRoutes = (post: PostWebhook): Route[] => [
     params,
     query: pageQuery.extend({ status: z.enum(webhookStatuses).optional() }),
     answer: pageOf(webhookAnswer),
-    async handle({ app, actor, params: { id }, query }) {
-      const found = await listWebhooks(app, actor, id, query);
-      return found.ok ? ok(showPage(found.value, showWebhook)) : found;
-    },
+    handle: async ({ app, actor, params: { id }, query }) =>
+      shownPage(await listWebhooks(app, actor, id, query), showWebhook),
   }),
   route({
     method: 'POST',
