@@ -93,7 +93,7 @@ export interface Bot {
 export type Handler = (visit: Visit, argument: string) => Promise<void>;
 
 /** Says whether it took the message. */
-export type MessageTaker = (visit: Visit, message: Message) => Promise<boolean>;
+type MessageTaker = (visit: Visit, message: Message) => Promise<boolean>;
 
 export interface Command {
   name: string;

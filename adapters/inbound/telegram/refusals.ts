@@ -117,3 +117,6 @@ export function wordRefusal({ code, message, details = {} }: Refusal, say: Say):
   if (!words) return excerpt(message, maxDetailLength);
   return say(...words).replace(/<(\w+)>/g, (_, key: string) => excerpt(String(details[key] ?? ''), maxDetailLength));
 }
+
+/** A refusal as a line of a screen. */
+export const refusalNotice = (refusal: Refusal, say: Say): string => `⚠️ ${wordRefusal(refusal, say)}`;

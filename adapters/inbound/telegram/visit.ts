@@ -1,7 +1,7 @@
 import type { Person } from '../../../application/people/telegram-people.js';
 import { actingAs } from '../../../application/runtime/app.js';
 import type { Bot, Visit } from './feature.js';
-import { wordRefusal } from './refusals.js';
+import { refusalNotice } from './refusals.js';
 import { reply } from './reply.js';
 import type { Receipt } from './updates/receipt.js';
 import type { Incoming } from './updates/update.js';
@@ -41,7 +41,7 @@ export function createVisit(bot: Bot, { incoming, receipt, muted }: Arrival, per
       if (!receipt?.give(text)) await show({ text });
     },
     async refuse(refusal) {
-      await show({ text: `⚠️ ${wordRefusal(refusal, say)}` });
+      await show({ text: refusalNotice(refusal, say) });
     },
   };
 }

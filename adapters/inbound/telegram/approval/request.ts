@@ -1,6 +1,6 @@
 import type { ApprovalRequest } from '../../../../application/broadcasts/approval-request.js';
-import { scan } from '../../../../domain/content/template-text.js';
 import type { Reason } from '../../../../domain/kernel/reason.js';
+import { placeholdersIn } from '../../wording/placeholders.js';
 import { editedIn } from '../edited.js';
 import type { Bot } from '../feature.js';
 import { shortReason } from '../reasons.js';
@@ -13,12 +13,9 @@ import { excerpt, fitted, lines, type Say } from '../words.js';
 export const approveData = 'vestnik:approve:';
 export const rejectData = 'vestnik:reject:';
 
-/** One copy shows one side of a placeholder, and a fallback may say anything. */
 function placeholdersLine({ content }: ApprovalRequest, say: Say): string | false {
-  const { text: body = '', poll, buttons = [] } = content;
-  const texts = [body, poll?.question ?? '', ...(poll?.options ?? []), ...buttons.flat().map(({ text }) => text)];
-  const written = new Set(texts.flatMap((text) => scan(text).map(({ start, end }) => text.slice(start, end))));
-  return written.size > 0 && `${say('Подстановки', 'Placeholders')}: ${[...written].join(', ')}`;
+  const written = placeholdersIn(content);
+  return written.length > 0 && `${say('Подстановки', 'Placeholders')}: ${written.join(', ')}`;
 }
 
 function timeLine({ app, settings }: Bot, { broadcast, unsent }: ApprovalRequest, say: Say): string | false {

@@ -4,7 +4,7 @@ import { requireJoined } from '../../../../application/posts/editors.js';
 import { forbidden, may } from '../../../../domain/access/may.js';
 import { ok, type Result } from '../../../../domain/kernel/result.js';
 import type { Feature, Flow, Handler, Step, Visit } from '../feature.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice, wordRefusal } from '../refusals.js';
 import { statusLine, titleOf } from '../screens/broadcast-status.js';
 import { openDesk } from '../wizard/desk.js';
 import { continueWizard, openWizard } from '../wizard/wizard.js';
@@ -55,7 +55,7 @@ const rejection: Flow = {
     const rejected = await rejectBroadcast(app, actor, draft.id, reason, { number: Number(draft.target) });
     if (rejected.ok) return ok({ text: lines(say('⛔ Отклонено', '⛔ Rejected'), titleOf(rejected.value, say)) });
     // Another reason would not help if someone else has decided meanwhile.
-    return rejected.refusal.kind === 'invalid' ? rejected : ok({ text: `⚠️ ${wordRefusal(rejected.refusal, say)}` });
+    return rejected.refusal.kind === 'invalid' ? rejected : ok({ text: refusalNotice(rejected.refusal, say) });
   },
 };
 

@@ -4,7 +4,7 @@ import { digest } from '../../../../application/runtime/tokens.js';
 import { relayCallback } from '../../../../domain/conversations/relayed.js';
 import type { Feature, Visit } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
-import { showOnce } from '../screens/menu.js';
+import { showOnce } from '../show-once.js';
 import type { Message } from '../updates/update.js';
 import { contentOf, whyUnsupported } from '../wizard/message-content.js';
 import { excerpt, lines } from '../words.js';

@@ -19,7 +19,7 @@ const idleMs = 600_000;
 const noticesPerLook = 50;
 const afterFaultMs = 5000;
 
-/** Raises this bot's notices, and tells them. */
+/** The reactor that records which notices this bot owes, and sends them. */
 export function noticesOf(bot: Bot): Reactor {
   const raised = { count: 0, wakeup: createWakeup(bot.app.clock) };
   function onRaised(): void {

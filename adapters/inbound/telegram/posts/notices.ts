@@ -1,6 +1,6 @@
 import type { DueNotice } from '../../../../application/posts/notices.js';
 import type { Bot } from '../feature.js';
-import { shortReason } from '../reasons.js';
+import { reasonLine } from '../reasons.js';
 import type { Screen } from '../screen.js';
 import { showTime } from '../typed-time.js';
 import { gist } from '../wizard/message-content.js';
@@ -25,7 +25,7 @@ export async function postNotice({ app, settings }: Bot, { kind, reason, post }:
       await chatLineOf(app, post.chatId),
       `🕐 ${showTime(post.sendAt, settings.timezone)}`,
       gist(post.content, say),
-      `${say('Причина', 'Cause')}: ${shortReason(reason, say, 500)}`,
+      reasonLine(reason, say, 500),
       kind === 'failed' && post.status !== 'failed' && `${say('Сейчас', 'Now')}: ${say(...badges[post.status])}`,
       kind === 'unknown' &&
         say(

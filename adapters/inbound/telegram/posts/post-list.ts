@@ -5,7 +5,7 @@ import { listPosts } from '../../../../application/posts/queries.js';
 import type { PostOrSeriesView } from '../../../../application/posts/views.js';
 import type { ChatId } from '../../../../domain/posts/telegram-chat.js';
 import type { Feature, Handler, Visit } from '../feature.js';
-import { shortReason } from '../reasons.js';
+import { reasonLine } from '../reasons.js';
 import { button, type Button } from '../screen.js';
 import { amendmentLine } from '../screens/amendment-status.js';
 import { postResultsButton } from '../screens/results.js';
@@ -35,12 +35,12 @@ function entry({ bot, say }: Visit, post: PostOrSeriesView): string {
   return lines(
     headline,
     gist(post.content, say),
-    post.reason !== null && `${say('Причина', 'Cause')}: ${shortReason(post.reason, say)}`,
+    post.reason !== null && reasonLine(post.reason, say),
     amendmentLine(post, say),
   );
 }
 
-export async function showPosts(visit: Visit, chatId: ChatId, tab: Tab, over?: number, cursor?: string): Promise<void> {
+async function showPosts(visit: Visit, chatId: ChatId, tab: Tab, over?: number, cursor?: string): Promise<void> {
   const { app, bot, actor, say } = visit;
   const { title, statuses } = tabs[tab];
   const listed = await listPosts(app, actor, {

@@ -1,7 +1,7 @@
 import { type AmendmentReport, type Amendments, leftCopies } from '../../../../application/amendments/report.js';
 import type { AmendmentView } from '../../../../application/notices/amendments.js';
 import { type AmendmentOutcome, outcomeOf } from '../../wording/amendments.js';
-import { shortReason } from '../reasons.js';
+import { reasonLine } from '../reasons.js';
 import type { Screen } from '../screen.js';
 import { lines, type Say, type Words } from '../words.js';
 
@@ -46,11 +46,11 @@ export function amendmentLine({ recall, correction }: Partial<Amendments>, say: 
 
 export function amendmentScreen(amendment: AmendmentView, say: Say): Screen {
   const { kind, status, reason, reasons, inDoubt } = amendment;
-  const causes = new Set([...(reason === null ? [] : [reason]), ...reasons].map((one) => shortReason(one, say)));
+  const causes = new Set([...(reason === null ? [] : [reason]), ...reasons].map((one) => reasonLine(one, say)));
   return {
     text: lines(
       statusLine(kind, amendment, say),
-      ...[...causes].slice(0, reasonsShown).map((cause) => `${say('Причина', 'Cause')}: ${cause}`),
+      ...[...causes].slice(0, reasonsShown),
       inDoubt > 0 &&
         say(
           `❓ Копий под сомнением: ${inDoubt}. Telegram не подтвердил их отправку, поэтому бот не может их найти.`,

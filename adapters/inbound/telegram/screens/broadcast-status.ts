@@ -4,7 +4,7 @@ import { isAuthorsToResume } from '../../../../domain/broadcasts/broadcast-rules
 import type { BroadcastStatus } from '../../../../domain/broadcasts/broadcast.js';
 import type { Failure } from '../../../../projections/delivery/failures.js';
 import { wordLeftOut } from '../../wording/left-out.js';
-import { shortReason } from '../reasons.js';
+import { reasonLine, shortReason } from '../reasons.js';
 import { button, type Button, type Screen } from '../screen.js';
 import { showDate } from '../typed-time.js';
 import { gist } from '../wizard/message-content.js';
@@ -70,7 +70,7 @@ export function statusLine(broadcast: BroadcastView, say: Say, zone: string): st
 export const causeLine = ({ status, cause }: BroadcastView, say: Say, max = 300): string | false =>
   (status === 'failed' || status === 'paused' || status === 'rejected') &&
   cause !== null &&
-  `${say('Причина', 'Cause')}: ${shortReason(cause, say, max)}`;
+  reasonLine(cause, say, max);
 
 export const correctionLine = (broadcast: BroadcastView, say: Say): string | false =>
   proposedCorrection(broadcast) !== undefined &&

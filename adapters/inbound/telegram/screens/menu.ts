@@ -1,12 +1,12 @@
 import { may } from '../../../../domain/access/may.js';
 import type { Feature, Visit } from '../feature.js';
 import { button, type Screen } from '../screen.js';
+import { showOnce } from '../show-once.js';
 import { endWizard, hasWizard } from '../wizard/wizard.js';
 import { lines, type Say, type Words } from '../words.js';
 
 const menuLabel: Words = ['☰ Меню', '☰ Menu'];
 const helpLabel: Words = ['❓ Помощь', '❓ Help'];
-const hintEveryMs = 5000;
 
 export const mainKeyboard = (say: Say): string[] => [say(...menuLabel), say(...helpLabel)];
 
@@ -52,19 +52,6 @@ export async function showKeyboard({ say, show }: Visit): Promise<void> {
     text: say('🌐 Теперь бот говорит по-русски.', '🌐 The bot now speaks English.'),
     keyboard: mainKeyboard(say),
   });
-}
-
-/** Gives an album, or a burst of messages, one answer of each `kind`. */
-export async function showOnce(
-  { app, bot, sender, show }: Visit,
-  kind: string,
-  screen: Screen,
-  everyMs = hintEveryMs,
-): Promise<void> {
-  const key = `${kind}:${(await app.installation()).sign('hint', `${bot.settings.name}/${sender.id}`)}`;
-  if ((await app.workingState.put(key, true, undefined, everyMs)) === undefined) return;
-  // Nothing is shown in the thick of a flood, so a later message must try again.
-  if ((await show(screen)) === undefined) await app.workingState.delete(key);
 }
 
 /** Answers a message that nothing took. */

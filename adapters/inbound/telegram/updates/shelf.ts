@@ -4,8 +4,10 @@ import type { Bot } from '../feature.js';
 export const batchSchema = z.array(z.looseObject({ update_id: z.int() }));
 export type RawUpdate = z.output<typeof batchSchema>[number];
 
-/** Keeps unfinished updates in Telegram's stead, so that polling can confirm them and read on. */
-export interface Shelf {
+/**
+ * Stores unfinished updates, so that polling can confirm them to Telegram without losing them, and read the next ones.
+ */
+interface Shelf {
   /** What the previous poller left. */
   read: () => Promise<RawUpdate[]>;
   has: (id: number) => boolean;

@@ -13,7 +13,7 @@ import { ok, refuse, type Refused } from '../../../../domain/kernel/result.js';
 import { approvalLine, approvedIfAdmin, sentForApproval } from '../approval/terms.js';
 import { editedIn } from '../edited.js';
 import type { Feature, Flow, Handler, Turn, Visit } from '../feature.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice } from '../refusals.js';
 import { controlsOf, listButton } from '../screens/broadcast-status.js';
 import { overCapLine, showTimes, waitingLine } from '../screens/waits.js';
 import { lines } from '../words.js';
@@ -86,7 +86,7 @@ const flow: Flow = {
   async describe(turn) {
     const { draft, say } = turn;
     const counted = await count(turn, draft.target);
-    if (!counted.ok) return `⚠️ ${wordRefusal(counted.refusal, say)}`;
+    if (!counted.ok) return refusalNotice(counted.refusal, say);
     const { matching, reachable } = counted.value;
     return lines(
       segmentTitle(draft.target as SegmentChoice, say),
@@ -156,7 +156,7 @@ export const broadcastWizard: Feature = {
       const move = chooseSegment((await editedIn(visit.bot)).segments, argument);
       if (!move) return visit.tell(visit.say(...outdated));
       const empty = move.changes?.target === undefined ? undefined : await refusalIfEmpty(visit, move.changes.target);
-      const again = empty && { ...askSegment, notice: `⚠️ ${wordRefusal(empty.refusal, visit.say)}` };
+      const again = empty && { ...askSegment, notice: refusalNotice(empty.refusal, visit.say) };
       await openWizard(visit, flow, again ?? move, { keep: true });
     },
     'bc:': continueWizard('bc:'),

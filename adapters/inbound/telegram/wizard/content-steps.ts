@@ -2,7 +2,7 @@ import { parseTypedButtons } from '../../../../application/content/telegram/type
 import { may } from '../../../../domain/access/may.js';
 import { takesText } from '../../../../domain/content/telegram-content.js';
 import type { Step, Turn } from '../feature.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice } from '../refusals.js';
 import type { Message } from '../updates/update.js';
 import { lines } from '../words.js';
 import type { Draft, Move } from './draft.js';
@@ -162,7 +162,7 @@ const buttonsStep: Step = {
     buttons({ draft, say }) {
       if (!draft.content || draft.target === undefined) return undefined;
       const refusal = { kind: 'invalid', code: 'album-with-buttons', message: '' } as const;
-      return isAlbum(draft) ? { to: draft.step, notice: `⚠️ ${wordRefusal(refusal, say)}` } : { to: 'buttons' };
+      return isAlbum(draft) ? { to: draft.step, notice: refusalNotice(refusal, say) } : { to: 'buttons' };
     },
     'buttons:none'({ draft }) {
       if (draft.step !== 'buttons') return undefined;
@@ -172,7 +172,7 @@ const buttonsStep: Step = {
   async capture(turn, { text }) {
     if (text === undefined) return undefined;
     const buttons = parseTypedButtons(text, { answers: mayAsk(turn) });
-    if (!buttons.ok) return { to: 'buttons', notice: `⚠️ ${wordRefusal(buttons.refusal, turn.say)}` };
+    if (!buttons.ok) return { to: 'buttons', notice: refusalNotice(buttons.refusal, turn.say) };
     const content = { ...turn.draft.content, buttons: buttons.value };
     const notice = await faultOf(turn, content);
     return notice ? { to: 'buttons', notice } : { to: 'ready', changes: { content, previewed: false } };

@@ -7,7 +7,7 @@ import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import { ok } from '../../../../domain/kernel/result.js';
 import { approvalLine, approvedIfAdmin, sentForApproval } from '../approval/terms.js';
 import type { Feature, Flow } from '../feature.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice, wordRefusal } from '../refusals.js';
 import { lines } from '../words.js';
 import { asCorrection, correctionStarted, correctionSteps } from './correction-steps.js';
 import { openWizard } from './wizard.js';
@@ -22,7 +22,7 @@ const flow: Flow = {
   async describe(turn) {
     const { app, actor, draft, say } = turn;
     const found = await getBroadcast(app, actor, draft.id);
-    if (!found.ok) return `⚠️ ${wordRefusal(found.refusal, say)}`;
+    if (!found.ok) return refusalNotice(found.refusal, say);
     const { stats, recall } = found.value;
     const [sent, pending] = [stats.sent - (recall?.stats.sent ?? 0), stats.pending];
     return lines(

@@ -9,7 +9,7 @@ interface Desk {
   draft: Draft | null;
   /** The message that shows the draft as it is now; null until Telegram has taken it. */
   panel: number | null;
-  /** Earlier panels, of earlier wizards too. Their buttons decide nothing. */
+  /** Earlier panels, of earlier wizards too. Their buttons can neither finish nor cancel a draft. */
   retired: number[];
 }
 

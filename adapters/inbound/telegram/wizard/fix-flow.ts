@@ -5,7 +5,7 @@ import { isAwaitingApproval } from '../../../../domain/broadcasts/broadcast.js';
 import { ok } from '../../../../domain/kernel/result.js';
 import { approvalLine, approvedIfAdmin, sentForApproval } from '../approval/terms.js';
 import type { Feature, Flow } from '../feature.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice, wordRefusal } from '../refusals.js';
 import { causeLine } from '../screens/broadcast-status.js';
 import { lines } from '../words.js';
 import { contentSteps } from './content-steps.js';
@@ -31,7 +31,7 @@ const flow: Flow = {
   async describe(turn) {
     const { app, actor, draft, say } = turn;
     const found = await getBroadcast(app, actor, draft.id);
-    if (!found.ok) return `⚠️ ${wordRefusal(found.refusal, say)}`;
+    if (!found.ok) return refusalNotice(found.refusal, say);
     const { pending } = found.value.stats;
     return lines(
       say('✏️ Исправление рассылки', '✏️ Fixing the broadcast'),

@@ -1,7 +1,7 @@
 import { previewBroadcast } from '../../../../application/broadcasts/preview.js';
 import type { Step, Turn } from '../feature.js';
 import { shortReason } from '../reasons.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice } from '../refusals.js';
 import type { Button } from '../screen.js';
 import { lines } from '../words.js';
 import type { Move } from './draft.js';
@@ -37,7 +37,7 @@ export const previewStep = (panel: (turn: Turn) => Button[][], send = previewBro
       if (!draft.content || draft.target === undefined) return undefined;
       const sent = await send(app, bot.lane, actor, draft.content, draft.options);
       const changes = { previewed: sent.ok && sent.value.delivered };
-      if (!sent.ok) return { to: 'content', changes, notice: `⚠️ ${wordRefusal(sent.refusal, say)}` };
+      if (!sent.ok) return { to: 'content', changes, notice: refusalNotice(sent.refusal, say) };
       if (sent.value.delivered) return { to: 'preview', changes, place: 'below' };
       const reason = shortReason(sent.value.reason, say, 300);
       return sent.value.contentRefused

@@ -1,7 +1,7 @@
 import type { Times } from '../../../../domain/broadcasts/timing.js';
 import { formatWall, wallOf } from '../../../../domain/kernel/wall-clock.js';
 import type { Step, Turn } from '../feature.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice } from '../refusals.js';
 import type { Button } from '../screen.js';
 import { showTimes } from '../screens/waits.js';
 import { parseTypedTime, showDate, tomorrowAt } from '../typed-time.js';
@@ -17,7 +17,7 @@ export const timesOf = ({ bot, draft: { sendAt, local } }: Turn): Times =>
 
 function readTime({ app, bot, draft, say }: Turn, text: string): Move {
   const typed = parseTypedTime(text, app.clock.now(), bot.settings.timezone);
-  if (!typed.ok) return { to: 'time', notice: `⚠️ ${wordRefusal(typed.refusal, say)}` };
+  if (!typed.ok) return { to: 'time', notice: refusalNotice(typed.refusal, say) };
   const twice = say(
     '⚠️ В эту ночь часы переводят назад, и это время наступит дважды. Проверьте смещение от UTC.',
     '⚠️ The clocks go back that night, so this time occurs twice. Check the offset from UTC.',

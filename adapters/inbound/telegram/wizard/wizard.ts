@@ -1,5 +1,5 @@
 import type { Flow, Handler, Turn, Visit } from '../feature.js';
-import { wordRefusal } from '../refusals.js';
+import { refusalNotice } from '../refusals.js';
 import { button } from '../screen.js';
 import type { Message } from '../updates/update.js';
 import { lines, type Words } from '../words.js';
@@ -120,8 +120,7 @@ async function makeMove(from: Turn, desk: OpenDesk, { to, changes, notice, place
   if (to === 'finish' || to === 'cancel') {
     const cancelled = { ok: true, value: { text: say('✖️ Отменено.', '✖️ Cancelled.') } } as const;
     const ended = to === 'finish' ? await flow.finish(turn) : cancelled;
-    if (!ended.ok)
-      return makeMove(from, desk, { to: from.draft.step, notice: `⚠️ ${wordRefusal(ended.refusal, say)}` });
+    if (!ended.ok) return makeMove(from, desk, { to: from.draft.step, notice: refusalNotice(ended.refusal, say) });
     await desk.save({ draft: null, panel: null });
     await turn.show(ended.value, over);
     return;

@@ -1,0 +1,17 @@
+import type { Visit } from './feature.js';
+import type { Screen } from './screen.js';
+
+const burstMs = 5000;
+
+/** Gives an album, or a burst of messages, one answer of each `kind`. */
+export async function showOnce(
+  { app, bot, sender, show }: Visit,
+  kind: string,
+  screen: Screen,
+  everyMs = burstMs,
+): Promise<void> {
+  const key = `${kind}:${(await app.installation()).sign('hint', `${bot.settings.name}/${sender.id}`)}`;
+  if ((await app.workingState.put(key, true, undefined, everyMs)) === undefined) return;
+  // Nothing is shown in the thick of a flood, so a later message must try again.
+  if ((await show(screen)) === undefined) await app.workingState.delete(key);
+}
