@@ -17,7 +17,7 @@ import { anyone, type Exchange, rawRoute, route, type Route } from '../../http/f
 import { showing } from '../../http/frame/schemas.js';
 import { credentialsOf } from '../../http/frame/serve-route.js';
 
-export interface SessionOptions {
+interface SessionOptions {
   authentication: TeamAuthentication;
   apiToken: () => Promise<string>;
   timezone: string;

@@ -3,7 +3,7 @@ import { ApiError } from '../lib/api.js';
 import { say } from '../lib/words.js';
 import { Credential } from './credential.js';
 
-export interface NewPassword {
+interface NewPassword {
   password: string;
   again: string;
 }

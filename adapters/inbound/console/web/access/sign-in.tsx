@@ -54,7 +54,9 @@ function WithPassword({ onSignedIn }: Props): VNode {
   );
 }
 
-/** It asks for the token until somebody has a password, and also when the service cannot say. */
+/**
+ * Asks for a password once any user has one. Until then, or if the service does not answer, it asks for the API token.
+ */
 export function SignIn({ onSignedIn }: Props): VNode | null {
   const ways = useLoad('ways', () => get<Answer<'GET /session/ways'>>('/session/ways'));
   const [prefersToken, setPrefersToken] = useState(false);

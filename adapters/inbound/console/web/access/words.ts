@@ -2,7 +2,7 @@ import type { Answer, Item } from '../lib/types.js';
 import { say } from '../lib/words.js';
 
 export type Role = Answer<'GET /users/{id}'>['role'];
-export type Scope = Item<'GET /keys'>['scopes'][number];
+type Scope = Item<'GET /keys'>['scopes'][number];
 
 export const roleWords: Record<Role, { title: string; hint: string }> = {
   viewer: {

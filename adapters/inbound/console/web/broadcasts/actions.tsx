@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { duplicate, hasBegunWriting } from '../compose/draft.js';
+import { copyToCompose } from '../compose/open-compose.js';
 import { ChangeContent } from '../content/change-content.js';
 import { ApiError, get, path, post } from '../lib/api.js';
 import { plannedAt, showTime, useZone } from '../lib/time.js';
@@ -10,14 +10,6 @@ import { ask } from '../ui/ask.js';
 import { ActionButton, ConfirmButton } from '../ui/buttons.js';
 import { leftCopies, Recall } from './amendments.js';
 import { Verdicts } from './approval.js';
-
-export async function copyToCompose(broadcast: Broadcast, zone: string): Promise<void> {
-  if (hasBegunWriting()) {
-    const title = say('Заменить неотправленный текст в редакторе?', 'Replace the unsent text in Compose?');
-    await ask(title, say('Он не сохранён.', 'It is not saved.'), { yes: say('Заменить', 'Replace it') });
-  }
-  duplicate(broadcast, zone);
-}
 
 function OpenInCompose({ broadcast }: { broadcast: Broadcast }): VNode {
   const zone = useZone();
@@ -30,7 +22,7 @@ function OpenInCompose({ broadcast }: { broadcast: Broadcast }): VNode {
   );
 }
 
-/** One that was paused before its time would go at once, at an hour that nobody chose. */
+/** Asks first if the broadcast's time passed while it was paused, since resuming then sends it at once. */
 async function resume(route: string, zone: string): Promise<void> {
   const found = await get<Broadcast>(route);
   const [sendAt, { startedAt }] = [plannedAt(found, zone), found];

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { scan } from '../../../../../domain/content/template-text.js';
+import { placeholdersIn } from '../../../wording/placeholders.js';
 import { TelegramMessage } from '../content/telegram-message.js';
 import { apiUrl, asApiError, get, path, post, request } from '../lib/api.js';
 import { may } from '../lib/rights.js';
@@ -10,7 +10,7 @@ import { useLoad } from '../lib/use-load.js';
 import { people, say } from '../lib/words.js';
 import { Opener } from '../ui/buttons.js';
 import { Dialog } from '../ui/dialog.js';
-import { LinesField } from '../ui/fields.js';
+import { TextArea } from '../ui/fields.js';
 import { Card, Facts } from '../ui/layout.js';
 import { Time } from '../ui/marks.js';
 import { usePersonName } from '../ui/names.js';
@@ -27,12 +27,6 @@ export const fileUrlIn =
   ({ id }: Broadcast) =>
   (fileId: string): string =>
     apiUrl(path`/broadcasts/${id}/files/${fileId}`);
-
-/** One copy shows one side of a placeholder, and a fallback may say anything. */
-function placeholdersIn({ text: body = '', poll, buttons = [] }: Content): string[] {
-  const texts = [body, poll?.question ?? '', ...(poll?.options ?? []), ...buttons.flat().map(({ text }) => text)];
-  return [...new Set(texts.flatMap((text) => scan(text).map(({ start, end }) => text.slice(start, end))))];
-}
 
 /** Filled in as for the leader. Until that has come, and for a viewer, it is shown as written. */
 function Copy({ broadcast }: Props): VNode {
@@ -128,7 +122,7 @@ function Verdict({ broadcast, action, onClose }: Props & { action: 'approve' | '
       onClose={onClose}
     >
       <Copy broadcast={shown} />
-      <LinesField
+      <TextArea
         label={say('Причина', 'Reason')}
         hint={say('Бот передаст её лидеру.', 'The bot passes it on to the leader.')}
         names={/^reason/}

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
+import { copyToCompose } from '../compose/open-compose.js';
 import { useZone } from '../lib/time.js';
 import type { Audience, Broadcast } from '../lib/types.js';
 import { say } from '../lib/words.js';
 import { ActionButton } from '../ui/buttons.js';
 import { Card } from '../ui/layout.js';
-import { copyToCompose } from './actions.js';
 
-/** The scope stays, so that whoever has left its list since is spared. */
+/** Keeps the broadcast's lists or structure, so that someone who has left them since is not written to. */
 const whoDidNotClick = ({ id, audience }: Broadcast): Audience => ({
   ...audience,
   segment: { engagement: { broadcastId: id, received: true, clicked: false } },

@@ -42,7 +42,10 @@ export function responsesTo({
   return [...(tracking.clicks ? ['clicked' as const] : []), ...(stats.unsubscribed ? ['unsubscribed' as const] : [])];
 }
 
-/** With a `route`, an unknown recipient can be resolved there. Without one, a person may be in several rows. */
+/**
+ * With a `route`, an unknown recipient can be resolved there. A sequence's step has none, and may list a person more
+ * than once.
+ */
 export function RecipientRows({ route, rows }: { route?: string; rows: Recipient[] }): VNode {
   const ids = rows.map(({ subscriberId }) => subscriberId);
   const found = useLoad(JSON.stringify(ids), () => post<Page<Subscriber>>('/subscribers/lookup', { ids }));

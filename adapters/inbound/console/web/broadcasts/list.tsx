@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { path, withQuery } from '../lib/api.js';
-import { optionsOf, titleOf } from '../lib/labels.js';
+import { titleOf } from '../lib/labels.js';
 import { may } from '../lib/rights.js';
 import { useFilter } from '../lib/route.js';
 import type { Broadcast } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
-import { SelectField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { Time } from '../ui/marks.js';
 import { AudienceName } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { senderLabel } from '../ui/senders.js';
+import { StatusFilter } from '../ui/status-filter.js';
 import { Table } from '../ui/table.js';
 import { showLocalTime } from './waits.js';
 import { amendedCount, Standing } from './amendments.js';
@@ -53,40 +53,34 @@ export const BroadcastTable = ({ broadcasts }: { broadcasts: Broadcast[] }): VNo
   />
 );
 
+export const NewBroadcast = (): VNode | null =>
+  may('write to a structure') ? (
+    <a class="button primary" href="#/compose">
+      {say('Новая рассылка', 'New broadcast')}
+    </a>
+  ) : null;
+
 export function BroadcastList(): VNode {
   const [status, setStatus] = useFilter('status');
   const [authorId, setAuthorId] = useFilter('authorId');
   return (
-    <Screen
-      title={say('Рассылки', 'Broadcasts')}
-      actions={
-        may('write to a structure') && (
-          <a class="button primary" href="#/compose">
-            {say('Новая рассылка', 'New broadcast')}
-          </a>
-        )
-      }
-    >
+    <Screen title={say('Рассылки', 'Broadcasts')} actions={<NewBroadcast />}>
       <Card>
         <div class="filters">
-          <SelectField
-            label={say('Статус', 'Status')}
+          <StatusFilter
+            among={[
+              'draft',
+              'awaiting-approval',
+              'scheduled',
+              'sending',
+              'paused',
+              'done',
+              'cancelled',
+              'rejected',
+              'failed',
+            ]}
             value={status}
             onChange={setStatus}
-            options={[
-              ['', say('Любой', 'Any')],
-              ...optionsOf([
-                'draft',
-                'awaiting-approval',
-                'scheduled',
-                'sending',
-                'paused',
-                'done',
-                'cancelled',
-                'rejected',
-                'failed',
-              ]),
-            ]}
           />
           <AuthorFilter value={authorId} onChange={setAuthorId} />
         </div>

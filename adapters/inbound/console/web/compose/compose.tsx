@@ -13,8 +13,7 @@ import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
 import { ChannelTrouble } from '../overview/channel-health.js';
 import { SaveAsTemplate } from '../templates/save.js';
-import { ConfirmButton } from '../ui/buttons.js';
-import { Restored } from '../ui/edit.js';
+import { Restored, StartOver } from '../ui/edit.js';
 import { Choice, Refusal, TextField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { defaultSender, SenderPicker } from '../ui/senders.js';
@@ -120,16 +119,7 @@ function Editor({ saved }: { saved?: Broadcast }): VNode {
     <Screen
       title={saved?.status === 'draft' ? say('Черновик', 'Draft') : say('Новая рассылка', 'New broadcast')}
       note={say('Несохранённое хранится в этом браузере.', 'What you have not saved is kept in this browser.')}
-      actions={
-        unsaved.dirty && (
-          <ConfirmButton
-            label={say('Начать заново', 'Start over')}
-            title={say('Стереть несохранённое?', 'Clear what you have not saved?')}
-            danger
-            work={() => Promise.resolve().then(startOver)}
-          />
-        )
-      }
+      actions={unsaved.dirty && <StartOver clear={startOver} />}
     >
       {saved && saved.status !== 'draft' && <NoLongerDraft {...saved} />}
       {saved && <Restored unsaved={unsaved} />}

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useId } from 'preact/hooks';
 import { path } from '../lib/api.js';
 import type { Answer, Condition } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
@@ -24,7 +23,6 @@ function kindOf(condition: Condition): keyof typeof blanks {
 }
 
 function Values({ name, values, onChange }: { name: string; values: string[] } & Pick<Props, 'onChange'>): VNode {
-  const list = useId();
   const offered = useGet<Answer<'GET /fields/{name}/values'>>(path`/fields/${name}/values`).data?.values ?? [];
   const set = (next: string[]): void => onChange(next.length > 1 ? { in: next } : (next[0] ?? ''));
   return (
@@ -33,17 +31,12 @@ function Values({ name, values, onChange }: { name: string; values: string[] } &
         <TextField
           key={place}
           label={place === 0 ? say('Значение', 'Value') : say('или', 'or')}
-          list={list}
+          suggestions={offered}
           value={value}
           // A further value goes away when it is cleared.
           onChange={(typed) => set(typed === '' && place > 0 ? values.toSpliced(place, 1) : values.with(place, typed))}
         />
       ))}
-      <datalist id={list}>
-        {offered.map((value) => (
-          <option key={value} value={value} />
-        ))}
-      </datalist>
       <button type="button" disabled={values.includes('')} onClick={() => set([...values, ''])}>
         {say('или…', 'or…')}
       </button>

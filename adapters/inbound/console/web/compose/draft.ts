@@ -7,10 +7,8 @@ import {
   type TelegramForm,
 } from '../content/forms.js';
 import { type Manner, usualManner } from '../content/manner-fields.js';
-import { goTo } from '../lib/route.js';
 import { fromWallTime, toWallTime } from '../lib/time.js';
 import type { Audience, Broadcast, Category, Channel, Content } from '../lib/types.js';
-import { leaveUnsaved, unsavedIn } from '../lib/unsaved.js';
 import { defaultSender } from '../ui/senders.js';
 
 export interface Draft extends Manner {
@@ -69,6 +67,11 @@ export const timesOf = ({ sendAt, byLocalTime }: Draft, zone: string): Pick<Broa
   sendAtLocal: sendAt && byLocalTime ? sendAt : null,
 });
 
+export const trackingOf = ({ channel, trackOpens, trackClicks }: Draft): Broadcast['tracking'] => ({
+  opens: channel === 'email' && trackOpens,
+  clicks: trackClicks[channel],
+});
+
 export function requestOf(draft: Draft, zone: string): object {
   const { channel, sender, audience, category, onUnknown } = draft;
   return {
@@ -82,54 +85,29 @@ export function requestOf(draft: Draft, zone: string): object {
     paid: isPaid(draft),
     ...mannerOf(draft),
     ...timesOf(draft, zone),
-    tracking: { opens: channel === 'email' && draft.trackOpens, clicks: draft.trackClicks[channel] },
+    tracking: trackingOf(draft),
   };
 }
+
+type Message = Pick<Broadcast, 'channel' | 'sender' | 'category' | 'content' | 'tracking'>;
+
+/** Of what a broadcast and a sequence's step have in common. */
+export const draftOfMessage = ({ channel, sender, category, content, tracking }: Message): Draft => ({
+  ...blankDraft,
+  ...{ channel, sender, category },
+  ...(channel === 'email'
+    ? { email: emailForm(content), trackOpens: tracking.opens }
+    : { telegram: telegramForm(content) }),
+  trackClicks: { ...blankDraft.trackClicks, [channel]: tracking.clicks },
+});
 
 export function draftOf(broadcast: Broadcast, zone: string): Draft {
-  const { channel, sender, audience, category, content, onUnknown, paid, tracking, sendAt, sendAtLocal } = broadcast;
+  const { name, audience, silent, linkPreview, onUnknown, paid, sendAt, sendAtLocal } = broadcast;
   return {
-    ...blankDraft,
-    name: broadcast.name ?? '',
-    silent: broadcast.silent,
-    linkPreview: broadcast.linkPreview,
-    ...{ channel, sender, audience, category, onUnknown, paid },
+    ...draftOfMessage(broadcast),
+    ...{ audience, silent, linkPreview, onUnknown, paid },
+    name: name ?? '',
     sendAt: sendAtLocal ?? (sendAt && toWallTime(sendAt, zone)),
     byLocalTime: sendAtLocal !== null,
-    ...(channel === 'email'
-      ? { email: emailForm(content), trackOpens: tracking.opens }
-      : { telegram: telegramForm(content) }),
-    trackClicks: { ...blankDraft.trackClicks, [channel]: tracking.clicks },
   };
-}
-
-const begun = (): Partial<Draft> => unsavedIn(unsavedName());
-
-/** Whether a copy would replace typed work in Compose. */
-export const hasBegunWriting = (): boolean => 'telegram' in begun() || 'email' in begun();
-
-export type Via = Pick<Draft, 'channel' | 'sender'>;
-
-/** What is typed in Compose stays, and so does the channel that it was typed for. */
-export function writeToList(list: string, via: Via): void {
-  leaveUnsaved<Draft>(unsavedName(), { ...begun(), ...(!hasBegunWriting() && via), audience: { lists: [list] } });
-  goTo('#/compose');
-}
-
-/** Opens Compose on a mail that is made from the one begun there. */
-export async function writeMail(from: (begun: EmailForm) => Promise<EmailForm>): Promise<void> {
-  const email = await from(emailForm(begun().email));
-  const via = begun().channel === 'email' ? {} : { channel: 'email' as const, sender: defaultSender };
-  leaveUnsaved<Draft>(unsavedName(), { ...begun(), ...via, email });
-  goTo('#/compose');
-}
-
-export function writeToSegment(saved: string): void {
-  leaveUnsaved<Draft>(unsavedName(), { ...begun(), audience: { everyone: true, segment: { saved } } });
-  goTo('#/compose');
-}
-
-export function duplicate(broadcast: Broadcast, zone: string): void {
-  leaveUnsaved(unsavedName(), { ...draftOf(broadcast, zone), name: '', sendAt: null });
-  goTo('#/compose');
 }

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useId } from 'preact/hooks';
 import type { Button } from '../lib/types.js';
 import { useFields } from '../lib/use-fields.js';
 import { say } from '../lib/words.js';
@@ -20,21 +19,16 @@ function AnswerFields({
   const [[name, value] = ['', ''], ...others] = Object.entries(set);
   const put = (field: string, to: Fields[string]): void => onChange(Object.fromEntries([[field, to], ...others]));
   const known = useFields().shown;
-  const list = useId();
   return (
     <>
       <TextField
         label={say('Записать в поле', 'Set the field')}
         hint={say('У того, кто нажмёт. Можно новое.', 'Of whoever taps it. It may be new.')}
-        {...{ names, list }}
+        names={names}
+        suggestions={known}
         value={name}
         onChange={(typed) => put(typed, value)}
       />
-      <datalist id={list}>
-        {known.map((field) => (
-          <option key={field} value={field} />
-        ))}
-      </datalist>
       <TextField
         label={say('Значение', 'To the value')}
         value={String(value ?? '')}

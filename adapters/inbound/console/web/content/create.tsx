@@ -1,4 +1,4 @@
-import { ApiError, get, path, post } from '../lib/api.js';
+import { ApiError, find, get, path, post } from '../lib/api.js';
 import { label, titleOf } from '../lib/labels.js';
 import type { Broadcast, PostOrSeries } from '../lib/types.js';
 import type { Unsaved } from '../lib/unsaved.js';
@@ -10,12 +10,11 @@ type Collection = '/broadcasts' | '/publications';
 
 const isWaiting = ({ status }: Made): boolean => status === 'draft' || status === 'scheduled';
 
-/** Returns once this version may be created beside, or in place of, the one at `route`. */
+/**
+ * An earlier try has created what is at `route`. Asks whether to keep or replace it, and cancels it if it is replaced.
+ */
 async function settleEarlierTry(route: string): Promise<void> {
-  const earlier = await get<Made>(route).catch((error: unknown) => {
-    if (error instanceof ApiError && error.status === 404) return undefined;
-    throw error;
-  });
+  const earlier = await find<Made>(route);
   if (!earlier || earlier.status === 'cancelled') return;
   const title = say('Прошлая попытка сработала', 'Your earlier try went through');
   const text = (

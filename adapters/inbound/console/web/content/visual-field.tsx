@@ -13,7 +13,7 @@ export interface Modes {
   email: 'visual' | 'markdown' | 'html';
 }
 
-/** How this browser's writer likes to write. */
+/** The editor that was last chosen in this browser, for each channel. */
 export const useModes = (): ReturnType<typeof useStoredForm<Modes>> =>
   useStoredForm<Modes>('editors', { telegram: 'visual', email: 'visual' });
 

@@ -3,7 +3,7 @@ import type { Problem } from './types.js';
 import { say } from './words.js';
 
 /** What a problem document says beyond its words. */
-export type Particulars = Partial<Pick<Problem, 'code' | 'field' | 'details'>>;
+type Particulars = Partial<Pick<Problem, 'code' | 'field' | 'details'>>;
 
 export class ApiError extends Error {
   readonly field?: string;
@@ -88,6 +88,13 @@ export function request<Answer>(method: string, route: string, body?: unknown, o
 }
 
 export const get = <Answer>(route: string): Promise<Answer> => request('GET', route);
+
+/** Gives undefined where there is no such thing. */
+export const find = <Answer>(route: string): Promise<Answer | undefined> =>
+  get<Answer>(route).catch((error: unknown) => {
+    if (error instanceof ApiError && error.status === 404) return undefined;
+    throw error;
+  });
 
 export const post = <Answer>(route: string, body?: unknown, key?: string): Promise<Answer> =>
   request('POST', route, body, { key });

@@ -90,7 +90,7 @@ const needs: [field: RegExp, words: string][] = [
   [/^content\.(html|text)$/, say('Текст пуст или слишком длинный', 'The text is blank or too long')],
 ];
 
-/** For an input that failed validation, which the API words with the names of its keys and types. */
+/** Words a failed validation. The API's own sentence names keys and types, which mean nothing on a screen. */
 export function wordInvalid(field = '', { rule, limit }: NonNullable<Problem['details']>): string {
   const bound = number(Number(limit));
   const byRule: Partial<Record<string, string>> = {

@@ -1,6 +1,8 @@
 import { contentRefusals } from '../../../wording/content-refusals.js';
 
-/** The Russian of refusals whose English, as the API gives it, is plain enough. `<key>` stands for one of the `details`. */
+/**
+ * The Russian of refusals whose English, as the API gives it, is plain enough. `<key>` stands for one of the `details`.
+ */
 export const rareRefusals: Partial<Record<string, string>> = {
   ...Object.fromEntries(Object.entries(contentRefusals).map(([code, [russian]]) => [code, russian])),
   'attachments-too-large': 'Вложения вместе слишком велики',

@@ -4,7 +4,7 @@ import type { Broadcast } from './types.js';
 import { say } from './words.js';
 
 /** Any answer that may have a reason. */
-export type Reasoned = Partial<Pick<Broadcast, 'reasonParts'>>;
+type Reasoned = Partial<Pick<Broadcast, 'reasonParts'>>;
 
 /** Its reason in the reader's language, or nothing if it has none. */
 export function wordReason({ reasonParts = [] }: Reasoned): string {

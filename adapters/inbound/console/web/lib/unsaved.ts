@@ -18,9 +18,12 @@ export interface Unsaved<Form> extends Pick<Kept<Form>, 'changes'> {
   dirty: boolean;
   /** The changes were left by an earlier visit. */
   restored: boolean;
-  /** The idempotency key for creating something from this work. It outlives a reload, as a lost answer's doubt does. */
+  /**
+   * The idempotency key for creating something from this work. It survives a reload, so a retry after a lost answer
+   * creates nothing twice.
+   */
   key: string;
-  /** For when the work is to make something more than its key has made. Gives the new key. */
+  /** Replaces the key and gives the new one, for when the same work must create a second thing. */
   renewKey: () => string;
   /** The parts of `saved` that someone else changed after they were changed here. */
   clashesWith: (saved: Form) => Partial<Form>;

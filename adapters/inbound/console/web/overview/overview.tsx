@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { BroadcastTable } from '../broadcasts/list.js';
+import { BroadcastTable, NewBroadcast } from '../broadcasts/list.js';
 import { may } from '../lib/rights.js';
 import type { Broadcast, Overview, Page, QueueItem } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
@@ -17,16 +17,7 @@ export function OverviewScreen(): VNode {
   const sending = useGet<Page<Broadcast>>('/broadcasts?status=sending&limit=10', { everyMs: 1500 });
   const latest = useGet<Page<Broadcast>>('/broadcasts?limit=5', { everyMs: 3000 });
   return (
-    <Screen
-      title={say('Обзор', 'Overview')}
-      actions={
-        may('write to a structure') && (
-          <a class="button primary" href="#/compose">
-            {say('Новая рассылка', 'New broadcast')}
-          </a>
-        )
-      }
-    >
+    <Screen title={say('Обзор', 'Overview')} actions={<NewBroadcast />}>
       <Loaded from={overview}>
         {({ channels, decisions, nextStep }) => (
           <>

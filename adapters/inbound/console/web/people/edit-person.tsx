@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { asApiError, path, request } from '../lib/api.js';
 import { label, optionsOf } from '../lib/labels.js';
 import { may } from '../lib/rights.js';
@@ -24,7 +24,6 @@ interface Props {
 function CustomFields({ form, change }: Props): VNode {
   const { shown, hidden } = useFields();
   const [name, setName] = useState('');
-  const list = useId();
   const had = fieldsIn(form);
   const addable = name.trim() !== '' && !hidden.includes(name.trim()) && !had.some(([each]) => each === name.trim());
   function add(): void {
@@ -42,7 +41,7 @@ function CustomFields({ form, change }: Props): VNode {
         <TextField
           label={say('Ещё одно поле', 'Another field')}
           hint={say('Чтобы убрать поле, сотрите его значение.', 'To remove a field, clear its value.')}
-          list={list}
+          suggestions={shown}
           value={name}
           onChange={setName}
         />
@@ -50,11 +49,6 @@ function CustomFields({ form, change }: Props): VNode {
           {say('Добавить', 'Add')}
         </button>
       </div>
-      <datalist id={list}>
-        {shown.map((each) => (
-          <option key={each} value={each} />
-        ))}
-      </datalist>
     </>
   );
 }

@@ -57,7 +57,7 @@ export function ImportColumns({
             hint={rows.find((row) => row[place])?.[place]?.slice(0, maxExampleChars)}
             value={chosen}
             onChange={choose}
-            options={[['', unchosen], [field, meaningTitle(field)], ...Object.entries(meaningTitles())]}
+            options={[['', unchosen], [field, meaningTitle(field)], ...Object.entries(meaningTitles)]}
           />
         );
       })}

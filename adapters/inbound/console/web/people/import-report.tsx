@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { wordFault } from '../../../wording/faults.js';
-import { type Via, writeToList } from '../compose/draft.js';
+import { type Via, writeToList } from '../compose/open-compose.js';
 import { number, say } from '../lib/words.js';
 import { Card, Figures } from '../ui/layout.js';
 import { Table } from '../ui/table.js';
@@ -19,7 +19,7 @@ export interface Imported {
   via: Via;
 }
 
-/** Only a list tells these people from the rest. */
+/** The imported people can be written to as a group only if they were added to a list. */
 const Onward = ({ list, via }: Pick<Imported, 'list' | 'via'>): VNode =>
   list ? (
     <button type="button" class="primary" onClick={() => writeToList(list, via)}>

@@ -2,10 +2,10 @@ import type { Answer } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
 
 export type Report = Answer<'POST /subscribers/import'>;
-export type Warning = Report['warnings'][number];
+type Warning = Report['warnings'][number];
 
 /** What a column can be given to mean, in the order offered. A `+` joins two meanings. */
-export const meaningTitles = (): Record<string, string> => ({
+export const meaningTitles: Record<string, string> = {
   email: say('Почта', 'Email'),
   telegram_id: say('Id в Telegram', 'Telegram id'),
   id: say('Свой id', 'Your own id'),
@@ -34,10 +34,10 @@ export const meaningTitles = (): Record<string, string> => ({
   last_active_at: say('Последняя активность', 'Last activity'),
   source: say('Источник', 'Source'),
   ignore: say('Пропустить', 'Ignore'),
-});
+};
 
 export const meaningTitle = (meaning: string): string =>
-  meaning.startsWith('field:') ? say('Своё поле', 'Custom field') : (meaningTitles()[meaning] ?? meaning);
+  meaning.startsWith('field:') ? say('Своё поле', 'Custom field') : (meaningTitles[meaning] ?? meaning);
 
 export function formatTitle(format: string): string {
   const titles: Record<string, string> = {

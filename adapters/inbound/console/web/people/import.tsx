@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Via } from '../compose/draft.js';
+import type { Via } from '../compose/open-compose.js';
 import { post, request, withQuery } from '../lib/api.js';
 import { useAction } from '../lib/use-action.js';
 import { useGet, useLoad } from '../lib/use-load.js';
@@ -46,7 +46,7 @@ interface Choices {
 /** Enough for the rows that a preview rehearses. A workbook cannot be cut. */
 const previewBytes = 1024 * 1024;
 
-const encodings = (): [string, string][] => [
+const encodings: [string, string][] = [
   ['windows-1251', say('Кириллица, Windows', 'Cyrillic, Windows')],
   ['koi8-r', say('Кириллица, KOI8-R', 'Cyrillic, KOI8-R')],
   ['cp866', say('Кириллица, DOS', 'Cyrillic, DOS')],
@@ -155,7 +155,7 @@ function ImportFile({ file }: { file: File }): VNode {
                   label={say('Кодировка', 'Encoding')}
                   value={encoding}
                   onChange={(name) => choose({ encoding: name })}
-                  options={[['', say('Автоматически', 'Automatic')], ...encodings()]}
+                  options={[['', say('Автоматически', 'Automatic')], ...encodings]}
                 />
               )}
             </div>

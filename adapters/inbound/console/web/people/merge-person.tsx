@@ -13,7 +13,7 @@ import { Table } from '../ui/table.js';
 
 type Pair = [survivor: Subscriber, other: Subscriber];
 
-/** A leader's id has to stay. */
+/** If one of the two is a leader, their record survives, because their team refers to its id. */
 const survivorFirst = (person: Subscriber, other: Subscriber): Pair =>
   other.role === 'leader' && person.role !== 'leader' ? [other, person] : [person, other];
 

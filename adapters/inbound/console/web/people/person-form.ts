@@ -1,7 +1,7 @@
 import type { Body, Subscriber } from '../lib/types.js';
 
 type Request = Body<'POST /subscribers'>;
-export type Status = NonNullable<Request['status']>;
+type Status = NonNullable<Request['status']>;
 
 const texts = ['name', 'email', 'username', 'timezone', 'leaderId', 'source'] as const;
 

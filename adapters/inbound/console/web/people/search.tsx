@@ -1,15 +1,16 @@
 import type { VNode } from 'preact';
 import { withQuery } from '../lib/api.js';
-import { label, nameOf, optionsOf } from '../lib/labels.js';
+import { label, nameOf } from '../lib/labels.js';
 import { goTo, useFilter, useSearch } from '../lib/route.js';
 import type { Subscriber } from '../lib/types.js';
 import { say } from '../lib/words.js';
-import { Chip, SelectField, TextField } from '../ui/fields.js';
+import { Chip, TextField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
 import { PersonLink, Status } from '../ui/marks.js';
 import { useListTitles, usePersonName } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
 import { searchHint } from '../ui/person-picker.js';
+import { StatusFilter } from '../ui/status-filter.js';
 import { Table } from '../ui/table.js';
 
 export function Search({ list, leaderId }: { list?: string; leaderId?: string }): VNode {
@@ -31,14 +32,10 @@ export function Search({ list, leaderId }: { list?: string; leaderId?: string })
           value={typed}
           onChange={setTyped}
         />
-        <SelectField
-          label={say('Статус', 'Status')}
+        <StatusFilter
+          among={['active', 'unconfirmed', 'unsubscribed', 'bounced', 'deleted']}
           value={status}
           onChange={setStatus}
-          options={[
-            ['', say('Любой', 'Any')],
-            ...optionsOf(['active', 'unconfirmed', 'unsubscribed', 'bounced', 'deleted']),
-          ]}
         />
       </div>
       {scope && (

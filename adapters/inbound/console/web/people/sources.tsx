@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { get, path, request } from '../lib/api.js';
 import { label } from '../lib/labels.js';
 import { may } from '../lib/rights.js';
@@ -43,7 +43,6 @@ const checks = (form: Form, change: Change<Form>): VNode[] =>
 function NewPolicy({ onClose }: { onClose: () => void }): VNode {
   const [source, setSource] = useState('');
   const [form, setForm] = useState(formOf({ allowed: categories }));
-  const list = useId();
 
   async function create(): Promise<void> {
     const current = await get<Policy>(routeOf(source.trim()));
@@ -65,15 +64,10 @@ function NewPolicy({ onClose }: { onClose: () => void }): VNode {
         label={say('Источник', 'Source')}
         names={/^source/}
         hint={say('Точно так, как в профилях людей.', 'Exactly as people’s profiles spell it.')}
-        list={list}
+        suggestions={usualSources}
         value={source}
         onChange={setSource}
       />
-      <datalist id={list}>
-        {usualSources.map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
       {checks(form, (changes) => setForm({ ...form, ...changes }))}
     </Dialog>
   );

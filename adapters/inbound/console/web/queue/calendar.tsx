@@ -22,7 +22,7 @@ const limit = 200;
 /** A calendar date is held as its midnight in UTC. */
 const dateOf = (day: number): string => new Date(day).toISOString().slice(0, 10);
 
-/** Each once, without those that were never to go out or were called off. */
+/** Removes repeats, since the listings overlap, and leaves out drafts and what was cancelled. */
 const placed = <Found extends Broadcast | PostOrSeries>(found: Found[]): Found[] =>
   [...new Map(found.map((each) => [each.id, each])).values()].filter(
     ({ status }) => status !== 'draft' && status !== 'cancelled',

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { startTyping } from '../compose/preview.js';
 import { When } from '../compose/timing.js';
 import { create } from '../content/create.js';
@@ -45,7 +45,6 @@ export function NewPost(): VNode {
   const { run, busy, error } = useAction(form);
   const [confirming, setConfirming] = useState(false);
   const { chats, nameOfChat } = useChats();
-  const chatsId = useId();
   const written = telegramContent(content);
   const isBlank = Object.keys(written).length === 0;
   const preview = useLoad(
@@ -91,7 +90,10 @@ export function NewPost(): VNode {
               names={/^chatId/}
               required
               placeholder="@channel"
-              list={chatsId}
+              suggestions={chats.map(({ id, username, title }) => ({
+                value: username ? `@${username}` : String(id),
+                label: title,
+              }))}
               value={chatId}
               onChange={(typed) => change({ chatId: typed })}
               hint={say(
@@ -99,11 +101,6 @@ export function NewPost(): VNode {
                 'Its @username or id. The bot must be an administrator there.',
               )}
             />
-            <datalist id={chatsId}>
-              {chats.map(({ id, username, title }) => (
-                <option key={id} value={username ? `@${username}` : id} label={title} />
-              ))}
-            </datalist>
             <ChatCheck sender={sender} chatId={chatId.trim()} />
             <TelegramEditor form={content} personal={false} onChange={(changed) => change({ content: changed })} />
           </Card>

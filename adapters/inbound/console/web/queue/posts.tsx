@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
 import { Standing } from '../broadcasts/amendments.js';
 import { path, withQuery } from '../lib/api.js';
-import { label, optionsOf, titleOf } from '../lib/labels.js';
+import { label, titleOf } from '../lib/labels.js';
 import { useFilter } from '../lib/route.js';
 import type { PostOrSeries } from '../lib/types.js';
 import { say } from '../lib/words.js';
-import { SelectField } from '../ui/fields.js';
 import { Card } from '../ui/layout.js';
 import { Time } from '../ui/marks.js';
 import { useChats } from '../ui/names.js';
 import { Paged } from '../ui/paged.js';
+import { StatusFilter } from '../ui/status-filter.js';
 import { Table } from '../ui/table.js';
 
 export function PostTable({ route }: { route: string }): VNode {
@@ -45,14 +45,10 @@ export function Posts(): VNode {
   return (
     <Card>
       <div class="filters">
-        <SelectField
-          label={say('Статус', 'Status')}
+        <StatusFilter
+          among={['scheduled', 'paused', 'published', 'unknown', 'failed', 'cancelled']}
           value={status}
           onChange={setStatus}
-          options={[
-            ['', say('Любой', 'Any')],
-            ...optionsOf(['scheduled', 'paused', 'published', 'unknown', 'failed', 'cancelled']),
-          ]}
         />
       </div>
       <PostTable route={withQuery('/publications', { status, order: status === 'scheduled' ? 'asc' : 'desc' })} />

@@ -27,7 +27,10 @@ function Job({ id, kind, sourceId }: QueueItem): VNode {
   );
 }
 
-/** Passes every other broadcast of its sender, on whichever page it is shown. */
+/**
+ * Gives it a priority above, or below, that of every other broadcast in its sender's queue, not only those on this
+ * page.
+ */
 async function reorder({ id, channel, sender }: QueueItem, place: 'first' | 'last'): Promise<void> {
   const { items } = await get<Page<QueueItem>>(`/queue?channel=${channel}&sender=${sender}&limit=1000`);
   const others = items.filter((item) => item.kind === 'broadcast' && item.id !== id).map(({ priority }) => priority);

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { writeToSegment } from '../compose/draft.js';
+import { writeToSegment } from '../compose/open-compose.js';
 import { SegmentFields } from '../compose/segment.js';
-import { ApiError, get, path, post, request } from '../lib/api.js';
+import { find, path, post, request } from '../lib/api.js';
 import { may } from '../lib/rights.js';
 import type { Answer, SavedSegment, Segment } from '../lib/types.js';
 import { same } from '../lib/unsaved.js';
@@ -42,10 +42,7 @@ function Builder({ segment, onChange }: { segment: Segment; onChange: (segment: 
 }
 
 async function saveAs(name: string, segment: Segment, key: string): Promise<void> {
-  const taken = await get<SavedSegment>(path`/segments/${name}`).catch((error: unknown) => {
-    if (error instanceof ApiError && error.status === 404) return undefined;
-    throw error;
-  });
+  const taken = await find<SavedSegment>(path`/segments/${name}`);
   if (taken && !same(taken.segment, segment)) {
     await ask(
       say(`Сегмент «${name}» уже есть`, `There is a segment named “${name}” already`),

@@ -1,5 +1,4 @@
-import { blankDraft, contentOf, type Draft } from '../compose/draft.js';
-import { emailForm, telegramForm } from '../content/forms.js';
+import { contentOf, type Draft, draftOfMessage, trackingOf } from '../compose/draft.js';
 import type { Answer, Item, Segment } from '../lib/types.js';
 
 export type Summary = Item<'GET /sequences'>;
@@ -32,16 +31,6 @@ export interface Form {
   exitWhen: Segment | null;
 }
 
-export function draftOfStep({ channel, sender, category, content, tracking }: NonNullable<Step['send']>): Draft {
-  const written = channel === 'email' ? { email: emailForm(content) } : { telegram: telegramForm(content) };
-  return {
-    ...blankDraft,
-    ...{ channel, sender, category, ...written },
-    trackOpens: channel !== 'email' || tracking.opens,
-    trackClicks: { ...blankDraft.trackClicks, [channel]: tracking.clicks },
-  };
-}
-
 export const formOf = ({ name, trigger, steps, exitWhen }: Sequence): Form => ({
   name,
   trigger,
@@ -49,7 +38,7 @@ export const formOf = ({ name, trigger, steps, exitWhen }: Sequence): Form => ({
   steps: steps.map(({ send, set, ...step }) => ({
     ...step,
     key: step.id,
-    send: send && draftOfStep(send),
+    send: send && draftOfMessage(send),
     set: set && { ...set, fields: Object.entries(set.fields ?? {}) },
   })),
 });
@@ -64,8 +53,8 @@ export function changesOf({ fields, ...rest }: ChangesForm): Changes {
 
 function sendOf(draft: Draft): object {
   const { channel, sender, category } = draft;
-  const tracking = { opens: channel === 'email' && draft.trackOpens, clicks: draft.trackClicks[channel] };
-  return { channel, sender, category, content: contentOf(draft), tracking };
+
+  return { channel, sender, category, content: contentOf(draft), tracking: trackingOf(draft) };
 }
 
 export const requestOf = ({ steps, ...rest }: Form): object => ({

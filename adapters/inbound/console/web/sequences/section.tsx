@@ -11,8 +11,9 @@ import { Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
 import { Builder } from './builder.js';
 import { formOf, type Sequence, type Summary } from './form.js';
-import { SequenceScreen, SequenceStatus, StepLedger } from './sequence.js';
+import { SequenceScreen, SequenceStatus } from './sequence.js';
 import { starters } from './starters.js';
+import { StepLedger } from './step-ledger.js';
 import { describeTrigger } from './words.js';
 
 function SequenceList(): VNode {

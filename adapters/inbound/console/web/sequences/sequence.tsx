@@ -1,21 +1,18 @@
 import type { VNode } from 'preact';
-import { RecipientRows } from '../broadcasts/ledger.js';
 import { TestSend } from '../compose/test-send.js';
 import { path, post, request } from '../lib/api.js';
 import { label } from '../lib/labels.js';
 import { wordReason } from '../lib/reasons.js';
 import { may } from '../lib/rights.js';
 import { goTo } from '../lib/route.js';
-import type { Item } from '../lib/types.js';
 import { number, say } from '../lib/words.js';
 import { ActionButton, ConfirmButton, Opener } from '../ui/buttons.js';
 import { Card, Figures, Screen } from '../ui/layout.js';
 import { Status } from '../ui/marks.js';
 import { useListTitles } from '../ui/names.js';
-import { Paged } from '../ui/paged.js';
 import { Enrol } from './enrol.js';
 import { formOf, type Sequence, type StepForm, type Summary, withSampleData } from './form.js';
-import { describeStep, describeTrigger, stepNumbered } from './words.js';
+import { describeStep, describeTrigger } from './words.js';
 
 export const SequenceStatus = ({ status, stats }: Summary): VNode => (
   <Status of={status === 'active' ? 'running' : status === 'paused' && stats.entered === 0 ? 'switched-off' : status} />
@@ -160,26 +157,6 @@ export function SequenceScreen({ sequence }: { sequence: Sequence }): VNode {
             <StepReport key={step.key} sequence={sequence} step={step} />
           ))}
         </ol>
-      </Card>
-    </Screen>
-  );
-}
-
-export function StepLedger({ sequence: { id, name, steps }, stepId }: { sequence: Sequence; stepId: string }): VNode {
-  const place = steps.findIndex((step) => step.id === stepId);
-  return (
-    <Screen
-      title={place < 0 ? say('Убранный шаг', 'A removed step') : stepNumbered(place)}
-      note={<a href={path`#/sequences/${id}`}>{name}</a>}
-    >
-      <Card title={say('Получатели', 'Recipients')}>
-        <Paged<Item<'GET /sequences/{id}/steps/{stepId}/recipients'>>
-          route={path`/sequences/${id}/steps/${stepId}/recipients`}
-          empty={say('До этого шага ещё никто не дошёл.', 'Nobody has reached this step yet.')}
-          everyMs={5000}
-        >
-          {(rows) => <RecipientRows rows={rows} />}
-        </Paged>
       </Card>
     </Screen>
   );

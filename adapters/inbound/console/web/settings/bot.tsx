@@ -6,7 +6,7 @@ import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
 import { ConfirmButton, Opener } from '../ui/buttons.js';
 import { EditDialog } from '../ui/edit.js';
-import { LinesField } from '../ui/fields.js';
+import { TextArea } from '../ui/fields.js';
 import { Card, Facts } from '../ui/layout.js';
 import { defaultSender, useSenders } from '../ui/senders.js';
 import { Loaded } from '../ui/states.js';
@@ -47,7 +47,7 @@ const TextsDialog = (props: Props): VNode => (
     {(form, change) =>
       (['greeting', 'consent'] as const).flatMap((part) =>
         languages.map(([language, name]) => (
-          <LinesField
+          <TextArea
             key={part + language}
             label={`${titles[part]} ${name}`}
             hint={hints[part]}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { emailContent, emailForm, type EmailForm } from '../content/forms.js';
-import { ApiError, get, path, request } from '../lib/api.js';
+import { find, path, request } from '../lib/api.js';
 import { same } from '../lib/unsaved.js';
 import { say } from '../lib/words.js';
 import { ask } from '../ui/ask.js';
@@ -9,17 +9,16 @@ import { ConfirmButton } from '../ui/buttons.js';
 import { TextField } from '../ui/fields.js';
 import type { Template } from './choose.js';
 
-export const findTemplate = (name: string): Promise<Template | undefined> =>
-  get<Template>(path`/templates/${name}`).catch((error: unknown) => {
-    if (error instanceof ApiError && error.status === 404) return undefined;
-    throw error;
-  });
+export const findTemplate = (name: string): Promise<Template | undefined> => find<Template>(path`/templates/${name}`);
 
 /** `over` is the template that it replaces, as that was read. */
 export const saveTemplate = (name: string, form: EmailForm, over?: Template): Promise<unknown> =>
   request('POST', '/templates', { name, ...emailContent(form) }, { version: over?.version });
 
-/** The API replaces a template of the same name in silence. One that says the same is our own, whose answer was lost. */
+/**
+ * Asks before replacing a template of the same name, which the API would not. An identical one is from our own earlier
+ * try.
+ */
 export async function saveAsNew(name: string, form: EmailForm): Promise<unknown> {
   const taken = await findTemplate(name);
   if (taken && !same(emailContent(emailForm(taken)), emailContent(form)))

@@ -10,8 +10,7 @@ import { useUnsaved } from '../lib/unsaved.js';
 import { useAction } from '../lib/use-action.js';
 import { type Loading, useLoad } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
-import { ConfirmButton } from '../ui/buttons.js';
-import { Restored, settleClashes } from '../ui/edit.js';
+import { Restored, settleClashes, StartOver } from '../ui/edit.js';
 import { Refusal } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
 import { Empty, Loaded, Problem } from '../ui/states.js';
@@ -61,16 +60,7 @@ export function TemplateEditor({ saved }: { saved?: Template }): VNode {
         'Напишите {{content}} там, где должен встать текст каждого письма.',
         'Write {{content}} where each mail’s own text should go.',
       )}
-      actions={
-        unsaved.dirty && (
-          <ConfirmButton
-            label={say('Начать заново', 'Start over')}
-            title={say('Стереть несохранённое?', 'Clear what you have not saved?')}
-            danger
-            work={() => Promise.resolve().then(() => unsaved.discard())}
-          />
-        )
-      }
+      actions={unsaved.dirty && <StartOver clear={unsaved.discard} />}
     >
       {saved && <Restored unsaved={unsaved} />}
       <div class="columns">

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
-import { writeMail } from '../compose/draft.js';
+import { writeMail } from '../compose/open-compose.js';
 import { path, request } from '../lib/api.js';
-import { may } from '../lib/rights.js';
 import type { Route } from '../lib/route.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
@@ -32,22 +31,19 @@ const Actions = ({ template }: { template: Template }): VNode => (
 );
 
 function TemplateList(): VNode {
-  const manages = may('manage templates');
   const columns: Column<Template>[] = [
-    [say('Название', 'Name'), ({ name }) => (manages ? <a href={path`#/templates/name/${name}`}>{name}</a> : name)],
+    [say('Название', 'Name'), ({ name }) => <a href={path`#/templates/name/${name}`}>{name}</a>],
     [say('Тема', 'Subject'), ({ subject }) => subject],
     [say('Изменён', 'Changed'), ({ updatedAt }) => <Time at={updatedAt} />],
-    [say('Действия', 'Actions'), (template) => manages && <Actions template={template} />, 'actions'],
+    [say('Действия', 'Actions'), (template) => <Actions template={template} />, 'actions'],
   ];
   return (
     <Screen
       title={say('Шаблоны', 'Templates')}
       actions={
-        manages && (
-          <a class="button primary" href="#/templates/new">
-            {say('Новый шаблон', 'New template')}
-          </a>
-        )
+        <a class="button primary" href="#/templates/new">
+          {say('Новый шаблон', 'New template')}
+        </a>
       }
     >
       <Card>

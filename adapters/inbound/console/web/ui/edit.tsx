@@ -5,6 +5,7 @@ import { type Unsaved, useUnsaved } from '../lib/unsaved.js';
 import { Dismissed } from '../lib/use-action.js';
 import { say } from '../lib/words.js';
 import { ask } from './ask.js';
+import { ConfirmButton } from './buttons.js';
 import { Dialog, type DialogProps } from './dialog.js';
 
 const maxExcerptLength = 600;
@@ -32,7 +33,7 @@ export async function settleClashes<Form extends object>(unsaved: Unsaved<Form>,
   throw new Dismissed();
 }
 
-/** Keeps changes that were left behind from passing for what is saved. */
+/** Warns that the form shows unsaved changes from an earlier visit, and offers to drop them. */
 export const Restored = <Form,>({ unsaved }: { unsaved: Unsaved<Form> }): VNode | null =>
   unsaved.restored && unsaved.dirty ? (
     <div class="notice warn row spread">
@@ -42,6 +43,15 @@ export const Restored = <Form,>({ unsaved }: { unsaved: Unsaved<Form> }): VNode 
       </button>
     </div>
   ) : null;
+
+export const StartOver = ({ clear }: { clear: () => void }): VNode => (
+  <ConfirmButton
+    label={say('Начать заново', 'Start over')}
+    title={say('Стереть несохранённое?', 'Clear what you have not saved?')}
+    danger
+    work={() => Promise.resolve().then(() => clear())}
+  />
+);
 
 export interface Edit<Found, Form> {
   form: Form;

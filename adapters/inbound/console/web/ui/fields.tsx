@@ -49,8 +49,8 @@ type TextProps = Valued<string> & {
   type?: 'text' | 'search' | 'email' | 'password' | 'time';
   placeholder?: string;
   required?: boolean;
-  /** The id of a `datalist` that offers values. */
-  list?: string;
+  /** Offered while typing. Any other value can still be typed. */
+  suggestions?: readonly (string | { value: string; label: string })[];
 };
 
 export const TextField = ({
@@ -59,18 +59,28 @@ export const TextField = ({
   type = 'text',
   placeholder,
   required,
-  list,
+  suggestions,
   ...field
 }: TextProps): VNode => (
   <Field {...field}>
     {(wiring) => (
-      <input
-        {...wiring}
-        {...{ value, placeholder, required, list }}
-        // Preact's types take one kind of input at a time.
-        {...({ type } as { type: 'text' })}
-        onInput={(event) => onChange(event.currentTarget.value)}
-      />
+      <>
+        <input
+          {...wiring}
+          {...{ value, placeholder, required }}
+          list={suggestions && `${wiring.id}-list`}
+          // Preact's types take one kind of input at a time.
+          {...({ type } as { type: 'text' })}
+          onInput={(event) => onChange(event.currentTarget.value)}
+        />
+        {suggestions && (
+          <datalist id={`${wiring.id}-list`}>
+            {suggestions.map((each, place) => (
+              <option key={place} {...(typeof each === 'string' ? { value: each } : each)} />
+            ))}
+          </datalist>
+        )}
+      </>
     )}
   </Field>
 );
@@ -78,14 +88,6 @@ export const TextField = ({
 export const TextArea = ({ value, onChange, rows = 3, ...field }: Valued<string> & { rows?: number }): VNode => (
   <Field {...field}>
     {(wiring) => <textarea {...wiring} {...{ rows, value }} onInput={(event) => onChange(event.currentTarget.value)} />}
-  </Field>
-);
-
-export const LinesField = ({ value, onChange, ...field }: Valued<string>): VNode => (
-  <Field {...field}>
-    {(wiring) => (
-      <textarea {...wiring} rows={3} value={value} onInput={(event) => onChange(event.currentTarget.value)} />
-    )}
   </Field>
 );
 

@@ -2,13 +2,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { path } from '../lib/api.js';
 import { wordReason } from '../lib/reasons.js';
-import { may } from '../lib/rights.js';
 import type { Route } from '../lib/route.js';
 import type { Page } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { number, say } from '../lib/words.js';
 import { Opener } from '../ui/buttons.js';
-import { Card, NotForYou, Screen } from '../ui/layout.js';
+import { Card, Screen } from '../ui/layout.js';
 import { Status } from '../ui/marks.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Table } from '../ui/table.js';
@@ -76,6 +75,5 @@ function EndpointList(): VNode {
 }
 
 export function Webhooks({ parts: [, id] }: Route): VNode {
-  if (!may('manage webhooks')) return <NotForYou />;
   return id ? <EndpointScreen key={id} id={id} /> : <EndpointList />;
 }

@@ -2,7 +2,7 @@ import type { Item } from '../lib/types.js';
 import { say } from '../lib/words.js';
 
 export type Endpoint = Item<'GET /webhooks'>;
-export type EventType = Endpoint['events'][number];
+type EventType = Endpoint['events'][number];
 
 export const eventHints: Record<EventType, string> = {
   'subscriber.joined': say('Появился новый человек, в том числе из импорта', 'Someone new is added, by an import too'),

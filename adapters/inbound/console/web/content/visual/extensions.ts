@@ -16,7 +16,7 @@ const link = Link.extend({ inclusive: false }).configure({
   shouldAutoLink: (url) => /^https?:/i.test(url),
 });
 
-/** They stay text, so that a fallback can be typed into one. */
+/** Highlights placeholders. They stay plain text, so that a fallback can be typed into one. */
 const placeholders = Extension.create({
   name: 'placeholders',
   addProseMirrorPlugins: () => [

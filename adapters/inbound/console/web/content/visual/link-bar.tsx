@@ -10,7 +10,7 @@ import { Tool } from './tools.js';
 
 export type LinkKind = 'link' | 'button';
 
-/** People leave the scheme out. */
+/** Adds `https://` or `mailto:` to an address that was typed without one. */
 function wholeAddress(typed: string): string {
   if (/^([a-z][a-z\d+-]*:|\{\{|#)/i.test(typed)) return typed;
   return /^[^\s/@]+@[^\s/]+$/.test(typed) ? `mailto:${typed}` : `https://${typed}`;
@@ -45,7 +45,7 @@ export const LinkTool = ({
   </Tool>
 );
 
-/** Makes a link or a button of what is selected, or of new words. It is no form, since it may stand in one. */
+/** Makes a link or a button of what is selected, or of new words. It is not a `form`, because it may be inside one. */
 export function LinkBar({ editor, kind, onClose }: { editor: Editor; kind: LinkKind; onClose: () => void }): VNode {
   const bar = useRef<HTMLDivElement>(null);
   const [address, setAddress] = useState(linkAt(editor, 'href'));
