@@ -18,7 +18,7 @@ export interface ChatState {
   /** In a private chat, `kicked` means that the person has blocked the bot. */
   botStatus: BotStatus;
   messages: Map<number, StoredMessage>;
-  /** Conjured by `openChats`, and forgotten with its last message. */
+  /** Made on first use because of `openChats`, and forgotten with its last message. */
   isImplicit?: boolean;
   isDeactivated?: boolean;
   person?: User;

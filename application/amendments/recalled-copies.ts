@@ -3,7 +3,9 @@ import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { idsOf } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 
-/** Those of the jobs whose copies a recall has deleted from this person's chat. The caller has checked its own right. */
+/**
+ * Those of the jobs whose copies a recall has deleted from this person's chat. The caller has checked its own right.
+ */
 export async function recalledFor(app: App, subscriberId: string, jobs: readonly string[]): Promise<Set<string>> {
   // Someone who was merged may have got a copy under each of their ids.
   const ids = await idsOf(app, subscriberId);

@@ -36,7 +36,10 @@ function reportOf(reading: Extract<Reading, { original: Original }>, at: number)
   return reading.kind === 'complaint' ? { kind: 'complained', at } : { kind: 'accepted' };
 }
 
-/** Our mails have one recipient. Another address is a forward or a copy, whose death says nothing sure of theirs. */
+/**
+ * Our mails have one recipient. Any other address is a forward or a copy, and its being dead does not show that theirs
+ * is.
+ */
 function verdictFor(to: string | undefined, failures: Failure[]): Verdict {
   const isTheirs = ({ recipient, originalRecipient }: Failure): boolean =>
     to === undefined || recipient === null

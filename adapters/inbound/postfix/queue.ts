@@ -30,5 +30,5 @@ function dropOldest(names: Set<string>): void {
   if (oldest !== undefined) names.delete(oldest);
 }
 
-/** A piece of a string keeps the whole alive, and these pieces outlive their block of the log by days. */
+/** Copies a substring. In V8 a substring keeps its whole source in memory, and these are kept for days. */
 export const detached = (piece: string): string => Buffer.from(piece).toString();

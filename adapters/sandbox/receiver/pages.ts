@@ -1,4 +1,4 @@
-import { escape, page } from '../inbox/pages.js';
+import { escape, page } from '../local-page.js';
 
 export interface Arrival {
   id: string;

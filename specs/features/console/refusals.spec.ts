@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { actions, forbidden } from '../../../domain/access/may.js';
 import { contentRefusalCodes } from '../../../domain/content/telegram-limits.js';
 
-/** A code that is put together from a status, such as `broadcast-done`, is worded by `details.status` if not by itself. */
+/**
+ * A code that is put together from a status, such as `broadcast-done`, is worded by `details.status` if not by itself.
+ */
 const spellings = [
   /\b(?:refuse|new Problem)\(\s*[^,()]+,\s*'([\w-]+)'/g,
   /\b(?:refuseContent|new BadTemplate)\(\s*'([\w-]+)'/g,
