@@ -3,6 +3,7 @@ import { forbidden, may } from '../../domain/access/may.js';
 import { chunkId, delivery, resolve, retryFailed } from '../../domain/delivery/delivery.js';
 import type { Resolution } from '../../domain/delivery/target.js';
 import { emit } from '../../domain/kernel/aggregate.js';
+import { extended } from '../../domain/kernel/extended.js';
 import { ok, refuse, type Result } from '../../domain/kernel/result.js';
 import { accept, cancel, message, type MessageBody, type MessageSpec, resume } from '../../domain/messages/message.js';
 import { noteAct } from '../access/acts.js';
@@ -56,7 +57,7 @@ async function specOf(app: App, request: MessageRequest): Promise<Result<Message
   if (!addressee.ok) return addressee;
   // The address stays in the subscriber's stream alone.
   const { to, category = null, sendAt = null, onUnknown = 'resend', ...kept } = { to: undefined, ...request };
-  return ok({ ...kept, subscriberId: addressee.value, category, sendAt, onUnknown });
+  return ok(extended(kept, { subscriberId: addressee.value, category, sendAt, onUnknown }));
 }
 
 /** An attempt that has begun is not stopped. */

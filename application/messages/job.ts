@@ -1,5 +1,6 @@
 import { mannerOf } from '../../domain/content/telegram-content.js';
 import { eligibility, type SendingPolicy } from '../../domain/delivery/eligibility.js';
+import { extended } from '../../domain/kernel/extended.js';
 import { senderOfLane } from '../../domain/kernel/sender.js';
 import { message, stop } from '../../domain/messages/message.js';
 import type { JobRow } from '../../projections/delivery/jobs.js';
@@ -81,7 +82,7 @@ async function prepareMessage(app: App, { startsAt }: JobRow, facts: Facts, orde
     content: row.content,
     ...mannerOf(row),
     category,
-    person: { ...person, data: row.data },
+    person: extended(person, { data: row.data }),
     job,
     order,
   });

@@ -1,4 +1,5 @@
 import { streamOf } from '../../domain/kernel/aggregate.js';
+import { extended } from '../../domain/kernel/extended.js';
 import { address } from '../../domain/people/address.js';
 import { subscriber } from '../../domain/people/subscriber.js';
 import { subscribers } from '../../projections/people/subscribers.js';
@@ -51,7 +52,7 @@ async function enrolIfNew(
   const stream = { state: address.initial, revision: noStream };
   const result = await attempt(app, enrolment, {
     target: { id: enrolment.id ?? app.random.uuid(), state: undefined, revision: noStream },
-    addresses: addresses.map((each) => ({ ...each, stream, standing: 'free' })),
+    addresses: addresses.map((each) => extended(each, { stream, standing: 'free' })),
   });
   // What is refused for a newcomer may be right for someone who exists.
   return result !== 'conflict' && result.ok ? result.value : undefined;

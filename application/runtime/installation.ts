@@ -14,8 +14,8 @@ import { LogLost } from './lost-log.js';
 import { execute, load, type StreamPorts } from './streams.js';
 
 export interface Installation {
-  /** A keyed hash, as 43 base64url characters. Each purpose is a separate key. */
-  sign: (purpose: string, value: string) => string;
+  /** A keyed hash, as 43 base64url characters or in hex. Each purpose is a separate key. */
+  sign: (purpose: string, value: string, encoding?: 'hex') => string;
   /** Differs between any two logs whose positions may differ, such as one and its restored copy. */
   logIdentity: string;
 }
@@ -76,7 +76,7 @@ export async function readInstallation(
   const { secret, format } = created;
   if (format > formatVersion) throw new NewerFormat(format);
   const hash = keyedHash(secret);
-  const sign: Installation['sign'] = (purpose, value) => hash(`${purpose}\n${value}`);
+  const sign: Installation['sign'] = (purpose, value, encoding) => hash(`${purpose}\n${value}`, encoding);
   return { installed: { sign, logIdentity: `${first.id}@${first.position}` }, restoring };
 }
 

@@ -7,7 +7,7 @@ export type Sign = Installation['sign'];
 
 /** In hex, which survives a change of case, and which no reader takes for the punctuation after a link. */
 export const digest = (sign: Sign, purpose: string, value: string, length: number): string =>
-  Buffer.from(sign(purpose, value), 'base64url').toString('hex', 0, length / 2);
+  sign(purpose, value, 'hex').slice(0, length);
 
 export const sameDigest = (a: string, b: string): boolean =>
   Buffer.byteLength(a) === Buffer.byteLength(b) && timingSafeEqual(Buffer.from(a), Buffer.from(b));

@@ -29,7 +29,12 @@ export const delivery = new ContainerModule(({ bind }) => {
         .filter(({ id }) => serves(context.get(Settings), senderOfLane(id).name));
       return [
         (app, signal) =>
-          shareLanes(app, lanes, (lane, own) => runSender(app, lane, openJobKinds(app, definitions), own), signal),
+          shareLanes(
+            app,
+            lanes,
+            (lane, own) => runSender(app, lane, openJobKinds(app, definitions), own, lanes),
+            signal,
+          ),
       ];
     })
     .whenNamed('sender');

@@ -1,4 +1,5 @@
 import type { Author } from '../kernel/envelope.js';
+import { extended } from '../kernel/extended.js';
 import type { DeliveryEvent } from './delivery.js';
 
 // A total can use only the event that it counts. So the sender writes into an outcome what the reports cannot learn
@@ -21,5 +22,5 @@ export function parseAccount(account: string): { lane: string; author: Author } 
 
 export function booked(event: DeliveryEvent, account: string | undefined, at: number): DeliveryEvent {
   if (event.type === 'RecipientFailed') return { ...event, booking: { at, ...(account && { account }) } };
-  return event.type === 'RecipientDelivered' && account ? { ...event, account } : event;
+  return event.type === 'RecipientDelivered' && account ? extended(event, { account }) : event;
 }

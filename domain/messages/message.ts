@@ -6,6 +6,7 @@ import type { OnUnknown } from '../delivery/delivery.js';
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import type { ChannelName } from '../kernel/channel.js';
 import type { Author } from '../kernel/envelope.js';
+import { extended } from '../kernel/extended.js';
 import type { Reason } from '../kernel/reason.js';
 import { refuse } from '../kernel/result.js';
 import { sentBy } from '../kernel/sender.js';
@@ -56,7 +57,7 @@ export const message: Aggregate<Message | undefined, MessageEvent> = {
   evolve(state, event) {
     switch (event.type) {
       case 'MessageAccepted':
-        return { ...event.spec, createdAt: event.at, cancelled: false, stoppedBy: null };
+        return extended(event.spec, { createdAt: event.at, cancelled: false, stoppedBy: null });
       case 'MessageStopped':
         return state && { ...state, stoppedBy: event.cause };
       case 'MessageResumed':

@@ -1,6 +1,7 @@
 import type { JobSummary } from '../../domain/delivery/expiry.js';
 import type { RetryTerms } from '../../domain/delivery/retry-terms.js';
 import type { TargetEvent, TargetState } from '../../domain/delivery/target.js';
+import { extended } from '../../domain/kernel/extended.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import type { Collection, Condition } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
@@ -151,8 +152,7 @@ function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: st
   // A deferred job steps out of its strand until its time, or a night's quiet would hold up an urgent message.
   const stepsOut = strand !== undefined && deferredUnder !== null;
   const time = (stepsOut ? sortable(resumesAt) : '') + sortable(job.dueAt);
-  const row = {
-    ...job,
+  const row = extended(job, {
     startsAt,
     resumesAt,
     deferredUnder,
@@ -161,9 +161,10 @@ function keyed(job: Omit<JobRow, Keys>, before: JobRow | undefined, position: st
     line: hasWork && strand !== undefined ? lineOf(lane, strand, startsAt > 0 || stepsOut) : null,
     place: `${ranks.indexOf(job.rank)}${highestFirst(job.priority)}${time}${id}`,
     changeKey: before?.changeKey ?? '',
-  };
-  if (!before || news.some((field) => before[field] !== row[field])) row.changeKey = `${position} ${id}`;
-  return row;
+  });
+  return before && news.every((field) => before[field] === row[field])
+    ? row
+    : { ...row, changeKey: `${position} ${id}` };
 }
 
 function jobChange(id: string, next: (job: JobRow | undefined) => Omit<JobRow, Keys> | undefined): Change {

@@ -2,6 +2,7 @@ import { channelTraits } from '../../domain/broadcasts/broadcast.js';
 import { accountOf } from '../../domain/delivery/booking.js';
 import { singleTargetTerms } from '../../domain/delivery/retry-terms.js';
 import type { Envelope } from '../../domain/kernel/envelope.js';
+import { extended } from '../../domain/kernel/extended.js';
 import { laneOf } from '../../domain/kernel/sender.js';
 import { type Message, message, type MessageEvent, type MessageSpec } from '../../domain/messages/message.js';
 import { changeJob, endCutJob, jobs, type JobTerms, putJob, timesOf } from '../delivery/jobs.js';
@@ -58,5 +59,5 @@ function termsOf(spec: MessageSpec, at: number): JobTerms {
   };
   // A chat takes one message a second, so only the first of a person's messages is ever worth a look.
   const strand = channelTraits[channel].pacedByAddress ? `messaging ${subscriberId}` : undefined;
-  return { ...terms, strand, kind: 'message', rank: 'prompt', control: 'self-ending' };
+  return extended(terms, { strand, kind: 'message', rank: 'prompt', control: 'self-ending' });
 }

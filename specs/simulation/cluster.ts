@@ -97,7 +97,7 @@ export function startCluster(stage: Stage) {
           reached.add('lane: handed over');
           stage.handovers.push(Object.assign(handover, { from: clock.elapsed() }));
         });
-        await runSender(app, lane, openJobKinds(app, jobKinds), signal);
+        await runSender(app, lane, openJobKinds(app, jobKinds), signal, lanes);
         handover.to = clock.elapsed();
       }
       workers.push(shareLanes(app, lanes, drive, working.signal));

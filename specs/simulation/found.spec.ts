@@ -227,6 +227,23 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       webhooks: { answers: [], dead: null, acts: [] },
     },
   ],
+  [
+    'keeps the turn for a higher priority that plans more people, when the chats of those at hand are busy',
+    'outcome: a message waited for its turn',
+    {
+      people: 5,
+      jobsPerPage: 1,
+      shortWaitMs: 300,
+      nodes: 'two',
+      rate: 3,
+      steps: [
+        [0, { do: 'post', chat: 0, onUnknown: 'resend', delayMs: 1500, pin: false, expires: false, sender: 'shop' }],
+        [331, { do: 'message', channel: 'telegram', which: 0, onUnknown: 'resend', delayMs: 0, sender: 'default' }],
+        [526, { ...broadcast, audience: 'everyone', sender: 'shop' }],
+        [136, { ...broadcast, priority: 1, sender: 'shop' }],
+      ],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {

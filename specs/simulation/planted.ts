@@ -167,9 +167,7 @@ export const plantedBugs: PlantedBug[] = [
   },
   {
     name: 'take turns without regard to priority',
-    edits: [
-      edit('application/delivery/jobs/turns.ts', 'if (a.priority !== b.priority) return a.priority > b.priority;', ''),
-    ],
+    edits: [edit('application/delivery/jobs/turns.ts', ' || a.priority !== b.priority', '')],
     caughtAs: /lower priority went ahead/,
   },
   {

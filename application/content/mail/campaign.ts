@@ -35,8 +35,8 @@ export function campaignExtras(
   const place = { subscriberId: person.id, job, order };
   return {
     messageId: messageIdFor(sign, copy, person.email ?? ''),
-    unsubscribeUrl: unsubscribeUrlOf(sign, publicUrl, { ...place, category }),
-    ...(copyId && { browserUrl: browserUrlOf(sign, publicUrl, { ...place, copyId }) }),
+    unsubscribeUrl: unsubscribeUrlOf(sign, publicUrl, { category, ...place }),
+    ...(copyId && { browserUrl: browserUrlOf(sign, publicUrl, { copyId, ...place }) }),
     ...(tracking.clicks && { click }),
     ...(tracking.opens && { open }),
   };

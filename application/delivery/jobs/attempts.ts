@@ -154,6 +154,7 @@ async function send(run: Run, claim: Claim): Promise<void> {
   const takeBack = (): Promise<unknown> => writer.record((chunk) => forgive(chunk, target));
   const tried = { key, paid, refusedBefore: refusals > 0, episode, sentAt, forgive: takeBack };
   const verdict = await run.judge.verdict(tried, outcome);
+  if (verdict.kind === 'delivered' && run.beat.periodMs() > 0) await clock.sleep(run.beat.after(0));
   await record(verdict);
   if (verdict.kind !== 'released') run.stalls.moved(job.id);
 }

@@ -3,7 +3,7 @@ import { isOpen } from '../pacing/lane-condition.js';
 import { attempt, claimAttempts } from './attempts.js';
 import type { Drive } from './drive.js';
 import type { Run } from './job-run.js';
-import { createTurns } from './turns.js';
+import { createTurns, outranks } from './turns.js';
 
 export interface Traffic {
   runs: Map<string, Run>;
@@ -19,6 +19,8 @@ const maxBatch = 250;
 const maxSleepMs = 1000;
 /** Whatever lets a message go wakes the dispatcher, so this is only a backstop. */
 const idleMs = 30_000;
+/** How long the lane keeps a turn for a job that is planning more people, and how often it looks. */
+const refill = { maxMs: 300, lookMs: 5 };
 
 /** Enough for a round trip of a second and a half. */
 const neededInFlight = (rate: number): number => Math.min(Math.ceil(rate * 1.5) + 2, 512);
@@ -28,11 +30,12 @@ const neededInFlight = (rate: number): number => Math.min(Math.ceil(rate * 1.5) 
  * so that few are ever in doubt.
  */
 export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): Promise<void> {
-  const { lane, lease, work } = drive;
+  const { lane, lease, work, beat } = drive;
   const { clock } = drive.app;
   const [budget] = lane.budgetsFor(paid);
   let recordingMs = 0;
   let ownInFlight = 0;
+  let claimed = 0;
   const turns = createTurns();
 
   function count(attempts: number): void {
@@ -52,6 +55,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
       const claims = await claimAttempts(run, limit, expect);
       if (claims.length > 0) recordingMs += (Math.min(clock.elapsed() - began, maxLeadMs) - recordingMs) * 0.2;
       turns.served(run, claims.length);
+      claimed += claims.length;
       count(claims.length);
       for (const claim of claims) {
         void run.track(attempt(run, claim)).then(() => {
@@ -68,6 +72,15 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     }
   }
 
+  /** Everyone that a run had at hand may turn out to be held up. Those whom it plans next still go before lesser jobs. */
+  async function letRefill(run: Run): Promise<void> {
+    const isRefilling = (): boolean => !run.exhausted && !run.signal.aborted && !run.targets.any();
+    const isLesser = (other: Run): boolean => other.job.paid === paid && outranks(run, other) && other.targets.any();
+    if (!isRefilling() || ![...traffic.runs.values()].some(isLesser)) return;
+    const deadline = clock.elapsed() + refill.maxMs;
+    while (isRefilling() && clock.elapsed() < deadline) await clock.sleep(refill.lookMs, lease.signal);
+  }
+
   function restMs(): number {
     const waitMs = lane.condition.waitUntil - clock.elapsed();
     return waitMs > 0 ? waitMs : idleMs;
@@ -77,11 +90,11 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     const now = clock.elapsed();
     const intervalMs = windowMs / budget.rate(now);
     const batchMs = batchMsFor(recordingMs);
-    const leadMs = Math.min(Math.max(minLeadMs, 2 * recordingMs + batchMs), maxLeadMs);
+    const leadMs = Math.min(Math.max(minLeadMs, 2 * recordingMs + batchMs) + beat.periodMs(), maxLeadMs);
     const slackMs = now + leadMs - budget.freeAt(now, 1) - lane.gate.backlog(budget) * intervalMs;
     const earlyMs = Math.floor(batchMs / intervalMs) * intervalMs - slackMs;
     if (earlyMs > 0) {
-      await clock.sleep(Math.min(earlyMs, maxSleepMs), lease.signal);
+      await clock.sleep(Math.min(beat.after(earlyMs), maxSleepMs), lease.signal);
       continue;
     }
     const cap = lane.condition.cautious ? 1 : (lane.maxInFlight ?? lane.neededInFlight?.());
@@ -94,7 +107,9 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
       continue;
     }
     const share = runs.length > 1 ? 1 : limit;
+    const claimedBefore = claimed;
     await Promise.all(runs.map((run) => run.track(claimAndSend(run, Math.min(share, run.batchLimit)))));
+    if (runs[0] && claimed === claimedBefore) await letRefill(runs[0]);
     // On an embedded store a claim may involve no I/O at all, and must not starve the event loop.
     await clock.sleep(0);
   }

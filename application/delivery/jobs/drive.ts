@@ -4,6 +4,7 @@ import type { Lease } from '../../runtime/lease.js';
 import type { Wakeup } from '../../runtime/wakeup.js';
 import type { LaneLimits } from '../limits/lane-limits.js';
 import type { OwnAttempts } from '../limits/own-attempts.js';
+import type { Beat } from '../pacing/beat.js';
 import type { LaneClock } from '../pacing/lane-clock.js';
 import type { Lane } from '../pacing/lane.js';
 import type { Judge } from './judge.js';
@@ -15,6 +16,7 @@ export interface Drive {
   lane: Lane;
   lease: Lease;
   laneClock: LaneClock;
+  beat: Beat;
   limits: LaneLimits;
   ownAttempts: OwnAttempts;
   /** Runs that start together share one query. */

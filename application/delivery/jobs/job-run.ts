@@ -1,3 +1,4 @@
+import { extended } from '../../../domain/kernel/extended.js';
 import { sentenceOf } from '../../../domain/kernel/reason.js';
 import type { JobRow } from '../../../projections/delivery/jobs.js';
 import { asError } from '../../ports/observability.js';
@@ -111,8 +112,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     return tasks.size > 0 || run.signal.aborted ? 'busy' : run.phase;
   }
 
-  const run: Run = {
-    ...drive,
+  const run: Run = extended(drive, {
     job: listed,
     kind,
     startedUnder: drive.limits.now(),
@@ -129,8 +129,8 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     async stopIfRebuilt() {
       if ((await readModels.epoch()) !== epoch) stop();
     },
-    track(task) {
-      const tracked = task.catch(onError).finally(() => {
+    track(task: Promise<void>) {
+      const tracked: Promise<void> = task.catch(onError).finally(() => {
         tasks.delete(tracked);
         run.changed.wake();
       });
@@ -138,7 +138,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
       return tracked;
     },
     ended: Promise.resolve().then(live),
-  };
+  });
   drive.limits.runs.set(run.ended, run.startedUnder);
   void run.ended.then(() => drive.limits.runs.delete(run.ended));
   return run;

@@ -35,14 +35,14 @@ export async function prepare(
   await run.stopIfRebuilt();
   if (!batch) run.stop();
   if (!batch || !admission || isStopped()) return undefined;
-  if (!isStale()) return { ...batch, checkedAt, admission };
+  if (!isStale()) return { checkedAt, admission, ...batch };
 
   checkedAt = await readModels.recent(0);
   const holds = await batch.stillHolds?.();
   admission = await admissionFor(run, writer, batch.prepared);
   await run.stopIfRebuilt();
   if (!admission || isStopped()) return undefined;
-  if (holds && !isStale()) return { ...batch, checkedAt, admission };
+  if (holds && !isStale()) return { checkedAt, admission, ...batch };
   run.stalls.hindered({ code: 'checks-too-slow' });
   return undefined;
 }

@@ -11,6 +11,7 @@ import { followLimits } from '../limits/follow-limits.js';
 import { watchLimits } from '../limits/lane-limits.js';
 import { ownAttempts } from '../limits/own-attempts.js';
 import { laneInFlightMetric, laneJobsMetric, laneRateMetric, laneUpMetric, laneWaitMetric } from '../metrics.js';
+import { beatOf } from '../pacing/beat.js';
 import { windowMs } from '../pacing/budget.js';
 import { loadImposedWait } from '../pacing/imposed-wait.js';
 import { startLaneClock } from '../pacing/lane-clock.js';
@@ -32,16 +33,32 @@ const minLookMs = 10;
 const reportEveryMs = 1000;
 const idleProbeWatchMs = 60_000;
 
-/** Drives the lane whenever this process holds its lease. On `signal` it finishes what is in flight. */
-export function runSender(app: App, lane: Lane, kinds: JobKinds, signal: AbortSignal): Promise<void> {
+/**
+ * Drives the lane whenever this process holds its lease. On `signal` it finishes what is in flight. `lanes` are all
+ * that this process may drive.
+ */
+export function runSender(
+  app: App,
+  lane: Lane,
+  kinds: JobKinds,
+  signal: AbortSignal,
+  lanes: readonly Lane[] = [],
+): Promise<void> {
+  const beat = beatOf(app.clock, lane, lanes);
   let stalls: StallWatch | undefined;
   const note = (): string => JSON.stringify(noteOf(app, lane, stalls));
   const drive = (lease: Lease): Promise<void> =>
-    driveLane(app, lane, kinds, lease, (stalls = watchStalls(app, lane))).finally(() => (stalls = undefined));
+    driveLane({ app, lane, lease, beat, stalls: (stalls = watchStalls(app, lane)) }, kinds).finally(
+      () => (stalls = undefined),
+    );
   return whileLeased(app, laneLease(lane.id), signal, drive, note);
 }
 
-async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease, stalls: StallWatch): Promise<void> {
+async function driveLane(
+  given: Pick<Drive, 'app' | 'lane' | 'lease' | 'beat' | 'stalls'>,
+  kinds: JobKinds,
+): Promise<void> {
+  const { app, lane, lease } = given;
   const { clock } = app;
   const wait = await loadImposedWait(app, lease, lane.id);
   lane.condition = freshCondition();
@@ -50,15 +67,12 @@ async function driveLane(app: App, lane: Lane, kinds: JobKinds, lease: Lease, st
   const judge = createJudge(app, lane, wait.record);
   const [work, room] = [createWakeup(clock), createWakeup(clock)];
   const drive: Drive = {
-    app,
-    lane,
-    lease,
+    ...given,
     laneClock: startLaneClock(clock),
     limits: watchLimits(app),
     ownAttempts: ownAttempts(clock),
     rowOf: batched((ids) => app.documents.getMany(jobs, ids)),
     judge,
-    stalls,
     work,
     room,
   };

@@ -13,6 +13,9 @@ const emptyTurn = 0.02;
 
 const isSingle = ({ job, targets }: Run): boolean => job.rank === 'prompt' && targets.count() === 1;
 
+export const outranks = ({ job: a }: Run, { job: b }: Run): boolean =>
+  a.rank === b.rank ? a.priority > b.priority : ranks.indexOf(a.rank) < ranks.indexOf(b.rank);
+
 /**
  * Counts in rounds of one message for each run. A run that got a batch sits out as many rounds, and one that is new
  * or had nothing to send joins the current round, so it cannot save up.
@@ -24,8 +27,7 @@ export function createTurns(): Turns {
 
   function goesBefore(run: Run, other: Run): boolean {
     const [a, b] = [run.job, other.job];
-    if (a.rank !== b.rank) return ranks.indexOf(a.rank) < ranks.indexOf(b.rank);
-    if (a.priority !== b.priority) return a.priority > b.priority;
+    if (a.rank !== b.rank || a.priority !== b.priority) return outranks(run, other);
     return a.rank === 'prompt' ? a.place < b.place : roundOf(run) < roundOf(other);
   }
 

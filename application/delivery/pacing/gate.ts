@@ -1,3 +1,4 @@
+import { extended } from '../../../domain/kernel/extended.js';
 import type { Rank } from '../../../projections/delivery/jobs.js';
 import type { Clock } from '../../ports/clock.js';
 import { createWakeup } from '../../runtime/wakeup.js';
@@ -107,7 +108,7 @@ export function createGate(clock: Clock, limits: AddressLimits): Gate {
           resolve(undefined);
           return;
         }
-        waiting.push({ ...ticket, resolve });
+        waiting.push(extended(ticket, { resolve }));
         if (admitting) arrival.wake();
         else void admitAll();
       }),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Actor } from '../../../domain/access/actor.js';
 import { forbidden, may } from '../../../domain/access/may.js';
+import { extended } from '../../../domain/kernel/extended.js';
 import { describeFault, faultDetails } from '../../../domain/kernel/fault.js';
 import { ok, type Result } from '../../../domain/kernel/result.js';
 import { beginAct } from '../../access/acts.js';
@@ -104,11 +105,9 @@ export async function importRows(
     at = Math.max(at, app.clock.now());
     const people = batch.filter((row) => 'wish' in row);
     await lists.open(people);
-    const enrolments = enrolmentsOf(people, file, (line) => ({
-      ...joining(app, options.source ?? 'import', at, line),
-      sender: options.sender,
-      quiet: !options.trigger,
-    }));
+    const enrolments = enrolmentsOf(people, file, (line) =>
+      extended(joining(app, options.source ?? 'import', at, line), { sender: options.sender, quiet: !options.trigger }),
+    );
     // Waiting for the batch before this one keeps the projector about one batch behind, and both of them busy.
     const [, results] = await Promise.all([projected(), enrolAll(app, enrolments, enrolNewcomers)]);
     await leaders.note(people.filter((_, place) => results[place]?.ok));

@@ -2,6 +2,7 @@ import express, { type Express, type NextFunction, type Request, type Response }
 import { asError, type Metric } from '../../../../application/ports/observability.js';
 import { StoreUnavailable } from '../../../../application/ports/store-unavailable.js';
 import type { App } from '../../../../application/runtime/app.js';
+import { extended } from '../../../../domain/kernel/extended.js';
 import { Problem, sendProblem } from './problem.js';
 import { type Authentication, fullPath, type Route } from './route.js';
 import { badEncoding, serveRoute } from './serve-route.js';
@@ -34,10 +35,10 @@ function observe({ clock, logger, metrics }: App, { method }: Request, response:
     const labels = { method, route: route ? fullPath(route) : 'unmatched' };
     const status = response.headersSent ? response.statusCode : clientLeft;
     const ms = clock.elapsed() - started;
-    metrics.add(requestCount, { ...labels, status: String(status) });
+    metrics.add(requestCount, extended(labels, { status: String(status) }));
     metrics.observe(requestDuration, ms / 1000, labels);
     const routine = route?.root && status < 400;
-    logger[routine ? 'debug' : 'info']({ ...labels, status, durationMs: Math.round(ms) }, 'http request');
+    logger[routine ? 'debug' : 'info'](extended(labels, { status, durationMs: Math.round(ms) }), 'http request');
   });
 }
 
