@@ -244,6 +244,18 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    'finds the first job of a strand when the clock is set back while the queue is read',
+    'fault: clock set back',
+    {
+      jobsPerPage: 1,
+      storeMs: 4,
+      steps: [
+        [0, { do: 'post', chat: 0, onUnknown: 'resend', delayMs: 0, pin: false, expires: false }],
+        [76, { do: 'clock', backMs: 600000 }],
+      ],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {

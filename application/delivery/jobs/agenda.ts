@@ -167,6 +167,8 @@ export function createAgenda({ app, lane, lease, laneClock, limits }: Drive): Ag
       horizons.set(paid, page[limit - 1]?.place ?? afterAll);
       await consider(page.filter(({ strand }) => strand === undefined || !passed.has(strand))).catch(orLookAgain);
       for (const { strand } of page) if (strand !== undefined) passed.add(strand);
+      // The clock was set back meanwhile, so the walk begins again and has passed nothing.
+      if (!horizons.has(paid)) passed.clear();
       if (page.length === limit) await clock.sleep(0);
     }
   }
