@@ -67,6 +67,7 @@ export function cutFilter(app: Pick<App, 'log'>): CutFilter {
   return async (events) => {
     if (!events.some(({ stream }) => cutPrefixes.includes(parseStream(stream).prefix))) return events;
     const requested = await requests();
+    if (requested.size === 0) return events;
     for (const stream of new Set(events.map((recorded) => recorded.stream))) {
       const last = requested.has(stream) && !cuts.has(stream) ? await app.log.last(stream) : undefined;
       if (last && isMarker(last.event)) cuts.set(stream, last.revision);

@@ -17,7 +17,7 @@ export interface SmtpChannel extends Channel<MailSend> {
 const minWaitMs = 1000;
 const maxWaitMs = 60_000;
 /** A quick relay is given this much work in hand, within these multiples of the pool. */
-const inHand = { ms: 200, least: 2, most: 16 };
+const inHand = { ms: 100, least: 2, most: 50 };
 
 /** `renamed` is told of each mail whose Message-ID the relay replaces, and must not throw. */
 export function smtpChannel(

@@ -10,9 +10,11 @@ import { textPart, withCrlf } from './text-part.js';
 /** Neither encoding of a body can produce `=_`, so no text can end its part early. */
 const boundary = '=_part';
 
+const isPlain = (text: string): boolean => !/[^\x20-\x7e]/.test(text);
+
 /** A domain such as почта.рф goes in its ASCII form, which every server takes. */
 export const onTheWire = (address: string): string =>
-  address.replace(/(?<=@).*[^\x20-\x7e].*$/, (domain) => domainToASCII(domain) || domain);
+  isPlain(address) ? address : address.replace(/(?<=@).*[^\x20-\x7e].*$/, (domain) => domainToASCII(domain) || domain);
 
 /** Left as it is, text that looks like an encoded word would be decoded by the reader's program. */
 const encoded = (text: string): string | undefined =>

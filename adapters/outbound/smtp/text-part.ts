@@ -17,9 +17,11 @@ export const withCrlf = (text: string): string => text.replace(/\r\n?|\n/g, '\r\
 
 const stretchOf = (text: string): Stretch => ({ bytes: Buffer.from(withCrlf(text)).toString('latin1') });
 
-/** Most of a reader's values are signed links, which need no escapes. */
-const valueStretchOf = (text: string): Stretch =>
-  /[^!-<>-~]/.test(text) ? stretchOf(text) : { bytes: text, quoted: folded(text) };
+/** Most of a reader's values are signed links, which need no escapes, or the markup around one, which needs one kind. */
+function valueStretchOf(text: string): Stretch {
+  if (/[^ -~]/.test(text) || text.endsWith(' ')) return stretchOf(text);
+  return { bytes: text, quoted: folded(text.includes('=') ? text.replaceAll('=', '=3D') : text) };
+}
 
 /** Cuts one quoted line, never inside an escape. */
 function folded(line: string): string {

@@ -26,6 +26,8 @@ export interface Side {
 
 export type Cell = string | number;
 
+export type Fields = Record<string, unknown>;
+
 /**
  * Stands for null, which a primary key cannot hold. It equals no JSON value, and sorts before all of them. A sparse
  * field's own column has a real null, which takes no room.
@@ -36,6 +38,8 @@ export const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
 /** The prefix keeps fields apart from our own columns. */
 export const column = (field: string): string => (field === 'id' ? 'id' : quote(`.${field}`));
+
+export const marks = (columns: readonly string[]): string => columns.map(() => '?').join();
 
 export function toCell(value: unknown): Cell {
   // UTF-8 has no lone surrogates. The row itself keeps them, as JSON escapes.

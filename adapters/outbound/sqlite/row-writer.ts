@@ -2,11 +2,10 @@ import type { Statement } from 'better-sqlite3';
 import type { Put, Versioned } from '../../../application/ports/document-store.js';
 import type { Row } from '../../../projections/kernel/collection.js';
 import type { Connection } from './connection.js';
-import { absent, type Cell, column, identityOf, type Layout, type Side, splitId, toCell } from './layout.js';
+import { absent, type Cell, column, type Fields, identityOf, type Layout, marks, splitId, toCell } from './layout.js';
+import { sideWriter } from './side-writer.js';
 import { jsonOf, packVersion, readRows } from './stored-rows.js';
 import { totalsWriter } from './totals.js';
-
-type Fields = Record<string, unknown>;
 
 const fieldsOf = (row: Row): Fields => row as unknown as Fields;
 
@@ -16,7 +15,7 @@ export function writeRows(connection: Connection, layout: Layout, puts: readonly
   const { stored, owner, sides, collection } = layout;
   const scalars = layout.scalars.filter((field) => field !== owner?.field);
   const totals = totalsWriter(connection, layout);
-  const sideWriters = sides.map((side) => sideWriter(connection, side));
+  const sideWriters = sides.map((side) => sideWriter(connection, layout, side));
   const identify = identifier(connection, layout);
   const identity = identityOf(layout);
   const sameRow = identity.map((name) => `${name} = ?`).join(' AND ');
@@ -51,7 +50,7 @@ export function writeRows(connection: Connection, layout: Layout, puts: readonly
       ...cells,
     );
     if (changes === 0) return false;
-    for (const write of sideWriters) write(Number(lastInsertRowid), undefined, fields);
+    for (const { write } of sideWriters) write(Number(lastInsertRowid), undefined, fields);
     totals.add(fields, 1);
     return true;
   }
@@ -71,7 +70,7 @@ export function writeRows(connection: Connection, layout: Layout, puts: readonly
     );
     if (changes === 0) return false;
     const key = sides.length > 0 ? Number(selectKey.get(id)) : 0;
-    for (const write of sideWriters) write(key, before, fields);
+    for (const { write } of sideWriters) write(key, before, fields);
     totals.add(before, -1);
     totals.add(fields, 1);
     return true;
@@ -84,7 +83,7 @@ export function writeRows(connection: Connection, layout: Layout, puts: readonly
     if (found) replace(found, put);
     else insert(put);
   }
-  totals.finish();
+  for (const { finish } of [...sideWriters, totals]) finish();
 }
 
 /** Gives a row's cells in the `identityOf` columns, and stores its owner's name if that is new. */
@@ -111,11 +110,11 @@ export function deleteRows(connection: Connection, layout: Layout, ids: readonly
   const { sql } = connection;
   const { stored, owner, sides } = layout;
   const totals = totalsWriter(connection, layout);
-  const sideWriters = sides.map((side) => sideWriter(connection, side));
+  const sideWriters = sides.map((side) => sideWriter(connection, layout, side));
   const deleting = sql(`DELETE FROM ${stored} WHERE key = ?`);
   for (const { key, row } of readRows(connection, layout, ids).filter((found) => found.version < version)) {
     deleting.run(key);
-    for (const write of sideWriters) write(key, fieldsOf(row));
+    for (const { write } of sideWriters) write(key, fieldsOf(row));
     totals.add(fieldsOf(row), -1);
   }
   totals.finish();
@@ -126,31 +125,3 @@ export function deleteRows(connection: Connection, layout: Layout, ids: readonly
   );
   for (const name of new Set(ids.map((id) => splitId(id)[0]))) forget.run(name);
 }
-
-function sideWriter({ sql }: Connection, side: Side): (key: number, before?: Fields, after?: Fields) => void {
-  const columns = [...[side.field, ...side.rest].map(column), 'key'];
-  // A row may list an element twice.
-  const insert = sql(`INSERT OR IGNORE INTO ${side.table} VALUES (${marks(columns)})`);
-  const remove = sql(`DELETE FROM ${side.table} WHERE (${columns.join()}) = (${marks(columns)})`);
-
-  function elementsOf(fields: Fields): Cell[] {
-    const elements = fields[side.field];
-    return Array.isArray(elements) ? elements.map(toCell) : [];
-  }
-
-  /** Runs it for each entry of the row, but for the elements that `staying` has too. */
-  function forEntries(statement: Statement, key: number, fields: Fields, staying: Fields | undefined): void {
-    const kept = staying && new Set(elementsOf(staying));
-    const rest = side.rest.map((field) => toCell(fields[field]));
-    // The driver binds arguments much faster than it does an array.
-    for (const element of elementsOf(fields)) if (!kept?.has(element)) statement.run(element, ...rest, key);
-  }
-
-  return (key, before, after) => {
-    const inPlace = before && after && side.rest.every((field) => before[field] === after[field]);
-    if (before) forEntries(remove, key, before, inPlace ? after : undefined);
-    if (after) forEntries(insert, key, after, inPlace ? before : undefined);
-  };
-}
-
-const marks = (columns: readonly string[]): string => columns.map(() => '?').join();

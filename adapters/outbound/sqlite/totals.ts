@@ -2,12 +2,10 @@ import { conditionsIn, type Filter } from '../../../projections/kernel/collectio
 import { totalsFor } from '../../../projections/kernel/totals.js';
 import { byElements, filterSql, joined, listed, type Sql, test, type Toll } from './conditions.js';
 import type { Connection } from './connection.js';
-import { type Cell, column, type Layout, type Side, toCell } from './layout.js';
+import { type Cell, column, type Fields, type Layout, marks, type Side, toCell } from './layout.js';
 
 // A table of totals has a row for each combination of its fields' values, with the number of rows that have it. A
 // multi-valued field gives a combination for each element if it comes first, and otherwise is one value, as JSON.
-
-type Fields = Record<string, unknown>;
 
 export interface TotalsWriter {
   add: (row: Fields, change: 1 | -1) => void;
@@ -31,12 +29,12 @@ export function totalsWriter({ sql }: Connection, { collection, totals }: Layout
 
   function write({ table, field, rest }: Side): void {
     const columns = [field, ...rest].map(column).join();
-    const marks = [field, ...rest].map(() => '?').join();
+    const places = marks([field, ...rest]);
     const add = sql(
-      `INSERT INTO ${table} VALUES (${marks}, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total`,
+      `INSERT INTO ${table} VALUES (${places}, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total`,
     );
     // An erased person's leader or source must not stay behind.
-    const remove = sql(`DELETE FROM ${table} WHERE (${columns}) = (${marks}) AND total = 0`);
+    const remove = sql(`DELETE FROM ${table} WHERE (${columns}) = (${places}) AND total = 0`);
     const own: Changes = new Map();
     for (const { row, change } of changes.values()) gather(own, [field, ...rest], row, change);
     for (const { row, change } of own.values()) {
