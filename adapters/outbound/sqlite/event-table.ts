@@ -43,7 +43,7 @@ type Stored = [
   envelope: string | number | null,
 ];
 
-const batchEvents = 2000;
+const batchEvents = 1000;
 const batchCharacters = 4_000_000;
 const withStreams = 'FROM events JOIN streams ON key = stream';
 /** For `unpackId`. The first character tells a packed id from another. */

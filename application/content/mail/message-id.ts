@@ -1,3 +1,4 @@
+import { extended } from '../../../domain/kernel/extended.js';
 import { digest, sameDigest, type Sign } from '../../runtime/tokens.js';
 import type { Copy } from '../links/copy.js';
 
@@ -31,4 +32,4 @@ export function parseMessageId(sign: Sign, messageId: string): MailCopy | undefi
 }
 
 export const messageIdFor = (sign: Sign, copy: Copy, address: string): string =>
-  messageIdOf(sign, { ...copy, mailbox: mailboxDigest(sign, copy.job, address) });
+  messageIdOf(sign, extended(copy, { mailbox: mailboxDigest(sign, copy.job, address) }));

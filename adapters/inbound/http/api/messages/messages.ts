@@ -67,7 +67,8 @@ export function showMessage(view: MessageView): z.output<typeof messageAnswer> {
     linkPreview = true,
   } = view;
   return {
-    ...{ id, status, ...showOptionalReason(reason), channel, subscriberId, category, content, onUnknown },
+    id,
+    ...{ status, ...showOptionalReason(reason), channel, subscriberId, category, content, onUnknown },
     ...{ data, attachments, silent, linkPreview, attempts, possibleDuplicate, messageIds },
     sender: view.sender ?? defaultSender,
     createdAt: formatTime(view.createdAt),

@@ -48,16 +48,17 @@ const inputOn = (channel: ChannelName): z.ZodType<Given> & z.core.$ZodTypeDiscri
     onUnknown: z.enum(onUnknownPolicies).optional(),
   });
 
-const toEmail = z.looseObject({ to: z.looseObject({ email: z.string() }) });
-const attachingInContent = z.looseObject({ content: z.looseObject({ attachments: z.array(z.unknown()) }) });
+// A schema that fails builds an error, which would cost every usual request more than its whole validation.
+const fieldsOf = (value: unknown): Record<string, unknown> =>
+  typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 
 /** An email address names the channel by itself, and attachments may stand among a mail's other parts. */
 function inUsualForm(body: unknown): unknown {
-  const withChannel = toEmail.safeParse(body).success ? { channel: 'email', ...(body as object) } : body;
-  const { data } = attachingInContent.safeParse(withChannel);
-  if (!data || 'attachments' in data) return withChannel;
-  const { attachments, ...content } = data.content;
-  return { ...data, content, attachments };
+  const given = fieldsOf(body);
+  const withChannel = typeof fieldsOf(given.to).email === 'string' ? { channel: 'email', ...given } : body;
+  const { attachments, ...content } = fieldsOf(given.content);
+  if (!Array.isArray(attachments) || 'attachments' in given) return withChannel;
+  return { ...fieldsOf(withChannel), content, attachments };
 }
 
 export const messageInput = z.preprocess(
