@@ -43,6 +43,39 @@ describe('importing a workbook', () => {
     assert.deepEqual([report.rejected[0].line, report.warnings[0].code], [6, 'other-sheets']);
   });
 
+  const header = `<row r="1">${text('A1', 'email')}${text('B1', 'consent')}</row>`;
+  const withConsent = (cell: string) => workbook(`${header}<row r="2">${text('A2', 'a@example.org')}${cell}</row>`);
+
+  for (const [cell, inCsv, rejected] of [
+    ['<c r="B2" t="e"><v>#REF!</v></c>', '#REF!', 1],
+    ['<c r="B2" s="1" t="e"><f>1/0</f><v>#DIV/0!</v></c>', '#DIV/0!', 1],
+    [`<x:c t='e' r='B2'>\n<x:f t="shared" si="0"/>\n<x:v>#ЗНАЧ!</x:v>\n</x:c>`, '#ЗНАЧ!', 1],
+    ['<c r="B2" t="e"><f>NA()</f><v>#N/A</v></c>', '#N/A', 0],
+    ['<c r="B2" t="str"><f>""</f><v></v></c>', '', 0],
+    ['<c r="B2" t="b"><f>1=2</f><v>0</v></c>', 'false', 0],
+  ] as const) {
+    it(`reads a cell that shows "${inCsv}" as CSV does`, async () => {
+      const options = { consent: true, dryRun: true };
+      const report = await t.import(withConsent(cell), options);
+      assert.deepEqual(report, await t.import(`email,consent\na@example.org,${inCsv}\n`, options));
+      assert.equal(report.rejectedCount, rejected);
+    });
+  }
+
+  it('rejects a row whose formula was saved without its result', async () => {
+    for (const cell of [
+      '<c r="B2"><f>C2</f></c>',
+      '<c r="B2"><f>C2</f><v></v></c>',
+      '<c r="B2" t="n"><f t="shared" si="0"/><v /></c>',
+      '<c r="B2" t="str"><f>C2</f></c>',
+      '<c r="B2" t="e"><f>C2</f></c>',
+    ]) {
+      const { rejected } = await t.import(withConsent(cell), { consent: true });
+      assert.match(rejected[0].reason, /spreadsheet's error/, cell);
+    }
+    assert.deepEqual(await t.all(), []);
+  });
+
   it('refuses a small file that would unpack or spread beyond the limit', async () => {
     assert.match(
       await refusal(workbook('', { 'xl/sharedStrings.xml': new Uint8Array(maxWorkbookBytes + 1) })),
