@@ -13,6 +13,7 @@ import {
 import type { Counts } from '../../application/people/import/tally.js';
 import { asError } from '../../application/ports/observability.js';
 import { operator } from '../../domain/access/actor.js';
+import { senderName } from '../settings/suffixes.js';
 import { UsageError } from '../settings/usage-error.js';
 import { withApp, withExistingStores } from './support/command.js';
 import { openInput } from './support/open-input.js';
@@ -39,7 +40,7 @@ export function register(program: Command): void {
     .option('--consent', 'these people agreed to marketing, unless their row says otherwise or they withdrew')
     .option('--list <name>', 'also add everyone to this list')
     .option('--source <name>', 'where new people came from (default: import)')
-    .option('--sender <name>', 'the bot that these people have started (default: default)')
+    .option('--sender <name>', 'the bot that these people have started (default: default)', senderName)
     .option(
       '--map <column=meaning>',
       'what a column is: a known column, opted_out, bounced, blocked_bot, is_leader, field:NAME or ignore; may be repeated',

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type ProcessRole, processRoles } from '../modules/tokens.js';
 import { parseSettings, readEnvironment, type Settings } from '../settings/settings.js';
+import { senderName } from '../settings/suffixes.js';
 import { UsageError } from '../settings/usage-error.js';
 import { untilSignalled } from './support/until-signalled.js';
 
@@ -34,7 +35,7 @@ export async function serve(chosen: readonly ProcessRole[] = processRoles, onlyS
   await stopped;
 }
 
-const parseNames = (list: string): string[] => list.split(',').map((name) => name.trim().toLowerCase());
+const parseNames = (list: string): string[] => list.split(',').map(senderName);
 
 function refuseUnknownSenders({ bots, relays, onlySenders }: Settings): void {
   const known = new Set([...bots, ...relays].map(({ name }) => name));

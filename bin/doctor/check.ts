@@ -1,6 +1,7 @@
+import { asError } from '../../application/ports/observability.js';
 import { defaultSender } from '../../domain/kernel/sender.js';
 import type { CommandContext } from '../commands/support/command.js';
-import { aboutSender } from '../settings/suffixes.js';
+import { aboutSender, type SenderNaming } from '../settings/suffixes.js';
 
 export type Finding =
   { level: 'ok'; text: string; fix?: never } | { level: 'warning' | 'problem'; text: string; fix: string };
@@ -17,17 +18,27 @@ export const fine = (text: string): Finding => ({ level: 'ok', text });
 export const warning = (text: string, fix: string): Finding => ({ level: 'warning', text, fix });
 export const problem = (text: string, fix: string): Finding => ({ level: 'problem', text, fix });
 
-/** A check of one bot or relay. A further one's name joins the subject, and the settings that a problem or a fix names. */
-export const checkOf = (sender: string, { subject, run, needs }: Check): Check => {
-  const titled = (title: string): string => (sender === defaultSender ? title : `${title} (${sender})`);
+/**
+ * A check of one bot or relay. A further one's name joins the subject. A problem names the settings that it goes by,
+ * and a fix names its own, which change no other sender.
+ */
+export const checkOf = (sender: SenderNaming, { subject, run, needs }: Check): Check => {
+  const { name } = sender;
+  const titled = (title: string): string => (name === defaultSender ? title : `${title} (${name})`);
   const reworded = (finding: Finding): Finding =>
     finding.level === 'ok'
       ? finding
-      : { ...finding, text: aboutSender(sender, finding.text), fix: aboutSender(sender, finding.fix) };
+      : { ...finding, text: aboutSender(sender, finding.text), fix: aboutSender({ name }, finding.fix) };
   return {
     subject: titled(subject),
     needs: needs?.map(titled),
-    run: async (context) => (await run(context)).map(reworded),
+    run: (context) =>
+      run(context).then(
+        (findings) => findings.map(reworded),
+        (cause: unknown) => {
+          throw new Error(aboutSender(sender, asError(cause).message), { cause });
+        },
+      ),
   };
 };
 

@@ -23,12 +23,12 @@ import { webhookCheck } from './webhook.js';
 const botChecks = ({ bots }: Settings): Check[] =>
   bots.length === 0
     ? [offCheck('Telegram', 'to use it, set TELEGRAM_BOT_TOKEN to the token from @BotFather')]
-    : bots.flatMap((bot) => [checkOf(bot.name, tokenCheck(bot)), checkOf(bot.name, webhookCheck(bot))]);
+    : bots.flatMap((bot) => [checkOf(bot, tokenCheck(bot)), checkOf(bot, webhookCheck(bot))]);
 
 const relayChecks = ({ relays }: Settings): Check[] =>
   relays.length === 0
     ? [offCheck('Email', 'to use it, set SMTP_URL and MAIL_FROM')]
-    : relays.map((relay) => checkOf(relay.name, emailCheck(relay)));
+    : relays.map((relay) => checkOf(relay, emailCheck(relay)));
 
 const storeChecks = [eventLogCheck, readModelsCheck, formatCheck, lagCheck, reactorsCheck, retentionCheck, lanesCheck];
 

@@ -10,7 +10,7 @@ export const tokenCheck = (telegram: TelegramSettings): Check => ({
     const way = proxy ? `, asked through the proxy at ${proxy}` : '';
     if (me.reason === undefined) return [fine(`the token is that of @${me.answer.username}${way}`)];
     const advice = proxy
-      ? `check that the proxy at ${proxy} runs, and the scheme and login in TELEGRAM_PROXY`
+      ? `check that the proxy at ${proxy} runs, and the scheme and login in its address`
       : 'check the network, the firewall and TELEGRAM_API_ROOT; where Telegram is blocked, set TELEGRAM_PROXY';
     return me.rejected
       ? [problem(`the token is rejected: ${me.reason}`, 'copy the current one from @BotFather to TELEGRAM_BOT_TOKEN')]

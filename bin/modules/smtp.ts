@@ -3,7 +3,9 @@ import { campaignRoutes } from '../../adapters/inbound/http/api/broadcasts/campa
 import { noAddressLimits } from '../../application/delivery/pacing/chat-limits.js';
 import { createLane, type Lane } from '../../application/delivery/pacing/lane.js';
 import { rememberRelayId } from '../../application/engagement/relay-ids.js';
+import { asError } from '../../application/ports/observability.js';
 import { laneOf } from '../../domain/kernel/sender.js';
+import { aboutSender } from '../settings/suffixes.js';
 import { App, Lanes, Routes, Senders, Settings, token } from './tokens.js';
 
 interface Relay {
@@ -44,7 +46,13 @@ async function openRelays(app: App, { relays, publicUrl }: Settings): Promise<Re
   }
   const { smtpChannel } = await import('../../adapters/outbound/smtp/channel.js');
   return relays.map((relay) => {
-    const channel = smtpChannel(relay, (relayId, messageId) => rememberRelayId(app, relayId, messageId));
+    let channel: ReturnType<typeof smtpChannel>;
+    try {
+      channel = smtpChannel(relay, (relayId, messageId) => rememberRelayId(app, relayId, messageId));
+    } catch (cause) {
+      // An unusable DKIM key is reported under the plain setting's name.
+      throw new Error(aboutSender(relay, asError(cause).message), { cause });
+    }
     const { rate, maxInFlight, resendAfterMs } = relay;
     const lane = createLane(app, {
       id: laneOf('email', relay.name),

@@ -7,6 +7,7 @@ import type { ChatDirectory, Lookup } from '../../application/ports/chat-directo
 import { laneOf } from '../../domain/kernel/sender.js';
 import type { Named } from '../settings/settings.js';
 import type { TelegramSettings } from '../settings/telegram.js';
+import { channelFor, chatsFor, lookupFor } from './naming-settings.js';
 import { App, Lanes, Senders, Settings, token } from './tokens.js';
 
 /** One bot's way to Telegram. */
@@ -50,16 +51,18 @@ async function openLines(app: App, { bots }: Settings): Promise<BotLine[]> {
   return bots.map((settings) => {
     const { token, timeoutMs, rate, paidRate, maxInFlight, botShare } = settings;
     const connection = createTelegramClient(settings);
+    const files = telegramFiles(app, token.replace(/:.*/s, ''));
     const lane = createLane(app, {
       id: laneOf('telegram', settings.name),
-      channel: telegramChannel(connection, { timeoutMs, files: telegramFiles(app, token.replace(/:.*/s, '')) }),
+      channel: channelFor(settings, telegramChannel(connection, { timeoutMs, files })),
       addressLimits: telegramChatLimits(),
       rate,
       paidRate,
       maxInFlight,
       reservedShare: botShare,
     });
-    const chats = telegramChatDirectory(connection);
-    return { settings, connection, chats, download: (fileId) => downloadFile(connection, fileId), lane };
+    const chats = chatsFor(settings, telegramChatDirectory(connection));
+    const download: BotLine['download'] = async (fileId) => lookupFor(settings, await downloadFile(connection, fileId));
+    return { settings, connection, chats, download, lane };
   });
 }

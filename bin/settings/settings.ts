@@ -9,7 +9,7 @@ import { defaultSender, settingOf } from '../../domain/kernel/sender.js';
 import { bounceSettings, type BounceSettings, bounceVariables } from './bounces.js';
 import { type CrmSettings, crmSettings, crmVariables } from './crm.js';
 import { type EmailSettings, emailSettings, emailVariables } from './email.js';
-import { aboutSender, furtherSenders } from './suffixes.js';
+import { aboutSender, furtherSenders, type SenderNaming } from './suffixes.js';
 import { type TelegramSettings, telegramSettings, telegramVariables } from './telegram.js';
 import { UsageError } from './usage-error.js';
 import { httpUrl, proxies, whole } from './values.js';
@@ -59,7 +59,7 @@ export const environmentSchema = z.object({
 
 export type Environment = Record<string, string | undefined>;
 
-export type Named<Sender> = Sender & { name: string };
+export type Named<Sender> = Sender & SenderNaming;
 
 export interface Settings {
   dataDir: string;
@@ -83,9 +83,18 @@ export interface Settings {
   crm: CrmSettings;
 }
 
+function readDotenv(): Environment {
+  const bytes = readFileSync('.env');
+  // UTF-16 has a zero byte in every ASCII character, and dotenv would find no variable in it.
+  if (bytes.includes(0)) {
+    throw new UsageError('.env is not UTF-8. It looks like UTF-16, which Windows PowerShell writes: save it as UTF-8');
+  }
+  return parseDotenv(bytes);
+}
+
 /** The process's variables over those of `.env`. */
 export const readEnvironment = (): Environment => ({
-  ...(existsSync('.env') ? parseDotenv(readFileSync('.env')) : {}),
+  ...(existsSync('.env') ? readDotenv() : {}),
   ...process.env,
 });
 
@@ -134,13 +143,13 @@ function sendersIn<Sender>(
   { shape }: z.ZodObject,
   read: (env: Variables) => Sender | undefined,
 ): Named<Sender>[] {
-  const all = new Map([[defaultSender, given], ...furtherSenders(given, declaring, Object.keys(shape))]);
-  return [...all].flatMap(([name, values]) => {
+  const all = [{ name: defaultSender, values: given }, ...furtherSenders(given, declaring, Object.keys(shape))];
+  return all.flatMap(({ values, ...naming }) => {
     try {
       const sender = read(parseVariables(values));
-      return sender ? [{ ...sender, name }] : [];
+      return sender ? [{ ...sender, ...naming }] : [];
     } catch (error) {
-      throw error instanceof UsageError ? new UsageError(aboutSender(name, error.message), { cause: error }) : error;
+      throw error instanceof UsageError ? new UsageError(aboutSender(naming, error.message), { cause: error }) : error;
     }
   });
 }

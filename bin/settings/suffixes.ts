@@ -3,15 +3,24 @@ import { UsageError } from './usage-error.js';
 
 const suffixable = /\b(?:TELEGRAM|SMTP|MAIL)_[A-Z]+(?:_[A-Z]+)*\b/g;
 
-/** Rewrites a message about the plain settings to name those of one sender. */
-export const aboutSender = (name: string, message: string): string =>
-  message.replace(suffixable, (variable) => settingOf(variable, name));
+export interface SenderNaming {
+  name: string;
+  /** The plain variables whose values it takes, having none of its own. */
+  inherited?: readonly string[];
+}
+
+/** Rewrites a message about the plain settings to name those that one sender goes by. */
+export const aboutSender = ({ name, inherited }: SenderNaming, message: string): string =>
+  message.replace(suffixable, (variable) => (inherited?.includes(variable) ? variable : settingOf(variable, name)));
 
 /** `SMTP_RATE__ORDERS` is `SMTP_RATE` for the sender `orders`. Undefined for a name without a suffix. */
 export function splitSuffix(name: string): { variable: string; suffix: string } | undefined {
   const [, variable, suffix] = /^((?:TELEGRAM|SMTP|MAIL)_[A-Z_]*?[A-Z])__(.*)$/s.exec(name) ?? [];
   return variable === undefined || suffix === undefined ? undefined : { variable, suffix };
 }
+
+/** A name is often copied from its suffix, so case does not count. */
+export const senderName = (typed: string): string => typed.trim().toLowerCase();
 
 type Variables = Record<string, string>;
 
@@ -23,7 +32,7 @@ export function furtherSenders(
   given: Variables,
   declaring: string,
   variables: readonly string[],
-): Map<string, Variables> {
+): (SenderNaming & { values: Variables })[] {
   const own = new Map<string, Variables>();
   for (const [key, value] of Object.entries(given)) {
     const split = splitSuffix(key);
@@ -44,5 +53,9 @@ export function furtherSenders(
       `${strays.join(', ')}: no sender has this suffix. Set ${settingOf(declaring, name)}, or correct it`,
     );
   }
-  return new Map([...own.keys()].sort().map((name) => [name, { ...given, ...own.get(name) }]));
+  return [...own.keys()].sort().map((name) => ({
+    name,
+    inherited: variables.filter((variable) => variable in given && !own.get(name)?.[variable]),
+    values: { ...given, ...own.get(name) },
+  }));
 }

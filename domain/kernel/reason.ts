@@ -76,14 +76,20 @@ export const sentences = {
     'Telegram lets a bot delete a message only for 48 hours, and only while it has the right to ({detail})',
   ],
 
-  // The way to Telegram.
+  // The way to Telegram. `setting` is given when a further bot has its own, such as TELEGRAM_PROXY__SHOP.
   'telegram-unreachable': ['Cannot connect to Telegram ({detail})', 'Cannot connect to Telegram (no cause given)'],
   'telegram-connection-broke': ['The connection to Telegram broke ({detail})'],
   'telegram-timeout': ['Telegram did not answer within {seconds} s'],
   'telegram-reply-unreadable': ["Telegram's reply was unreadable"],
   'telegram-error': ['Telegram answered {status}: {detail}'],
-  'telegram-redirects': ['TELEGRAM_API_ROOT redirects ({status}): set it to the final address'],
-  'proxy-failed': ['Cannot connect to Telegram through TELEGRAM_PROXY ({detail})'],
+  'telegram-redirects': [
+    '{setting} redirects ({status}): set it to the final address',
+    'TELEGRAM_API_ROOT redirects ({status}): set it to the final address',
+  ],
+  'proxy-failed': [
+    'Cannot connect to Telegram through {setting} ({detail})',
+    'Cannot connect to Telegram through TELEGRAM_PROXY ({detail})',
+  ],
   'turned-away': ['A proxy or firewall in front of Telegram answered {status}'],
   'request-too-large': ['A proxy in front of Telegram answered 413: the message or its files are too large for it'],
   'paid-not-allowed': ['This bot may not send paid broadcasts: turn them on in @BotFather ({detail})'],

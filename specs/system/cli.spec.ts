@@ -88,6 +88,22 @@ describe('the command line', () => {
     assert.deepEqual([code, stderr], [2, 'TELEGRAM_RATE must be a positive number of messages a second\n']);
   });
 
+  it('refuses a .env in UTF-16, and reads one in UTF-8 with a BOM', async () => {
+    const text = '\ufeffTELEGRAM_RATE=fast\r\n';
+    const wide = Buffer.from(text, 'utf16le');
+    for (const [bytes, command, said] of [
+      [wide, 'start', /^\.env .* UTF-16.* save it as UTF-8\n$/],
+      [wide.subarray(2), 'doctor', /UTF-16/],
+      [Buffer.from(wide).swap16(), 'token', /UTF-16/],
+      [Buffer.from(text), 'serve', /^TELEGRAM_RATE must be/],
+    ] as const) {
+      writeFileSync(join(env.VESTNIK_DATA_DIR, '.env'), bytes);
+      const { code, stderr } = await runVestnik([command], env);
+      assert.equal(code, 2);
+      assert.match(stderr, said);
+    }
+  });
+
   it('exits on SIGTERM although a reply from Telegram never ended', async () => {
     let polls = 0;
     const telegram = createServer((request, reply) => {

@@ -132,12 +132,21 @@ const wordings: Record<ReasonCode, Wording | readonly Wording[]> = {
   'telegram-reply-unreadable': ['Ответ Telegram не удалось прочитать', "Telegram's reply was unreadable"],
   'telegram-error': ['Сбой Telegram ({status} {detail})', 'Telegram answered {status}: {detail}'],
   'telegram-redirects': [
-    'TELEGRAM_API_ROOT перенаправляет ({status}): укажите конечный адрес',
-    'TELEGRAM_API_ROOT redirects ({status}): set it to the final address',
+    [
+      '{setting} перенаправляет ({status}): укажите конечный адрес',
+      '{setting} redirects ({status}): set it to the final address',
+    ],
+    [
+      'TELEGRAM_API_ROOT перенаправляет ({status}): укажите конечный адрес',
+      'TELEGRAM_API_ROOT redirects ({status}): set it to the final address',
+    ],
   ],
   'proxy-failed': [
-    'Нет связи с Telegram через TELEGRAM_PROXY ({detail})',
-    'Cannot connect to Telegram through TELEGRAM_PROXY ({detail})',
+    ['Нет связи с Telegram через {setting} ({detail})', 'Cannot connect to Telegram through {setting} ({detail})'],
+    [
+      'Нет связи с Telegram через TELEGRAM_PROXY ({detail})',
+      'Cannot connect to Telegram through TELEGRAM_PROXY ({detail})',
+    ],
   ],
   'turned-away': [
     'Прокси или сетевой экран перед Telegram ответил {status}',

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { peopleCsv } from '../../support/api.js';
 import { runVestnik, serveVestnik } from '../../support/process.js';
 import { until } from '../../support/until.js';
@@ -39,6 +41,15 @@ describe('processes with several senders', () => {
 
     await first.kill();
     await until(() => taken() === 4, "the dead process's lanes to be taken");
+  });
+
+  it("take a sender's name in any case for an import, as they do for serving", async () => {
+    const file = join(bots.dir, 'people.csv');
+    writeFileSync(file, 'telegram_id\n5001\n');
+    const { code, stderr } = await runVestnik(['import', file, '--sender', 'C'], env);
+    assert.deepEqual([code, stderr], [0, '']);
+    const again = await runVestnik(['import', file, '--sender', 'c'], env);
+    assert.match(again.stdout, /0 created, 0 updated, 1 unchanged/);
   });
 
   it('keep to the senders that they are given', async () => {
