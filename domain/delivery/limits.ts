@@ -17,7 +17,7 @@ export const isLimited = (category: Category | null | undefined): boolean =>
   category === 'marketing' || category === 'digest';
 
 /** A copy may leave three seconds after its check, by a clock that is a second off, and then has its way to go. */
-export const arrivalMs = 5000;
+const arrivalMs = 5000;
 
 export const maxCapMessages = 100;
 export const maxCapHours = 31 * 24;

@@ -29,7 +29,9 @@ const admitsBot = z
   );
 
 /** Someone is waiting for the answer, so the timeout is short. */
-export function telegramChatDirectory(client: TelegramClient, { timeoutMs = 10_000 } = {}): ChatDirectory {
+const timeoutMs = 10_000;
+
+export function telegramChatDirectory(client: TelegramClient): ChatDirectory {
   const botId = Number.parseInt(client.client.token);
 
   async function ask<Value>(

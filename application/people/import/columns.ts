@@ -56,7 +56,7 @@ export function headerSigns(map: readonly Mapping[] = []): HeaderSigns {
   };
 }
 
-export const titlesOf = (header: readonly Cell[]): string[] => header.map((cell) => unguard(cell).text.trim());
+const titlesOf = (header: readonly Cell[]): string[] => header.map((cell) => unguard(cell).text.trim());
 
 export const valuesAt = (sample: Table['sample'], place: number): string[] =>
   sample.flatMap((cells) => (cells[place] ? unguard(cells[place]).text : '') || []);

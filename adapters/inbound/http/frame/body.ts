@@ -8,7 +8,7 @@ import { Problem } from './problem.js';
 export const maxJsonBytes = 1024 * 1024;
 export const maxJsonDepth = 16;
 /** Validation takes time and memory for each value, and most of all for each wrong one. */
-export const maxJsonValues = 15_000;
+const maxJsonValues = 15_000;
 
 const hasBody = ({ headers }: IncomingMessage): boolean =>
   headers['transfer-encoding'] !== undefined || Number(headers['content-length'] ?? 0) > 0;
