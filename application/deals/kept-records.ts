@@ -3,6 +3,7 @@ import { type KeptRecord, type RecordPiece, recordPieces } from '../../domain/de
 import { type Aggregate, type Decision, type DomainEvent, emit } from '../../domain/kernel/aggregate.js';
 import { customEvent, type CustomEventEvent, erase, refusedPieces } from '../../domain/sequences/custom-event.js';
 import { cutStreams, isErased } from '../people/cut-streams.js';
+import type { RawRecord } from '../ports/dead-letter-topic.js';
 import type { App } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
 import type { CrmRecord } from './crm-event.js';
@@ -73,9 +74,23 @@ export async function recover(app: App, kept: KeptRecord): Promise<Recovered> {
   const { origin } = kept;
   const pieces = await piecesOf(app, kept);
   if (!pieces) return { origin, key: null, value: null, headers: [], erased: true };
+  return { origin, ...unpack(pieces) };
+}
+
+/** The record of a custom event that was refused. Undefined if it is erased, or its last pieces are still to come. */
+export async function refusedRecord(app: App, customEventId: string): Promise<RawRecord | undefined> {
+  const { state: pieces } = await load(app, refusedPieces, customEventId);
+  try {
+    return pieces ? unpack(pieces) : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+function unpack(pieces: readonly string[]): RawRecord {
   const [key, value, headers] = JSON.parse(pieces.join('')) as Packed;
   return {
-    origin,
     key: decode(key),
     value: decode(value),
     headers: headers.map(([name, text]) => [name, decode(text)]),

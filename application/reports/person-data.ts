@@ -13,12 +13,14 @@ import { noteAct } from '../access/acts.js';
 import { broadcastCopiesOf } from '../broadcasts/copies.js';
 import { recipientView, type RecipientView } from '../broadcasts/ledger.js';
 import { type Entry, wholeConversation } from '../conversations/entries.js';
+import { refusedRecord } from '../deals/kept-records.js';
 import { engagementId } from '../engagement/copies.js';
 import { votesOn } from '../engagement/polls.js';
 import { listMessages, type MessageView } from '../messages/queries.js';
 import { addressesIn, lookUp } from '../people/addresses.js';
 import { type ConsentRecord, consentsIn, eventsOf, type Happened, historyOf } from '../people/history.js';
 import { getSubscriber } from '../people/queries.js';
+import type { RawRecord } from '../ports/dead-letter-topic.js';
 import type { App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
 import { stepCopiesOf } from '../sequences/copies.js';
@@ -45,6 +47,8 @@ export interface PersonData extends Authored {
   sequences: EnrolmentView[];
   steps: (CopyData & { sequenceId: string; stepId: string })[];
   events: CustomEvent[];
+  /** The records of their custom events that could not be taken. */
+  deadLetters: (RawRecord & { at: number })[];
   /** The ids of the deals whose chats have a member with their id. */
   deals: string[];
 }
@@ -71,6 +75,7 @@ export async function personData(app: App, actor: Actor, id: string): Promise<Re
     sequences: await readEnrolments(app, ids),
     steps: [],
     events: [],
+    deadLetters: [],
     deals: await dealsOf(app, ids),
     ...(await authoredBy(app, ids)),
   };
@@ -78,7 +83,13 @@ export async function personData(app: App, actor: Actor, id: string): Promise<Re
     const { sequenceId, subscriberId } = enrolment;
     data.steps.push({ ...(await copyData(app, row)), subscriberId, sequenceId, stepId });
   }
-  for await (const rows of customEventsOf(app, ids)) data.events.push(...rows.filter(({ refused }) => !refused));
+  for await (const rows of customEventsOf(app, ids)) {
+    data.events.push(...rows.filter(({ refused }) => !refused));
+    for (const { id: eventId, at } of rows.filter(({ refused }) => refused)) {
+      const record = await refusedRecord(app, eventId);
+      if (record) data.deadLetters.push({ ...record, at });
+    }
+  }
   for await (const row of broadcastCopiesOf(app, ids)) {
     data.broadcasts.push({ ...(await copyData(app, row)), broadcastId: row.job });
   }

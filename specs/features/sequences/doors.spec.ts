@@ -150,7 +150,7 @@ describe('sequences, through the API', () => {
     await until(async () => (await stats(id))[1].waiting === 2);
   });
 
-  it('erases the records of dead letters with the person whom they name', async () => {
+  it('exports and erases the records of dead letters with the person whom they name', async () => {
     const take = (bodies: object[]) =>
       receiveAll(
         openDesk(service.app),
@@ -171,7 +171,12 @@ describe('sequences, through the API', () => {
       bodies.map(({ data }) => data),
     );
     await person('olga');
-    assert.deepEqual((await service.ok('GET', '/subscribers/olga/data')).events, []);
+    const held = await service.ok('GET', '/subscribers/olga/data');
+    assert.deepEqual(held.events, []);
+    assert.deepEqual(
+      held.deadLetters.map(({ key, value }) => `${key} ${value}`).sort(),
+      bodies.map((body) => `olga ${JSON.stringify({ subscriberId: 'olga', ...body })}`).sort(),
+    );
     const site = await emptySite(later);
     const inRecord = new RegExp(Buffer.from('olga').toString('base64'));
     assert.match(textOf(await site.backUp(service.app)), inRecord);

@@ -29,6 +29,9 @@ const showCopy = ({ clicked, ...copy }: CopyData): z.output<typeof copyAnswer> =
   clicked: clicked.map(({ url, at }) => ({ url, at: formatTime(at) })),
 });
 
+const recordText = z.string().nullable();
+const asText = (bytes: Buffer | null): string | null => bytes?.toString() ?? null;
+
 const dataAnswer = z.object({
   subscriber: subscriberAnswer,
   consents: z.array(consentAnswer),
@@ -54,6 +57,16 @@ const dataAnswer = z.object({
     .array(copyAnswer.extend({ sequenceId: z.string(), stepId: z.string() }))
     .describe('What sequences sent them'),
   events: z.array(z.object({ name: z.string(), data: z.record(z.string(), z.unknown()), at: timeAnswer })),
+  deadLetters: z
+    .array(
+      z.object({
+        key: recordText,
+        value: recordText,
+        headers: z.array(z.object({ name: z.string(), value: recordText })),
+        at: timeAnswer,
+      }),
+    )
+    .describe('The Kafka records of their custom events that could not be taken, read as UTF-8'),
   wrote: z.array(z.string()).describe('The ids of the broadcasts that they wrote'),
   posted: z.array(z.string()).describe('The ids of the posts and series that they wrote'),
   chats: z.array(z.string()).describe('The channels and groups that the bot offers them to post in'),
@@ -80,6 +93,12 @@ const show = ({ suppression, ...data }: Audited): z.output<typeof dataAnswer> =>
   sequences: data.sequences.map(showEnrolment),
   steps: data.steps.map(({ sequenceId, stepId, ...copy }) => ({ sequenceId, stepId, ...showCopy(copy) })),
   events: data.events.map((event) => ({ name: event.name, data: event.data, at: formatTime(event.at) })),
+  deadLetters: data.deadLetters.map(({ key, value, headers, at }) => ({
+    key: asText(key),
+    value: asText(value),
+    headers: headers.map(([name, bytes]) => ({ name, value: asText(bytes) })),
+    at: formatTime(at),
+  })),
   wrote: data.wrote,
   posted: data.posted,
   chats: data.chats,
