@@ -6,8 +6,10 @@ import { findAll } from '../../projections/kernel/page.js';
 import { type SubscriberRow, subscribers } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
 import type { App } from '../runtime/app.js';
+import { botNames, declaredBots } from '../runtime/senders.js';
 import { guard, timeCell } from './csv/spreadsheet-text.js';
 import { joinNames } from './csv/values.js';
+import { botCell, botTitle } from './import/bot-columns.js';
 import { type ColumnName, columnNames, fieldTitle } from './import/titles.js';
 import { storedFieldNames } from './queries.js';
 
@@ -17,7 +19,8 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
   await app.readModels.catchUp();
   await noteAct(app, 'subscribers.exported');
   const fields = await storedFieldNames(app);
-  yield exportHeader(fields);
+  const bots = declaredBots(app).length > 1 ? botNames(app) : [];
+  yield exportHeader(fields, bots);
 
   const everyone = { where: [{ field: 'erased', eq: false }], orderBy: 'joinKey' } as const;
   for await (const rows of findAll(app.documents, subscribers, everyone)) {
@@ -25,7 +28,7 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
       rows.map((row) => {
         const cells = cellsOf(row);
         const custom = fields.map((name) => text(Object.hasOwn(row.fields, name) ? row.fields[name] : null));
-        return [...columnNames.map((column) => cells[column]), ...custom];
+        return [...columnNames.map((column) => cells[column]), ...bots.map((bot) => botCell(row, bot)), ...custom];
       }),
     );
     await app.clock.sleep(0);
@@ -33,8 +36,8 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
 }
 
 /** Without its BOM, Excel takes UTF-8 for the system's code page. */
-export const exportHeader = (fields: readonly string[]): string =>
-  `\ufeff${lines([[...columnNames, ...fields.map((name) => guard(fieldTitle(name)))]])}`;
+export const exportHeader = (fields: readonly string[], bots: readonly string[] = []): string =>
+  `\ufeff${lines([[...columnNames, ...bots.map(botTitle), ...fields.map((name) => guard(fieldTitle(name)))]])}`;
 
 // A spreadsheet set to another delimiter would split a bare cell at ; or a tab, and might find a formula there.
 const lines = (records: string[][]): string =>

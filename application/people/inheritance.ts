@@ -1,3 +1,4 @@
+import { withMutes } from '../../domain/people/bots.js';
 import { consentEvents, withdrawalsIn } from '../../domain/people/consent.js';
 import { difference } from '../../domain/people/subscriber-rules.js';
 import { addressOf, type LifeEvent, type Subscriber } from '../../domain/people/subscriber.js';
@@ -22,7 +23,9 @@ export function inheritance(
   }
   if (formerHolders.length === 0) return events;
 
-  const changes = difference(person, { leftLists: formerHolders.flatMap(({ leftLists }) => leftLists) });
+  const changes = {
+...difference(person, { leftLists: formerHolders.flatMap(({ leftLists }) => leftLists) }),
+...withMutes(person, formerHolders.flatMap(({ mutedBots = [] }) => mutedBots))};
   if (Object.keys(changes).length > 0) events.push({ type: 'SubscriberChanged', changes, at });
   const withdrawn = formerHolders.flatMap(({ answers }) => withdrawalsIn(answers));
   const consent = Object.fromEntries(withdrawn.map((category) => [category, 'withdraw']));

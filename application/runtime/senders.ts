@@ -10,6 +10,12 @@ export const findSender = (
   name = defaultSender,
 ): Sender | undefined => senders.find((sender) => sender.channel === channel && sender.name === name);
 
+export const declaredBots = ({ senders }: Pick<Ports, 'senders'>): string[] =>
+  senders.flatMap(({ channel, name }) => (channel === 'telegram' ? name : []));
+
+/** The default bot is among them even while it is off. */
+export const botNames = (app: Pick<Ports, 'senders'>): string[] => [...new Set([defaultSender, ...declaredBots(app)])];
+
 /** Work for the default sender is taken while it is off, and waits for a process that has it. */
 export function unknownSender(
   app: Pick<Ports, 'senders'>,

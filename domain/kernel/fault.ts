@@ -31,6 +31,7 @@ export const faultSentences = {
   'not-timezone': 'must be an IANA time zone, such as Europe/Moscow',
   'not-whole-number': 'must be a whole number',
   'number-out-of-range': 'must be a whole number from 0 to {limit}',
+  'not-bot-standing': 'must be started, not-started, muted or blocked, or several of them with ; between',
   'not-role': 'must be member or leader',
   'not-status':
     'must be active, unconfirmed, unsubscribed, blocklisted, bounced or deleted; correct it, or say with --map what the column means',
@@ -87,6 +88,8 @@ export const faultSentences = {
   'column-missing': 'The map names the column "{title}", but the file has only {titles}',
   'column-reserved':
     'The column "{title}" is unknown, and names that begin consent_ or vestnik_ are reserved; rename it, or give it a meaning with --map',
+  'column-of-unknown-bot':
+    'The column "{title}" is about the bot "{bot}", which the settings do not declare. Set {setting}, rename the column after the bot that took its place, or leave out who started and muted it with {flags}',
   'column-not-field': 'The column "{title}" cannot be a field: {cause}',
   'two-email-columns': 'Both "{title}" and "{other}" hold email addresses; choose one, as in {flags}',
   'columns-mean-same':

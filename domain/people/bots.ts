@@ -9,6 +9,16 @@ export interface BotTies {
   mutedBots?: string[];
 }
 
+/** One thing that a file says of someone and a bot. `not-started` takes nothing away: the file may be old. */
+export interface BotNews {
+  bot: string;
+  standing: 'started' | 'not-started' | 'muted' | 'blocked';
+}
+
+export const botsSaidTo = (standing: BotNews['standing'], news: readonly BotNews[] = []): string[] => [
+  ...new Set(news.flatMap((each) => (each.standing === standing ? each.bot : []))),
+];
+
 /** What a muted bot holds back. The rest is what people need to get. */
 const mutedCategories: readonly Category[] = ['marketing', 'digest'];
 
@@ -26,4 +36,9 @@ export const reachKey = (channel: ChannelName, sender?: string): string =>
 export function withBots({ bots = [defaultSender] }: BotTies, wanted: readonly string[]): BotTies {
   const next = [...new Set(wanted)].sort();
   return next.join() === bots.join() ? {} : { bots: next };
+}
+
+/** The change that mutes these bots too, if it is one. */
+export function withMutes({ mutedBots = [] }: BotTies, more: readonly string[]): BotTies {
+  return more.every((bot) => mutedBots.includes(bot)) ? {} : { mutedBots: [...new Set([...mutedBots, ...more])] };
 }

@@ -1,7 +1,7 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import { refuse, type Refused } from '../kernel/result.js';
 import { senderOfLane } from '../kernel/sender.js';
-import { type BotTies, startedBots, withBots } from './bots.js';
+import { type BotTies, startedBots, withBots, withMutes } from './bots.js';
 import { type Answers, consentEvents, type ConsentRequest, withdrawalsIn } from './consent.js';
 import { attributeNames, type Profile, type ProfileChanges } from './profile.js';
 import { checkTotals, limits } from './subscriber-limits.js';
@@ -131,8 +131,7 @@ function combined(survivor: Subscriber, other: Subscriber, { survivorId, otherId
 function botsOfBoth(survivor: Subscriber, other: Subscriber): BotTies {
   const telegramId = survivor.telegramId ?? other.telegramId;
   const started = [survivor, other].filter((each) => each.telegramId === telegramId).flatMap(startedBots);
-  const mutedBots = [...new Set([...(survivor.mutedBots ?? []), ...(other.mutedBots ?? [])])];
-  return { ...(started.length > 0 && withBots(survivor, started)), ...(other.mutedBots && { mutedBots }) };
+  return { ...(telegramId !== null && withBots(survivor, started)), ...withMutes(survivor, other.mutedBots ?? []) };
 }
 
 /** A confirmation is of an email address, so only the records that have one are asked. */

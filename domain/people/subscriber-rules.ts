@@ -2,9 +2,9 @@ import { type Decision, emit } from '../kernel/aggregate.js';
 import { refuseField } from '../kernel/fault.js';
 import type { Reason } from '../kernel/reason.js';
 import { refuse, type Refused } from '../kernel/result.js';
-import { defaultSender, sentBy } from '../kernel/sender.js';
+import { defaultSender, isSameSender, sentBy } from '../kernel/sender.js';
 import { dayMs } from '../kernel/wall-clock.js';
-import { type BotTies, hasMuted, reachKey, startedBots, withBots } from './bots.js';
+import { type BotNews, botsSaidTo, type BotTies, hasMuted, reachKey, startedBots, withBots, withMutes } from './bots.js';
 import { type Category, consentEvents, type ConsentRequest, type ConsentWay } from './consent.js';
 import { mailboxOf } from './mailbox.js';
 import { checkProfile, type ProfileChanges, tidied } from './profile.js';
@@ -31,6 +31,8 @@ export interface Wish extends ConsentRequest {
   /** The person's own word, which may put them back on lists that they left. */
   rejoin?: boolean;
   unreachableAt?: Partial<Record<AddressKind, number>>;
+  /** It adds to the bots that they have started, muted and blocked. */
+  bots?: BotNews[];
   /** A file may be old, and holds only text: it adds to lists, keeps the source, and yields to what the bot has seen. */
   fromFile?: boolean;
   /** It repeats what was read of the person, so its Telegram id says nothing new about their bots. */
@@ -79,7 +81,7 @@ export function save(state: SubscriberState, wish: Wish, { joinKey, source, send
   const changes = difference(before, wanted, wish.rejoin);
   if (!state) changes.source ??= source;
   if (changes.leaderId && !wish.fromFile) changes.placedAt = at;
-  Object.assign(changes, botChanges(before, wish, sender));
+  Object.assign(changes, botChanges(before, wish, sender), withMutes(before, botsSaidTo('muted', wish.bots)));
   const first: LifeEvent = state
     ? { type: 'SubscriberChanged', changes, at }
     : { type: 'SubscriberJoined', joinKey, profile: changes, at };
@@ -96,15 +98,24 @@ export function save(state: SubscriberState, wish: Wish, { joinKey, source, send
     if (since !== undefined && address)
       events.push(...lost(after, { channel, sender, address, reason: { code: 'reported' }, at: since }));
   }
+  for (const bot of botsSaidTo('blocked', wish.bots)) {
+    const dated = isSameSender(bot, sender) && wish.unreachableAt?.telegram !== undefined;
+    // This block has no time, so whatever that bot has heard from them may be newer.
+    const heard = before.heardBy?.[reachKey('telegram', bot)] !== undefined;
+    if (!dated && !heard)
+      events.push(...lost(after, { channel: 'telegram', sender: bot, reason: { code: 'reported' }, at }));
+  }
   return emit(...events);
 }
 
-function botChanges(before: Subscriber, { profile, echoed }: Wish, sender: string | undefined): BotTies {
+function botChanges(before: Subscriber, { profile, echoed, bots }: Wish, sender: string | undefined): BotTies {
   const { telegramId = before.telegramId } = profile;
   if (telegramId === null) return {};
-  if (telegramId !== before.telegramId) return withBots(before, [sender ?? defaultSender]);
-  const started = sender ?? (profile.telegramId === undefined || echoed ? undefined : defaultSender);
-  return started === undefined ? {} : withBots(before, [...startedBots(before), started]);
+  const isNewId = telegramId !== before.telegramId;
+  const implied = sender ?? (isNewId || (profile.telegramId !== undefined && !echoed) ? defaultSender : undefined);
+  const started = botsSaidTo('started', bots);
+  if (implied !== undefined && !botsSaidTo('not-started', bots).includes(implied)) started.push(implied);
+  return withBots(before, isNewId ? started : [...startedBots(before), ...started]);
 }
 
 function tempered(state: Subscriber | undefined, profile: ProfileChanges): ProfileChanges {

@@ -29,6 +29,7 @@ export const faultWordings: Record<FaultCode, readonly [ru: string, en?: string]
   'not-timezone': ['нужен часовой пояс вида Europe/Moscow'],
   'not-whole-number': ['нужно целое число'],
   'number-out-of-range': ['нужно целое число от 0 до {limit}'],
+  'not-bot-standing': ['нужно started, not-started, muted или blocked; несколько слов разделяйте знаком ;'],
   'not-role': ['нужно «участник» или «лидер»'],
   'not-status': [
     'нужен статус active, unconfirmed, unsubscribed, blocklisted, bounced или deleted',
@@ -88,6 +89,10 @@ export const faultWordings: Record<FaultCode, readonly [ru: string, en?: string]
   'column-reserved': [
     'Столбец «{title}» неизвестен. Выберите, что он значит',
     'The column "{title}" is unknown. Choose what it means',
+  ],
+  'column-of-unknown-bot': [
+    'Столбец «{title}» — о боте «{bot}», которого нет в настройках. Задайте {setting} или пропустите столбец: тогда не перенесётся, кто запустил и кто отключил этого бота',
+    'The column "{title}" is about the bot "{bot}", which the settings do not declare. Set {setting}, or ignore the column and lose who started and muted that bot',
   ],
   'column-not-field': [
     'Название столбца «{title}» не годится для поля: оно пустое, слишком длинное или со служебным знаком',

@@ -1,3 +1,4 @@
+import { settingOf } from '../../../domain/kernel/sender.js';
 import { checkKey } from '../../../domain/people/subscriber-limits.js';
 import { type HeaderSigns, titleAt } from '../csv/header.js';
 import type { Cell } from '../csv/records.js';
@@ -5,18 +6,21 @@ import { unguard } from '../csv/spreadsheet-text.js';
 import type { Table } from '../csv/table.js';
 import { UnreadableFile } from '../csv/unreadable-file.js';
 import { plain } from '../csv/values.js';
+import { botTitled } from './bot-columns.js';
 import { type ColumnRule, type Layout, layoutOf, ownExport, ownLedger, ruleFor } from './layouts.js';
 import { asFlags, type Mapping, placeOf } from './mapping.js';
 import { furtherMeaningOf, type Meaning, repeatable } from './meanings.js';
 import { columnLooselyNamed, columnNamed, fieldPrefix, rejectionTitle, reservedTitle } from './titles.js';
 import { type Alarm, alarmIn, tellsOfStanding } from './warning-words.js';
 
-/** How one column is read. With no meaning and no field it is ignored. */
+/** How one column is read. With no meaning, field or bot it is ignored. */
 export interface Column {
   /** As the file has it. */
   title: string;
   meanings: Meaning[];
   fields: string[];
+  /** It says where each person stands with this bot. */
+  bot?: string;
   /** Its meanings are our own reading, so a cell that does not fit them is passed over and not rejected. */
   inferred?: boolean;
   values?: ColumnRule['values'];
@@ -72,6 +76,7 @@ export function readingOf(
   { header, sample }: Pick<Table, 'header' | 'sample'>,
   map: readonly Mapping[],
   storedFields: readonly string[],
+  bots: readonly string[],
 ): Reading {
   const titles = titlesOf(header);
   const layout = layoutOf(titles);
@@ -100,6 +105,12 @@ export function readingOf(
     if (title === '') return { ...unread, untitled: true };
     if (title === rejectionTitle) return unread;
     if (title.startsWith(fieldPrefix)) return { ...unread, fields: [title.slice(fieldPrefix.length)] };
+    const bot = botTitled(title);
+    if (bot !== undefined) {
+      if (bots.includes(bot)) return { ...unread, bot };
+      const values = { title, bot, setting: settingOf('TELEGRAM_BOT_TOKEN', bot), flags: asFlags([`${title}=ignore`]) };
+      throw new UnreadableFile({ code: 'column-of-unknown-bot', values }, titles);
+    }
     const named = columnNamed(title);
     const rule = ruleFor(layout, title);
     if (rule) {

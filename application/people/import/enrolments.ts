@@ -94,4 +94,5 @@ const overlay = (earlier: Wish, later: Wish): Wish => ({
   },
   saidAt: { ...earlier.saidAt, ...later.saidAt },
   unreachableAt: { ...earlier.unreachableAt, ...later.unreachableAt },
+  bots: [...(earlier.bots ?? []), ...(later.bots ?? [])],
 });

@@ -2,7 +2,7 @@ import { faultDetails } from '../../../domain/kernel/fault.js';
 import { ok, refuse, type Refused, type Result } from '../../../domain/kernel/result.js';
 import { checkKey } from '../../../domain/people/subscriber-limits.js';
 import type { App } from '../../runtime/app.js';
-import { unknownSender } from '../../runtime/senders.js';
+import { botNames, unknownSender } from '../../runtime/senders.js';
 import { isEncoding } from '../csv/encoding.js';
 import { readTable, type Table } from '../csv/table.js';
 import { UnreadableFile } from '../csv/unreadable-file.js';
@@ -46,7 +46,7 @@ export async function openFile(
   }
   try {
     const table = await readTable(input, headerSigns(mappings.value), encoding);
-    return ok({ table, reading: readingOf(table, mappings.value, await storedFieldNames(app)) });
+    return ok({ table, reading: readingOf(table, mappings.value, await storedFieldNames(app), botNames(app)) });
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
     const refused = refuse('invalid', 'unreadable-csv', error.message, { details: faultDetails(error.fault) });

@@ -6,6 +6,7 @@ import type { SubscriberRow } from '../../../projections/people/subscribers.js';
 import type { App } from '../../runtime/app.js';
 import type { TableRow } from '../csv/records.js';
 import { unguard } from '../csv/spreadsheet-text.js';
+import { botTitle } from './bot-columns.js';
 import type { Column } from './columns.js';
 import { type ImportReport, importRows } from './import.js';
 import { type FileOptions, openFile } from './open-file.js';
@@ -36,7 +37,8 @@ export const rehearsedRows = 2000;
 /** A sample of this size may be the start of a longer file, so its last row is not to be trusted. */
 const cutFromBytes = 32 * 1024;
 
-function shown({ title, meanings, fields, values }: Column): ImportPreview['columns'][number] {
+function shown({ title, meanings, fields, values, bot }: Column): ImportPreview['columns'][number] {
+  if (bot !== undefined) return { header: title, becomes: botTitle(bot), meanings: [botTitle(bot)] };
   // A tool's own words for someone's standing are read as a status is.
   const known = values && meanings.length === 0 ? ['status'] : meanings;
   return {

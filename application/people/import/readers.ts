@@ -22,6 +22,7 @@ import { alarmIn, isPlainlyHarmless } from './warning-words.js';
 /** What the cells of a row have said so far. */
 export interface Draft extends Required<Pick<Wish, 'profile' | 'consent' | 'unreachableAt'>> {
   id?: string;
+  bots?: Wish['bots'];
   firstName?: string;
   lastName?: string;
   attributes?: [string, FieldValue][];

@@ -6,6 +6,7 @@ import { titleAt } from '../csv/header.js';
 import type { Cell } from '../csv/records.js';
 import { unguard } from '../csv/spreadsheet-text.js';
 import { BadCell } from '../csv/values.js';
+import { readBotCell } from './bot-columns.js';
 import { type Column, isEmailUnsure, type Reading } from './columns.js';
 import { stopping } from './meanings.js';
 import { answer, applyVerdict, type Draft, readersFor } from './readers.js';
@@ -67,6 +68,12 @@ export function rowReader(
       if (text === '') continue;
       if (column.untitled) return { fault: { code: 'column-untitled', values: { place: place + 1 } } };
       for (const field of column.fields) fields.push([field, cell.quoted && !exact ? cell.text : text]);
+      try {
+        if (column.bot !== undefined) draft.bots = [...(draft.bots ?? []), ...readBotCell(text, column.bot)];
+      } catch (error) {
+        if (!(error instanceof BadCell)) throw error;
+        return { fault: error.fault, column: column.title };
+      }
       for (const meaning of column.meanings) {
         try {
           readers[meaning](draft, layout?.tidy?.[meaning]?.(text) ?? text, exact);
@@ -111,6 +118,7 @@ function wishOf(draft: Draft, now: number): Wish {
   if (draft.bounced) unreachableAt.email ??= now;
   if (draft.blockedBot) unreachableAt.telegram ??= now;
   const wish: Wish = { profile, consent, unreachableAt, fromFile: true };
+  if (draft.bots) wish.bots = draft.bots;
   const saidAt = consent.marketing === 'yes' ? draft.agreedAt : draft.optedOutAt;
   if (saidAt !== undefined) wish.saidAt = { marketing: saidAt };
   return wish;

@@ -1,5 +1,5 @@
 import type { Refusal } from '../../../domain/kernel/result.js';
-import { startedBots } from '../../../domain/people/bots.js';
+import { hasMuted, startedBots } from '../../../domain/people/bots.js';
 import { allows, categories } from '../../../domain/people/consent.js';
 import { isReachable } from '../../../domain/people/reachability.js';
 import { limits } from '../../../domain/people/subscriber-limits.js';
@@ -111,7 +111,8 @@ export function standingOf(person: Subscriber): Standing {
   const { email, telegramId, answers, deleted, unreachableAt, confirmation } = person;
   if (email === null && telegramId === null) return 'withoutAddress';
   if (deleted || !allows(answers, 'marketing')) return 'other';
-  if (startedBots(person).some((bot) => isReachable(person, 'telegram', bot))) return 'reachable';
+  const hears = (bot: string): boolean => isReachable(person, 'telegram', bot) && !hasMuted(person, 'marketing', bot);
+  if (startedBots(person).some(hears)) return 'reachable';
   if (email === null || unreachableAt.email !== undefined) return 'other';
   return confirmation === 'pending' ? 'unconfirmed' : 'reachable';
 }
