@@ -23,9 +23,9 @@ export function inheritance(
   }
   if (formerHolders.length === 0) return events;
 
-  const changes = {
-...difference(person, { leftLists: formerHolders.flatMap(({ leftLists }) => leftLists) }),
-...withMutes(person, formerHolders.flatMap(({ mutedBots = [] }) => mutedBots))};
+  const leftLists = formerHolders.flatMap((holder) => holder.leftLists);
+  const mutedBots = formerHolders.flatMap((holder) => holder.mutedBots ?? []);
+  const changes = { ...difference(person, { leftLists }), ...withMutes(person, mutedBots) };
   if (Object.keys(changes).length > 0) events.push({ type: 'SubscriberChanged', changes, at });
   const withdrawn = formerHolders.flatMap(({ answers }) => withdrawalsIn(answers));
   const consent = Object.fromEntries(withdrawn.map((category) => [category, 'withdraw']));

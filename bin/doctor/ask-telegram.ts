@@ -1,5 +1,5 @@
 import type { Telegram } from 'telegraf';
-import { classify } from '../../adapters/outbound/telegram/classify.js';
+import { call } from '../../adapters/outbound/telegram/call.js';
 import { createTelegramClient } from '../../adapters/outbound/telegram/client.js';
 import { sentenceOf } from '../../domain/kernel/reason.js';
 import type { TelegramSettings } from '../settings/telegram.js';
@@ -8,21 +8,15 @@ type Answer<Method extends keyof Telegram> = Telegram[Method] extends () => Prom
 
 const maxWaitMs = 10_000;
 
-/** One harmless call. The reason for a failure never holds the token. */
+/** One harmless call, made as a send is. The reason for a failure never holds the token. */
 export async function askTelegram<Method extends 'getMe' | 'getWebhookInfo'>(
   telegram: TelegramSettings,
   method: Method,
 ): Promise<{ answer: Answer<Method>; reason?: never } | { reason: string; rejected: boolean }> {
-  const { client, close } = createTelegramClient(telegram);
-  const signal = AbortSignal.timeout(Math.min(telegram.timeoutMs, maxWaitMs));
-  try {
-    // Telegraf's types ask for the signal of a polyfill.
-    return { answer: (await client.callApi(method, {}, { signal: signal as never })) as Answer<Method> };
-  } catch (error) {
-    const failure = classify(error);
-    const reason = signal.aborted || !('reason' in failure) ? 'no usable answer' : sentenceOf(failure.reason);
-    return { reason, rejected: [401, 404].includes(Number((error as { code?: unknown }).code)) };
-  } finally {
-    close();
-  }
+  const client = createTelegramClient(telegram);
+  const answer = await call(client, { method, payload: {} }, Math.min(telegram.timeoutMs, maxWaitMs));
+  client.close();
+  if (answer.kind === 'answered') return { answer: answer.result as Answer<Method> };
+  if (!('reason' in answer)) return { reason: 'no usable answer', rejected: false };
+  return { reason: sentenceOf(answer.reason), rejected: answer.reason.code === 'token-rejected' };
 }

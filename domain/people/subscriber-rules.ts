@@ -4,7 +4,16 @@ import type { Reason } from '../kernel/reason.js';
 import { refuse, type Refused } from '../kernel/result.js';
 import { defaultSender, isSameSender, sentBy } from '../kernel/sender.js';
 import { dayMs } from '../kernel/wall-clock.js';
-import { type BotNews, botsSaidTo, type BotTies, hasMuted, reachKey, startedBots, withBots, withMutes } from './bots.js';
+import {
+  type BotNews,
+  botsSaidTo,
+  type BotTies,
+  hasMuted,
+  reachKey,
+  startedBots,
+  withBots,
+  withMutes,
+} from './bots.js';
 import { type Category, consentEvents, type ConsentRequest, type ConsentWay } from './consent.js';
 import { mailboxOf } from './mailbox.js';
 import { checkProfile, type ProfileChanges, tidied } from './profile.js';

@@ -1,6 +1,6 @@
 import { type BotNews, hasMuted, reachKey, startedBots } from '../../../domain/people/bots.js';
 import type { Details } from '../../../domain/people/subscriber.js';
-import { BadCell, plain, splitNames } from '../csv/values.js';
+import { plain, splitNames } from '../csv/values.js';
 
 // Where someone stands with one bot is one column, so that one bot can be renamed or ignored by itself.
 
@@ -18,11 +18,10 @@ export function botCell(person: Details, bot: string): string {
     .join(';');
 }
 
-/** Throws `BadCell`. */
-export const readBotCell = (text: string, bot: string): BotNews[] =>
-  splitNames(text).map((written) => {
-    const word = plain(written);
-    if (word === 'notstarted') return { bot, standing: 'not-started' };
-    if (word === 'started' || word === 'muted' || word === 'blocked') return { bot, standing: word };
-    throw new BadCell({ code: 'not-bot-standing' });
-  });
+const standings = ['started', 'not-started', 'muted', 'blocked'] as const;
+
+/** Undefined if the cell has a word that is none of these. */
+export function readBotCell(text: string, bot: string): BotNews[] | undefined {
+  const said = splitNames(text).map((word) => standings.find((standing) => plain(standing) === plain(word)));
+  return said.every((standing) => standing !== undefined) ? said.map((standing) => ({ bot, standing })) : undefined;
+}

@@ -68,11 +68,10 @@ export function rowReader(
       if (text === '') continue;
       if (column.untitled) return { fault: { code: 'column-untitled', values: { place: place + 1 } } };
       for (const field of column.fields) fields.push([field, cell.quoted && !exact ? cell.text : text]);
-      try {
-        if (column.bot !== undefined) draft.bots = [...(draft.bots ?? []), ...readBotCell(text, column.bot)];
-      } catch (error) {
-        if (!(error instanceof BadCell)) throw error;
-        return { fault: error.fault, column: column.title };
+      if (column.bot !== undefined) {
+        const news = readBotCell(text, column.bot);
+        if (!news) return { fault: { code: 'not-bot-standing' }, column: column.title };
+        draft.bots = [...(draft.bots ?? []), ...news];
       }
       for (const meaning of column.meanings) {
         try {

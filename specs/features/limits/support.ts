@@ -4,7 +4,6 @@ import { operator } from '../../../domain/access/actor.js';
 import { epoch } from '../../simulation/clock.js';
 import { addressOf, value, type World } from '../../simulation/world.js';
 
-
 /** A story begins at 09:00 in UTC, which is the service's zone. That is 12:00 in Moscow and 21:00 in Kamchatka. */
 export const [moscow, kamchatka] = ['Europe/Moscow', 'Asia/Kamchatka'];
 

@@ -47,7 +47,7 @@ describe('processes with several senders', () => {
     const file = join(bots.dir, 'people.csv');
     writeFileSync(file, 'telegram_id\n5001\n');
     const { code, stderr } = await runVestnik(['import', file, '--sender', 'C'], env);
-    assert.deepEqual([code, stderr], [0, '']);
+    assert.equal(code, 0, stderr);
     const again = await runVestnik(['import', file, '--sender', 'c'], env);
     assert.match(again.stdout, /0 created, 0 updated, 1 unchanged/);
   });

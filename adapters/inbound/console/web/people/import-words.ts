@@ -37,7 +37,9 @@ export const meaningTitles: Record<string, string> = {
 };
 
 export const meaningTitle = (meaning: string): string =>
-  meaning.startsWith('field:') ? say('Своё поле', 'Custom field') : (meaningTitles[meaning] ?? meaning.replace(/^vestnik_bot_/, say('Бот ', 'The bot ')));
+  meaning.startsWith('field:')
+    ? say('Своё поле', 'Custom field')
+    : (meaningTitles[meaning] ?? meaning.replace(/^vestnik_bot_/, say('Бот ', 'The bot ')));
 
 export function formatTitle(format: string): string {
   const titles: Record<string, string> = {
