@@ -77,7 +77,12 @@ export function faultyPorts(stage: Stage, node: number, on: { crash: () => void;
     if (call === 'log.append' && trap.effect !== 'freeze') {
       const landing = clock.sleep(trap.ms).then(() => perform(...args) as Promise<{ conflict: boolean }>);
       stage.mishaps.push({ node, from: clock.elapsed(), to: clock.elapsed() + trap.ms });
-      void landing.then(({ conflict }) => conflict || reached.add('fault: append landed late'));
+      const late = { stream: args[0] as string, landing };
+      faults.onTheirWay.add(late);
+      void landing.then(({ conflict }) => {
+        faults.onTheirWay.delete(late);
+        if (!conflict) reached.add('fault: append landed late');
+      });
     }
     spring(trap, call);
   }

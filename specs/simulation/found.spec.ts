@@ -256,6 +256,19 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    "holds a suspended leader's broadcast whose first try lands after its repeat was refused",
+    'outcome: made by a try that was given up',
+    {
+      nodes: 'two',
+      firstTrap: { do: 'trap', at: 'log.append', skip: 0, effect: 'crash', when: 'midway', ms: 7200 },
+      steps: [
+        [0, { ...broadcast, byLeader: true }],
+        [2, { do: 'oversight', act: 'suspend or reinstate', which: 0, readingMs: 0 }],
+        [0, { do: 'oversight', act: 'approve', which: 0, readingMs: 0 }],
+      ],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {

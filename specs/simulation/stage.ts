@@ -64,6 +64,8 @@ export function setStage({ clock, setBack }: ReturnType<typeof simulatedTime>, h
       traps: [] as StepOf<'trap'>[],
       outages: [] as { store: 'log' | 'documents'; node: number | undefined; until: number }[],
       lagUntil: 0,
+      /** Appends whose callers have given up, and that have not reached the log yet. */
+      onTheirWay: new Set<{ stream: string; landing: Promise<{ conflict: boolean }> }>(),
       called: new Set<PortCall>(),
     },
     mishaps: [] as Mishap[],

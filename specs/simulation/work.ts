@@ -123,7 +123,7 @@ function creation({ id, step, channel, sender, to }: Work, now: number): Request
 }
 
 /** False when it was refused, as a message to someone who has been erased is. */
-export async function create({ clock, reached }: Stage, { ask }: Cluster, work: Work) {
+export async function create({ clock, reached, faults }: Stage, { ask }: Cluster, work: Work) {
   const answer = await ask(creation(work, clock.now()));
   const excusable = ['subscriber-not-found', 'expires-too-early', 'leader-suspended'];
   const { to, sender, askedAt } = work;
@@ -133,7 +133,12 @@ export async function create({ clock, reached }: Stage, { ask }: Cluster, work: 
   if (answer.ok)
     reached.add(`action: ${work.step.do === 'broadcast' && work.channel === 'email' ? 'campaign' : work.step.do}`);
   if (answer.ok && work.sender !== 'default') reached.add('action: by a further sender');
-  return answer.ok;
+  if (answer.ok) return true;
+  // A refusal cannot call back an earlier try that is still on its way. What that one makes must keep every promise.
+  const earlier = [...faults.onTheirWay].filter(({ stream }) => stream.endsWith(`-${work.id}`));
+  const made = (await Promise.all(earlier.map(({ landing }) => landing))).some(({ conflict }) => !conflict);
+  if (made) reached.add('outcome: made by a try that was given up');
+  return made;
 }
 
 async function requestsOn(
