@@ -82,10 +82,15 @@ export async function execute<State, Event extends DomainEvent>(
  * Begins a stream under an id that the caller supplies. A repeat emits nothing and is not judged again: by then the
  * list, the person or the time that the first request named may be gone.
  */
-export const executeUnlessMade = <State, Event extends DomainEvent>(
+export async function executeUnlessMade<State, Event extends DomainEvent>(
   ports: StreamPorts,
   aggregate: Aggregate<State | undefined, Event>,
   id: string,
   make: (absent: undefined) => Decision<Event> | Promise<Decision<Event>>,
-): Promise<Result<Executed<State | undefined, Event>>> =>
-  execute(ports, aggregate, id, (state) => (state === undefined ? make(undefined) : emit()));
+): Promise<Result<Executed<State | undefined, Event>>> {
+  const made = await execute(ports, aggregate, id, (state) => (state === undefined ? make(undefined) : emit()));
+  if (made.ok) return made;
+  // Judging can take seconds, and an earlier try may have landed meanwhile.
+  const meanwhile = await load(ports, aggregate, id);
+  return meanwhile.state === undefined ? made : ok({ ...meanwhile, events: [] });
+}

@@ -257,8 +257,8 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
     },
   ],
   [
-    "holds a suspended leader's broadcast whose first try lands after its repeat was refused",
-    'outcome: made by a try that was given up',
+    'does not refuse a repeat when the first try lands while the repeat is judged',
+    'fault: append landed late',
     {
       nodes: 'two',
       firstTrap: { do: 'trap', at: 'log.append', skip: 0, effect: 'crash', when: 'midway', ms: 7200 },

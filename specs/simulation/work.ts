@@ -136,9 +136,7 @@ export async function create({ clock, reached, faults }: Stage, { ask }: Cluster
   if (answer.ok) return true;
   // A refusal cannot call back an earlier try that is still on its way. What that one makes must keep every promise.
   const earlier = [...faults.onTheirWay].filter(({ stream }) => stream.endsWith(`-${work.id}`));
-  const made = (await Promise.all(earlier.map(({ landing }) => landing))).some(({ conflict }) => !conflict);
-  if (made) reached.add('outcome: made by a try that was given up');
-  return made;
+  return (await Promise.all(earlier.map(({ landing }) => landing))).some(({ conflict }) => !conflict);
 }
 
 async function requestsOn(
