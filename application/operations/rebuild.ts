@@ -69,8 +69,10 @@ async function bringUp(app: App, group: Group, target: Position, onBatch: OnBatc
 }
 
 async function suitableCheckpoint(app: App, group: Group): Promise<Checkpoint> {
+  // A dead holder's lease shows for a term, and for up to two more if the clock is set back meanwhile.
+  const maxWaitMs = 3 * app.tuning.leaseMs + patienceMs;
   // Counted in looks, so that a pause of this process does not use up the wait.
-  for (let waitedMs = 0; waitedMs < app.tuning.leaseMs + patienceMs; waitedMs += pollMs) {
+  for (let waitedMs = 0; waitedMs < maxWaitMs; waitedMs += pollMs) {
     const own = await ownCheckpoint(app, group);
     if (own) return own;
     if (!(await app.leases.inspect(projectorLease))) return resetGroup(app, group);

@@ -269,6 +269,19 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    "rebuilds after a dead projector's lease, which a clock that is set back has prolonged",
+    'fault: clock set back',
+    {
+      jobsPerPage: 1,
+      firstTrap: { do: 'trap', at: 'log.last', skip: 0, effect: 'crash', when: 'before', ms: 7200 },
+      steps: [
+        [0, { do: 'message', channel: 'email', which: 0, onUnknown: 'resend', delayMs: 0 }],
+        [0, { do: 'rebuild', trap: null }],
+        [1999, { do: 'clock', backMs: 3000 }],
+      ],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {
