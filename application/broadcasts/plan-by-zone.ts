@@ -1,9 +1,10 @@
 import type { Broadcast } from '../../domain/broadcasts/broadcast.js';
 import { goesByZone, openingIn } from '../../domain/broadcasts/timing.js';
+import { keyOfLimits } from '../../domain/delivery/limits.js';
 import { inZones, type Zones, zonesInUse } from '../../projections/people/zones.js';
 import type { Plan, PlanRequest } from '../delivery/jobs/job-kind.js';
 import type { App } from '../runtime/app.js';
-import { isPastCutOff, planAudience } from './plan.js';
+import { planAudience, readCursor } from './plan.js';
 
 /** Sleepers who fit in this many chunks are planned all the same, so that a small broadcast's ledger names everyone. */
 const fewChunks = 4;
@@ -24,23 +25,26 @@ export function plannerByZone(app: App): Planner {
     return kept.zones;
   }
 
-  return async (id, broadcast, request) => {
+  const planOnward: Planner = async (id, broadcast, request) => {
     const planAll = (cursor: string): Promise<Plan> => planAudience(app, id, broadcast, { ...request, cursor });
-    if (!goesByZone(broadcast, request.limits) || isPastCutOff(request.cursor)) return planAll(request.cursor);
+    const isPastCutOff = readCursor(request.cursor).cutOffAt !== undefined;
+    if (!goesByZone(broadcast, request.limits) || isPastCutOff) return planAll(request.cursor);
 
     const now = app.clock.now();
     const opensAt = (zone: string): number => openingIn(zone, broadcast, request.limits, now).at;
-    function walk(zones: Zones, wanted: 'open' | 'closed', cursor: string, limit = request.limit): Promise<Plan> {
+    const openingsOf = ({ all }: Zones): number[] => all.map(opensAt).filter((at) => at > now);
+    function walk(zones: Zones, wanted: 'open' | 'closed', from: string, limit = request.limit): Promise<Plan> {
       const some = zones.all.filter((zone) => opensAt(zone) > now === (wanted === 'closed'));
+      const cursor = passingOver(from, openingsOf(zones), keyOfLimits(request.limits));
       return planAudience(app, id, broadcast, { ...request, cursor, limit, drained: false }, [inZones(zones, some)]);
     }
 
     const rest = await walk(await zonesAsOf(zonesKeptMs), 'open', request.cursor);
     if (rest.targets.length > 0 || !request.drained) return rest;
     const zones = await zonesAsOf(0);
-    const openings = zones.all.map(opensAt).filter((at) => at > now);
+    const openings = openingsOf(zones);
     if (openings.length > 0) {
-      // A zone may have opened during this walk, and its people before the cursor were passed over.
+      // Someone before the cursor may have moved into an open zone, and the cut-off is still far off.
       const passedOver = await walk(zones, 'open', '');
       if (passedOver.targets.length > 0) return passedOver;
       const few = fewChunks * request.limit;
@@ -49,4 +53,21 @@ export function plannerByZone(app: App): Planner {
     }
     return planAll(rest.cursor ?? '');
   };
+
+  return async (id, broadcast, request) => {
+    const plan = await planOnward(id, broadcast, request);
+    const { passedOver } = readCursor(plan.cursor ?? '');
+    if (!passedOver || plan.targets.length > 0 || request.drained) return plan;
+    // A zone that has opened must not wait for the last of this walk, whose chats may be busy for long.
+    const hasOpened = passedOver.until <= app.clock.now() || passedOver.under !== keyOfLimits(request.limits);
+    return hasOpened ? planOnward(id, broadcast, { ...request, cursor: '' }) : plan;
+  };
+}
+
+/** Notes in the cursor that its walk leaves out zones that open at these times. */
+function passingOver(from: string, openings: readonly number[], limitsKey: string): string {
+  if (openings.length === 0) return from;
+  const cursor = readCursor(from);
+  const { until = Infinity, under = limitsKey } = cursor.passedOver ?? {};
+  return JSON.stringify({ ...cursor, passedOver: { until: Math.min(until, ...openings), under } });
 }

@@ -16,6 +16,8 @@ interface Cursor {
   scope: number;
   /** The join key of the last person seen. */
   after?: string;
+  /** Set when this walk has passed over closed zones: when the first of them opens, under which limits. */
+  passedOver?: { until: number; under: string };
 }
 
 function filtersOf({ audience, channel, sender, category, startedAt }: Broadcast, also: Filter, now: number): Filter[] {
@@ -27,8 +29,7 @@ function filtersOf({ audience, channel, sender, category, startedAt }: Broadcast
   ]);
 }
 
-export const isPastCutOff = (cursor: string): boolean =>
-  cursor !== '' && (JSON.parse(cursor) as Cursor).cutOffAt !== undefined;
+export const readCursor = (cursor: string): Cursor => (cursor === '' ? { scope: 0 } : (JSON.parse(cursor) as Cursor));
 
 /** `only` narrows this stretch of the walk. */
 export async function planAudience(
@@ -41,7 +42,7 @@ export async function planAudience(
   const { limit, drained, signal } = request;
   const also = [...(await allowedSources(app.documents, broadcast.category)), ...only];
   const filters = filtersOf(broadcast, also, app.clock.now());
-  let cursor = request.cursor === '' ? { scope: 0 } : (JSON.parse(request.cursor) as Cursor);
+  let cursor = readCursor(request.cursor);
   const targets = new Set<string>();
 
   while (targets.size < limit && !signal.aborted) {
@@ -66,7 +67,7 @@ export async function planAudience(
       cursor = { ...cursor, after: String(person.order) };
       if (targets.size === limit) break;
     }
-    if (page.length < limit && targets.size < limit) cursor = { cutOffAt: cursor.cutOffAt, scope: cursor.scope + 1 };
+    if (page.length < limit && targets.size < limit) cursor = { ...cursor, scope: cursor.scope + 1, after: undefined };
     // A long sweep finds few people, and an embedded store would never give way by itself.
     await app.clock.sleep(0);
   }

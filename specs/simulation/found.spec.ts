@@ -282,6 +282,25 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    'plans a zone that has opened while the last of the walk wait for their chats',
+    'outcome: a message waited for its turn',
+    {
+      people: 2,
+      jobsPerPage: 1,
+      shortWaitMs: 300,
+      maxInFlight: 2,
+      steps: [
+        [0, { do: 'limits', on: 'quiet', messages: 1, windowMs: 3600000, night: 'ends', mostIn: 0, morePeople: 7 }],
+        [0, { ...broadcast, extra: 'paid' }],
+        [0, { ...broadcast, audience: 'lists', priority: 1, twice: true }],
+        [905, { do: 'limiting', act: 'change zone', which: 1 }],
+        [0, { do: 'limiting', act: 'switch quiet hours', which: 0 }],
+        [402, { do: 'limiting', act: 'switch quiet hours', which: 0 }],
+        [394, { ...broadcast, delayMs: 1500 }],
+      ],
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {
