@@ -74,5 +74,8 @@ export function freeFrom(stage: Stage, { night, rules, zoneOf }: Limiting, perso
   const waitedForMorning = zone === kamchatka && rules.may(({ quiet }) => quiet, leftAt - policyMs, leftAt);
   const changed = stage.events.findLast(({ event, at }) => event.type === 'PolicyChanged' && at <= leftAt);
   const opened = Math.max(waitedForMorning ? night.to : 0, isLocal(work.step) && zone === null ? localAt : 0);
-  return Math.max(changed!.at + policyMs, opened + 2 * maxClockErrorMs + setBackMs(stage));
+  // The opening was noted on the first driver's clock, which was not set back, and the next reads it by the wall clock.
+  const changedHands =
+    stage.mishaps.length + stage.upsets.length > 0 || stage.handovers.some(({ lane }) => lane === work.lane);
+  return Math.max(changed!.at + policyMs, opened + 2 * maxClockErrorMs + setBackMs(stage) * (changedHands ? 2 : 1));
 }

@@ -284,7 +284,7 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
   ],
   [
     'plans a zone that has opened while the last of the walk wait for their chats',
-    'outcome: a message waited for its turn',
+    'limits: switch quiet hours',
     {
       people: 2,
       jobsPerPage: 1,
@@ -305,6 +305,6 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
 
 describe('faults that the simulation found', () => {
   for (const [promise, reaches, history] of found) {
-    it(promise, async () => assert.ok((await live({ ...plain, ...history })).has(reaches)));
+    it(promise, async () => assert.ok((await live({ ...plain, ...history })).has(reaches), `Never reached ${reaches}`));
   }
 });
