@@ -9,6 +9,7 @@ import { erasures } from '../../domain/people/erasures.js';
 import { logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
 import type { App } from '../runtime/app.js';
 import { installationStream, type RestoreEvent } from '../runtime/installation.js';
+import { readLog } from '../runtime/read-log.js';
 import { sealToken, type Sign, unsealToken } from '../runtime/tokens.js';
 import { timeOf } from './sources.js';
 
@@ -18,6 +19,8 @@ import { timeOf } from './sources.js';
  */
 export interface Cursor {
   last?: EventAddress;
+  /** Where `last` was: in which log, at which position, and after which. */
+  place?: { log: string; position: Position; after: Position };
   /** The last event that was in another stream than `last`. */
   previous?: EventAddress;
   /** The last one of a stream that no erasure cuts. */
@@ -34,13 +37,14 @@ const permanentPrefixes = [address, erasures, broadcast, retention].map(({ prefi
 
 export const lastingPrefixes = [...permanentPrefixes, delivery.prefix, engagement.prefix];
 
-export function advance(cursor: Cursor, recorded: RecordedEvent): Cursor {
-  const { stream, revision, id } = recorded;
+export function advance(cursor: Cursor, recorded: RecordedEvent, log: string, after: Position): Cursor {
+  const { stream, revision, id, position } = recorded;
   const last = { stream, revision, id };
   const { prefix } = parseStream(stream);
   const isLasting = lastingPrefixes.includes(prefix);
   return {
     last,
+    place: { log, position, after },
     previous: cursor.last?.stream === stream ? cursor.previous : cursor.last,
     lasting: isLasting ? last : cursor.lasting,
     permanent: permanentPrefixes.includes(prefix) ? last : cursor.permanent,
@@ -56,12 +60,27 @@ export function unsealCursor(sign: Sign, token: string): Cursor | undefined {
   return json === undefined ? undefined : (JSON.parse(json) as Cursor);
 }
 
-/** Never later than the cursor's place, so that an event may come again and none is missed. */
-export async function positionOf({ log }: App, { last, previous, lasting, permanent, at }: Cursor): Promise<Position> {
-  for (const mark of [last, previous, lasting, permanent]) {
-    const [found] = mark ? await log.read(mark.stream, mark.revision, 1) : [];
-    if (found && found.id === mark?.id) return found.position;
+/** EventStoreDB shows cut events in the log until it scavenges. Stepping back from those would meet them again. */
+async function placeInLog(app: App, { last, place }: Cursor): Promise<Position | undefined> {
+  const { logIdentity } = await app.installation();
+  if (place?.log !== logIdentity || place.position > (await app.log.head())) return undefined;
+  for await (const batch of readLog(app.log, place.after, place.position)) {
+    if (batch.some(({ id, position }) => id === last?.id && position === place.position)) return place.position;
   }
+  return undefined;
+}
+
+/** Never later than the cursor's place, so that an event may come again and none is missed. */
+export async function positionOf(app: App, cursor: Cursor): Promise<Position> {
+  const { log } = app;
+  const { last, previous, lasting, permanent, at } = cursor;
+  async function standingAt(mark: EventAddress | undefined): Promise<Position | undefined> {
+    const [found] = mark ? await log.read(mark.stream, mark.revision, 1) : [];
+    return found?.id === mark?.id ? found?.position : undefined;
+  }
+  let standing = (await standingAt(last)) ?? (await placeInLog(app, cursor));
+  for (const mark of [previous, lasting, permanent]) standing ??= await standingAt(mark);
+  if (standing !== undefined) return standing;
   // A cursor that is newer than the restored backup has been through all of it.
   let isNewer = false;
   for (const { event, position } of await log.read(installationStream, 0, Number.MAX_SAFE_INTEGER)) {

@@ -29,7 +29,7 @@ async function* eventsBetween({ log }: App, after: Position, head: Position): As
 /** Oldest first. It is read from the log itself, so it costs nothing until someone asks. */
 export async function readFeed(app: App, actor: Actor, page: PageRequest): Promise<Result<FeedPage>> {
   if (!may(actor, 'read the feed')) return forbidden('read the feed');
-  const { sign } = await app.installation();
+  const { sign, logIdentity } = await app.installation();
   let cursor = page.cursor === undefined ? feedStart : unsealCursor(sign, page.cursor);
   if (!cursor) {
     const message = "cursor: expected the nextCursor of an earlier page of this installation's feed, unchanged";
@@ -38,12 +38,14 @@ export async function readFeed(app: App, actor: Actor, page: PageRequest): Promi
   const [read, deadline] = [feedReader(app), app.clock.elapsed() + patienceMs];
   const items: FeedEvent[] = [];
   let hasMore = false;
-  for await (const recorded of eventsBetween(app, await positionOf(app, cursor), await app.log.head())) {
+  let after = await positionOf(app, cursor);
+  for await (const recorded of eventsBetween(app, after, await app.log.head())) {
     const item = await read(recorded, cursor.at);
     hasMore = item !== undefined && items.length === page.limit;
     if (hasMore) break;
     if (item) items.push(item);
-    cursor = advance(cursor, recorded);
+    cursor = advance(cursor, recorded, logIdentity, after);
+    after = recorded.position;
     hasMore = app.clock.elapsed() > deadline;
     if (hasMore) break;
   }

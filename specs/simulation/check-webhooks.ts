@@ -68,7 +68,7 @@ export async function checkWebhooks(stage: Stage, { known, poll }: WebhookUsers)
   assert.ok(!isOwed(), 'a webhook was lost');
   assert.equal(await stores.documents.count(webhooks, pending), 0, 'no progress: a webhook stays pending');
 
-  while (await poll());
+  for (let pages = 0; await poll(); pages++) assert.ok(pages < stage.events.length, 'no progress: the feed never ends');
   for (const { id, mayBeCut } of news)
     assert.ok(mayBeCut || known.polled.some((item) => item.id === id), 'the feed missed an event');
   for (const { id, body } of posted()) {

@@ -301,6 +301,47 @@ const found: [promise: string, reaches: string, history: Partial<History>][] = [
       ],
     },
   ],
+  [
+    'moves the feed on through a page of events that are cut and still show in the log',
+    'webhooks: event',
+    {
+      chunkSize: 4,
+      jobsPerPage: 2,
+      shortWaitMs: 300,
+      nodes: 'two',
+      clockErrorsMs: [500, 500, 500],
+      maxInFlight: 1,
+      roundTripMs: 700,
+      answers: [null, 'slow-down', 'unexplained', 'slow-down'],
+      steps: [
+        [0, { do: 'backlog', channel: 'telegram', waitsFor: 'backing-off', size: 6 }],
+        [24, { do: 'person', change: 'unsubscribe', which: 7 }],
+        [22, { do: 'person', change: 'unsubscribe', which: 3 }],
+        [12, { do: 'command', command: 'correct', which: 3 }],
+        [
+          1,
+          {
+            do: 'rebuild',
+            trap: { do: 'trap', at: 'documents.switchToNext', skip: 0, effect: 'crash', when: 'after', ms: 1200 },
+          },
+        ],
+        [18, { do: 'lag', ms: 200 }],
+        [430, { do: 'trap', at: 'documents.write', skip: 5, effect: 'freeze', when: 'before', ms: 7300 }],
+        [1115, { do: 'spell', answer: 'slow-down-for-one', only: 2, probeFails: true, ms: 500 }],
+        [1413, { do: 'person', change: 'erase', which: 0 }],
+        [18, { do: 'command', command: 'cancel', which: 3 }],
+      ],
+      webhooks: {
+        answers: [],
+        dead: 'silence',
+        acts: [
+          [137, 'event'],
+          [801, 'pause'],
+          [110, 'pause'],
+        ],
+      },
+    },
+  ],
 ];
 
 describe('faults that the simulation found', () => {

@@ -336,7 +336,7 @@ export const plantedBugs: PlantedBug[] = [
       edit(
         'application/webhooks/feed.ts',
         'hasMore = item !==',
-        'cursor = advance(cursor, recorded); hasMore = item !==',
+        'cursor = advance(cursor, recorded, logIdentity, after); hasMore = item !==',
       ),
     ],
     caughtAs: /feed missed an event/,
