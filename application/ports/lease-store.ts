@@ -6,7 +6,8 @@ export interface HeldLease {
 
 /**
  * Expiry is judged by the store's clock. That clock can be set back, so a lease that ends more than its own term from
- * now is cut to one term by whoever asks for it next. Calls throw `StoreUnavailable` when the store cannot serve them.
+ * now is cut to one term by whoever is next refused any lease: some are asked for only once another has been taken.
+ * Calls throw `StoreUnavailable` when the store cannot serve them.
  */
 export interface LeaseStore {
   /** Takes a lease that is free or expired, or renews the holder's own. */

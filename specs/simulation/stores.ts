@@ -201,8 +201,10 @@ export function memoryLeases(clock: Clock): LeaseStore {
   return {
     async acquire(name, holder, termMs, note) {
       const [held, now] = [leases.get(name), clock.now()];
-      if (held) held.until = Math.min(held.until, now + held.termMs);
-      if (held && held.until > now && held.holder !== holder) return false;
+      if (held && held.until > now && held.holder !== holder) {
+        for (const each of leases.values()) each.until = Math.min(each.until, now + each.termMs);
+        return false;
+      }
       leases.set(name, { holder, note, termMs, until: now + termMs });
       return true;
     },

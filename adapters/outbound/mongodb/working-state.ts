@@ -18,9 +18,9 @@ const entries = (db: Db): Collection<Entry & { json: string; version: string }> 
 const live = { $gt: ['$expiresAt', '$$NOW'] };
 const upsert = { upsert: true, returnDocument: 'after' } as const;
 
-const replaceIf = (condition: Document, fields: Document, ttlMs: number, otherwise: Document = {}): Document[] => {
+const replaceIf = (condition: Document, fields: Document, ttlMs: number): Document[] => {
   const entry = { $mergeObjects: [{ _id: '$_id', expiresAt: { $add: ['$$NOW', ttlMs] } }, { $literal: fields }] };
-  return [{ $replaceWith: { $cond: [condition, entry, { $mergeObjects: ['$$ROOT', otherwise] }] } }];
+  return [{ $replaceWith: { $cond: [condition, entry, '$$ROOT'] } }];
 };
 
 export async function removeExpiredInTime(db: Db): Promise<void> {
@@ -33,9 +33,12 @@ export function mongoLeases(database: Database): LeaseStore {
     acquire: (name, holder, ttlMs, note) =>
       briefly(database, async (db) => {
         const available = { $or: [{ $not: [live] }, { $eq: ['$holder', { $literal: holder }] }] };
+        const take = replaceIf(available, { holder, note, termMs: ttlMs }, ttlMs);
+        if ((await leases(db).findOneAndUpdate({ _id: name }, take, upsert))?.holder === holder) return true;
         const withinTerm = { $min: ['$expiresAt', { $add: ['$$NOW', { $ifNull: ['$termMs', ttlMs] }] }] };
-        const take = replaceIf(available, { holder, note, termMs: ttlMs }, ttlMs, { expiresAt: withinTerm });
-        return (await leases(db).findOneAndUpdate({ _id: name }, take, upsert))?.holder === holder;
+        const ofKnownTerm = { $or: [{ _id: name }, { termMs: { $exists: true } }] };
+        await leases(db).updateMany(ofKnownTerm, [{ $set: { expiresAt: withinTerm } }]);
+        return false;
       }),
     async release(name, holder) {
       await briefly(database, (db) => leases(db).deleteOne({ _id: name, holder }));

@@ -30,7 +30,7 @@ function acquire({ sql }: Connection, ...[name, holder, ttlMs, note]: Parameters
   sql('DELETE FROM leases WHERE expires_at <= ?').run(now);
   sql(
     `UPDATE leases SET expires_at = :now + coalesce(term_ms, :ttlMs)
-     WHERE name = :name AND expires_at > :now + coalesce(term_ms, :ttlMs)`,
+     WHERE (name = :name OR term_ms IS NOT NULL) AND expires_at > :now + coalesce(term_ms, :ttlMs)`,
   ).run({ name, now, ttlMs });
   const taking = 'INSERT OR IGNORE INTO leases VALUES (?, ?, ?, ?, ?)';
   return sql(taking).run(name, holder, note, now + ttlMs, ttlMs).changes > 0;

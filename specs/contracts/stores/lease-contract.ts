@@ -47,6 +47,14 @@ export function leaseContract(name: string, open: OpenStores) {
       await until(() => theirs.acquire('lane', 'b', long, ''));
     });
 
+    it('cuts every lease to its term when one is refused, after the clock was set back', async () => {
+      for (const name of ['projector', 'webhooks']) await ours.acquire(name, 'a', long, '');
+      await setClockBack(10 * long);
+      assert.equal(await theirs.inspect('webhooks'), undefined);
+      assert.equal(await theirs.acquire('projector', 'b', long, ''), false);
+      assert.equal((await theirs.inspect('webhooks'))?.holder, 'a');
+    });
+
     it("leaves a live holder's lease with it when the clock is set back", async () => {
       await ours.acquire('lane', 'a', long, '');
       await setClockBack(10 * long);
