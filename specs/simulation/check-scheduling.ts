@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { maxClockSkewMs } from '../../application/ports/clock.js';
 import { freeFrom } from './check-limits.js';
 import { maxClockErrorMs } from './history.js';
 import type { Limiting } from './limits.js';
@@ -91,8 +92,12 @@ function readyFrom(
   const takenOver = latest(handovers.map(({ to }) => to + takeOverMs));
   // A new driver whose clock was set back takes a wait from its start.
   const newDriver = stage.clockSteps.length > 0 ? Math.max(calm, takenOver) : calm;
+  // A new driver's clock may be behind the last one's. Since it may also be ahead, an imposed wait gets that much added.
+  const skewMs = (imposed: boolean) => 2 * maxClockErrorMs + (imposed && handovers.length > 0 ? maxClockSkewMs : 0);
   const waits = own.map(({ event, at }) =>
-    event['notBefore'] ? Math.max(at, newDriver) + event['notBefore'] - event['at'] + 2 * maxClockErrorMs : at,
+    event['notBefore']
+      ? Math.max(at, newDriver) + event['notBefore'] - event['at'] + skewMs(event.type === 'AttemptRefused')
+      : at,
   );
   const inSameLine = ({ step, to, channel }: Work) =>
     channel === 'telegram' && ('chat' in step ? step.chat === work.step['chat'] : to !== undefined && to === work.to);
@@ -108,7 +113,7 @@ function readyFrom(
       const doubts = [0, 1, 2].every((back) => isDoubt(earlier[place - back]));
       if (other.answer === 'not-sent' || doubts)
         return earlier.find((next) => next.leftAt > other.heardAt)?.leftAt ?? Infinity;
-      if (other.answer === 'slow-down') return Math.max(other.heardAt, newDriver) + 1250 + 2 * maxClockErrorMs;
+      if (other.answer === 'slow-down') return Math.max(other.heardAt, newDriver) + 1250 + skewMs(true);
       if (other.answer === 'moved') return other.heardAt + 1000;
       return work.channel === 'telegram' && other.address === address ? other.leftAt + chatMs : -Infinity;
     }),
