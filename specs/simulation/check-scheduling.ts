@@ -110,7 +110,8 @@ function readyFrom(
     ...line.flatMap((other) => before(eventsOf(stage, other))).map(({ at }) => at),
     ...earlier.map((other, place) => {
       // The lane probes after an outage, and nobody outside can tell when that ended.
-      const doubts = [0, 1, 2].every((back) => isDoubt(earlier[place - back]));
+      const reached = earlier.slice(0, place + 1).filter(({ answer }) => answer !== 'not-sent');
+      const doubts = [1, 2, 3].every((back) => isDoubt(reached.at(-back)));
       if (other.answer === 'not-sent' || doubts)
         return earlier.find((next) => next.leftAt > other.heardAt)?.leftAt ?? Infinity;
       if (other.answer === 'slow-down') return Math.max(other.heardAt, newDriver) + 1250 + skewMs(true);
