@@ -111,7 +111,7 @@ export const plantedBugs: PlantedBug[] = [
     edits: [
       edit(
         'application/delivery/pacing/budget.ts',
-        'Math.max(now, nextAt, mustLeave ? mustLeave.at + windowMs + lateness(mustLeave) : now)',
+        'Math.max(now, nextAt, mustLeave ? leavesAt(mustLeave) : now)',
         'now',
       ),
     ],
