@@ -11,8 +11,11 @@ describe('the keyed hash behind every signed link', () => {
     );
     fc.assert(
       fc.property(text, fc.array(text), (secret, texts) => {
-        const expected = texts.map((each) => createHmac('sha256', secret).update(each).digest('base64url'));
-        assert.deepEqual(texts.map(keyedHash(secret)), expected);
+        const hash = keyedHash(secret);
+        for (const each of texts) {
+          const expected = createHmac('sha256', secret).update(each).digest();
+          assert.deepEqual([hash(each), hash(each, 'hex')], [expected.toString('base64url'), expected.toString('hex')]);
+        }
       }),
     );
   });

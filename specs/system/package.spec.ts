@@ -63,7 +63,9 @@ describe('the program as it is installed', () => {
     for (const file of readdirSync('dist', { recursive: true, encoding: 'utf8' })) {
       if (!file.endsWith('.js') || file.includes('console/web')) continue;
       const source = readFileSync(`dist/${file}`, 'utf8');
-      for (const [, name] of source.matchAll(/(?:from |import\(|url\)\.resolve\()'((?:@[\w-]+\/)?\w[\w-]*)[/']/g))
+      for (const [, name] of source.matchAll(
+        /(?:from |import\(|(?:url\)\.|: )resolve\()'((?:@[\w-]+\/)?\w[\w-]*)[/']/g,
+      ))
         imported.add(name);
     }
     assert.deepEqual([...imported].sort(), Object.keys(dependencies).sort());

@@ -158,8 +158,10 @@ describe("a mail's content", () => {
 });
 
 describe('the tokens in a mail', () => {
-  const signer = (secret: string) => (purpose: string, value: string) =>
-    createHmac('sha256', secret).update(`${purpose}\n${value}`).digest('base64url');
+  const signer = (secret: string) => (purpose: string, value: string, encoding?: 'hex') =>
+    createHmac('sha256', secret)
+      .update(`${purpose}\n${value}`)
+      .digest(encoding ?? 'base64url');
   const [ours, theirs] = [signer('ours'), signer('theirs')];
 
   it('are read back only by their installation, for their purpose', () => {
