@@ -11,6 +11,8 @@ export interface Schema {
   /** The first takes a file from version 1 to 2, and so on. */
   upgrades?: readonly string[];
   synchronous: 'FULL' | 'NORMAL';
+  /** The size of the write-ahead log at which it is copied into the file. That holds the writing thread. */
+  checkpointPages?: number;
 }
 
 export interface Connection {
@@ -22,7 +24,7 @@ export interface Connection {
 const cachedStatements = 300;
 /** Each thread has a connection to each file, and the system's own cache holds the pages for all of them. */
 const cacheKilobytes = 4000;
-const checkpointPages = 4000;
+const usualCheckpointPages = 4000;
 const walBytesKept = 64 * 1024 * 1024;
 
 export function connect(file: string, schema: Schema): Connection {
@@ -40,7 +42,7 @@ export function connect(file: string, schema: Schema): Connection {
     native.pragma(`cache_size = -${cacheKilobytes}`);
     native.pragma(`journal_size_limit = ${walBytesKept}`);
     // Each checkpoint waits for the disk twice, and the same few pages are rewritten between them.
-    native.pragma(`wal_autocheckpoint = ${checkpointPages}`);
+    native.pragma(`wal_autocheckpoint = ${schema.checkpointPages ?? usualCheckpointPages}`);
     if (found < schema.version) migrate(native, schema);
     return { native, sql: statementCache(native) };
   } catch (error) {

@@ -13,6 +13,7 @@ export const documentsSchema: Schema = {
   version: 1,
   // A power cut may lose the last batches, each with its checkpoint, and the log gives them again.
   synchronous: 'NORMAL',
+  checkpointPages: 15_000,
   tables: `
     CREATE TABLE checkpoint (one INTEGER PRIMARY KEY, source TEXT NOT NULL, epoch TEXT NOT NULL, position TEXT NOT NULL);
     CREATE TABLE collections (name TEXT PRIMARY KEY) WITHOUT ROWID`,
