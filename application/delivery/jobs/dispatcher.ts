@@ -13,8 +13,13 @@ export interface Traffic {
 
 const minLeadMs = 25;
 const maxLeadMs = 250;
-/** Attempts are recorded in batches worth this much time: the more, the longer recording takes, as on a busy thread. */
-const batchMsFor = (recordingMs: number): number => Math.min(Math.max(10, 6 * recordingMs), 80);
+const minBatchMs = 10;
+/**
+ * Attempts are recorded in batches worth this much time: the more, the longer recording takes, as on a busy thread. A
+ * slow lane would save little, and a batch goes to one job, which makes the shares of many uneven.
+ */
+const batchMsFor = (recordingMs: number, intervalMs: number): number =>
+  intervalMs > minBatchMs ? minBatchMs : Math.min(Math.max(minBatchMs, 6 * recordingMs), 80);
 const maxBatch = 250;
 const maxSleepMs = 1000;
 /** Whatever lets a message go wakes the dispatcher, so this is only a backstop. */
@@ -89,7 +94,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
   while (!lease.signal.aborted) {
     const now = clock.elapsed();
     const intervalMs = windowMs / budget.rate(now);
-    const batchMs = batchMsFor(recordingMs);
+    const batchMs = batchMsFor(recordingMs, intervalMs);
     const leadMs = Math.min(Math.max(minLeadMs, 2 * recordingMs + batchMs) + beat.periodMs(), maxLeadMs);
     const slackMs = now + leadMs - budget.freeAt(now, 1) - lane.gate.backlog(budget) * intervalMs;
     const earlyMs = Math.floor(batchMs / intervalMs) * intervalMs - slackMs;
