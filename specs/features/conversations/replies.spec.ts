@@ -36,7 +36,8 @@ describe('conversations', function () {
       await threadOf(service, 'vera', 1);
       await service.ok('POST', '/conversations/vera/reply', { content: { html: '{{name}}, <b>это имя</b>' } });
       const { text, entities } = await reader.sees(/Вера, это имя/);
-      const items = await threadOf(service, 'vera', 2);
+      await until(async () => (await thread(service, 'vera'))[1]?.status === 'sent', 'the answer to be recorded');
+      const items = await thread(service, 'vera');
       assert.deepEqual(
         items.map((entry) => entry.text),
         ['Что такое {{name}}?', text],
