@@ -1,4 +1,5 @@
 import { type Group, groups } from '../../projections/kernel/collection.js';
+import { allEnded } from '../runtime/all-ended.js';
 import type { App } from '../runtime/app.js';
 import { createWakeup } from '../runtime/wakeup.js';
 import type { OnStage } from './stages.js';
@@ -40,8 +41,6 @@ export async function inEveryGroup(
     }
   }
 
-  for (const result of await Promise.allSettled(groups.map(buildInStep))) {
-    if (result.status === 'rejected') throw result.reason;
-  }
+  await allEnded(groups.map(buildInStep));
   return most;
 }

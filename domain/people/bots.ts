@@ -9,10 +9,12 @@ export interface BotTies {
   mutedBots?: string[];
 }
 
+export const botStandings = ['started', 'not-started', 'muted', 'blocked'] as const;
+
 /** One thing that a file says of someone and a bot. `not-started` takes nothing away: the file may be old. */
 export interface BotNews {
   bot: string;
-  standing: 'started' | 'not-started' | 'muted' | 'blocked';
+  standing: (typeof botStandings)[number];
 }
 
 export const botsSaidTo = (standing: BotNews['standing'], news: readonly BotNews[] = []): string[] => [

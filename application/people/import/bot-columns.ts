@@ -1,4 +1,4 @@
-import { type BotNews, hasMuted, reachKey, startedBots } from '../../../domain/people/bots.js';
+import { type BotNews, botStandings, hasMuted, reachKey, startedBots } from '../../../domain/people/bots.js';
 import type { Details } from '../../../domain/people/subscriber.js';
 import { plain, splitNames } from '../csv/values.js';
 
@@ -18,10 +18,8 @@ export function botCell(person: Details, bot: string): string {
     .join(';');
 }
 
-const standings = ['started', 'not-started', 'muted', 'blocked'] as const;
-
 /** Undefined if the cell has a word that is none of these. */
 export function readBotCell(text: string, bot: string): BotNews[] | undefined {
-  const said = splitNames(text).map((word) => standings.find((standing) => plain(standing) === plain(word)));
+  const said = splitNames(text).map((word) => botStandings.find((standing) => plain(standing) === plain(word)));
   return said.every((standing) => standing !== undefined) ? said.map((standing) => ({ bot, standing })) : undefined;
 }
