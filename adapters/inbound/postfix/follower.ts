@@ -1,6 +1,7 @@
 import { leasedReader, type Reader } from '../../../application/engagement/bounce-reader.js';
 import type { Reporting } from '../../../application/engagement/bounce-reporting.js';
 import type { Metric } from '../../../application/ports/observability.js';
+import { allEnded } from '../../../application/runtime/all-ended.js';
 import type { App } from '../../../application/runtime/app.js';
 import { untilBeat } from '../../../application/runtime/workers.js';
 import { type Bindings, type Finding, join } from './joiner.js';
@@ -72,7 +73,6 @@ async function reportAll(findings: Finding[], { report }: Reporting, signal: Abo
   async function work(): Promise<void> {
     for (let finding; !signal.aborted && (finding = findings[next++]);) await report(finding.messageId, finding.report);
   }
-  const ends = await Promise.allSettled(Array.from({ length: reportsAtOnce }, work));
-  for (const end of ends) if (end.status === 'rejected') throw end.reason;
+  await allEnded(Array.from({ length: reportsAtOnce }, work));
   return next >= findings.length;
 }
