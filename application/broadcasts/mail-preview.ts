@@ -75,9 +75,11 @@ export async function sendTestMail(
 ): Promise<Result<TestResult[]>> {
   if (!preview.ok) return preview;
   await noteAct(app, 'mail.test-sent');
-  const unsubscribeUrl = request.publicUrl && preview.value.operation.unsubscribeUrl;
+  const sample = preview.value.operation.letter();
+  const unsubscribeUrl = request.publicUrl && sample.unsubscribeUrl;
   const send = async (to: string): Promise<TestResult> => {
-    const operation = { ...preview.value.operation, messageId: `test.${app.random.uuid()}`, unsubscribeUrl };
+    const letter = { ...sample, messageId: `test.${app.random.uuid()}`, unsubscribeUrl };
+    const operation = { ...preview.value.operation, letter: () => letter };
     const outcome = await channel.perform({ ...preview.value, address: to, operation });
     return { to, accepted: outcome.kind === 'delivered', reason: 'reason' in outcome ? outcome.reason : null };
   };

@@ -88,7 +88,7 @@ function clipping(html: string, part: string): Warning[] {
 async function laidOut(app: App, { subject = '', ...content }: Partial<MailContent>): Promise<string> {
   const compiled = await compileOn(app, { subject, ...content });
   const sample = compiled.ok ? sampleOf(compiled.value, nobody, app.publicUrl ?? 'https://example.org') : compiled;
-  return sample.ok ? (sample.value.operation.html ?? '') : '';
+  return sample.ok ? (sample.value.operation.letter().html ?? '') : '';
 }
 
 /** What would go out other than its writer surely meant. */

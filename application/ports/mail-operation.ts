@@ -16,8 +16,7 @@ export interface Cut {
 }
 
 /** One person's mail, already personalised. */
-export interface MailSend {
-  type: 'mail-send';
+export interface Letter {
   /** The part before the `@`. The channel adds the sender's domain. */
   messageId: string;
   /** The channel's own sender by default. */
@@ -31,5 +30,11 @@ export interface MailSend {
   cuts?: { html?: Cut; text: Cut };
   /** For the one-click headers. */
   unsubscribeUrl?: string;
+}
+
+export interface MailSend {
+  type: 'mail-send';
+  /** Always gives the same. It is asked as the mail leaves, so that the hundreds which wait take little memory. */
+  letter: () => Letter;
   attachments?: AttachedFile[];
 }

@@ -1,4 +1,4 @@
-import { createCipheriv, timingSafeEqual } from 'node:crypto';
+import { type Cipher, createCipheriv, timingSafeEqual } from 'node:crypto';
 import type { Installation } from './installation.js';
 
 // Mail that was sent keeps these tokens for years, so their purposes and layouts are permanent contracts.
@@ -27,13 +27,41 @@ export function readToken(sign: Sign, purpose: string, token: string): string[] 
   return JSON.parse(Buffer.from(body, 'base64url').toString()) as string[];
 }
 
-/** The signature of the plain text is the counter's start, so equal fields give equal tokens and no nonce is kept. */
-const crypt = (sign: Sign, purpose: string, signature: string, bytes: Buffer): Buffer =>
-  createCipheriv(
-    'aes-256-ctr',
-    Buffer.from(sign('seal-key', purpose), 'base64url'),
-    Buffer.from(signature, 'hex'),
-  ).update(bytes);
+const blockBytes = 16;
+
+/** By signer and purpose. Setting a cipher up costs several times what a token does. */
+const blockCiphers = new WeakMap<Sign, Map<string, Cipher>>();
+
+function blockCipher(sign: Sign, purpose: string): Cipher {
+  const own = blockCiphers.get(sign) ?? new Map<string, Cipher>();
+  const cipher =
+    own.get(purpose) ?? createCipheriv('aes-256-ecb', Buffer.from(sign('seal-key', purpose), 'base64url'), null);
+  blockCiphers.set(sign, own.set(purpose, cipher));
+  return cipher;
+}
+
+function increment(counter: Buffer): void {
+  for (let place = blockBytes - 1; place >= 0; place--) {
+    counter[place] = (counter[place] ?? 0) + 1;
+    if (counter[place] !== 0) return;
+  }
+}
+
+/**
+ * AES-256-CTR, in place. The signature of the plain text is the counter's start, so equal fields give equal tokens and
+ * no nonce is kept.
+ */
+function crypt(sign: Sign, purpose: string, signature: string, bytes: Buffer): Buffer {
+  const counter = Buffer.from(signature, 'hex');
+  const counters = Buffer.allocUnsafe(Math.ceil(bytes.length / blockBytes) * blockBytes);
+  for (let at = 0; at < counters.length; at += blockBytes) {
+    counters.set(counter, at);
+    increment(counter);
+  }
+  const stream = blockCipher(sign, purpose).update(counters);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = (bytes[at] ?? 0) ^ (stream[at] ?? 0);
+  return bytes;
+}
 
 /** Nobody can read the fields, or change them. */
 export function sealToken(sign: Sign, purpose: string, fields: readonly string[]): string {

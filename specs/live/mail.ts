@@ -14,14 +14,14 @@ const arrivalMs = 90_000;
 
 async function send(options: SmtpOptions, address: string, id: string) {
   const channel = smtpChannel(options);
-  const operation = {
-    type: 'mail-send',
+  const letter = {
     messageId: id,
     subject: `Vestnik ${id} — проверка 👋`,
     text: `Привет!\n.\n${'A long line. '.repeat(100)}End`,
     html: '<p>Привет, <a href="https://example.org/?a=1&amp;b=2">мир</a></p>',
     unsubscribeUrl: 'https://example.org/unsubscribe',
-  } as const;
+  };
+  const operation = { type: 'mail-send', letter: () => letter } as const;
   const outcome = await channel.perform({ address, operation, weight: 1, paid: false }).finally(channel.close);
   assert.equal(outcome.kind, 'delivered', 'reason' in outcome ? sentenceOf(outcome.reason) : undefined);
 }

@@ -87,7 +87,8 @@ export function simulatedOutside(clock: Clock, history: History, reached: Set<st
   function receive(lane: LaneId, dispatch: Dispatch, sender: Pick<Arrival, 'node' | 'leftAt' | 'stalled'>) {
     const { address, operation, weight, paid } = dispatch;
     const { type } = operation;
-    const text = 'subject' in operation ? operation.subject : 'content' in operation ? operation.content.text : '';
+    const text =
+      'letter' in operation ? operation.letter().subject : 'content' in operation ? operation.content.text : '';
     const [named = '', , number = '0'] = (text ?? '').split(' ');
     const version = Number(number);
     const ids =

@@ -25,34 +25,38 @@ export function smtpChannel(
   renamed?: (relayId: string, messageId: string) => Promise<void>,
 ): SmtpChannel {
   const sign = dkimSigner(options.dkim);
+  const returnPath = onTheWire(options.returnPath);
   const pool = createPool(options);
   const withOthers = outcomeGroups(pool.backlog);
   let throttledSince: number | undefined;
   const deliveredAt: number[] = [];
 
-  async function messageOf(dispatch: Dispatch<MailSend>): Promise<() => string> {
-    const { attachments } = dispatch.operation;
-    if (!attachments && !sign) return () => compose(dispatch, options.from);
+  /** Attaching and signing are asynchronous, so the pool cannot do them as the mail leaves. */
+  async function composeNow({ address, operation: { letter, attachments } }: Dispatch<MailSend>): Promise<string> {
     const composed = attachments
-      ? await composeWithAttachments(dispatch, options.from)
-      : compose(dispatch, options.from);
-    const message = sign ? await sign(composed) : composed;
-    return () => message;
+      ? await composeWithAttachments(address, letter(), options.from, attachments)
+      : compose(address, letter(), options.from);
+    return sign ? sign(composed) : composed;
   }
 
   return {
     async perform(dispatch) {
-      const message = await messageOf(dispatch);
-      const ending = await pool.send({ from: onTheWire(options.returnPath), to: onTheWire(dispatch.address), message });
+      const { address, operation } = dispatch;
+      const ready = sign || operation.attachments ? await composeNow(dispatch) : undefined;
+      const ending = await pool.send(() => ({
+        from: returnPath,
+        to: onTheWire(address),
+        message: ready ?? compose(address, operation.letter(), options.from),
+      }));
       const taken = ending.stage === 'taken';
-      if (taken && ending.relayId) await renamed?.(ending.relayId, messageIdOn(dispatch.operation, options.from));
+      if (taken && ending.relayId) await renamed?.(ending.relayId, messageIdOn(operation.letter(), options.from));
       // A refusal may slow the lane down or stop it, so that is told at once.
       if (taken) await withOthers();
       const now = performance.now();
       if (taken && deliveredAt.push(now) > inHand.most * options.connections) deliveredAt.shift();
       // SMTP does not say how long to wait, so the wait grows with the time that the relay has been refusing.
       const retryAfterMs = Math.round(Math.min(Math.max((now - (throttledSince ?? now)) / 2, minWaitMs), maxWaitMs));
-      const outcome = classify(ending, dispatch.address, { retryAfterMs, resendAfterMs: options.resendAfterMs });
+      const outcome = classify(ending, address, { retryAfterMs, resendAfterMs: options.resendAfterMs });
       throttledSince = outcome.kind === 'slow-down' && !outcome.recipientOnly ? (throttledSince ?? now) : undefined;
       return outcome;
     },

@@ -2,8 +2,7 @@ import { domainToASCII } from 'node:url';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import { encodeWord, foldLines, quoteString } from 'nodemailer/lib/mime-funcs';
 import { ownIdHeader } from '../../../application/content/mail/message-id.js';
-import type { Dispatch } from '../../../application/ports/channel.js';
-import type { MailSend } from '../../../application/ports/mail-operation.js';
+import type { AttachedFile, Cut, Letter } from '../../../application/ports/mail-operation.js';
 import type { Mailbox } from '../../../domain/content/mail-content.js';
 import { textPart, withCrlf } from './text-part.js';
 
@@ -23,46 +22,49 @@ const encoded = (text: string): string | undefined =>
 const mailboxOf = ({ name, address }: Mailbox): string =>
   name === '' ? onTheWire(address) : `${encoded(name) ?? quoteString(name)} <${onTheWire(address)}>`;
 
-export const messageIdOn = ({ messageId, from }: MailSend, sender: Mailbox): string =>
+export const messageIdOn = ({ messageId, from }: Letter, sender: Mailbox): string =>
   `${messageId}@${onTheWire((from ?? sender).address).split('@')[1] ?? ''}`;
 
 /** All the headers but `Date`, `Message-ID` and those of MIME. */
-function headersOf({ address, operation }: Dispatch<MailSend>, sender: Mailbox, messageId: string): string {
-  const { from = sender, replyTo, subject, unsubscribeUrl } = operation;
-  const headers = [
-    foldLines(`From: ${mailboxOf(from)}`),
-    `To: ${onTheWire(address)}`,
-    ...(replyTo ? [foldLines(`Reply-To: ${mailboxOf(replyTo)}`)] : []),
-    foldLines(`Subject: ${encoded(subject) ?? subject}`),
-    `${ownIdHeader}: <${messageId}>`,
-    ...(unsubscribeUrl
-      ? [`List-Unsubscribe: <${new URL(unsubscribeUrl).href}>`, 'List-Unsubscribe-Post: List-Unsubscribe=One-Click']
-      : []),
-  ];
-  return `${headers.join('\r\n')}\r\n`;
+function headersOf(address: string, letter: Letter, sender: Mailbox, messageId: string): string {
+  const { from = sender, replyTo, subject, unsubscribeUrl: link } = letter;
+  const url = link && (/[^\w:/.-]/.test(link) ? new URL(link).href : link);
+  return (
+    `${foldLines(`From: ${mailboxOf(from)}`)}\r\nTo: ${onTheWire(address)}\r\n` +
+    (replyTo ? `${foldLines(`Reply-To: ${mailboxOf(replyTo)}`)}\r\n` : '') +
+    `${foldLines(`Subject: ${encoded(subject) ?? subject}`)}\r\n${ownIdHeader}: <${messageId}>\r\n` +
+    (url ? `List-Unsubscribe: <${url}>\r\nList-Unsubscribe-Post: List-Unsubscribe=One-Click\r\n` : '')
+  );
 }
 
 /** Cut from a string with Cyrillic in it, ASCII keeps two bytes to a character, and would double the whole mail. */
 const narrowed = (text: string): string => Buffer.from(text).toString();
 
+const uncut = (text: string): Cut => ({ pieces: [text], values: [] });
+
 /** For a mail without attachments, which has at most two parts. nodemailer's composer costs more than sending one. */
-export function compose(dispatch: Dispatch<MailSend>, sender: Mailbox): string {
-  const { html, text, cuts } = dispatch.operation;
-  const messageId = messageIdOn(dispatch.operation, sender);
+export function compose(address: string, letter: Letter, sender: Mailbox): string {
+  const { html, text, cuts } = letter;
+  const messageId = messageIdOn(letter, sender);
   const date = new Date().toUTCString().replace('GMT', '+0000');
-  const plain = textPart('plain', text, cuts?.text);
+  const plain = textPart('plain', cuts?.text ?? uncut(text));
   const body =
     html === undefined
       ? plain
-      : `Content-Type: multipart/alternative; boundary="${boundary}"\r\n\r\n` +
-        `--${boundary}\r\n${plain}--${boundary}\r\n${textPart('html', html, cuts?.html)}--${boundary}--\r\n`;
+      : `Content-Type: multipart/alternative; boundary="${boundary}"\r\n\r\n--${boundary}\r\n${plain}` +
+        `--${boundary}\r\n${textPart('html', cuts?.html ?? uncut(html))}--${boundary}--\r\n`;
   const own = `Date: ${date}\r\nMessage-ID: <${messageId}>\r\nMIME-Version: 1.0\r\n`;
-  return narrowed(headersOf(dispatch, sender, messageId) + own) + body;
+  return narrowed(headersOf(address, letter, sender, messageId) + own) + body;
 }
 
-export async function composeWithAttachments(dispatch: Dispatch<MailSend>, sender: Mailbox): Promise<string> {
-  const { html, text, attachments = [] } = dispatch.operation;
-  const messageId = messageIdOn(dispatch.operation, sender);
+export async function composeWithAttachments(
+  address: string,
+  letter: Letter,
+  sender: Mailbox,
+  attachments: readonly AttachedFile[],
+): Promise<string> {
+  const { html, text } = letter;
+  const messageId = messageIdOn(letter, sender);
   const composer = new MailComposer({
     messageId: `<${messageId}>`,
     text: withCrlf(text),
@@ -76,5 +78,5 @@ export async function composeWithAttachments(dispatch: Dispatch<MailSend>, sende
       contentTransferEncoding: 'base64',
     })),
   });
-  return headersOf(dispatch, sender, messageId) + (await composer.compile().build()).toString();
+  return headersOf(address, letter, sender, messageId) + (await composer.compile().build()).toString();
 }

@@ -3,14 +3,17 @@ import type { SmtpOptions } from './relay.js';
 import type { Ending, Fault, Mail } from './transactions.js';
 
 interface Pool {
-  send: (mail: Mail) => Promise<Ending>;
+  /** A mail is composed shortly before it leaves, so that the hundreds which wait take little memory. */
+  send: (compose: () => Mail) => Promise<Ending>;
   /** How many mails wait for a connection. */
   backlog: () => number;
   close: () => void;
 }
 
 interface Turn {
-  mail: Mail;
+  compose: () => Mail;
+  /** Only between being composed ahead and leaving. */
+  ready?: Mail;
   end: (ending: Ending) => void;
   fail: (bug: unknown) => void;
   /** How often the relay has had no room for a connection for it. */
@@ -43,6 +46,8 @@ export function createPool(options: SmtpOptions): Pool {
   let carrying = 0;
   let crowded = { limit: options.connections, until: 0 };
 
+  let composing: NodeJS.Immediate | undefined;
+
   const limit = (): number => (performance.now() < crowded.until ? crowded.limit : options.connections);
 
   function admit(): void {
@@ -68,13 +73,33 @@ export function createPool(options: SmtpOptions): Pool {
     else notOpened(turn, connection);
   }
 
+  /** While the relay reads one round of mails, the next is made ready. */
+  function composeAhead(): void {
+    composing = undefined;
+    for (const turn of waiting.slice(0, options.connections)) {
+      try {
+        turn.ready ??= turn.compose();
+      } catch (bug) {
+        waiting.splice(waiting.indexOf(turn), 1);
+        turn.fail(bug);
+      }
+    }
+  }
+
   /** Sends this mail, and those that the connection finds waiting whenever it has room behind one. */
   async function carry(connection: Connection, first: Turn, wasUsed: boolean): Promise<void> {
     const underWay: Promise<void>[] = [];
+    async function leave(turn: Turn): Promise<Ending> {
+      const mail = turn.ready ?? turn.compose();
+      // A turn is old by now, and what it holds would outlive the young heap's collections.
+      turn.ready = undefined;
+      return connection.send(mail, follow);
+    }
     function send(turn: Turn, used: boolean): void {
       const settle = (ending: Ending): void =>
         used && isWornOut(ending) ? void waiting.unshift({ ...turn, needsNew: true }) : turn.end(ending);
-      underWay.push(connection.send(turn.mail, follow).then(settle, turn.fail));
+      underWay.push(leave(turn).then(settle, turn.fail));
+      composing ??= setImmediate(composeAhead);
     }
     function follow(): void {
       const next = busy > limit() || waiting[0]?.needsNew ? undefined : waiting.shift();
@@ -102,9 +127,9 @@ export function createPool(options: SmtpOptions): Pool {
   }
 
   return {
-    send: (mail) =>
+    send: (compose) =>
       new Promise((end, fail) => {
-        waiting.push({ mail, end, fail, turnedAway: 0 });
+        waiting.push({ compose, end, fail, turnedAway: 0 });
         admit();
       }),
     backlog: () => waiting.length,

@@ -29,8 +29,8 @@ export type Ending = Taken | Fault | Unfit;
 export interface Mail {
   from: string;
   to: string;
-  /** Each line ends with CRLF. It is asked for as the mail leaves, so that those which wait take little memory. */
-  message: () => string;
+  /** Each line ends with CRLF. */
+  message: string;
 }
 
 /** The extensions that the relay named in its answer to EHLO. */
@@ -73,7 +73,7 @@ const relayIdIn = (reply: string): string | undefined =>
   /^250 2\.0\.0 OK (<[^<>\s]+\.prod\.outlook\.com>)/i.exec(reply)?.[1] ??
   /^250 (?:[\d.]+ )?Ok (\w+(?:-\w+)+)$/i.exec(reply)?.[1];
 
-function commandsFor({ from, to }: Mail, message: string, { utf8, maxBytes }: Offers): string[] | Unfit['because'] {
+function commandsFor({ from, to, message }: Mail, { utf8, maxBytes }: Offers): string[] | Unfit['because'] {
   if (to === '' || /[\r\n<>]/.test(from + to)) return 'bad-address';
   const bytes = Buffer.byteLength(message);
   // All else in a message is encoded, so only an address can leave ASCII.
@@ -148,14 +148,13 @@ export function transactionsOn(socket: Socket, offers: Offers, deadlineMs: numbe
   return {
     send: (mail, room) =>
       new Promise((end) => {
-        const message = mail.message();
-        const commands = commandsFor(mail, message, offers);
+        const commands = commandsFor(mail, offers);
         if (typeof commands === 'string') {
           end({ stage: 'unfit', because: commands, maxBytes: offers.maxBytes });
           return;
         }
         deadline.refresh();
-        underWay.push({ commands, message, accepted: 0, stage: 'sending', room, end });
+        underWay.push({ commands, message: mail.message, accepted: 0, stage: 'sending', room, end });
         socket.write(commands.slice(0, offers.pipelining ? undefined : 1).join(''));
       }),
     // A relay may hang up before the end of its last line.

@@ -3,7 +3,7 @@ import { type Link, storedLink, storeLink } from '../../../domain/content/link.j
 import { type Fill, fillText, fillUrl, replacementsIn, urlTemplate } from '../../../domain/content/template-text.js';
 import type { App } from '../../runtime/app.js';
 import { execute, load } from '../../runtime/streams.js';
-import { readToken, type Sign, signToken } from '../../runtime/tokens.js';
+import { digest, readToken, sameDigest, type Sign, signToken } from '../../runtime/tokens.js';
 import type { Copy } from './copy.js';
 
 /** Makes the addresses of one copy. */
@@ -28,20 +28,43 @@ export async function storeLinks(app: App, links: readonly Link[]): Promise<void
   for (const { id, url } of links) await execute(app, storedLink, id, (stored) => storeLink(stored, url));
 }
 
-export function trackerFor(sign: Sign, publicUrl: string, { job, order, who }: Copy): Tracker {
-  return {
-    click({ id, url }, fill) {
-      // The values travel in the link, as they would in the original, so it lands where it did when it was sent.
-      const values: string[] = [];
-      replacementsIn(url, (placeholder) => String(values.push(fill(placeholder))));
-      const token = signToken(sign, 'click', [job, order, who, id, ...values]);
-      return token.length > maxTokenLength ? fillUrl(url, fill) : `${publicUrl}/l/${token}`;
-    },
-    open(assetUrl) {
-      const token = signToken(sign, 'open', [job, order, who]);
-      return assetUrl === undefined ? `${publicUrl}/o/${token}` : `${assetUrl}?o=${token}`;
-    },
+/**
+ * For one job. Signing each link of each copy would be most of a mail's cost. So a link with no placeholder is
+ * signed once for the job, and goes before the token that names the copy.
+ */
+export function trackerFor(sign: Sign, publicUrl: string, job: string): (copy: Omit<Copy, 'job'>) => Tracker {
+  const plainLinks = new Map<string, string>();
+  function addressBeforeCopy(id: string): string {
+    const address = plainLinks.get(id) ?? `${publicUrl}/l/${id}${linkSignature(sign, job, id)}`;
+    plainLinks.set(id, address);
+    return address;
+  }
+
+  return ({ order, who }) => {
+    let signed: string | undefined;
+    const copyToken = (): string => (signed ??= signToken(sign, 'open', [job, order, who]));
+    return {
+      click({ id, url }, fill) {
+        if (!url.includes('{{')) return addressBeforeCopy(id) + copyToken();
+        // The values travel in the link, as they would in the original, so it lands where it did when it was sent.
+        const values: string[] = [];
+        replacementsIn(url, (placeholder) => String(values.push(fill(placeholder))));
+        const token = signToken(sign, 'click', [job, order, who, id, ...values]);
+        return token.length > maxTokenLength ? fillUrl(url, fill) : `${publicUrl}/l/${token}`;
+      },
+      open: (assetUrl) => (assetUrl === undefined ? `${publicUrl}/o/${copyToken()}` : `${assetUrl}?o=${copyToken()}`),
+    };
   };
+}
+
+const linkSignature = (sign: Sign, job: string, id: string): string => digest(sign, 'link', `${job}\n${id}`, 8);
+
+/** The copy's fields, the link's id and its values. A token of one piece never begins with a hex digit. */
+function readClick(sign: Sign, token: string): string[] | undefined {
+  const [, id, signature = '', copyToken = ''] = /^([\da-f]{16})([\da-f]{8})(.+)$/.exec(token) ?? [];
+  if (id === undefined) return readToken(sign, 'click', token);
+  const copy = readToken(sign, 'open', copyToken);
+  return copy && sameDigest(signature, linkSignature(sign, copy[0] ?? '', id)) ? [...copy, id] : undefined;
 }
 
 export async function readOpen(app: App, token: string): Promise<Copy | undefined> {
@@ -57,7 +80,7 @@ const maxRemembered = 5000;
 export function clickReader(app: App): ReadClick {
   const urls = new Map<string, string>();
   return async (token) => {
-    const fields = readToken((await app.installation()).sign, 'click', token);
+    const fields = readClick((await app.installation()).sign, token);
     if (!fields) return undefined;
     const [job = '', order = '', who = '', link = '', ...values] = fields;
     const url = urls.get(link) ?? (await load(app, storedLink, link)).state;

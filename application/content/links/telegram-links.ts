@@ -38,7 +38,7 @@ export const postLinks = (content: TelegramContent): Link[] =>
 export async function withCountedLinks(app: App, job: string, content: TelegramContent): Promise<TelegramContent> {
   const links = postLinks(content);
   await storeLinks(app, links);
-  const { click } = trackerFor((await app.installation()).sign, app.publicUrl ?? '', { job, order: '', who: '' });
+  const { click } = trackerFor((await app.installation()).sign, app.publicUrl ?? '', job)({ order: '', who: '' });
   return withLinks(content, (link) => (links.some(({ id }) => id === link.id) ? click(link, () => '') : undefined));
 }
 

@@ -2,7 +2,7 @@ import type { CompiledMail } from '../../../domain/content/compiled-mail.js';
 import { webCopy, type WebCopy } from '../../../domain/content/web-copy.js';
 import { living } from '../../../domain/people/subscriber.js';
 import { loadPerson } from '../../people/person-stream.js';
-import type { MailSend } from '../../ports/mail-operation.js';
+import type { Letter } from '../../ports/mail-operation.js';
 import type { App } from '../../runtime/app.js';
 import { load } from '../../runtime/streams.js';
 import { readBrowserToken } from './browser-link.js';
@@ -11,7 +11,7 @@ import { compileOn } from './compile.js';
 import { fillMail } from './fill.js';
 
 /** Undefined for a link that is not ours, and for a reader who has been erased. */
-export type ReadPage = (token: string) => Promise<MailSend | undefined>;
+export type ReadPage = (token: string) => Promise<Letter | undefined>;
 
 type Prepared = WebCopy & { mail: CompiledMail };
 
@@ -38,12 +38,8 @@ export function pageReader(app: App): ReadPage {
     const person = living((await loadPerson(app, page.subscriberId)).state);
     const copy = person && (remembered.get(page.copyId) ?? (await prepare(page.copyId)));
     if (!person || !copy) return undefined;
-    const extras = campaignExtras(
-      { ...copy, ...page, sign, publicUrl },
-      { id: page.subscriberId, email: null },
-      page.order,
-    );
-    const filled = fillMail(copy.mail, person, extras);
-    return filled.ok ? filled.value.operation : undefined;
+    const extrasOf = campaignExtras({ ...copy, ...page, sign, publicUrl });
+    const filled = fillMail(copy.mail, person, () => extrasOf({ id: page.subscriberId, email: null }, page.order));
+    return filled.ok ? filled.value.operation.letter() : undefined;
   };
 }

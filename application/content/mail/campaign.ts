@@ -24,21 +24,20 @@ interface Campaign extends Pick<Mailing, 'category' | 'tracking'> {
   copyId?: string;
 }
 
-export function campaignExtras(
-  campaign: Campaign,
-  person: { id: string; email: string | null },
-  order: string,
-): Extras {
-  const { sign, publicUrl, job, category, tracking, copyId } = campaign;
-  const copy = copyOf(sign, job, order, person.id);
-  const { click, open } = trackerFor(sign, publicUrl, copy);
-  const place = { subscriberId: person.id, job, order };
-  return {
-    messageId: messageIdFor(sign, copy, person.email ?? ''),
-    unsubscribeUrl: unsubscribeUrlOf(sign, publicUrl, { category, ...place }),
-    ...(copyId && { browserUrl: browserUrlOf(sign, publicUrl, { copyId, ...place }) }),
-    ...(tracking.clicks && { click }),
-    ...(tracking.opens && { open }),
+type ExtrasOf = (person: { id: string; email: string | null }, order: string) => Extras;
+
+export function campaignExtras({ sign, publicUrl, job, category, tracking, copyId }: Campaign): ExtrasOf {
+  const trackerOf = trackerFor(sign, publicUrl, job);
+  return ({ id: subscriberId, email }, order) => {
+    const copy = copyOf(sign, job, order, subscriberId);
+    const { click, open } = trackerOf(copy);
+    return {
+      messageId: messageIdFor(sign, copy, email ?? ''),
+      unsubscribeUrl: unsubscribeUrlOf(sign, publicUrl, { subscriberId, category, job, order }),
+      browserUrl: copyId && browserUrlOf(sign, publicUrl, { copyId, subscriberId, job, order }),
+      click: tracking.clicks ? click : undefined,
+      open: tracking.opens ? open : undefined,
+    };
   };
 }
 
@@ -58,6 +57,9 @@ export async function campaignRenderer(
   const { sign } = await app.installation();
   if (tracking.clicks) await storeLinks(app, compiled.value.links);
   const copyId = linksToPage(compiled.value) ? await keepWebCopy(app, { source, category, tracking }) : undefined;
-  const campaign = { sign, publicUrl, job, category, tracking, copyId };
-  return ok((person, order) => fillMail(compiled.value, person, campaignExtras(campaign, person, order)));
+  const extrasOf = campaignExtras({ sign, publicUrl, job, category, tracking, copyId });
+  return ok((person, order) => {
+    const { id, email } = person;
+    return fillMail(compiled.value, person, () => extrasOf({ id, email }, order));
+  });
 }

@@ -5,7 +5,7 @@ import { isRussian } from '../../../domain/kernel/language.js';
 import { ok, type Result } from '../../../domain/kernel/result.js';
 import { foldName } from '../../../domain/people/field-values.js';
 import type { Dispatch } from '../../ports/channel.js';
-import type { Cut, MailSend } from '../../ports/mail-operation.js';
+import type { Cut, Letter, MailSend } from '../../ports/mail-operation.js';
 import type { Tracker } from '../links/links.js';
 import type { Addressee } from '../render.js';
 import { escapeHtml, has } from './pieces.js';
@@ -42,9 +42,15 @@ function joined({ pieces, values }: Cut): string {
 }
 
 /** One person's copy. Their values stay text: escaped in HTML, encoded in links, and on one line in the subject. */
-export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Result<Dispatch<MailSend>> {
+export function fillMail(mail: CompiledMail, person: Reader, extras: () => Extras): Result<Dispatch<MailSend>> {
   const tooLarge = copySizeFault(mail.uses, person, maxValueChars);
   if (tooLarge) return tooLarge;
+  const { name, email, language, fields, data } = person;
+  const letter = (): Letter => letterOf(mail, { name, email, language, fields, data }, extras());
+  return ok({ address: email ?? '', operation: { type: 'mail-send', letter }, weight: 1, paid: false });
+}
+
+function letterOf(mail: CompiledMail, person: Reader, extras: Extras): Letter {
   const { messageId, unsubscribeUrl, browserUrl, click, open } = extras;
   const address = person.email ?? '';
   const values = valuesOf(person);
@@ -89,8 +95,7 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
   const textLink = missingLink(mail.text);
   const html = mail.html && cutOf(mail.html, escapeHtml, htmlEnd(mail.html));
   const text = cutOf(mail.text, String, textLink ? `\n\n${label}: ${textLink}\n` : '');
-  const operation: MailSend = {
-    type: 'mail-send',
+  return {
     messageId,
     from: mail.from,
     replyTo: mail.replyTo,
@@ -100,5 +105,4 @@ export function fillMail(mail: CompiledMail, person: Reader, extras: Extras): Re
     cuts: { html, text },
     unsubscribeUrl,
   };
-  return ok({ address, operation, weight: 1, paid: false });
 }

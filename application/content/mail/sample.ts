@@ -11,8 +11,8 @@ export const nobody: Reader = { name: null, email: null, language: null, fields:
 
 /** A copy in which nothing is tracked, and whose own links only say that it is a test. */
 export const sampleOf = (mail: CompiledMail, person: Reader, publicUrl: string): Result<Dispatch<MailSend>> =>
-  fillMail(mail, person, {
+  fillMail(mail, person, () => ({
     messageId: '',
     unsubscribeUrl: `${publicUrl}/u/${sampleToken}`,
     ...(linksToPage(mail) && { browserUrl: publicUrl + browserPath + sampleToken }),
-  });
+  }));

@@ -40,5 +40,5 @@ export async function renderMail(app: App, mail: SingleMail): Promise<Result<Dis
   const ticket = { subscriberId: person.id, category: category ?? 'marketing', job, order };
   const unsubscribeUrl =
     publicUrl && (placed || category === 'marketing') ? unsubscribeUrlOf(sign, publicUrl, ticket) : undefined;
-  return fillMail(compiled.value, person, { messageId, unsubscribeUrl });
+  return fillMail(compiled.value, person, () => ({ messageId, unsubscribeUrl }));
 }

@@ -28,8 +28,9 @@ export const telegramRules: ChannelRules<Content> = {
     if (!mailing.tracking.clicks) return ok((person) => renderFor(person, mailing, callbacksFor(person.telegramId)));
     const { sign } = await app.installation();
     await storeLinks(app, telegramLinks(mailing.content));
+    const trackerOf = trackerFor(sign, app.publicUrl ?? '', job);
     return ok((person, order) => {
-      const tracker = trackerFor(sign, app.publicUrl ?? '', copyOf(sign, job, order, person.id));
+      const tracker = trackerOf(copyOf(sign, job, order, person.id));
       const content = withTrackedLinks(mailing.content, person, tracker);
       return renderFor(person, { ...mailing, content }, callbacksFor(person.telegramId));
     });

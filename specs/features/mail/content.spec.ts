@@ -13,11 +13,10 @@ async function renderer(content: object, extras = {}) {
   const compiled = await compileMail({ subject: 'Hi', ...content });
   assert.ok(compiled.ok);
   return (name: string | null) =>
-    fillMail(
-      compiled.value,
-      { name, email: 'a@example.org', language: null, fields: {} },
-      { messageId: 'id', ...extras },
-    ).value.operation;
+    fillMail(compiled.value, { name, email: 'a@example.org', language: null, fields: {} }, () => ({
+      messageId: 'id',
+      ...extras,
+    })).value.operation.letter();
 }
 
 function structureOf(html = '') {

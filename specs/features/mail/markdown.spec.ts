@@ -10,9 +10,9 @@ async function copy(content: Partial<MailContent>, fields = {}) {
   const compiled = await compileMail({ subject: 'Hi', ...content });
   assert.ok(compiled.ok, JSON.stringify(compiled));
   const person = { name: 'Anna', email: 'anna@example.org', language: null, fields };
-  const filled = fillMail(compiled.value, person, { messageId: 'm', unsubscribeUrl: 'https://v.example/u/1' });
+  const filled = fillMail(compiled.value, person, () => ({ messageId: 'm', unsubscribeUrl: 'https://v.example/u/1' }));
   assert.ok(filled.ok);
-  return filled.value.operation as { html: string; text: string };
+  return filled.value.operation.letter() as { html: string; text: string };
 }
 
 /** The body alone, without its styles. */

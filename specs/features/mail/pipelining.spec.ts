@@ -22,7 +22,10 @@ async function sendAll(
   const env = { SMTP_URL, MAIL_FROM: 'news@example.org', SMTP_CONNECTIONS: String(connections) };
   const channel = smtpChannel(parseSettings(env).relays[0]);
   const send = async (address: string) => {
-    const operation = { type: 'mail-send', messageId: 'id', subject: 'Hi', text: textFor(address) } as const;
+    const operation = {
+      type: 'mail-send',
+      letter: () => ({ messageId: 'id', subject: 'Hi', text: textFor(address) }),
+    } as const;
     return (await channel.perform({ address, weight: 1, paid: false, operation })).kind;
   };
   return Promise.all(to.map(send)).finally(channel.close);

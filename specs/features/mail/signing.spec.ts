@@ -27,7 +27,8 @@ describe('SPF, DKIM and DMARC', () => {
     const relay = await startSmtp();
     const channel = smtpChannel(settings({ ...signing, SMTP_URL: relay.url }));
     const parts = { subject: 'Привет '.repeat(30), text: '.\nHello', html: '<p>Привет</p>' };
-    const operation = { type: 'mail-send', messageId: 'id', unsubscribeUrl: 'https://club.test/u', ...parts } as const;
+    const letter = { messageId: 'id', unsubscribeUrl: 'https://club.test/u', ...parts };
+    const operation = { type: 'mail-send', letter: () => letter } as const;
     await channel.perform({ address: 'anna@example.org', weight: 1, paid: false, operation });
     channel.close();
     await relay.close();

@@ -6,6 +6,7 @@ import PostalMime from 'postal-mime';
 import { smtpChannel, type SmtpChannel } from '../../../adapters/outbound/smtp/channel.js';
 import { compose } from '../../../adapters/outbound/smtp/compose.js';
 import { parseRelay } from '../../../adapters/outbound/smtp/relay.js';
+import type { Letter, MailSend } from '../../../application/ports/mail-operation.js';
 import { parseSettings } from '../../../bin/settings/settings.js';
 import { gmailQuota, mailRuLimit, perConnection } from '../../support/relays.js';
 import { headerOf, type Script, type Stage, startScriptedSmtp, startSmtp } from '../../support/smtp.js';
@@ -21,12 +22,20 @@ describe('the SMTP channel', () => {
   const channelTo = (SMTP_URL: string, env = {}) =>
     closing(smtpChannel(parseSettings({ SMTP_URL, MAIL_FROM: 'News <news@example.org>', ...env }).relays[0]));
 
-  const send = (channel: SmtpChannel, address = 'anna@example.org', parts = {}) =>
+  const send = (
+    channel: SmtpChannel,
+    address = 'anna@example.org',
+    { attachments, ...parts }: Partial<Letter & MailSend> = {},
+  ) =>
     channel.perform({
       address,
       weight: 1,
       paid: false,
-      operation: { type: 'mail-send', messageId: 'id', subject: 'Hi', text: 'Hello', ...parts },
+      operation: {
+        type: 'mail-send',
+        attachments,
+        letter: () => ({ messageId: 'id', subject: 'Hi', text: 'Hello', ...parts }),
+      },
     });
 
   const at =
@@ -309,11 +318,8 @@ describe('a composed mail', () => {
           });
           const subject = text.replace(/\s+/g, ' ').slice(0, 200).toWellFormed().trim();
           const cuts = isCut ? { text: textCut, html: htmlCut } : undefined;
-          const operation = { type: 'mail-send', messageId: 'id', subject, text, html, cuts } as const;
-          const raw = compose(
-            { address: 'a@example.org', weight: 1, paid: false, operation },
-            { name: '', address: 'n@example.org' },
-          );
+          const letter = { messageId: 'id', subject, text, html, cuts };
+          const raw = compose('a@example.org', letter, { name: '', address: 'n@example.org' });
           const mail = await PostalMime.parse(raw);
           const read = [mail.subject, mail.text, mail.html].map((part) => part!.replaceAll('\r', '').trimEnd());
           assert.deepEqual(read, [subject, text, html]);
@@ -321,7 +327,7 @@ describe('a composed mail', () => {
           assert.ok(body.split('\r\n').every((line) => /^([\t -~]{0,75}[!-~])?$/.test(line)));
         }
       }),
-      { numRuns: 40 },
+      { numRuns: 100 },
     );
   });
 });

@@ -74,11 +74,18 @@ describe('the links in a campaign', () => {
   });
 
   it('redirect nowhere once changed', async () => {
-    const { mails } = await campaign('forged');
-    const [link] = linksOf(mails[0]);
+    const html = '<a href="https://shop.example/{{city}}">Near you</a> <a href="https://shop.example/">All</a>';
+    const { mails } = await campaign('forged', 1, { content: { subject: 'Hi', html } });
+    const [personal, plain] = linksOf(mails[0]);
+    assert.equal(await landing(plain), 'https://shop.example/');
+    const [, otherCopy] = imagesOf((await campaign('forged-other')).mails[0])[0].split('/o/');
+    const [, linkPart] = /\/l\/(.{24})/.exec(plain)!;
     for (const forged of [
-      link.slice(0, -1),
-      link.replace('/l/W', '/l/X'),
+      personal.slice(0, -1),
+      personal.replace('/l/W', '/l/X'),
+      plain.slice(0, -1),
+      plain.replace(/(?<=\/l\/.{23})./, (digit) => (digit === '0' ? '1' : '0')),
+      `${publicUrl}/l/${linkPart}${otherCopy}`,
       imagesOf(mails[0])[0].replace('/o/', '/l/'),
       `${publicUrl}/l/я`,
     ]) {

@@ -31,7 +31,7 @@ const mailAnswer = z.object({ subject: z.string(), html: z.string().nullable(), 
 
 function shown(preview: Result<Dispatch<MailSend>>): Result<z.output<typeof mailAnswer>> {
   if (!preview.ok) return preview;
-  const { subject, html = null, text } = preview.value.operation;
+  const { subject, html = null, text } = preview.value.operation.letter();
   return ok({ subject, html, text });
 }
 
