@@ -2,6 +2,7 @@ import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { expiry } from '../../domain/delivery/expiry.js';
 import { planned } from '../../domain/delivery/target.js';
+import { extended } from '../../domain/kernel/extended.js';
 import type { Reason } from '../../domain/kernel/reason.js';
 import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import type { Message } from '../../domain/messages/message.js';
@@ -29,8 +30,7 @@ export function messageView(id: string, state: Message, row: LedgerRow | undefin
   const target = row?.target ?? planned(state.subscriberId);
   const { attempts, reason = null, possibleDuplicate = false, messageIds = [], sentAt = null } = target;
   const stoppedBy = target.state === 'waiting' ? state.stoppedBy : null;
-  return {
-    ...state,
+  return extended(state, {
     id,
     status: statusOf(state, target),
     reason: isCutShort(state, target) ? { code: 'erased' } : (stoppedBy ?? reason),
@@ -38,7 +38,7 @@ export function messageView(id: string, state: Message, row: LedgerRow | undefin
     possibleDuplicate,
     messageIds,
     sentAt,
-  };
+  });
 }
 
 async function noSuchMessage(app: App, id: string): Promise<Refused> {

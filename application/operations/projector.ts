@@ -1,5 +1,6 @@
 import { delivery } from '../../domain/delivery/delivery.js';
 import { parseStream } from '../../domain/kernel/aggregate.js';
+import { message } from '../../domain/messages/message.js';
 import { type Group, groups } from '../../projections/kernel/collection.js';
 import type { Checkpoint } from '../ports/document-store.js';
 import type { RecordedEvent } from '../ports/event-log.js';
@@ -21,8 +22,13 @@ const flood = { eventsPerMs: 1.5, gatherMs: 100 };
 /** A next generation that has not moved for this long was left by a rebuild that died. */
 const abandonedMs = 60_000;
 
-const isTrickleOfDeliveries = (events: readonly RecordedEvent[]): boolean =>
-  events.length < 500 && events.every(({ stream }) => parseStream(stream).prefix === delivery.prefix);
+/** A few single messages are projected at once, since each waits for its row. */
+const manyMessageEvents = 20;
+
+function isTrickleOfSending(events: readonly RecordedEvent[]): boolean {
+  const prefixes = [delivery.prefix, ...(events.length < manyMessageEvents ? [] : [message.prefix])];
+  return events.length < 500 && events.every(({ stream }) => prefixes.includes(parseStream(stream).prefix));
+}
 
 /** One term of holding the projector's lease. */
 interface Tenure {
@@ -79,7 +85,7 @@ async function follow({ app, lease, faults, following }: Tenure, group: Group): 
       app.readModels.advanced.wake();
       // No sender waits for the other groups, and on a server each of their batches is several round trips.
       waitMs = group !== 'sending' || events.length > flood.eventsPerMs * waitMs ? flood.gatherMs : gatherMs;
-      if (isTrickleOfDeliveries(events)) await app.clock.sleep(waitMs, reading.signal);
+      if (isTrickleOfSending(events)) await app.clock.sleep(waitMs, reading.signal);
     }
   } finally {
     following.delete(group);

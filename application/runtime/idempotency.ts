@@ -11,6 +11,12 @@ export interface Idempotency {
   body: string;
 }
 
+/** A UUID of version 7. Things made together then lie together in every index, so a commit rewrites few pages. */
+function timeOrderedId({ clock, random }: App): string {
+  const time = Math.floor(clock.now()).toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${random.uuid().slice(-21)}`;
+}
+
 /**
  * Gives every repeat of a request the first result. Concurrent repeats, and one after a crash, run `create` again with
  * the same id, so it must be safe to repeat. Its value is stored: ids and counts only, nothing personal.
@@ -20,7 +26,7 @@ export async function once<Value>(
   idempotency: Idempotency | undefined,
   create: (id: string) => Promise<Result<Value>>,
 ): Promise<Result<Value>> {
-  const freshId = app.random.uuid();
+  const freshId = timeOrderedId(app);
   if (!idempotency) return create(freshId);
 
   const { sign } = await app.installation();

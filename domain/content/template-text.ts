@@ -26,17 +26,22 @@ export interface Replacement {
 
 export type Fill = (placeholder: Placeholder) => string;
 
+const tokenPattern = /\\\{\{|\{\{(?!\{)(?:([^{}\n]*)\}\})?/g;
+
+function tokenOf({ 0: source, 1: inside = '', index: start }: RegExpExecArray): Token {
+  const end = start + source.length;
+  if (source.startsWith('\\')) return { kind: 'escape', start, end };
+  const [field = '', ...fallback] = inside.split('|');
+  if (field.trim() === '') return { kind: 'malformed', start, end };
+  return { kind: 'placeholder', field: field.trim(), fallback: fallback.join('|').trim(), start, end };
+}
+
 /** Finds each `{{field}}`, `{{field|fallback}}`, escaped `\{{`, and `{{` that begins none of these. */
 export function scan(template: string): Token[] {
-  if (!template.includes('{{')) return [];
-  return Array.from(template.matchAll(/\\\{\{|\{\{(?!\{)(?:([^{}\n]*)\}\})?/g), (match): Token => {
-    const [source, inside = ''] = match;
-    const span = { start: match.index, end: match.index + source.length };
-    if (source.startsWith('\\')) return { kind: 'escape', ...span };
-    const [field = '', ...fallback] = inside.split('|');
-    if (field.trim() === '') return { kind: 'malformed', ...span };
-    return { kind: 'placeholder', field: field.trim(), fallback: fallback.join('|').trim(), ...span };
-  });
+  const tokens: Token[] = [];
+  // `matchAll` would copy the pattern for each of a broadcast's copies.
+  for (let match = tokenPattern.exec(template); match; match = tokenPattern.exec(template)) tokens.push(tokenOf(match));
+  return tokens;
 }
 
 export const replacementsIn = (template: string, fill: Fill): Replacement[] =>

@@ -8,6 +8,8 @@ import { isBeingScrubbed, scrubIfDue } from './scrub.js';
 export interface Database {
   readonly file: string;
   read<T>(work: (connection: Connection) => T): Promise<T>;
+  /** Like `read`, for one statement, which is a transaction by itself. */
+  select<T>(work: (connection: Connection) => T): Promise<T>;
   write<T>(work: (connection: Connection) => T): Promise<T>;
   /** Like `write`, from inside another file's transaction: a lock here fails at once, and that one is run again. */
   writeNow<T>(work: (connection: Connection) => T): T;
@@ -78,6 +80,7 @@ export function openDatabase(file: string, schema: Schema, lockWaitMs = 5000): D
   return {
     file,
     read: (work) => run((open) => transact(open, 'BEGIN', work)),
+    select: run,
     write: (work) => run((open) => transact(open, 'BEGIN IMMEDIATE', work)),
     writeNow: (work) => transact(connected(), 'BEGIN IMMEDIATE', work),
     vacuum: () => run(({ native }) => void native.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)')),

@@ -26,7 +26,7 @@ export const openSqliteEventLog = (file: string): EventLog =>
 
 /** `threads` carries the news of each commit to this process's other threads, sooner than they would look. */
 export function sqliteEventLog(database: Database, threads?: BroadcastChannel): EventLog {
-  const head = (): Promise<Position> => database.read(readHead);
+  const head = (): Promise<Position> => database.select(readHead);
   const watch = watchHead(database.file, head);
   const shared = sharedBatches();
   let commits = 0;
@@ -64,7 +64,7 @@ export function sqliteEventLog(database: Database, threads?: BroadcastChannel): 
     const goesOn = (): boolean => !signal.aborted && !closed;
     while (goesOn()) {
       const commitsBefore = commits;
-      const batch = await database.read(next);
+      const batch = await database.select(next);
       const last = batch.at(-1);
       if (last) {
         position = last.position;
@@ -84,8 +84,8 @@ export function sqliteEventLog(database: Database, threads?: BroadcastChannel): 
       }));
       return appends.add({ stream, expectedRevision, events: encoded });
     },
-    read: (stream, from, limit) => database.read((connection) => readStream(connection, stream, from, limit)),
-    last: (stream) => database.read((connection) => readLast(connection, stream)),
+    read: (stream, from, limit) => database.select((connection) => readStream(connection, stream, from, limit)),
+    last: (stream) => database.select((connection) => readLast(connection, stream)),
     subscribe,
     head,
     truncate: (stream, beforeRevision) =>

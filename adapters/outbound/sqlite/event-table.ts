@@ -46,6 +46,8 @@ type Stored = [
 const batchEvents = 1000;
 const batchCharacters = 4_000_000;
 const withStreams = 'FROM events JOIN streams ON key = stream';
+/** Takes `idValues`. A UUID is stored in 16 bytes instead of 36. */
+const packedId = `ifnull(unhex(?, '-'), ?)`;
 /** For `unpackId`. The first character tells a packed id from another. */
 const idText = `iif(typeof(id) = 'blob', '#' || lower(hex(id)), ' ' || id)`;
 const selectEvents = `SELECT position, name, revision, ${idText}, data, envelope ${withStreams} WHERE data IS NOT NULL`;
@@ -61,11 +63,11 @@ export function append(connection: Connection, request: Append): Appended {
     return { conflict: false, revision: expectedRevision, position: toPosition(newest?.position) };
 
   const key = newest?.key ?? sql('INSERT INTO streams (name) VALUES (?)').run(stream).lastInsertRowid;
-  const insert = sql('INSERT INTO events (stream, revision, id, data, envelope) VALUES (?, ?, ?, ?, ?)');
+  const insert = sql(`INSERT INTO events (stream, revision, id, data, envelope) VALUES (?, ?, ${packedId}, ?, ?)`);
   let revision = expectedRevision;
   let position = 0;
   for (const { id, data, envelope } of events) {
-    position = Number(insert.run(key, ++revision, packId(id), data, envelope).lastInsertRowid);
+    position = Number(insert.run(key, ++revision, ...idValues(id), data, envelope).lastInsertRowid);
   }
   return { conflict: false, revision, position: toPosition(position) };
 }
@@ -138,9 +140,9 @@ export function discard(connection: Connection, addresses: readonly EventAddress
   const { sql } = connection;
   for (const { stream, revision, id } of addresses) {
     // A stream that was begun anew has another event at that revision.
-    const key = sql<number>(`SELECT key ${withStreams} WHERE name = ? AND revision = ? AND id = ?`)
+    const key = sql<number>(`SELECT key ${withStreams} WHERE name = ? AND revision = ? AND id = ${packedId}`)
       .pluck()
-      .get(stream, revision, packId(id));
+      .get(stream, revision, ...idValues(id));
     if (key === undefined) continue;
     sql('DELETE FROM events WHERE stream = ? AND revision <= ?').run(key, revision);
     sql('DELETE FROM streams WHERE key = :key AND NOT EXISTS (SELECT 1 FROM events WHERE stream = :key)').run({ key });
@@ -190,9 +192,10 @@ function unpackEnvelope(packed: Packed): Envelope {
   return cause === undefined ? { recordedAt, by } : { recordedAt, by, cause };
 }
 
-/** A UUID takes 16 bytes instead of 36. */
-const packId = (id: string): Buffer | string =>
-  /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id) ? Buffer.from(id.replaceAll('-', ''), 'hex') : id;
+const idValues = (id: string): [uuid: string | null, id: string] => [
+  /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id) ? id : null,
+  id,
+];
 
 /** Joined, because a template would keep each of its pieces in memory for as long as the event. */
 const unpackId = (id: string): string =>

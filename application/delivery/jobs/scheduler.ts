@@ -28,7 +28,7 @@ interface Between {
 const maxSharing = 2000;
 /** Runs are started this far ahead of their turns, since starting one takes several round trips to the stores. */
 const leadMs = 500;
-const maxAhead = 100;
+const maxAhead = 300;
 /** How many jobs keep their runs while they wait for one chat. */
 const maxPerChat = 3;
 /** A job whose run has ended usually leaves the queue within this time, once the read models have the news. */

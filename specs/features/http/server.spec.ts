@@ -22,7 +22,7 @@ const streamed = (produces: string, chunks: (signal: AbortSignal) => AsyncIterab
     path: '/stream',
     summary: 's',
     produces,
-    handle: async ({ signal }) => ok(chunks(signal)),
+    handle: async ({ signal }) => ok(chunks(signal())),
   });
 
 describe('the HTTP server', () => {

@@ -10,6 +10,8 @@ export const maxJsonDepth = 16;
 /** Validation takes time and memory for each value, and most of all for each wrong one. */
 const maxJsonValues = 15_000;
 
+const strictUtf8 = new TextDecoder('utf-8', { fatal: true });
+
 const hasBody = ({ headers }: IncomingMessage): boolean =>
   headers['transfer-encoding'] !== undefined || Number(headers['content-length'] ?? 0) > 0;
 
@@ -57,7 +59,7 @@ export async function readJson(request: IncomingMessage, maxDepth = maxJsonDepth
 
 function parseJson(bytes: Buffer): unknown {
   try {
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return JSON.parse(strictUtf8.decode(bytes));
   } catch (error) {
     const cause = error instanceof SyntaxError ? error.message : 'it is not UTF-8';
     throw new Problem(400, 'malformed-json', `The body is not JSON: ${cause}`);

@@ -50,7 +50,7 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown, Caller 
   seen: Seen;
   header: Credentials['header'];
   /** Aborts when the client has gone or the server is closing: an endless answer must end then. */
-  signal: AbortSignal;
+  signal: () => AbortSignal;
 }
 
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;

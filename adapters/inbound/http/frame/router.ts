@@ -1,4 +1,5 @@
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { asError, type Metric } from '../../../../application/ports/observability.js';
 import { StoreUnavailable } from '../../../../application/ports/store-unavailable.js';
 import type { App } from '../../../../application/runtime/app.js';
@@ -73,6 +74,12 @@ function answerCors(route: Route, origins: readonly string[], request: Request, 
   return true;
 }
 
+/** Requests that arrive together then take each step together, which keeps its code in the processor's cache. */
+function sharedTurn(): () => Promise<void> {
+  let turn: Promise<void> | undefined;
+  return () => (turn ??= nextTurn().finally(() => (turn = undefined)));
+}
+
 /** `signalFor` gives the signal that tells a handler to end. */
 export function createRouter(
   app: App,
@@ -80,6 +87,7 @@ export function createRouter(
   usual: Authentication<unknown>,
   signalFor: (response: Response) => AbortSignal,
 ): Express {
+  const withOthers = sharedTurn();
   const router = express().disable('x-powered-by').disable('etag').set('query parser', false);
   router.use((request, response: Exchange, next) => {
     observe(app, request, response);
@@ -102,6 +110,7 @@ export function createRouter(
       }
       response.locals.route = route;
       const signal = (): AbortSignal => signalFor(response);
+      await withOthers();
       await serveRoute(app, route, route.authentication ?? usual, { request, response, signal });
     });
   }

@@ -109,9 +109,7 @@ export async function serveRoute(
       idempotency,
       seen: route.conditional ? seenIn(request) : undefined,
       header: (name) => request.get(name),
-      get signal() {
-        return signal();
-      },
+      signal,
     });
     if (!result.ok) throw problemOf(result.refusal);
     response.status(route.status ?? 200);

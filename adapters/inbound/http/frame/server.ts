@@ -1,5 +1,6 @@
+import type { Express } from 'express';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Health } from '../../../../application/operations/health.js';
 import { asError } from '../../../../application/ports/observability.js';
@@ -52,7 +53,7 @@ export async function startHttpServer(options: HttpOptions): Promise<HttpServer>
     'trust proxy',
     options.trustedProxies ?? anyNearbyPeer,
   );
-  const server = createServer({ keepAliveTimeout }, (request, response) => {
+  const server = createServer({ keepAliveTimeout, ...classesFor(router) }, (request, response) => {
     running.set(response, undefined);
     if (closing) windDown(response);
     response.once('close', () => {
@@ -89,6 +90,15 @@ export async function startHttpServer(options: HttpOptions): Promise<HttpServer>
   server.on('error', (error) => app.logger.error({ error }, 'http server error'));
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
   return { url, close: () => (closing ??= close()) };
+}
+
+/** Express would change the prototype of each request and response, and V8 then makes new hidden classes for each. */
+function classesFor(router: Express): ServerOptions {
+  class Request extends IncomingMessage {}
+  class Response<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
+  router.request = Object.setPrototypeOf(Request.prototype, router.request) as Express['request'];
+  router.response = Object.setPrototypeOf(Response.prototype, router.response) as Express['response'];
+  return { IncomingMessage: Request, ServerResponse: Response };
 }
 
 /** Routes come from many modules, and the earlier of two would silently hide the later. */

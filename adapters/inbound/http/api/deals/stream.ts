@@ -76,8 +76,8 @@ export function dealStreamRoute({ metrics, watch, authentication, corsOrigins, m
       const lastEventId = header('Last-Event-ID');
       const resumed = lastEventId ? bookmarkOf('Last-Event-ID', lastEventId) : undefined;
       const after = resumed ?? (query.after ? bookmarkOf('after', query.after) : undefined);
-      admit(actor, signal);
-      const following = await followChat(app, watch, actor, { dealId, as: query.as, after, signal });
+      admit(actor, signal());
+      const following = await followChat(app, watch, actor, { dealId, as: query.as, after, signal: signal() });
       return following.ok ? ok(asEvents(following.value)) : following;
     },
   });

@@ -127,7 +127,7 @@ export const webhookRoutes = (post: PostWebhook): Route[] => [
     params,
     answer: attemptAnswer,
     handle: async ({ app, actor, params: { id }, signal }) =>
-      showing(showAttempt)(await testEndpoint(app, actor, id, { post, signal })),
+      showing(showAttempt)(await testEndpoint(app, actor, id, { post, signal: signal() })),
   }),
   route({
     method: 'GET',
