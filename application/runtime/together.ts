@@ -26,3 +26,12 @@ export function batched<Value>(
     return (await loadWanted()).get(key);
   };
 }
+
+/**
+ * Those who wait during one turn of the event loop go on together. They then take each step one after another, while
+ * its code is in the processor's cache.
+ */
+export function inStep(nextTurn: () => Promise<void>): () => Promise<void> {
+  let turn: Promise<void> | undefined;
+  return () => (turn ??= nextTurn().finally(() => (turn = undefined)));
+}

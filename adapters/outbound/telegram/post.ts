@@ -1,5 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { TelegramError } from 'telegraf';
 import type { Client, Dispatcher } from 'undici';
+import { inStep } from '../../../application/runtime/together.js';
 import { isTurnedAway, neverConnected, redirects, turnedAway } from './classify.js';
 import { type Connector, destinationOf } from './connect.js';
 
@@ -42,6 +44,7 @@ export function createPoster({ root, token, connector, idleSocketMs }: PosterOpt
   // As many as were ever in flight at once. undici's own pool would search through the busy ones for each call.
   const connections: Client[] = [];
   const free: Client[] = [];
+  const withOthers = inStep(nextTurn);
 
   const { pathname } = new URL(`./bot${token}/`, root);
   const login = Buffer.from(decodeURIComponent(`${root.username}:${root.password}`)).toString('base64');
@@ -61,6 +64,7 @@ export function createPoster({ root, token, connector, idleSocketMs }: PosterOpt
       const { handler, ended, cancel } = exchange();
       const result = dispatch(request, handler).then(async (connection) => {
         const ending = await ended;
+        await withOthers();
         free.push(connection);
         return resultOf(ending);
       });

@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { asError, type Metric } from '../../../../application/ports/observability.js';
 import { StoreUnavailable } from '../../../../application/ports/store-unavailable.js';
 import type { App } from '../../../../application/runtime/app.js';
+import { inStep } from '../../../../application/runtime/together.js';
 import { extended } from '../../../../domain/kernel/extended.js';
 import { Problem, sendProblem } from './problem.js';
 import { type Authentication, fullPath, type Route } from './route.js';
@@ -74,12 +75,6 @@ function answerCors(route: Route, origins: readonly string[], request: Request, 
   return true;
 }
 
-/** Requests that arrive together then take each step together, which keeps its code in the processor's cache. */
-function sharedTurn(): () => Promise<void> {
-  let turn: Promise<void> | undefined;
-  return () => (turn ??= nextTurn().finally(() => (turn = undefined)));
-}
-
 /** `signalFor` gives the signal that tells a handler to end. */
 export function createRouter(
   app: App,
@@ -87,7 +82,7 @@ export function createRouter(
   usual: Authentication<unknown>,
   signalFor: (response: Response) => AbortSignal,
 ): Express {
-  const withOthers = sharedTurn();
+  const withOthers = inStep(nextTurn);
   const router = express().disable('x-powered-by').disable('etag').set('query parser', false);
   router.use((request, response: Exchange, next) => {
     observe(app, request, response);
