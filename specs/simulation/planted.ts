@@ -76,7 +76,7 @@ export const plantedBugs: PlantedBug[] = [
   {
     name: 'trust read models that lag',
     edits: [
-      edit('application/delivery/jobs/preparation.ts', 'await readModels.recent(maxLagMs / 2)', 'clock.elapsed()'),
+      edit('application/delivery/jobs/preparation.ts', 'await readModels.recent(maxLagMs - slowMs)', 'clock.elapsed()'),
     ],
     caughtAs: /against consent|paused or cancelled|had been corrected/,
   },

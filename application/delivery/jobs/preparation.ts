@@ -24,7 +24,7 @@ export async function prepare(
   const { clock, readModels } = run.app;
   const { number } = parseChunkId(writer.id);
   const orderOf = (target: string): string => ledgerOrder(number, writer.chunk().places.get(target) ?? 0);
-  let checkedAt = await readModels.recent(maxLagMs / 2);
+  let checkedAt = await readModels.recent(maxLagMs - slowMs);
   await run.limits.refresh(maxLagMs);
   const isStale = (): boolean => clock.elapsed() - checkedAt > maxLagMs;
   const isStopped = (): boolean => run.signal.aborted;
