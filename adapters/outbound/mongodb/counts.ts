@@ -1,15 +1,21 @@
-import { type Condition, conditionsIn, type Filter, isCondition } from '../../../projections/kernel/collection.js';
+import {
+  type Condition,
+  conditionsIn,
+  type Filter,
+  isCondition,
+  type Row,
+} from '../../../projections/kernel/collection.js';
 import { matches } from '../../../projections/kernel/filter.js';
 import { totalsFor } from '../../../projections/kernel/totals.js';
 import { readTotals } from './journal.js';
-import { rangeCopyOf, toCount, toCountBy } from './rows.js';
+import { rangeCopyOf, type StoredRow, toCountBy } from './rows.js';
 import { rowsOf, type Table } from './table.js';
 import type { Total } from './totals.js';
 
 // Looking at a row costs the server microseconds, so a count looks at as few as it can. If one part of the filter is
 // all that keeps the totals from answering, they are corrected by the rows which that part adds or takes away.
 
-const firstProbeRows = 1000;
+const sampleRows = 100;
 
 const fieldsIn = (parts: readonly Filter[]): string[] => [
   ...new Set(parts.flatMap(conditionsIn).map(({ field }) => field)),
@@ -95,20 +101,22 @@ async function withRange(
   const sides = sidesOf(table, range);
   const all = sides && (await keptTotals(table, [...rest, ...sides.among], fields));
   if (!all) return undefined;
-  // Beyond this many, the index that the rest of the filter leads into is the shorter way.
-  const most = sumOf(all);
-  for (let probed = 0; probed < most;) {
-    const limit = (probed = Math.min(most, probed * 8 || firstProbeRows));
-    const sizeOf = (side: Condition): Promise<number> =>
-      rowsOf(table).countDocuments(toCount(table.collection, [side]), { limit });
-    const [inside = 0, ...sizes] = await Promise.all([sides.inside, ...sides.outside].map(sizeOf));
-    const outside = sizes.reduce((sum, size) => sum + size, 0);
-    if (Math.min(inside, outside) >= limit) continue;
-    if (inside <= outside) return grouped(table, [...rest, sides.inside], fields);
-    const beyond = await Promise.all(sides.outside.map((side) => grouped(table, [...rest, side], fields)));
-    return [...all, ...negated(beyond.flat())];
-  }
-  return undefined;
+  const sizeOf = await sampled(table);
+  const inside = sizeOf([range]);
+  const outside = sizeOf(sides.among) - inside;
+  // The index that the rest of the filter leads into is then the shorter way.
+  if (Math.min(inside, outside) > sizeOf(rest)) return undefined;
+  if (inside <= outside) return grouped(table, [...rest, sides.inside], fields);
+  const beyond = await Promise.all(sides.outside.map((side) => grouped(table, [...rest, side], fields)));
+  return [...all, ...negated(beyond.flat())];
+}
+
+/** Tells how many of some random rows satisfy a filter. A wrong guess costs only time. */
+async function sampled(table: Table): Promise<(where: Filter) => number> {
+  const stages = [{ $sample: { size: sampleRows } }, { $project: { json: 1 } }];
+  const stored = await rowsOf(table).aggregate<StoredRow>(stages).toArray();
+  const rows = stored.map(({ json }) => JSON.parse(json) as Row);
+  return (where) => rows.filter((row) => matches(row, where)).length;
 }
 
 /** Each side has an index, and each row `among` is on just one of them. */
@@ -137,6 +145,9 @@ async function keptTotals(table: Table, where: Filter, fields: readonly string[]
 
 async function grouped(table: Table, where: Filter, fields: readonly string[]): Promise<Total[]> {
   const stages = toCountBy(table.collection, where, fields);
-  const groups = await rowsOf(table).aggregate<{ _id: object | null; count: number }>(stages).toArray();
+  // The groups are few, and a server that may spill them to disk takes four times as long over each row (seen on 8.3.7).
+  const groups = await rowsOf(table)
+    .aggregate<{ _id: object | null; count: number }>(stages, { allowDiskUse: false })
+    .toArray();
   return groups.map(({ _id: values, count }) => ({ ...values, id: '', runningTotal: count }));
 }

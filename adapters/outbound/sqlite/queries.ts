@@ -1,11 +1,13 @@
 import { conditionsIn, type Filter, type Query } from '../../../projections/kernel/collection.js';
 import type { Sql, Toll } from './conditions.js';
 import type { Connection } from './connection.js';
+import { loneRange } from './count-terms.js';
 import type { Database } from './database.js';
 import { measure, sideOf } from './driver.js';
 import type { Layout } from './layout.js';
 import { readerThread } from './reader-thread.js';
-import { countBySql, countSql, findSql } from './select.js';
+import { countBySql, countSql, findSql, sampleSql } from './select.js';
+import { rowOf } from './stored-rows.js';
 import { totalsBySql, totalsSql } from './totals.js';
 
 // A query holds its thread until it ends, and nothing tells beforehand how long that is. So each is tried on this
@@ -82,10 +84,18 @@ export function sqliteQueries(database: Database, store: string, allowance = row
       // With one index to walk there is no choice to make, and it is enough to know whether the walk is short.
       const hasChoice = conditionsIn(where).filter((condition) => sideOf(layout, condition)).length > 1;
       const rows = await answer(layout, async ({ run, toll, mostMeasured }) => {
-        const most = hasChoice ? mostMeasured : Math.min(mostMeasured, shortWalk);
+        const kept = totalsSql(layout, where, parts, toll);
+        if (kept) return run(kept);
+        const sizes = await measure(layout, where, hasChoice ? mostMeasured : Math.min(mostMeasured, shortWalk), run);
+        const sample = loneRange(layout, where, parts) ? await run(sampleSql(layout)) : [];
         return run(
-          totalsSql(layout, where, parts, toll) ??
-            countSql(layout, where, parts, { sizes: await measure(layout, where, most, run), toll }),
+          countSql(
+            layout,
+            where,
+            parts,
+            { sizes, toll },
+            sample.map((cells) => rowOf(layout, cells)),
+          ),
         );
       });
       return parts.map((_, place) => rows.reduce((sum, row) => sum + Number(row[place]), 0));

@@ -2,8 +2,8 @@ import {
   type Condition,
   conditionsIn,
   type Filter,
-  isCondition,
   type Query,
+  type Row,
 } from '../../../projections/kernel/collection.js';
 import {
   byElements,
@@ -16,6 +16,7 @@ import {
   test,
   type Toll,
 } from './conditions.js';
+import { byAlternatives, byLacks, byRange, type Term } from './count-terms.js';
 import { chooseDriver, type Driver, entriesPerRow, namesIds, sideOf, sizeOf, type Sizes } from './driver.js';
 import { column, type Layout, type Side, splitId, toCell } from './layout.js';
 import { rowColumns } from './stored-rows.js';
@@ -30,32 +31,37 @@ export interface Approach {
 /** Testing a row's own JSON costs about as much as collecting this many keys from an index. */
 const keysPerRowTest = 10;
 
-const without = (where: Filter, unwanted: Filter): Filter => where.filter((part) => !unwanted.includes(part));
-
-/** Rows with a column for each part, to be added up. */
-export function countSql(layout: Layout, where: Filter, parts: readonly Filter[], approach: Approach): Sql {
-  // Looking up every row costs far more than counting all of them and taking away those who are listed.
-  const unwanted = where.filter(isCondition).filter((condition) => 'notIn' in condition && sideOf(layout, condition));
-  const terms = unwanted.map((condition, place) => {
-    const has = listed(condition);
-    const rest = without(where, unwanted.slice(0, place + 1));
-    const sizes = new Map(approach.sizes).set(has, sizeOf(approach.sizes, condition));
-    return plainCount(layout, [...rest, has], parts, { ...approach, sizes }, '-');
-  });
-  return joined([plainCount(layout, without(where, unwanted), parts, approach, ''), ...terms], ' UNION ALL ');
+/** Rows with a column for each part, to be added up. `sample` is some rows from all over the table. */
+export function countSql(
+  layout: Layout,
+  where: Filter,
+  parts: readonly Filter[],
+  approach: Approach,
+  sample: readonly Row[],
+): Sql {
+  const terms =
+    byAlternatives(layout, where, parts) ??
+    byRange(layout, where, parts, sample) ??
+    byLacks(layout, where, approach.sizes);
+  return joined(
+    terms.map((term) => termSql(layout, term, parts, approach)),
+    ' UNION ALL ',
+  );
 }
 
 const countOf = (driver: Driver | undefined): string =>
   `count(${entriesPerRow(driver) > 1 ? 'DISTINCT driver.key' : '*'})`;
 
-function plainCount(layout: Layout, where: Filter, parts: readonly Filter[], approach: Approach, sign: string): Sql {
-  const kept = totalsSql(layout, where, parts, approach.toll, sign);
+function termSql(layout: Layout, term: Term, parts: readonly Filter[], given: Approach): Sql {
+  const { sign, where, failing, sizes = given.sizes } = term;
+  const approach = { ...given, sizes };
+  const kept = !failing && totalsSql(layout, where, parts, approach.toll, sign);
   if (kept) return kept;
   const driver = chooseDriver(layout, where, approach.sizes);
   const { passes, from } = walk(layout, where, driver, approach, 'all');
   const count = sign + countOf(driver);
   const columns = parts.map(passes).map(({ text, values }) => ({ text: `${count} FILTER (WHERE ${text})`, values }));
-  const { text, values } = joined([joined(columns, ','), from()], ' ');
+  const { text, values } = joined([joined(columns, ','), from(failing)], ' ');
   return { text: `SELECT ${text}`, values };
 }
 
@@ -67,6 +73,13 @@ export function countBySql(layout: Layout, where: Filter, field: string, approac
   const { text, values } = from();
   return { text: `SELECT ${value}, ${countOf(driver)} ${text} GROUP BY 1`, values };
 }
+
+/** Rows at even steps through the table. */
+export const sampleSql = (layout: Layout): Sql => ({
+  text: `SELECT ${rowColumns(layout)} FROM ${layout.table} main
+         WHERE key IN (SELECT (SELECT max(key) FROM ${layout.table}) * value / 50 FROM json_each(?))`,
+  values: [JSON.stringify(Array.from({ length: 50 }, (_, step) => step + 1))],
+});
 
 export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', approach: Approach): Sql {
   const { orderBy: field, descending, after } = query;
@@ -115,7 +128,7 @@ interface Walk {
   at: (field: string) => string;
   passes: (filter: Filter) => Sql;
   /** Call last: it joins the main table only if something was asked of it. */
-  from: () => Sql;
+  from: (failing?: Condition) => Sql;
 }
 
 function walk(
@@ -177,8 +190,10 @@ function walk(
 
   const passes = (filter: Filter): Sql => filterSql(filter, holds);
 
-  function from(): Sql {
-    const { text, values } = passes(where);
+  function from(failing?: Condition): Sql {
+    // First, since it passes over most rows.
+    const failed = failing ? [holds(failing)].map((sql) => ({ ...sql, text: `(${sql.text}) IS NOT true` })) : [];
+    const { text, values } = joined([...failed, passes(where)], ' AND ');
     const main = `${layout.table} main`;
     const tables = driver
       ? `${driver.side.table} driver${needsMain ? ` CROSS JOIN ${main} ON main.key = driver.key` : ''}`

@@ -182,7 +182,13 @@ export function documentContract(name: string, open: OpenStores) {
         await put<{ id: string }>(ours, subscribers, people);
         const parts = [[], [{ field: 'telegramReach', eq: 1 }]];
         const ranges = [{ min: 2 }, { min: 2, max: 17 }, { max: 2 }].map((score) => ({ fields: { score } }));
-        const segments = [...ranges, { inactiveDays: 1 }, { anyOf: [ranges[2], { funnelStageMin: 2 }] }];
+        const values = [
+          { fields: { score: { in: [1, 2, 3] } } },
+          { fields: { score: 3 } },
+          { fields: { score: 'many' } },
+        ];
+        const choices = [[ranges[2]], values].map((anyOf) => ({ anyOf: [...anyOf, { funnelStageMin: 2 }] }));
+        const segments = [...ranges, { inactiveDays: 1 }, ...choices];
         for (const segment of segments) {
           for (const now of 'inactiveDays' in segment ? [3, 21] : [0]) {
             const where = audienceFilter({ everyone: true, segment }, 86_400_000 + now);
