@@ -208,7 +208,7 @@ describe('every route in the OpenAPI document', () => {
       if (query?.error || body?.error || route.upload) continue;
       const [params] = paramsFor(operation.path);
       const call = { app, params, query: query?.data, body: body?.data, header: () => undefined };
-      const handle = (actor: Actor) => route.handle({ ...call, actor, signal: AbortSignal.abort() } as never);
+      const handle = (actor: Actor) => route.handle({ ...call, actor, signal: () => AbortSignal.abort() } as never);
       for (const { name, actor } of callers.filter(({ actor }) => !holds(actor, operation.right))) {
         const result = await handle(actor);
         if (!result.ok) continue;

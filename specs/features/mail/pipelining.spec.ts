@@ -17,7 +17,11 @@ const addresses = (count: number) => Array.from({ length: count }, (_, i) => `u$
 async function sendAll(
   SMTP_URL: string,
   to: string[],
-  { connections = 1, textFor = (address: string) => `Hello, ${address}` } = {},
+  {
+    connections = 1,
+    textFor = (address: string) => `Hello, ${address}`,
+    onBug = undefined as (() => string) | undefined,
+  } = {},
 ) {
   const env = { SMTP_URL, MAIL_FROM: 'news@example.org', SMTP_CONNECTIONS: String(connections) };
   const channel = smtpChannel(parseSettings(env).relays[0]);
@@ -28,7 +32,7 @@ async function sendAll(
     } as const;
     return (await channel.perform({ address, weight: 1, paid: false, operation })).kind;
   };
-  return Promise.all(to.map(send)).finally(channel.close);
+  return Promise.all(to.map((address) => send(address).catch(onBug))).finally(channel.close);
 }
 
 async function through(script: Script, to: string[], { pipelining = true, query = '', connections = 1 } = {}) {
@@ -52,6 +56,34 @@ describe('PIPELINING', () => {
     const oneByOne = ['MAIL', 'RCPT', 'DATA', 'dot', 'MAIL', 'RCPT', 'DATA', 'dot'];
     assert.deepEqual(await roundTrips({ pipelining: false }), oneByOne);
     assert.deepEqual(await roundTrips({ query: '?pipelining=false' }), oneByOne);
+  });
+
+  it('fails only the mail that cannot be composed, wherever it stands in the line', async () => {
+    for (const pipelining of [true, false]) {
+      const relay = await startScriptedSmtp(() => undefined, { pipelining });
+      const to = addresses(8);
+      const broken = [to[0], to[2], to[3], to[7]];
+      const textFor = (address: string) => (broken.includes(address) ? assert.fail('a bug') : 'Hello');
+      const kinds = await sendAll(relay.url, to, { textFor, onBug: () => 'bug' }).finally(relay.close);
+      assert.deepEqual(
+        kinds,
+        to.map((address) => (broken.includes(address) ? 'bug' : 'delivered')),
+      );
+      assert.equal(relay.kept.length, 4);
+    }
+  });
+
+  it('composes each mail once, and only shortly before it leaves', async () => {
+    const composed: string[] = [];
+    const composedAtDot: number[] = [];
+    const relay = await startScriptedSmtp((stage) => void (stage === 'dot' && composedAtDot.push(composed.length)), {
+      pipelining: true,
+    });
+    const textFor = (address: string) => (composed.push(address), 'Hello');
+    await sendAll(relay.url, addresses(10), { textFor }).finally(relay.close);
+    assert.deepEqual(composed, addresses(10));
+    // The one that ends, the one behind its dot, and one made ready.
+    assert.ok(composedAtDot[0] <= 3, String(composedAtDot));
   });
 
   it('gives each mail the outcome of its own fault, and leaves its neighbours out of it', async () => {
