@@ -1,5 +1,5 @@
 import { ContainerModule } from 'inversify';
-import { forwardedUpdateRoutes, webhookRoutes } from '../../adapters/inbound/http/api/telegram/updates.js';
+import { forwardedUpdateRoutes, telegramWebhookRoutes } from '../../adapters/inbound/http/api/telegram/updates.js';
 import type { Route } from '../../adapters/inbound/http/frame/route.js';
 import type { TelegramBot } from '../../adapters/inbound/telegram/bot.js';
 import { menu } from '../../adapters/inbound/telegram/screens/menu.js';
@@ -50,6 +50,6 @@ export const bot = new ContainerModule(({ bind }) => {
 });
 
 const routesOf = (bots: TelegramBot[]): Route[] => [
-  ...webhookRoutes(bots.filter(({ updates }) => updates === 'webhook')),
+  ...telegramWebhookRoutes(bots.filter(({ updates }) => updates === 'webhook')),
   ...forwardedUpdateRoutes(bots.filter(({ updates }) => updates === 'forwarded')),
 ];

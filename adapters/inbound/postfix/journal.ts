@@ -4,8 +4,8 @@ import { type Place, startOfFile } from './blocks.js';
 import type { Binding, Bindings } from './joiner.js';
 import { detached } from './queue.js';
 
-// The place and the bindings are working state, so they live in the draft store and not in the event log. One entry,
-// the head, holds the place, the latest changes and the names of pages of earlier ones: writing it commits them all.
+// The place and the bindings are working state, and stay out of the event log. One entry, the head, holds the place,
+// the latest changes and the names of pages of earlier ones: writing it commits them all.
 
 type Change = [key: string, binding: Binding | null];
 

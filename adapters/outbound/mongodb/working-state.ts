@@ -55,19 +55,19 @@ export function mongoLeases(database: Database): LeaseStore {
 export function mongoWorkingState(database: Database): WorkingState {
   return {
     async get(key) {
-      const draft = await briefly(database, (db) => entries(db).findOne({ _id: key, $expr: live }));
-      return draft ? { value: JSON.parse(draft.json) as unknown, version: draft.version } : undefined;
+      const entry = await briefly(database, (db) => entries(db).findOne({ _id: key, $expr: live }));
+      return entry ? { value: JSON.parse(entry.json) as unknown, version: entry.version } : undefined;
     },
     async put(key, value, expectedVersion, ttlMs) {
-      const draft = { json: JSON.stringify(value ?? null), version: randomUUID() };
+      const entry = { json: JSON.stringify(value ?? null), version: randomUUID() };
       const stored = await briefly(database, (db) =>
         expectedVersion === undefined
-          ? entries(db).findOneAndUpdate({ _id: key }, replaceIf({ $not: [live] }, draft, ttlMs), upsert)
-          : entries(db).findOneAndUpdate({ _id: key, version: expectedVersion }, replaceIf(live, draft, ttlMs), {
+          ? entries(db).findOneAndUpdate({ _id: key }, replaceIf({ $not: [live] }, entry, ttlMs), upsert)
+          : entries(db).findOneAndUpdate({ _id: key, version: expectedVersion }, replaceIf(live, entry, ttlMs), {
               returnDocument: 'after',
             }),
       );
-      return stored?.version === draft.version ? draft.version : undefined;
+      return stored?.version === entry.version ? entry.version : undefined;
     },
     async delete(key) {
       await briefly(database, (db) => entries(db).deleteOne({ _id: key }));

@@ -28,6 +28,7 @@ export const messageIdOn = ({ messageId, from }: Letter, sender: Mailbox): strin
 /** All the headers but `Date`, `Message-ID` and those of MIME. */
 function headersOf(address: string, letter: Letter, sender: Mailbox, messageId: string): string {
   const { from = sender, replyTo, subject, unsubscribeUrl: link } = letter;
+  // A header takes only ASCII. Parsing is slow, and the usual link has nothing to encode.
   const url = link && (/[^\w:/.-]/.test(link) ? new URL(link).href : link);
   return (
     `${foldLines(`From: ${mailboxOf(from)}`)}\r\nTo: ${onTheWire(address)}\r\n` +
@@ -37,7 +38,7 @@ function headersOf(address: string, letter: Letter, sender: Mailbox, messageId: 
   );
 }
 
-/** Cut from a string with Cyrillic in it, ASCII keeps two bytes to a character, and would double the whole mail. */
+/** V8 keeps two bytes to a character for ASCII that was cut from Cyrillic text, and then for the whole mail. */
 const narrowed = (text: string): string => Buffer.from(text).toString();
 
 const uncut = (text: string): Cut => ({ pieces: [text], values: [] });

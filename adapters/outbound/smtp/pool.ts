@@ -45,7 +45,6 @@ export function createPool(options: SmtpOptions): Pool {
   let busy = 0;
   let carrying = 0;
   let crowded = { limit: options.connections, until: 0 };
-
   let composing: NodeJS.Immediate | undefined;
 
   const limit = (): number => (performance.now() < crowded.until ? crowded.limit : options.connections);
@@ -91,7 +90,7 @@ export function createPool(options: SmtpOptions): Pool {
     const underWay: Promise<void>[] = [];
     async function leave(turn: Turn): Promise<Ending> {
       const mail = turn.ready ?? turn.compose();
-      // A turn is old by now, and what it holds would outlive the young heap's collections.
+      // A turn that has waited is in V8's old heap, and would keep the mail in memory until a full collection.
       turn.ready = undefined;
       return connection.send(mail, follow);
     }

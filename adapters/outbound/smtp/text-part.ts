@@ -86,7 +86,7 @@ function sharedOf(text: string): Shared {
   return { bytes, quoted, firstLineChars: quoted.text.search(/\r|$/) };
 }
 
-/** It goes with the campaign. */
+/** A campaign's shared text is encoded once, and forgotten with its pieces. */
 const encoders = new WeakMap<Cut['pieces'], (values: Cut['values']) => string>();
 
 /** Whichever encoding is shorter for the alphabet of the shared text. */

@@ -27,14 +27,13 @@ export const listed = ({ sql }: Connection): Generation[] =>
     : [];
 
 /** A new live generation also replaces the next one. */
-export function enlist({ sql, native }: Connection, group: Group, role: Role, epoch: string): Generation {
+export function enlist({ sql, native }: Connection, group: Group, role: Role, epoch: string): void {
   const file = `read-models.${group}.${randomBytes(6).toString('hex')}.sqlite`;
   native.exec(`CREATE TABLE IF NOT EXISTS generations (
     "group" TEXT, role TEXT, epoch TEXT NOT NULL, file TEXT NOT NULL, PRIMARY KEY ("group", role)
   ) WITHOUT ROWID`);
   sql(`DELETE FROM generations WHERE "group" = ? AND role IN (?, 'next')`).run(group, role);
   sql('INSERT INTO generations VALUES (?, ?, ?, ?)').run(group, role, epoch, file);
-  return { group, role, epoch, file };
 }
 
 /** False unless both are still listed as they were. */

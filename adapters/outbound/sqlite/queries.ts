@@ -87,16 +87,9 @@ export function sqliteQueries(database: Database, store: string, allowance = row
         const kept = totalsSql(layout, where, parts, toll);
         if (kept) return run(kept);
         const sizes = await measure(layout, where, hasChoice ? mostMeasured : Math.min(mostMeasured, shortWalk), run);
-        const sample = loneRange(layout, where, parts) ? await run(sampleSql(layout)) : [];
-        return run(
-          countSql(
-            layout,
-            where,
-            parts,
-            { sizes, toll },
-            sample.map((cells) => rowOf(layout, cells)),
-          ),
-        );
+        const sampled = loneRange(layout, where, parts) ? await run(sampleSql(layout)) : [];
+        const sample = sampled.map((cells) => rowOf(layout, cells));
+        return run(countSql(layout, where, parts, { sizes, toll }, sample));
       });
       return parts.map((_, place) => rows.reduce((sum, row) => sum + Number(row[place]), 0));
     },

@@ -74,11 +74,13 @@ export function countBySql(layout: Layout, where: Filter, field: string, approac
   return { text: `SELECT ${value}, ${countOf(driver)} ${text} GROUP BY 1`, values };
 }
 
+const sampleRows = 50;
+
 /** Rows at even steps through the table. */
 export const sampleSql = (layout: Layout): Sql => ({
   text: `SELECT ${rowColumns(layout)} FROM ${layout.table} main
-         WHERE key IN (SELECT (SELECT max(key) FROM ${layout.table}) * value / 50 FROM json_each(?))`,
-  values: [JSON.stringify(Array.from({ length: 50 }, (_, step) => step + 1))],
+         WHERE key IN (SELECT (SELECT max(key) FROM ${layout.table}) * value / ${sampleRows} FROM json_each(?))`,
+  values: [JSON.stringify(Array.from({ length: sampleRows }, (_, step) => step + 1))],
 });
 
 export function findSql(layout: Layout, query: Query, wanted: 'rows' | 'keys', approach: Approach): Sql {
@@ -127,7 +129,7 @@ function pageByOwner(layout: Layout, field: string, query: Query, columns: strin
 interface Walk {
   at: (field: string) => string;
   passes: (filter: Filter) => Sql;
-  /** Call last: it joins the main table only if something was asked of it. */
+  /** Call last: it joins the main table only if something was asked of it. `failing` is as in `Term`. */
   from: (failing?: Condition) => Sql;
 }
 

@@ -60,12 +60,12 @@ export function sqliteLeases(database: Database): LeaseStore {
 export function sqliteWorkingState(database: Database): WorkingState {
   return {
     async get(key) {
-      const stored = await database.read((connection) => liveDraft(connection, key));
+      const stored = await database.read((connection) => liveEntry(connection, key));
       return stored && { value: JSON.parse(stored.json) as unknown, version: stored.version };
     },
     put: (key, value, expectedVersion, ttlMs) =>
       database.write((connection) => {
-        if (liveDraft(connection, key)?.version !== expectedVersion) return undefined;
+        if (liveEntry(connection, key)?.version !== expectedVersion) return undefined;
         const { sql } = connection;
         const [version, now] = [randomUUID(), Date.now()];
         sql(`DELETE FROM drafts WHERE rowid IN (SELECT rowid FROM drafts WHERE expires_at <= ? LIMIT ?)`).run(
@@ -83,7 +83,7 @@ export function sqliteWorkingState(database: Database): WorkingState {
   };
 }
 
-const liveDraft = ({ sql }: Connection, key: string): { json: string; version: string } | undefined =>
+const liveEntry = ({ sql }: Connection, key: string): { json: string; version: string } | undefined =>
   sql<{ json: string; version: string }>('SELECT json, version FROM drafts WHERE key = ? AND expires_at > ?').get(
     key,
     Date.now(),

@@ -1,5 +1,6 @@
 import type { Telegram } from 'telegraf';
-import type { Reason } from '../../../domain/kernel/reason.js';
+import type { Lookup } from '../../../application/ports/chat-directory.js';
+import { type Reason, sentenceOf } from '../../../domain/kernel/reason.js';
 import { classify, type Failure, isAlreadyDone } from './classify.js';
 import type { TelegramClient } from './client.js';
 import type { Calling } from './post.js';
@@ -11,6 +12,12 @@ interface Caller {
 }
 
 export type Answer = { kind: 'answered'; result: unknown } | Failure;
+
+/** What a failed call means for a question: either Telegram could not be asked, or it has no such thing. */
+export const failedLookup = (failure: Failure): Lookup<never> =>
+  failure.kind === 'slow-down' || failure.kind === 'not-sent' || failure.kind === 'in-doubt'
+    ? { kind: 'unavailable', reason: sentenceOf(failure.reason) }
+    : { kind: 'none' };
 
 function upload(client: Telegram, { method, payload }: BotRequest): Calling {
   const controller = new AbortController();

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { ChatDirectory, Lookup } from '../../../application/ports/chat-directory.js';
-import { sentenceOf } from '../../../domain/kernel/reason.js';
 import type { ChatId } from '../../../domain/posts/telegram-chat.js';
-import { call } from './call.js';
+import { call, failedLookup } from './call.js';
 import type { TelegramClient } from './client.js';
 import { chatIdOf } from './requests.js';
 
@@ -44,13 +43,9 @@ export function telegramChatDirectory(client: TelegramClient): ChatDirectory {
       call(client, { method, payload: { chat_id: chatIdOf(address), ...more } }, timeoutMs);
     const first = await at(String(chatId));
     const answer = first.kind === 'moved' ? await at(first.address) : first;
-    if (answer.kind === 'answered') {
-      const parsed = schema.safeParse(answer.result);
-      return parsed.success ? { kind: 'found', value: parsed.data } : { kind: 'none' };
-    }
-    return answer.kind === 'slow-down' || answer.kind === 'not-sent' || answer.kind === 'in-doubt'
-      ? { kind: 'unavailable', reason: sentenceOf(answer.reason) }
-      : { kind: 'none' };
+    if (answer.kind !== 'answered') return failedLookup(answer);
+    const parsed = schema.safeParse(answer.result);
+    return parsed.success ? { kind: 'found', value: parsed.data } : { kind: 'none' };
   }
 
   return {

@@ -3,8 +3,7 @@ import { get as getPlain, type IncomingMessage } from 'node:http';
 import { get as getSecure } from 'node:https';
 import { z } from 'zod';
 import type { Lookup } from '../../../application/ports/chat-directory.js';
-import { sentenceOf } from '../../../domain/kernel/reason.js';
-import { call } from './call.js';
+import { call, failedLookup } from './call.js';
 import type { TelegramClient } from './client.js';
 
 /** Telegram gives a bot no larger file. */
@@ -16,10 +15,8 @@ const fileAnswer = z.object({ file_path: z.string() });
 /** Never throws, and never shows the file's address, which holds the token. */
 export async function downloadFile(connection: TelegramClient, fileId: string): Promise<Lookup<Buffer>> {
   const answer = await call(connection, { method: 'getFile', payload: { file_id: fileId } }, timeoutMs);
-  if (answer.kind === 'slow-down' || answer.kind === 'not-sent' || answer.kind === 'in-doubt') {
-    return { kind: 'unavailable', reason: sentenceOf(answer.reason) };
-  }
-  const path = answer.kind === 'answered' ? fileAnswer.safeParse(answer.result).data?.file_path : undefined;
+  if (answer.kind !== 'answered') return failedLookup(answer);
+  const path = fileAnswer.safeParse(answer.result).data?.file_path;
   if (path === undefined) return { kind: 'none' };
   const { token, options } = connection.client;
   const url = new URL(`./file/bot${token}/${path}`, options.apiRoot);

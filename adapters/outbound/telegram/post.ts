@@ -64,6 +64,7 @@ export function createPoster({ root, token, connector, idleSocketMs }: PosterOpt
       const { handler, ended, cancel } = exchange();
       const result = dispatch(request, handler).then(async (connection) => {
         const ending = await ended;
+        // The answers of one turn of the event loop are handled together, which costs less CPU.
         await withOthers();
         free.push(connection);
         return resultOf(ending);

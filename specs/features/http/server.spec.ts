@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
-import { forwardedUpdateRoutes, webhookRoutes } from '../../../adapters/inbound/http/api/telegram/updates.js';
+import { forwardedUpdateRoutes, telegramWebhookRoutes } from '../../../adapters/inbound/http/api/telegram/updates.js';
 import { route, streamingRoute } from '../../../adapters/inbound/http/frame/route.js';
 import type { HttpOptions } from '../../../adapters/inbound/http/frame/server.js';
 import { StoreUnavailable } from '../../../application/ports/store-unavailable.js';
@@ -257,7 +257,7 @@ describe('the HTTP server', () => {
     it('takes a deep update from the webhook only with the secret, checked before the body', async () => {
       const taken: unknown[] = [];
       const handle = async (given: unknown) => (taken.push(given), ok({ handled: true }));
-      const { call } = await start({ routes: webhookRoutes([{ name: 'default', checkSecret, handle }]) });
+      const { call } = await start({ routes: telegramWebhookRoutes([{ name: 'default', checkSecret, handle }]) });
       assert.equal((await call('POST', '/telegram/webhook', '{')).status, 401);
       assert.equal((await call('POST', '/telegram/webhook', update, secret)).status, 200);
       assert.deepEqual(taken, [JSON.parse(update)]);
@@ -265,7 +265,9 @@ describe('the HTTP server', () => {
 
     it('has Telegram deliver again when handling fails', async () => {
       const { call } = await start({
-        routes: webhookRoutes([{ name: 'default', checkSecret, handle: () => Promise.reject(new Error('bug')) }]),
+        routes: telegramWebhookRoutes([
+          { name: 'default', checkSecret, handle: () => Promise.reject(new Error('bug')) },
+        ]),
       });
       assert.equal((await call('POST', '/telegram/webhook', update, secret)).status, 500);
     });

@@ -49,7 +49,7 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown, Caller 
   /** For `ifStale`: the versions in the If-Match of a `conditional` route. */
   seen: Seen;
   header: Credentials['header'];
-  /** Aborts when the client has gone or the server is closing: an endless answer must end then. */
+  /** Gives a signal that aborts when the client has gone or the server is closing: an endless answer must end then. */
   signal: () => AbortSignal;
 }
 
@@ -145,10 +145,12 @@ export const streamingRoute = <Params = undefined, Query = undefined, Body = und
  */
 export const rawRoute = (definition: Request<unknown, unknown, unknown, unknown> & Raw): Route => definition;
 
+export const searchOf = ({ originalUrl }: HttpRequest): string => /\?.*/s.exec(originalUrl)?.[0] ?? '';
+
 /** A raw route validates nothing, so that a parameter which a mail program added cannot break a link. */
 export const paramOf = ({ params }: HttpRequest, name: string): string => String(params[name]);
 
-export const queryValueOf = ({ originalUrl }: HttpRequest, name: string): string | null =>
-  new URLSearchParams(/\?.*/s.exec(originalUrl)?.[0]).get(name);
+export const queryValueOf = (request: HttpRequest, name: string): string | null =>
+  new URLSearchParams(searchOf(request)).get(name);
 
 export const fullPath = ({ root, path }: Route): string => (root ? path : `/api/v1${path}`);

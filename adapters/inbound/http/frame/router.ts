@@ -24,13 +24,13 @@ const requestDuration: Metric = {
 /** Logged for a request whose client left before the answer ended, as nginx does. */
 const clientLeft = 499;
 
-type Exchange = Response<unknown, { route?: Route; allowed?: string[] }>;
+type RoutedResponse = Response<unknown, { route?: Route; allowed?: string[] }>;
 
 const patternOf = (route: Route): string => fullPath(route).replace(/\{(\w+)\}/g, ':$1');
 const parameterCount = ({ path }: Route): number => path.split('{').length;
 
 /** Names a request by its route's template only: a path or a query may hold a token or a person's id. */
-function observe({ clock, logger, metrics }: App, { method }: Request, response: Exchange): void {
+function observe({ clock, logger, metrics }: App, { method }: Request, response: RoutedResponse): void {
   const started = clock.elapsed();
   response.once('close', () => {
     const { route } = response.locals;
@@ -44,7 +44,7 @@ function observe({ clock, logger, metrics }: App, { method }: Request, response:
   });
 }
 
-function problemFor({ logger }: App, error: unknown, response: Exchange): Problem {
+function problemFor({ logger }: App, error: unknown, response: RoutedResponse): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof URIError && !response.locals.route) return badEncoding();
   const fields = { route: response.locals.route?.path, error: asError(error) };
@@ -58,7 +58,7 @@ function problemFor({ logger }: App, error: unknown, response: Exchange): Proble
 }
 
 /** Sets the headers that let an admitted page read any answer, refusals too. True when it has answered a preflight. */
-function answerCors(route: Route, origins: readonly string[], request: Request, response: Exchange): boolean {
+function answerCors(route: Route, origins: readonly string[], request: Request, response: RoutedResponse): boolean {
   const origin = request.get('Origin');
   const admitted = origin !== undefined && (origins.includes(origin) || origins.includes('*'));
   response.vary('Origin');
@@ -84,7 +84,7 @@ export function createRouter(
 ): Express {
   const withOthers = inStep(nextTurn);
   const router = express().disable('x-powered-by').disable('etag').set('query parser', false);
-  router.use((request, response: Exchange, next) => {
+  router.use((request, response: RoutedResponse, next) => {
     observe(app, request, response);
     response.set({ 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' });
     next();
@@ -93,7 +93,7 @@ export function createRouter(
   // A literal segment wins over a parameter, whatever order the routes come in.
   for (const route of routes.toSorted((a, b) => parameterCount(a) - parameterCount(b))) {
     const methods = route.method === 'GET' ? ['GET', 'HEAD'] : [route.method];
-    router.all(patternOf(route), async (request, response: Exchange, next) => {
+    router.all(patternOf(route), async (request, response: RoutedResponse, next) => {
       if (route.corsOrigins && answerCors(route, route.corsOrigins, request, response)) {
         response.locals.route = route;
         return;
@@ -105,12 +105,13 @@ export function createRouter(
       }
       response.locals.route = route;
       const signal = (): AbortSignal => signalFor(response);
+      // The requests of one turn of the event loop are served together, which costs less CPU.
       await withOthers();
       await serveRoute(app, route, route.authentication ?? usual, { request, response, signal });
     });
   }
 
-  router.use((request, response: Exchange) => {
+  router.use((request, response: RoutedResponse) => {
     const allowed = [...new Set(response.locals.allowed)].join(', ');
     if (allowed === '')
       throw new Problem(404, 'route-not-found', 'There is no such route; /openapi.json lists them all');
@@ -118,7 +119,7 @@ export function createRouter(
     throw new Problem(405, 'method-not-allowed', `This route takes ${allowed}, not ${request.method}`);
   });
 
-  router.use((error: unknown, _request: Request, response: Exchange, _next: NextFunction) => {
+  router.use((error: unknown, _request: Request, response: RoutedResponse, _next: NextFunction) => {
     const problem = problemFor(app, error, response);
     // Breaking the connection is the only way left to say that an answer is incomplete.
     if (response.headersSent) response.destroy();

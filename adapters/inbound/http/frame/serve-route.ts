@@ -9,7 +9,7 @@ import { readJson, receiveUpload } from './body.js';
 import { clientOf } from './client-address.js';
 import { withoutAddresses, withoutEmails } from './masking.js';
 import { Problem, problemOf, validate } from './problem.js';
-import { type Authentication, type Chunks, type Credentials, fullPath, type Route } from './route.js';
+import { type Authentication, type Chunks, type Credentials, fullPath, type Route, searchOf } from './route.js';
 
 export const maxIdempotencyKeyLength = 255;
 
@@ -18,8 +18,6 @@ const stalledClientMs = 60_000;
 const nothing = z.strictObject({}).transform(() => undefined);
 
 export const badEncoding = (): Problem => new Problem(400, 'malformed-url', 'The URL holds invalid percent-encoding');
-
-const searchOf = ({ originalUrl }: Request): string => /\?.*/s.exec(originalUrl)?.[0] ?? '';
 
 export const credentialsOf = (request: Request): Credentials => ({
   header: (name) => request.get(name),

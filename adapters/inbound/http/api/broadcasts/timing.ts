@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Waiting } from '../../../../../application/broadcasts/waves.js';
 import { waitCodes } from '../../../../../domain/broadcasts/timing.js';
 import { formatWall, parseWall } from '../../../../../domain/kernel/wall-clock.js';
-import { formatTime, timeAnswer, timeInput } from '../../frame/schemas.js';
+import { formatTime, timeAnswer } from '../../frame/schemas.js';
+import { sendAtInput } from '../kernel/schemas.js';
 
 const localForm = 'expected a date and a time without an offset, such as 2027-01-10T10:00';
 
@@ -14,11 +15,7 @@ const localTime = z
   .refine((text) => !Number.isNaN(parseWall(text)) && formatWall(parseWall(text)) === text, localForm);
 
 export const timeFields = {
-  sendAt: timeInput
-    .transform((ms) => Math.max(ms, 0))
-    .nullable()
-    .optional()
-    .describe('Null, absent or in the past means now'),
+  sendAt: sendAtInput.describe('Null, absent or in the past means now'),
   sendAtLocal: localTime
     .nullable()
     .optional()

@@ -6,10 +6,10 @@ import type { Recipient } from '../../../../../application/messages/addressee.js
 import type { MessageRequest } from '../../../../../application/messages/commands.js';
 import { maxAttachments } from '../../../../../domain/content/asset.js';
 import { onUnknownPolicies } from '../../../../../domain/delivery/delivery.js';
-import { type ChannelName, channels } from '../../../../../domain/kernel/channel.js';
+import type { ChannelName } from '../../../../../domain/kernel/channel.js';
 import { categories } from '../../../../../domain/people/consent.js';
-import { identifier, timeInput } from '../../frame/schemas.js';
-import { senderInput } from '../kernel/schemas.js';
+import { identifier } from '../../frame/schemas.js';
+import { byChannel, sendAtInput, senderInput } from '../kernel/schemas.js';
 
 export const attachment = z.strictObject({
   assetId: identifier.describe('The id of a file from POST /assets'),
@@ -27,24 +27,22 @@ const ownKeys = {
   },
 } satisfies Record<ChannelName, z.ZodRawShape>;
 
-const [usualChannel, ...otherChannels] = channels;
-
 type Given = Omit<MessageRequest, keyof Recipient> &
   Partial<{ subscriberId: string } & Extract<Recipient, { to: object }>>;
 
-const inputOn = (channel: ChannelName): z.ZodType<Given> & z.core.$ZodTypeDiscriminable =>
+const inputOn = (
+  channel: ChannelName,
+  named: z.ZodType<ChannelName>,
+): z.ZodType<Given> & z.core.$ZodTypeDiscriminable =>
   z.strictObject({
-    channel: channel === usualChannel ? z.literal(channel).default(channel) : z.literal(channel),
+    channel: named,
     content: channelRules[channel].schemas.single,
     sender: senderInput.optional(),
     subscriberId: identifier.optional().describe('Give this or to'),
     ...ownKeys[channel],
     data: dataInput.optional(),
     category: z.enum(categories).nullable().optional().describe('Without one, no consent is needed'),
-    sendAt: timeInput
-      .transform((ms) => Math.max(ms, 0))
-      .nullable()
-      .optional(),
+    sendAt: sendAtInput,
     onUnknown: z.enum(onUnknownPolicies).optional(),
   });
 
@@ -63,10 +61,11 @@ function inUsualForm(body: unknown): unknown {
 
 export const messageInput = z.preprocess(
   inUsualForm,
-  z
-    .discriminatedUnion('channel', [inputOn(usualChannel), ...otherChannels.map(inputOn)])
-    .refine((body): body is MessageRequest => (body.subscriberId === undefined) !== (body.to === undefined), {
+  byChannel(inputOn).refine(
+    (body): body is MessageRequest => (body.subscriberId === undefined) !== (body.to === undefined),
+    {
       path: ['subscriberId'],
       error: 'expected exactly one of subscriberId and to',
-    }),
+    },
+  ),
 );

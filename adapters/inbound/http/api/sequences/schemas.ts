@@ -19,7 +19,7 @@ import { formatOptionalTime, formatTime, identifier, timeAnswer, versionAnswer }
 import { fieldValue, segmentInput } from '../audiences/schemas.js';
 import { trackingInput } from '../broadcasts/schemas.js';
 import { optionalReasonFields, showOptionalReason } from '../kernel/reasons.js';
-import { count, senderInput } from '../kernel/schemas.js';
+import { byChannel, count, senderInput } from '../kernel/schemas.js';
 import { eventName } from '../../../../../application/sequences/event-schema.js';
 
 const maxSteps = 50;
@@ -72,16 +72,14 @@ const set = z
   })
   .refine((changes) => Object.keys(changes).length > 0, 'expected fields, lists, removeLists or funnelStage');
 
-const sendOn = (channel: ChannelName): z.ZodType & z.core.$ZodTypeDiscriminable =>
+const sendOn = (channel: ChannelName, named: z.ZodType<ChannelName>): z.ZodType & z.core.$ZodTypeDiscriminable =>
   z.strictObject({
-    channel: channel === usualChannel ? z.literal(channel).default(channel) : z.literal(channel),
+    channel: named,
     sender: senderInput.optional(),
     category: z.enum(categories).optional().describe('Marketing by default'),
     content: channelRules[channel].schemas.broadcast,
     tracking: trackingInput,
   });
-
-const [usualChannel, ...otherChannels] = channels;
 
 /** An empty segment matches everyone, which as an exit would end every enrolment at once. */
 const exitWhen = segmentInput.refine((segment) => Object.keys(segment).length > 0, 'expected a condition, or null');
@@ -89,7 +87,7 @@ const exitWhen = segmentInput.refine((segment) => Object.keys(segment).length > 
 const stepInput = z
   .strictObject({
     id: identifier.optional().describe('Of a present step that this one is. Leave it out for a new step'),
-    send: z.discriminatedUnion('channel', [sendOn(usualChannel), ...otherChannels.map(sendOn)]).optional(),
+    send: byChannel(sendOn).optional(),
     wait: wait.optional(),
     set: set.optional(),
     if: segmentInput.optional().describe('Whoever does not match it passes this step by'),

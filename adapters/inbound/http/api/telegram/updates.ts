@@ -40,7 +40,7 @@ function bySecret(bots: readonly Hooked[]): Authentication<Receiver> {
   };
 }
 
-export function webhookRoutes(bots: readonly Hooked[]): Route[] {
+export function telegramWebhookRoutes(bots: readonly Hooked[]): Route[] {
   const request = { ...updateRequest, root: true };
   const plain = bots
     .filter(({ name }) => name === defaultSender)
