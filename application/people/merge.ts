@@ -52,7 +52,8 @@ export async function mergeSubscribers(
       if (!kept) return noSuchSubscriber();
       if (survivor.id === other.id) return ok(subscriberRow(survivor.id, kept));
       if (!added) return refuse('invalid', 'subscriber-not-found', 'other is no subscriber', { field: 'other' });
-      if (kept.returning ?? added.returning) return wasErased(kept.returning ? 'id' : 'other');
+      if (kept.returning) return wasErased('id');
+      if (added.returning) return wasErased('other');
       const refused = checkMerge(kept, added);
       if (refused) return refused;
       const request: MergeEvent = {

@@ -129,6 +129,13 @@ describe('signing up', () => {
       await eraseUnanswered(t.app);
     };
 
+    it('merges nobody who has only asked to come back, even into one who has come back', async () => {
+      await confirm(links[0]!);
+      const people = await t.all();
+      const [back, asking] = [people.find((row) => !row.returning)!, people.find((row) => row.returning)!];
+      assert.equal(code(await mergeSubscribers(t.app, operator, back.id, asking.id)), 'subscriber-erased');
+    });
+
     for (const pressed of [1, 2]) {
       it(`brings them back as one new person by ${pressed} of their 2 links`, async () => {
         for (const link of links.slice(0, pressed)) assert.equal((await confirm(link)).status, 200);
