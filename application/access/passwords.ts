@@ -1,6 +1,7 @@
 import { scrypt, timingSafeEqual } from 'node:crypto';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
+import { takingTurns } from '../runtime/in-turn.js';
 
 interface Cost {
   N: number;
@@ -14,7 +15,7 @@ const hashBytes = 32;
 const maxWaiting = 20;
 
 let waiting = 0;
-let lastTurn: Promise<unknown> = Promise.resolve();
+const inTurn = takingTurns();
 
 /** One at a time, off the main thread. More at once would take the pool's threads that the sender's look-ups need. */
 async function derive(password: string, salt: string, cost: Cost): Promise<Buffer> {
@@ -27,10 +28,8 @@ async function derive(password: string, salt: string, cost: Cost): Promise<Buffe
         error ? reject(error) : resolve(key),
       );
     });
-  const turn = lastTurn.then(work, work);
-  lastTurn = turn;
   waiting++;
-  return turn.finally(() => waiting--);
+  return inTurn('scrypt', work).finally(() => waiting--);
 }
 
 export async function hashPassword({ random }: App, password: string, cost = usualCost): Promise<string> {

@@ -1,4 +1,5 @@
 import { type Audience, engagementsIn, type Segment } from '../../domain/audiences/audience.js';
+import { allIdsOf } from '../../domain/people/subscriber.js';
 import { hasEngaged, tellingRows } from '../../projections/audiences/engagement.js';
 import { audienceFilter, type Engaged, nobody } from '../../projections/audiences/segment.js';
 import { jobs as jobRows } from '../../projections/delivery/jobs.js';
@@ -28,8 +29,7 @@ async function expiredAmong({ documents }: App, ids: readonly string[]): Promise
 
 /** Decides for these people only, from the ledgers of these jobs. Any other job counts as not meant for them. */
 async function engagedAmong(app: App, jobs: readonly string[], people: readonly Person[]): Promise<Engaged> {
-  const copyIds = (job: string, { id, absorbed = [] }: Person): string[] =>
-    [id, ...absorbed].map((each) => ledgerId(job, each));
+  const copyIds = (job: string, person: Person): string[] => allIdsOf(person).map((id) => ledgerId(job, id));
   const wanted = jobs.flatMap((job) => people.flatMap((person) => copyIds(job, person)));
   const copies = wanted.length > 0 ? await app.documents.getMany(ledger, wanted) : undefined;
   // Asked after the ledgers, which go only once their job says so. Without one, "did not click" would be everyone.

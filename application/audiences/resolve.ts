@@ -1,19 +1,16 @@
-import { createHash } from 'node:crypto';
 import { type Audience, partsOf, type Segment } from '../../domain/audiences/audience.js';
 import { savedSegment } from '../../domain/audiences/saved-segment.js';
 import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
 import { jobs } from '../../projections/delivery/jobs.js';
 import { keepLedger } from '../delivery/expiry.js';
 import type { App } from '../runtime/app.js';
+import { idOfName } from '../runtime/id-of-name.js';
 import { load } from '../runtime/streams.js';
 import { withListKeys } from './known-lists.js';
 
 /** These keep a segment within what one query of either store can hold. */
 const maxParts = 30;
 const maxFieldConditions = 100;
-
-/** A name may hold anything, and a stream's may not. */
-export const segmentId = (name: string): string => createHash('sha256').update(name).digest('hex').slice(0, 32);
 
 const tooLarge = (field: string): Refused =>
   refuse(
@@ -49,7 +46,7 @@ export async function resolveSegment(
     const about = { field: `${path}.saved`, details: { name } };
     if (within.includes(name))
       return refuse('invalid', 'segment-circular', `The segment "${name}" would include itself`, about);
-    const { state } = await load(app, savedSegment, segmentId(name));
+    const { state } = await load(app, savedSegment, idOfName(name));
     if (!state) return refuse('invalid', 'segment-not-found', `There is no segment named "${name}"`, about);
     const copied = await resolve(state.segment, `${path}.definition`, [...within, name]);
     return copied.ok ? ok({ ...own, definition: copied.value }) : copied;

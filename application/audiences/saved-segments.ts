@@ -6,10 +6,11 @@ import { ok, refuse, type Refused, type Result } from '../../domain/kernel/resul
 import { savedSegments } from '../../projections/audiences/saved-segments.js';
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import type { App } from '../runtime/app.js';
+import { idOfName } from '../runtime/id-of-name.js';
 import { execute, load } from '../runtime/streams.js';
 import { ifStale, type Seen, versionOf } from '../runtime/versions.js';
 import { widensByMistake } from './known-fields.js';
-import { resolveSegment, segmentId, unresolved } from './resolve.js';
+import { resolveSegment, unresolved } from './resolve.js';
 
 export const segmentVersion = ({ segment }: SavedSegment): string => versionOf(segment);
 
@@ -31,7 +32,7 @@ export async function saveSegment(
   const saved = await execute(
     app,
     savedSegment,
-    segmentId(name),
+    idOfName(name),
     async (state) =>
       ifChangedSince(seen, state) ??
       (await widensByMistake(app, { segment }, state, 'segment')) ??
@@ -42,7 +43,7 @@ export async function saveSegment(
 
 export async function getSegment(app: App, actor: Actor, name: string): Promise<Result<SavedSegment>> {
   if (!may(actor, 'read segments')) return forbidden('read segments');
-  const { state } = await load(app, savedSegment, segmentId(name));
+  const { state } = await load(app, savedSegment, idOfName(name));
   return state
     ? ok(state)
     : refuse('not-found', 'segment-not-found', `There is no segment named "${name}"`, { details: { name } });
@@ -54,7 +55,7 @@ export async function deleteSegment(app: App, actor: Actor, name: string, seen?:
   const removed = await execute(
     app,
     savedSegment,
-    segmentId(name),
+    idOfName(name),
     (state) => ifChangedSince(seen, state) ?? remove(state),
   );
   return removed.ok ? ok(null) : removed;

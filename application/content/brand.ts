@@ -21,7 +21,7 @@ async function logoFault(app: App, id: string): Promise<Refused | undefined> {
   return refuse('invalid', 'logo-not-picture', 'A logo must be a PNG, JPEG or GIF picture', { field: 'logo' });
 }
 
-/** A fault in the footer would be one of every mail. */
+/** Every mail in a layout has the footer, so a fault in it would stop them all. */
 async function footerFault(app: App, markdown: string): Promise<Refused | undefined> {
   const look = { brand: defaultBrand, pictures: {} };
   const accepted = await acceptMailContent(app, { subject: '', markdown, look });

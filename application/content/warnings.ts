@@ -84,7 +84,7 @@ function clipping(html: string, part: string): Warning[] {
   return [{ code: 'mail-clipped', message, field: `content.${part}`, details: { kilobytes, limit } }];
 }
 
-/** Markdown is judged by the HTML that it gives. Only acceptance says what keeps it from giving any. */
+/** Markdown is judged by the HTML that it gives. If it gives none, acceptance refuses it and says why. */
 async function laidOut(app: App, { subject = '', ...content }: Partial<MailContent>): Promise<string> {
   const compiled = await compileOn(app, { subject, ...content });
   const sample = compiled.ok ? sampleOf(compiled.value, nobody, app.publicUrl ?? 'https://example.org') : compiled;

@@ -1,17 +1,15 @@
 import { broadcast } from '../../domain/broadcasts/broadcast.js';
 import { unsubscribe as recordLeaving } from '../../domain/engagement/engagement.js';
-import type { Category } from '../../domain/people/consent.js';
 import { living } from '../../domain/people/subscriber.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { copyWithMessage } from '../broadcasts/copies.js';
 import { copyOf } from '../content/links/copy.js';
-import type { Ticket } from '../content/mail/unsubscribe-link.js';
+import { readUnsubscribeToken, type Ticket } from '../content/mail/unsubscribe-link.js';
 import { leaveLists, setConsent } from '../people/commands.js';
 import { loadPerson } from '../people/person-stream.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import { actingAs, type App } from '../runtime/app.js';
 import { load } from '../runtime/streams.js';
-import { unsealToken } from '../runtime/tokens.js';
 import { engage } from './copies.js';
 
 export interface Offer extends Ticket {
@@ -24,15 +22,15 @@ export interface Offer extends Ticket {
 
 /** Changes nothing, and reads only the log. Undefined for a link that is not ours. */
 export async function readOffer(app: App, token: string): Promise<Offer | undefined> {
-  const fields = unsealToken((await app.installation()).sign, 'unsubscribe', token);
-  if (!fields) return undefined;
-  const [subscriberId, category, job, order] = fields as [string, Category, string, string];
+  const ticket = readUnsubscribeToken((await app.installation()).sign, token);
+  if (!ticket) return undefined;
+  const { subscriberId, category, job } = ticket;
   const [loaded, { state: campaign }] = await Promise.all([loadPerson(app, subscriberId), load(app, broadcast, job)]);
   const person = living(loaded.state);
   const named = campaign && 'lists' in campaign.audience ? campaign.audience.lists : [];
   const lists = named.filter((list) => person?.lists.includes(list));
   const withdrawn = !person || person.answers[category] === 'withdrawn';
-  return { subscriberId, category, job, order, lists, withdrawn, language: person?.language ?? null };
+  return { ...ticket, lists, withdrawn, language: person?.language ?? null };
 }
 
 /** Safe to repeat. Someone who is erased gets nothing more, so their request is met already. */

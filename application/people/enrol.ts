@@ -13,6 +13,7 @@ import {
 import { noStream } from '../ports/event-log.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
+import { maxConflicts } from '../runtime/streams.js';
 import { addressesIn, declareEmailDead, type LookedUp, lookUp } from './addresses.js';
 import { appendTo, claimAll, completeClaim } from './claims.js';
 import { inheritance } from './inheritance.js';
@@ -44,7 +45,6 @@ export interface Enrolled {
   outcome: 'created' | 'updated' | 'unchanged';
 }
 
-const maxConflicts = 30;
 const fieldOf = { telegram: 'telegramId', email: 'email' } as const;
 
 /**

@@ -10,12 +10,11 @@ import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 import { whileLeased } from '../runtime/lease.js';
 import { repeatOnNews } from '../runtime/on-news.js';
-import { execute, load, type Loaded } from '../runtime/streams.js';
+import { execute, load, type Loaded, maxConflicts } from '../runtime/streams.js';
 import { addressStreamId } from './addresses.js';
 import { twinsOf } from './same-person.js';
 
 const pollMs = 2000;
-const maxConflicts = 30;
 
 /** Safe to repeat. Once the request is recorded, `runErasures` finishes whatever this call does not. */
 export async function eraseSubscriber(app: App, actor: Actor, id: string): Promise<Result<{ id: string }>> {
@@ -28,18 +27,18 @@ export async function eraseSubscriber(app: App, actor: Actor, id: string): Promi
 
 /** Erases these subscribers, and every other record of the same humans. */
 export async function erasePeople(app: App, ids: readonly string[]): Promise<void> {
-  const eraser = erasing(app);
-  await eraser.request(ids);
-  await eraser.carryOut(ids);
+  const work = erasing(app);
+  await work.request(ids);
+  await work.carryOut(ids);
 }
 
 export function runErasures(app: App, signal: AbortSignal): Promise<void> {
   return whileLeased(app, 'erasures', signal, (lease) => {
-    const eraser = erasing(app);
+    const work = erasing(app);
     const goesOn = (): boolean => lease.held() && !lease.signal.aborted;
     return repeatOnNews(app, 'erasures', pollMs, lease.signal, async () => {
-      const unfinished = await eraser.unfinished();
-      for (const id of unfinished) if (goesOn()) await eraser.carryOut([id]);
+      const unfinished = await work.unfinished();
+      for (const id of unfinished) if (goesOn()) await work.carryOut([id]);
       return unfinished.length > 0 ? 0 : Infinity;
     });
   });
@@ -70,7 +69,7 @@ function erasing(app: App): Erasing {
     };
     for (const id of all) {
       await app.log.truncate(streamOf(subscriber, id), await mark(app, id, include));
-      for (const cut of app.erasers) await cut(app, id);
+      for (const eraser of app.erasers) await eraser(app, id);
       // The projector overwrites the row when it meets the marker.
       await app.readModels.catchUp();
       await execute(app, erasures, erasuresId, (state) => finish(state, id, app.clock.now()), await refresh());

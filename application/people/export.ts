@@ -1,4 +1,3 @@
-import { stringify } from 'csv-stringify/sync';
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import type { Category } from '../../domain/people/consent.js';
@@ -7,6 +6,7 @@ import { type SubscriberRow, subscribers } from '../../projections/people/subscr
 import { noteAct } from '../access/acts.js';
 import type { App } from '../runtime/app.js';
 import { botNames, declaredBots } from '../runtime/senders.js';
+import { csvLines } from './csv/lines.js';
 import { guard, timeCell } from './csv/spreadsheet-text.js';
 import { joinNames } from './csv/values.js';
 import { botCell, botTitle } from './import/bot-columns.js';
@@ -24,7 +24,7 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
 
   const everyone = { where: [{ field: 'erased', eq: false }], orderBy: 'joinKey' } as const;
   for await (const rows of findAll(app.documents, subscribers, everyone)) {
-    yield lines(
+    yield csvLines(
       rows.map((row) => {
         const cells = cellsOf(row);
         const custom = fields.map((name) => text(Object.hasOwn(row.fields, name) ? row.fields[name] : null));
@@ -37,11 +37,7 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
 
 /** Without its BOM, Excel takes UTF-8 for the system's code page. */
 export const exportHeader = (fields: readonly string[], bots: readonly string[] = []): string =>
-  `\ufeff${lines([[...columnNames, ...bots.map(botTitle), ...fields.map((name) => guard(fieldTitle(name)))]])}`;
-
-// A spreadsheet set to another delimiter would split a bare cell at ; or a tab, and might find a formula there.
-const lines = (records: string[][]): string =>
-  stringify(records, { record_delimiter: 'windows', quoted_match: /[\r\n;\t]/ });
+  `\ufeff${csvLines([[...columnNames, ...bots.map(botTitle), ...fields.map((name) => guard(fieldTitle(name)))]])}`;
 
 const text = (value: string | number | boolean | null | undefined): string => guard(String(value ?? ''));
 

@@ -10,7 +10,7 @@ import { execute } from '../runtime/streams.js';
 import { type LookedUp, lookUp } from './addresses.js';
 import { changePerson, loadPerson } from './person-stream.js';
 
-/** Format 1 stored no cause with a suppression. This gives the refusal, unless it can show that theirs was a bounce. */
+/** Format 1 stored no cause with a suppression. This refuses, unless it can show that the cause was a bounce. */
 type Doubt = (streams: readonly LookedUp[]) => Promise<Refused | undefined>;
 
 export const causeUnknown = (): Refused =>

@@ -20,17 +20,17 @@ export async function admit(app: App, allowance: Allowance, who: string): Promis
   const key = await keyOf(app, allowance, who);
   // Each lost race is a request that was admitted, so the allowance runs out before the attempts do.
   for (let attempts = 0; attempts <= requests; attempts++) {
-    const draft = await app.workingState.get(key);
+    const entry = await app.workingState.get(key);
     const now = app.clock.now();
-    const stored = draft?.value as Window | undefined;
+    const stored = entry?.value as Window | undefined;
     const { used, endsAt } = stored && stored.endsAt > now ? stored : { used: 0, endsAt: now + windowMs };
     if (used >= requests) return false;
-    if (await app.workingState.put(key, { used: used + 1, endsAt }, draft?.version, endsAt - now)) return true;
+    if (await app.workingState.put(key, { used: used + 1, endsAt }, entry?.version, endsAt - now)) return true;
   }
   return false;
 }
 
-/** Takes back a request that turned out not to count. If it loses a race, the allowance is only one the stricter. */
+/** Takes back a request that turned out not to count. If it loses a race, the request stays counted. */
 export async function giveBack(app: App, allowance: Allowance, who: string): Promise<void> {
   const key = await keyOf(app, allowance, who);
   const entry = await app.workingState.get(key);

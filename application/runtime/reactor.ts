@@ -1,10 +1,10 @@
-import { type Decision, streamOf } from '../../domain/kernel/aggregate.js';
+import type { Decision } from '../../domain/kernel/aggregate.js';
 import * as rules from '../../domain/kernel/reactor.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
-import { noStream, type RecordedEvent } from '../ports/event-log.js';
+import type { RecordedEvent } from '../ports/event-log.js';
 import type { App } from './app.js';
 import type { Lease } from './lease.js';
-import { execute } from './streams.js';
+import { execute, loadLast } from './streams.js';
 
 /**
  * It may be given an event again, so each effect must take its id from the cause. If it throws, it is given the same
@@ -36,9 +36,6 @@ export async function decideOnReactor(
   name: string,
   rule: (state: rules.ReactorState) => Decision<rules.ReactorEvent>,
 ): Promise<Result<rules.ReactorState>> {
-  const { initial, evolve } = rules.reactor;
-  const last = await app.log.last(streamOf(rules.reactor, name));
-  const state = last ? evolve(initial, last.event as rules.ReactorEvent) : initial;
-  const executed = await execute(app, rules.reactor, name, rule, { state, revision: last?.revision ?? noStream });
+  const executed = await execute(app, rules.reactor, name, rule, await loadLast(app, rules.reactor, name));
   return executed.ok ? ok(executed.value.state) : executed;
 }

@@ -1,4 +1,4 @@
-import type { EventLog, Position, RecordedEvent } from '../ports/event-log.js';
+import { type EventLog, logStart, type Position, type RecordedEvent } from '../ports/event-log.js';
 import { StoreUnavailable } from '../ports/store-unavailable.js';
 
 /** The log after `after`, until `target` is reached. The last batch may go past it. `prefixes` are as in `subscribe`. */
@@ -21,4 +21,4 @@ export async function* readLog(
   }
 }
 
-export const endOf = (batch: readonly RecordedEvent[]): Position => batch.at(-1)?.position ?? '';
+export const endOf = (batch: readonly RecordedEvent[]): Position => batch.at(-1)?.position ?? logStart;

@@ -21,7 +21,7 @@ export interface Executed<State, Event> extends Loaded<State> {
 }
 
 const readPageSize = 1000;
-const maxConflicts = 30;
+export const maxConflicts = 30;
 
 /** Folds a stream, or only what came after `known`. */
 export async function load<State, Event extends DomainEvent>(

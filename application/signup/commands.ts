@@ -1,6 +1,7 @@
 import { operator } from '../../domain/access/actor.js';
 import { emit } from '../../domain/kernel/aggregate.js';
 import type { Language } from '../../domain/kernel/language.js';
+import { hourMs } from '../../domain/kernel/wall-clock.js';
 import type { List } from '../../domain/people/list.js';
 import { mailboxOf } from '../../domain/people/mailbox.js';
 import { checkProfile, type ProfileChanges, usableName } from '../../domain/people/profile.js';
@@ -30,7 +31,6 @@ interface SignUp {
   linkTo: (token: string) => string;
 }
 
-const hourMs = 3_600_000;
 export const perClient: Allowance = { name: 'client', requests: 20, windowMs: hourMs };
 export const perAddress: Allowance = { name: 'address', requests: 3, windowMs: 24 * hourMs };
 export const maxNameChars = 100;

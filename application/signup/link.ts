@@ -1,12 +1,13 @@
-import { timingSafeEqual } from 'node:crypto';
+import { hourMs } from '../../domain/kernel/wall-clock.js';
 import type { ConfirmationLink } from '../../domain/people/sign-up.js';
 import { living, type Subscriber } from '../../domain/people/subscriber.js';
 import { spellingsOf } from '../people/addresses.js';
 import { loadPerson } from '../people/person-stream.js';
 import type { App } from '../runtime/app.js';
+import { sameDigest } from '../runtime/tokens.js';
 import { linkLifeHours } from './mail.js';
 
-export const linkLifeMs = linkLifeHours * 3_600_000;
+export const linkLifeMs = linkLifeHours * hourMs;
 
 export interface Invitation {
   link: ConfirmationLink;
@@ -34,6 +35,6 @@ export async function readToken(app: App, token: string): Promise<Invitation | u
   if (!person?.email || person.deleted) return undefined;
   // After a merge of twins, the survivor may spell the address in another way than the one that was signed.
   const signatures = await Promise.all(spellingsOf(person.email).map((email) => signatureOf(app, payload, email)));
-  const genuine = signatures.some((each) => timingSafeEqual(Buffer.from(signature), Buffer.from(each)));
+  const genuine = signatures.some((each) => sameDigest(signature, each));
   return genuine ? { link: { list, issuedAt: expiresAt - linkLifeMs }, subscriberId, person } : undefined;
 }

@@ -1,3 +1,4 @@
+import { hourMs } from '../../domain/kernel/wall-clock.js';
 import { living } from '../../domain/people/subscriber.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { markTerm } from '../../projections/people/subscriber-terms.js';
@@ -10,7 +11,7 @@ import { linkLifeMs } from './link.js';
 
 const pollMs = 600_000;
 /** So that a confirmation at the link's last moment, or on a slow clock, is over before this looks. */
-const marginMs = 3_600_000;
+const marginMs = hourMs;
 
 /** Anyone can type an erased person's address into the form. Unless its owner confirms, it is erased once more. */
 export async function eraseUnanswered(app: App): Promise<void> {

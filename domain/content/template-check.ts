@@ -65,14 +65,20 @@ export function telegramSizeFault(content: TelegramContent, person: Person): Ref
   return copySizeFault(uses, person, maxValueChars);
 }
 
+/** For a `{{` at `start` that begins no placeholder. */
+export function describeMalformed(source: string, start: number): { placeholder: string; message: string } {
+  const placeholder = excerpt(source.slice(start), 30);
+  const message = `"${placeholder}" is not a placeholder: write {{name}} or {{name|fallback}}, or \\{{ for plain braces`;
+  return { placeholder, message };
+}
+
 /** Refuses what can suit no recipient, and gives the custom fields that the content names. */
 export function checkTemplate(content: TelegramContent): Result<Mention[]> {
   const mentions: Mention[] = [];
   for (const { field, source, from } of templatesIn(content)) {
     for (const token of scan(source)) {
       if (token.kind === 'malformed') {
-        const placeholder = excerpt(source.slice(token.start), 30);
-        const message = `"${placeholder}" is not a placeholder: write {{name}} or {{name|fallback}}, or \\{{ for plain braces`;
+        const { placeholder, message } = describeMalformed(source, token.start);
         return refuseContent('placeholder-malformed', field, message, { placeholder });
       }
       if (token.kind === 'escape') continue;

@@ -1,7 +1,8 @@
 // A "wall" is what a zone's clocks show, as milliseconds since 1970 on a clock that never changes.
 
 const minuteMs = 60_000;
-export const dayMs = 24 * 60 * minuteMs;
+export const hourMs = 60 * minuteMs;
+export const dayMs = 24 * hourMs;
 
 /** Asking `Intl` costs more than checking a recipient, and a sender asks about the same few minutes over and over. */
 const zones = new Map<string, { format: Intl.DateTimeFormat; offsets: Map<number, number> }>();

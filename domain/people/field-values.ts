@@ -1,3 +1,5 @@
+import { dayMs } from '../kernel/wall-clock.js';
+
 export type FieldValue = string | number | boolean;
 
 /** Inclusive. The bounds are numbers, or dates as text. */
@@ -15,7 +17,6 @@ export interface Measure {
 /** The form in which placeholders and conditions compare the names of fields. */
 export const foldName = (field: string): string => field.normalize().trim().replace(/\s+/g, ' ').toLowerCase();
 
-const dayMs = 86_400_000;
 const maxChars = 40;
 
 const plainNumber = /^[+-]?(\d+|\d{1,3}(\s\d{3})+)([.,]\d+)?(e[+-]?\d+)?$/i;

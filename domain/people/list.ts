@@ -1,4 +1,5 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
+import { differences } from '../kernel/differences.js';
 import { refuse, type Refused } from '../kernel/result.js';
 
 export interface List {
@@ -61,8 +62,6 @@ export const freeName = (state: ListState, name: string, key: string, at: number
 
 export function change(state: ListState, wanted: Partial<List>, at: number): Decision<ListEvent> {
   if (!state || 'titleOf' in state) return noSuchList();
-  const changes: Partial<List> = {};
-  if (wanted.title !== undefined && wanted.title !== state.title) changes.title = wanted.title;
-  if (wanted.public !== undefined && wanted.public !== state.public) changes.public = wanted.public;
+  const changes = differences(state, { title: wanted.title, public: wanted.public });
   return Object.keys(changes).length === 0 ? emit() : emit({ type: 'ListChanged', changes, at });
 }

@@ -79,7 +79,7 @@ export interface Profile extends Attributes, BotTies {
   confirmation: 'pending' | 'given' | null;
   /** Only a mark: they get nothing, and all that is known of them stays. */
   deleted: boolean;
-  /** When they were last given a leader, other than by a file. */
+  /** When they were last given a leader, other than by an import. */
   placedAt?: number;
 }
 

@@ -127,6 +127,7 @@ function botChanges(before: Subscriber, { profile, echoed, bots }: Wish, sender:
   return withBots(before, isNewId ? started : [...startedBots(before), ...started]);
 }
 
+/** As much of a file's row as may stand against what is stored. `Wish.fromFile` says why. */
 function tempered(state: Subscriber | undefined, profile: ProfileChanges): ProfileChanges {
   if (!state) return profile;
   const { activeAt = 0, joinedAt, lists = [], fields = {} } = profile;
@@ -262,6 +263,7 @@ export function failedAddress(person: Subscriber, { channel, address, at }: Unre
   return channel === 'email' && person.emailChangedAt > at ? undefined : (addressOf(person, channel) ?? undefined);
 }
 
+/** The event that makes them unreachable, unless they are already, or the news is about an earlier address or time. */
 function lost(person: Subscriber, news: Unreachable): LifeEvent[] {
   const { channel, sender, reason, at } = news;
   const key = reachKey(channel, sender);

@@ -159,7 +159,7 @@ export function evolveDetails<Kept extends Details>(details: Kept, event: LifeEv
     case 'SubscriberSeen':
       next.activeAt = event.at;
       next.language = event.language ?? details.language;
-      return clearRecord(next, reachKey('telegram', event.sender));
+      return clearUnreachable(next, reachKey('telegram', event.sender));
     case 'BotStarted':
       return next;
     case 'SubscriberClicked':
@@ -180,7 +180,7 @@ export function evolveDetails<Kept extends Details>(details: Kept, event: LifeEv
       next.absorbed = [...(details.absorbed ?? []), ...event.ids];
       return Object.assign(change(next, event.changes), { unreachableAt: event.unreachableAt });
     case 'SubscriberReachable':
-      return clearRecord(next, event.channel);
+      return clearUnreachable(next, event.channel);
     case 'SubscriberUnreachable':
       next.unreachableAt = { ...details.unreachableAt, [reachKey(event.channel, event.sender)]: event.at };
       return next;
@@ -195,9 +195,9 @@ function change<Kept extends Details>(copy: Kept, changes: ProfileChanges): Kept
   const { fields } = copy;
   Object.assign(copy, changes);
   copy.fields = changes.fields ? withoutNulls({ ...fields, ...changes.fields }) : fields;
-  // A new address starts with a clean record.
+  // That the old address did not work says nothing of the new one.
   for (const key of Object.keys(copy.unreachableAt)) {
-    if (addressOf(changes, senderOfLane(key).channel) !== undefined) clearRecord(copy, key);
+    if (addressOf(changes, senderOfLane(key).channel) !== undefined) clearUnreachable(copy, key);
   }
   return copy;
 }
@@ -207,7 +207,7 @@ const withoutNulls = (fields: Record<string, FieldValue | null>): Details['field
     ? Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null))
     : fields) as Details['fields'];
 
-function clearRecord<Kept extends Details>(copy: Kept, key: string): Kept {
+function clearUnreachable<Kept extends Details>(copy: Kept, key: string): Kept {
   if (copy.unreachableAt[key] !== undefined) {
     copy.unreachableAt = Object.fromEntries(Object.entries(copy.unreachableAt).filter(([other]) => other !== key));
   }

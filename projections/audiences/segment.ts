@@ -1,13 +1,12 @@
 import type { Audience, EngagementCondition, FieldCondition, Scope, Segment } from '../../domain/audiences/audience.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
 import { defaultSender } from '../../domain/kernel/sender.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { categories, type Category } from '../../domain/people/consent.js';
 import { spanOf } from '../../domain/people/field-values.js';
 import type { Condition, Filter } from '../kernel/collection.js';
 import { fieldTerm, hasField, lacksField, markTerm, rangeOfTerms } from '../people/subscriber-terms.js';
 import { notDeleted, reachField, reachOf, reachTerm } from '../people/subscribers.js';
-
-const dayMs = 86_400_000;
 
 export const nobody: Filter = [{ field: 'id', in: [] }];
 

@@ -5,6 +5,7 @@ import { mailTemplate, type Template } from '../../domain/content/mail-template.
 import type { Collection, Documents } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
 import { projection, update, upsert } from '../kernel/projection.js';
+import { keepFieldName } from '../people/subscriber-projection.js';
 import { fieldNames } from '../people/subscribers.js';
 
 export const templates: Collection<Template & { id: string; deleted: boolean }> = {
@@ -66,5 +67,5 @@ export const linkProjection = projection(storedLink, {
 export const buttonProjection = projection(storedButton, {
   version: 'buttons-1',
   collections: [fieldNames],
-  project: ({ set }) => Object.keys(set).map((id) => upsert(fieldNames, id, (row) => (row ? undefined : { id }))),
+  project: ({ set }) => Object.keys(set).map(keepFieldName),
 });

@@ -1,5 +1,6 @@
 import { delivery, parseChunkId } from '../../domain/delivery/delivery.js';
 import { engagement, type EngagementEvent } from '../../domain/engagement/engagement.js';
+import { hourMs } from '../../domain/kernel/wall-clock.js';
 import { marksOf } from '../delivery/aftermath.js';
 import { ledger, ledgerId, type LedgerRow } from '../delivery/ledger.js';
 import { type Counter, tallies, type Tally, type TallyRow } from '../delivery/tallies.js';
@@ -13,7 +14,6 @@ export const breakdowns: Collection<TallyRow> = { name: 'breakdowns', group: 're
 export const hourPrefix = (job: string): string => `${job}/hour/`;
 export const linkPrefix = (job: string): string => `${job}/link/`;
 
-const hourMs = 3_600_000;
 const hourId = (job: string, at: number): string => hourPrefix(job) + sortable(at - (at % hourMs));
 
 const add = (collection: Collection<TallyRow>, id: string, more: Tally): Change =>

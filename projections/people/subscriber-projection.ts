@@ -29,7 +29,7 @@ export const subscriberProjection = projection(subscriber, {
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {
-      return [upsert(subscribers, id, () => erasedRow(id, event.joinKey)), ...event.fieldNames.map(keepName)];
+      return [upsert(subscribers, id, () => erasedRow(id, event.joinKey)), ...event.fieldNames.map(keepFieldName)];
     }
     if (event.type === 'SubscriberMergedAway') {
       // To a reader that does not follow merges it is nobody, which is the safe mistake.
@@ -37,12 +37,13 @@ export const subscriberProjection = projection(subscriber, {
     }
     return [
       upsert(subscribers, id, (row) => completed(id, evolveDetails(row ?? blankRow, event))),
-      ...Object.keys(changesIn(event).fields ?? {}).map(keepName),
+      ...Object.keys(changesIn(event).fields ?? {}).map(keepFieldName),
     ];
   },
 });
 
-const keepName = (name: string): Change => upsert(fieldNames, name, (row) => (row ? undefined : { id: name }));
+export const keepFieldName = (name: string): Change =>
+  upsert(fieldNames, name, (row) => (row ? undefined : { id: name }));
 
 /** It reaches nobody and allows nothing, which is also all that an erased person's row says. */
 const blankRow: SubscriberRow = {

@@ -1,4 +1,5 @@
 import type { ChannelName } from '../../domain/kernel/channel.js';
+import { hourMs } from '../../domain/kernel/wall-clock.js';
 import { categories, type Category } from '../../domain/people/consent.js';
 import type { Details } from '../../domain/people/subscriber.js';
 import type { Collection, Condition } from '../kernel/collection.js';
@@ -6,8 +7,6 @@ import { sortable } from '../kernel/page.js';
 import { markTerm } from './subscriber-terms.js';
 
 export const notDeleted: Condition = { field: 'status', notIn: ['deleted'] };
-
-export { fieldTerm } from './subscriber-terms.js';
 
 export const subscriberStatuses = ['active', 'unconfirmed', 'unsubscribed', 'bounced', 'deleted', 'erased'] as const;
 export type SubscriberStatus = (typeof subscriberStatuses)[number];
@@ -23,7 +22,7 @@ export interface SubscriberRow extends Details {
   reachability: { telegram: boolean; email: boolean };
   /** `leaderId` and `magnetParentId`, but never the person's own id. */
   leaders: string[];
-  /** For custom fields, the words of the name, a status or role other than the usual one, and a merge. */
+  /** What a search or a segment finds them by: custom fields, name, username, email, further bots and rare marks. */
   terms: string[];
   /** The names of the custom fields that have a value. Unlike the terms they are few, so they can have totals. */
   filled: string[];
@@ -35,7 +34,7 @@ export interface SubscriberRow extends Details {
   joinedHour: number | null;
 }
 
-export const hourOf = (at: number): number => Math.floor(at / 3_600_000);
+export const hourOf = (at: number): number => Math.floor(at / hourMs);
 
 /** What every send filters on. With these in the index of terms, a page of "one of" stops as soon as it is full. */
 const sendFields = ['erased', 'status', 'source', 'telegramReach', 'emailReach'];

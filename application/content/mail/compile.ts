@@ -27,6 +27,7 @@ function refusalOf(error: unknown, field: string): Refused {
   return refuse('invalid', error.code, error.message, { field: `content.${field}`, details: error.details });
 }
 
+/** Like `compileMail`, with today's brand, and on another thread when the mail is long. */
 export async function compileOn(app: App, content: MailSource, publicUrl?: string): Promise<Result<CompiledMail>> {
   const { compileApart = compileMail } = app;
   const source = await withLook(app, content);

@@ -10,8 +10,6 @@ import type { App } from '../../runtime/app.js';
 import { compileOn } from './compile.js';
 import { has } from './pieces.js';
 
-export type { MailContent };
-
 /** The content is one event, and must stay below EventStoreDB's append limit. */
 const maxContentBytes = 700_000;
 const maxLineChars = 500;

@@ -2,6 +2,7 @@ import type { Piece, Slot } from '../../../domain/content/compiled-mail.js';
 import { urlsIn } from '../../../domain/content/link.js';
 import { shield } from '../../../domain/content/markdown-dialect.js';
 import { excerpt } from '../../../domain/content/telegram-limits.js';
+import { describeMalformed } from '../../../domain/content/template-check.js';
 import { scan, urlTemplate } from '../../../domain/content/template-text.js';
 import { describeFault, type Fault, faultDetails } from '../../../domain/kernel/fault.js';
 import type { Refusal } from '../../../domain/kernel/result.js';
@@ -41,9 +42,7 @@ export function textPieces(source: string): Piece[] {
   let copied = 0;
   for (const token of scan(source)) {
     if (token.kind === 'malformed') {
-      const shown = excerpt(source.slice(token.start), 30);
-      const message = `"${shown}" is not a placeholder: write {{name}} or {{name|fallback}}, or \\{{ for plain braces`;
-      throw new BadTemplate('placeholder-malformed', message);
+      throw new BadTemplate('placeholder-malformed', describeMalformed(source, token.start).message);
     }
     pieces.push(source.slice(copied, token.start));
     if (token.kind === 'escape') pieces.push('{{');

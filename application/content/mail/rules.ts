@@ -35,6 +35,6 @@ export const mailRules: ChannelRules<z.output<typeof mailInput>> = {
     return isMail(content) ? campaignRenderer(app, job, { ...mailing, content }) : notMail();
   },
   async renderSingle(app, { content, ...single }) {
-    return isMail(content) ? renderMail(app, { ...single, content, publicUrl: app.publicUrl }) : notMail();
+    return isMail(content) ? renderMail(app, { ...single, content }) : notMail();
   },
 };

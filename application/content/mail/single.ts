@@ -18,10 +18,9 @@ interface SingleMail {
   content: MailContent;
   person: Reader & Pick<SubscriberRow, 'id'>;
   job: string;
-  /** `orderOf(person.id)`. */
+  /** Their place in the job's ledger. */
   order: string;
   category: Category | null;
-  publicUrl?: string;
 }
 
 /**
@@ -29,7 +28,8 @@ interface SingleMail {
  * way back through `job` and `order`.
  */
 export async function renderMail(app: App, mail: SingleMail): Promise<Result<Dispatch<MailSend>>> {
-  const { content, person, job, order, category, publicUrl } = mail;
+  const { content, person, job, order, category } = mail;
+  const { publicUrl } = app;
   const [{ sign }, compiled] = await Promise.all([app.installation(), compileOn(app, content)]);
   if (!compiled.ok) return compiled;
   const messageId = messageIdFor(sign, copyOf(sign, job, order, person.id), person.email ?? '');

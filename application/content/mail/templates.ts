@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Actor } from '../../../domain/access/actor.js';
 import { forbidden, may } from '../../../domain/access/may.js';
 import type { MailContent } from '../../../domain/content/mail-content.js';
@@ -14,6 +13,7 @@ import { ok, refuse, type Refused, type Result } from '../../../domain/kernel/re
 import { templates } from '../../../projections/content/library.js';
 import { findPage, type Page, type PageRequest } from '../../../projections/kernel/page.js';
 import type { App } from '../../runtime/app.js';
+import { idOfName } from '../../runtime/id-of-name.js';
 import { execute, load } from '../../runtime/streams.js';
 import { ifStale, type Seen, versionOf } from '../../runtime/versions.js';
 import { compileOn } from './compile.js';
@@ -21,9 +21,6 @@ import { checkMailParts } from './content.js';
 
 /** A mail as a request gives it: its own parts, over those of a template. */
 type MailRequest = TemplateContent & { template?: string };
-
-/** A name may hold anything, and a stream's may not. */
-const idOf = (name: string): string => createHash('sha256').update(name).digest('hex').slice(0, 32);
 
 export const templateVersion = ({ content }: Template): string => versionOf(content);
 
@@ -47,7 +44,7 @@ export async function saveTemplate(
   const saved = await execute(
     app,
     mailTemplate,
-    idOf(name),
+    idOfName(name),
     (state) => ifChangedSince(seen, state) ?? save(state, name, content, app.clock.now()),
   );
   return saved.ok ? getTemplate(app, actor, name) : saved;
@@ -55,13 +52,18 @@ export async function saveTemplate(
 
 export async function getTemplate(app: App, actor: Actor, name: string): Promise<Result<Template>> {
   if (!may(actor, 'read templates')) return forbidden('read templates');
-  const { state } = await load(app, mailTemplate, idOf(name));
+  const { state } = await load(app, mailTemplate, idOfName(name));
   return state ? ok(state) : refuse('not-found', 'template-not-found', 'There is no such template');
 }
 
 export async function deleteTemplate(app: App, actor: Actor, name: string, seen?: Seen): Promise<Result<null>> {
   if (!may(actor, 'manage templates')) return forbidden('manage templates');
-  const removed = await execute(app, mailTemplate, idOf(name), (state) => ifChangedSince(seen, state) ?? remove(state));
+  const removed = await execute(
+    app,
+    mailTemplate,
+    idOfName(name),
+    (state) => ifChangedSince(seen, state) ?? remove(state),
+  );
   return removed.ok ? ok(null) : removed;
 }
 
@@ -76,7 +78,7 @@ export async function listTemplates(app: App, actor: Actor, page: PageRequest): 
 /** The template is copied in, so that a later change to it alters no mail that was accepted. */
 export async function resolveMail(app: App, { template, ...own }: MailRequest): Promise<Result<MailContent>> {
   if (template === undefined) return applyTemplate({}, own);
-  const { state } = await load(app, mailTemplate, idOf(template));
+  const { state } = await load(app, mailTemplate, idOfName(template));
   return state
     ? applyTemplate(state.content, own)
     : refuse('invalid', 'template-not-found', `There is no template named "${template}"`, {

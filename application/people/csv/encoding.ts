@@ -26,7 +26,7 @@ export async function encodingOf(bytes: Buffer): Promise<string> {
     .split(/[,;\t\r\n]/)
     .filter((cell) => /[\x80-\xff]/.test(cell));
   const telling = Buffer.from(cells.join(' '), 'latin1');
-  if (isRussian(iconv.decode(telling, 'windows-1251'))) return 'windows-1251';
+  if (readsAsRussian(iconv.decode(telling, 'windows-1251'))) return 'windows-1251';
   // Its models take 65 MB, so only a file that needs them loads them.
   const { detect } = await import('jschardet');
   return detect(telling, { detectEncodings: candidates }).encoding?.toLowerCase() ?? 'windows-1252';
@@ -36,7 +36,7 @@ export async function encodingOf(bytes: Buffer): Promise<string> {
 const russianWord = /^([А-ЯЁІЇЄЎ]?[а-яёіїєў]+|[А-ЯЁІЇЄЎ]+|С[a-z]+|[a-z]+а[a-z]+)$/;
 
 /** Detectors take «Уфа» for Greek and «ИВАНОВ» for KOI8-R, and Windows-1251 is what our users' Excel writes. */
-function isRussian(text: string): boolean {
+function readsAsRussian(text: string): boolean {
   const words = text.split(/\P{L}+/u).filter((word) => /[^a-z]/i.test(word));
   return words.filter((word) => russianWord.test(word)).length * 2 >= words.length;
 }

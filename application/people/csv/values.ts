@@ -78,6 +78,14 @@ export function wholeNumber(text: string): number {
   throw new BadCell({ code: 'not-whole-number' });
 }
 
+function parseJson(text: string, expected: Fault): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new BadCell(expected, { cause });
+  }
+}
+
 /** Names with a separator in them are written as a JSON array. */
 export const joinNames = (names: readonly string[]): string =>
   names.some((name) => /[,;|[]/.test(name)) ? JSON.stringify(names) : names.join(';');
@@ -85,12 +93,7 @@ export const joinNames = (names: readonly string[]): string =>
 export function splitNames(text: string): string[] {
   if (!/^\[\s*["\]]/.test(text)) return text.split(/[,;|\r\n]/).flatMap((name) => name.trim() || []);
   const expected: Fault = { code: 'not-names' };
-  let names: unknown;
-  try {
-    names = JSON.parse(text);
-  } catch (cause) {
-    throw new BadCell(expected, { cause });
-  }
+  const names = parseJson(text, expected);
   if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return names;
   throw new BadCell(expected);
 }
@@ -107,12 +110,7 @@ export const splitTags = (text: string): string[] =>
 /** The keys of a JSON object as custom fields. A nested value stays JSON, as text. */
 export function jsonFields(text: string): [string, FieldValue][] {
   const expected: Fault = { code: 'not-json-object' };
-  let object: unknown;
-  try {
-    object = JSON.parse(text);
-  } catch (cause) {
-    throw new BadCell(expected, { cause });
-  }
+  const object = parseJson(text, expected);
   if (typeof object !== 'object' || object === null || Array.isArray(object)) throw new BadCell(expected);
   return Object.entries(object as Record<string, FieldValue | object | null>).flatMap(([name, value]) =>
     value === null || value === ''

@@ -39,8 +39,9 @@ export interface Reading {
 }
 
 const identifying: readonly Meaning[] = ['id', 'telegram_id', 'email'];
-const expected = 'one row must name the columns, with id, telegram_id or email among them';
-const advice = `say which column is which, as in ${asFlags(['COLUMN=email'])}`;
+const headerAdvice =
+  'one row must name the columns, with id, telegram_id or email among them; ' +
+  `or say which column is which, as in ${asFlags(['COLUMN=email'])}`;
 
 const looksLikeEmail = (text: string): boolean => /^[^\s@,;]+@[^\s@,;.]+(\.[^\s@,;.]+)+$/.test(text);
 export const looksLikeTelegramId = (text: string): boolean => /^[1-9]\d{4,10}$/.test(text);
@@ -56,7 +57,7 @@ export function headerSigns(map: readonly Mapping[] = []): HeaderSigns {
       return namesPeople || named > 0 || layoutOf(titles) ? Math.max(known.size + named, 1) : 0;
     },
     isValue: (text) => looksLikeEmail(text) || looksLikeTelegramId(text),
-    expected: `${expected}; or ${advice}`,
+    expected: headerAdvice,
   };
 }
 
@@ -178,7 +179,7 @@ function findEmail(columns: readonly Column[], sample: Table['sample']): void {
 
 function check(columns: readonly Column[], titles: readonly string[]): void {
   if (!identifying.some((meaning) => columnMeaning(columns, meaning))) {
-    throw new UnreadableFile({ code: 'header-names-nobody', values: { advice: `${expected}; or ${advice}` } }, titles);
+    throw new UnreadableFile({ code: 'header-names-nobody', values: { advice: headerAdvice } }, titles);
   }
   const seen = new Map<string, string>();
   for (const { title, meanings, fields } of columns) {

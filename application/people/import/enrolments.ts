@@ -53,7 +53,7 @@ function enrolmentOf(person: PersonRow, lastWord: Wish | undefined, arrival: Joi
       if (row && (stored?.fileLines[row.file] ?? 0) > row.line) return emit();
       // On a repeat, a row that a later one corrects would otherwise change the person there and back.
       const overall = lastWord ? save(state, lastWord, arrival) : undefined;
-      return overall?.ok && overall.value.length === 0 ? overall : signed(decision.value, row);
+      return overall?.ok && overall.value.length === 0 ? overall : namingRow(decision.value, row);
     },
   };
 }
@@ -75,7 +75,8 @@ function mistakenIdentity(
   return refuseField('conflict', 'other-email', 'email', { code: 'other-email' });
 }
 
-const signed = (events: SubscriberEvent[], row: FileRow | undefined): Decision<SubscriberEvent> =>
+/** The first event names the row, so that a repeat of the file knows how far it has changed this person. */
+const namingRow = (events: SubscriberEvent[], row: FileRow | undefined): Decision<SubscriberEvent> =>
   emit(...events.map((event, place) => (row && place === 0 ? { ...event, row } : event)));
 
 const overlay = (earlier: Wish, later: Wish): Wish => ({

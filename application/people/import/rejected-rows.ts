@@ -1,5 +1,5 @@
-import { stringify } from 'csv-stringify/sync';
 import { damage } from '../csv/decode.js';
+import { csvLines } from '../csv/lines.js';
 import type { Cell } from '../csv/records.js';
 import { guard, unguard } from '../csv/spreadsheet-text.js';
 import { isPlaceholder } from '../csv/values.js';
@@ -20,10 +20,7 @@ export function rejectedRowWriter(header: readonly Cell[]): (line: number, reaso
   // A file of rejected rows may itself be the one that is imported.
   const earlierReason = header.findIndex(({ text }) => text.trim() === rejectionTitle);
   const lineOf = (first: string, cells: readonly Cell[]): string =>
-    stringify([[first, ...cells.filter((_, place) => place !== earlierReason).map(written)]], {
-      record_delimiter: 'windows',
-      quoted_match: /[\r\n;\t]/,
-    });
+    csvLines([[first, ...cells.filter((_, place) => place !== earlierReason).map(written)]]);
   let start = `\ufeff${lineOf(rejectionTitle, header)}`;
   return (line, reason, cells) => {
     const text = start + lineOf(`Line ${line}: ${reason}`, cells);

@@ -7,7 +7,8 @@ import { changedJobs, dueJobs, headsOf, jobsByAlarm, latestWait } from '../../..
 import { ledger } from '../../../projections/delivery/ledger.js';
 import type { Collection, Documents, Filter, Query } from '../../../projections/kernel/collection.js';
 import { sortable } from '../../../projections/kernel/page.js';
-import { fieldTerm, subscribers } from '../../../projections/people/subscribers.js';
+import { fieldTerm } from '../../../projections/people/subscriber-terms.js';
+import { subscribers } from '../../../projections/people/subscribers.js';
 import { newCheckpoint, put } from './document-fixtures.js';
 
 export const population = 3000;
