@@ -4,7 +4,13 @@ import { singleTargetTerms } from '../../domain/delivery/retry-terms.js';
 import type { Envelope } from '../../domain/kernel/envelope.js';
 import { extended } from '../../domain/kernel/extended.js';
 import { laneOf } from '../../domain/kernel/sender.js';
-import { type Message, message, type MessageEvent, type MessageSpec } from '../../domain/messages/message.js';
+import {
+  assetIdsIn,
+  type Message,
+  message,
+  type MessageEvent,
+  type MessageSpec,
+} from '../../domain/messages/message.js';
 import { changeJob, endCutJob, jobs, type JobTerms, putJob, timesOf } from '../delivery/jobs.js';
 import type { Collection } from '../kernel/collection.js';
 import { sortable } from '../kernel/page.js';
@@ -19,13 +25,14 @@ export const messages: Collection<MessageRow> = {
 };
 
 export const messageProjection = projection(message, {
-  version: 'messages-6',
+  version: 'messages-7',
   collections: [messages, jobs],
   project: (event, { id, envelope }) => [
     upsert(messages, id, (row) => {
       const next = message.evolve(row, event);
-      const assetIds = next?.attachments && [...new Set(next.attachments.map(({ assetId }) => assetId))];
-      return next && { ...next, id, createdKey: sortable(next.createdAt) + id, ...(assetIds && { assetIds }) };
+      if (!next) return undefined;
+      const assetIds = assetIdsIn(next);
+      return { ...next, id, createdKey: sortable(next.createdAt) + id, ...(assetIds.length > 0 && { assetIds }) };
     }),
     jobChange(id, event, envelope),
   ],

@@ -189,6 +189,21 @@ describe('conversations', function () {
       assert.equal((await service.ok('GET', `/broadcasts/${id}`)).replied, 1);
     },
 
+    async 'keeps a private file that was sent to two people until both are erased'() {
+      await structure(service, 1900);
+      const { id: assetId } = await service.ok('POST', '/assets?private=true', 'Their joint contract', {
+        'content-type': 'application/octet-stream',
+      });
+      const content = { media: [{ type: 'document', assetId }] };
+      await service.ok('POST', '/conversations/lead-1900/reply', { content });
+      await service.ok('POST', '/conversations/p-1901/reply', { content });
+      const fileState = async () => (await service.app.log.last(`asset-${assetId}`))?.event.type;
+      await service.ok('POST', '/subscribers/p-1901/erase');
+      assert.equal(await fileState(), 'AssetStored');
+      await service.ok('POST', '/subscribers/lead-1900/erase');
+      assert.equal(await fileState(), 'AssetErased');
+    },
+
     async 'makes one conversation of two when people are merged'() {
       await structure(service, 800);
       await service.ok('POST', '/subscribers', { id: 'mail-800', email: 'm800@example.org' });
