@@ -11,9 +11,9 @@ const historyPageLength = 20;
 export const maxHistoryPages = 50;
 
 /**
- * A page of someone's own broadcasts in the bot that they are talking to, from 0.
- * Those that have not ended take their places first, however old they are,
- * since their author may still need to stop them. Within a page the newest come first.
+ * A page of someone's own broadcasts in the bot that they are talking to. Pages count from 0. Those that have not ended
+ * take their places first, however old they are, since their author may still need to stop them. Within a page the
+ * newest come first.
  */
 export async function readHistory(
   app: App,

@@ -1,5 +1,4 @@
-import { hold, reopen } from '../../domain/broadcasts/broadcast-rules.js';
-import { emit } from '../../domain/kernel/aggregate.js';
+import { hold, reopenIfDone } from '../../domain/broadcasts/broadcast-rules.js';
 import { holdAmendment } from '../amendments/hold.js';
 import { amendmentJob } from '../amendments/job.js';
 import type { JobDefinition } from '../delivery/jobs/job-definition.js';
@@ -13,7 +12,7 @@ export const broadcastJobKinds: JobDefinition[] = [
     open: broadcastJob,
     async hold(app, id) {
       // A finished one with someone pending again would be reopened by the sender.
-      await record(app, id, (state, at) => (state.status === 'done' ? reopen(state, at) : emit()));
+      await record(app, id, reopenIfDone);
       await record(app, id, (state, at) => hold(state, at));
       return `/broadcasts/${id}/resume`;
     },

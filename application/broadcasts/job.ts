@@ -1,4 +1,4 @@
-import { complete, fail, reopen, start } from '../../domain/broadcasts/broadcast-rules.js';
+import { complete, fail, reopenIfDone, start } from '../../domain/broadcasts/broadcast-rules.js';
 import { type Broadcast, channelTraits, trackingOf } from '../../domain/broadcasts/broadcast.js';
 import { isCleared } from '../../domain/broadcasts/oversight.js';
 import { localStart } from '../../domain/broadcasts/timing.js';
@@ -12,7 +12,7 @@ import { countReachable } from '../audiences/count.js';
 import { audienceTest } from '../audiences/members.js';
 import { refusedOncePersonalised } from '../content/telegram/render.js';
 import { type JobKind, type Prepared, readFacts } from '../delivery/jobs/job-kind.js';
-import { markUnreachable } from '../people/commands.js';
+import { markUnreachableOn } from '../delivery/jobs/unreachable.js';
 import { getAddressees } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { takeDeadAddress } from './dead-runs.js';
@@ -78,7 +78,7 @@ export function broadcastJob(app: App): JobKind {
           state.sendAtLocal === row.sendAtLocal ? start(state, estimate, at, dueAt) : emit(),
         );
       } else if (control === 'finished' && counts.waiting + counts.sending > 0) {
-        await record(app, id, (state, at) => (state.status === 'done' ? reopen(state, at) : emit()));
+        await record(app, id, reopenIfDone);
       }
     },
     plansAhead: true,
@@ -126,10 +126,8 @@ export function broadcastJob(app: App): JobKind {
     },
     categoryOf: async ({ id }) => (await app.documents.get(broadcasts, id))?.category,
     async gone({ id, lane }, gone) {
-      const { channel, name: sender } = senderOfLane(lane);
-      const { target, ...found } = gone;
-      if (channelTraits[channel].reportsBack) await takeDeadAddress(app, id, gone);
-      else await markUnreachable(app, target, { channel, sender, ...found });
+      if (channelTraits[senderOfLane(lane).channel].reportsBack) await takeDeadAddress(app, id, gone);
+      else await markUnreachableOn(app, lane, gone);
     },
     async complete({ id }) {
       if (await takeLastRollCall(app, id)) await record(app, id, complete);

@@ -1,8 +1,9 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
+import { notARecipient } from '../../domain/delivery/delivery.js';
 import { ledgerExpired } from '../../domain/delivery/expiry.js';
 import { keyOf } from '../../domain/kernel/reason.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, type Result } from '../../domain/kernel/result.js';
 import { type Failure, failurePrefix, failures, failureStatuses } from '../../projections/delivery/failures.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { paces } from '../../projections/delivery/pace.js';
@@ -62,16 +63,22 @@ export async function readPace(app: App, actor: Actor, id: string): Promise<Resu
   return ok(row?.sent.map((sent, span) => ({ at: row.from + span * row.spanMs, sent })) ?? []);
 }
 
+/** The broadcast, if the actor may also see who got it. */
+async function withVisibleRecipients(app: App, actor: Actor, id: string): Promise<Result<BroadcastView>> {
+  const visible = await getSettledBroadcast(app, actor, id);
+  if (!visible.ok) return visible;
+  const right = 'see who got a broadcast';
+  return may(actor, right, { ownerId: visible.value.authorId }) ? visible : forbidden(right);
+}
+
 export async function getRecipient(
   app: App,
   actor: Actor,
   id: string,
   subscriberId: string,
 ): Promise<Result<RecipientView>> {
-  const visible = await getSettledBroadcast(app, actor, id);
+  const visible = await withVisibleRecipients(app, actor, id);
   if (!visible.ok) return visible;
-  if (!may(actor, 'see who got a broadcast', { ownerId: visible.value.authorId }))
-    return forbidden('see who got a broadcast');
   if (visible.value.ledgerExpiredAt !== null) return ledgerExpired();
   const row = await app.documents.get(ledger, ledgerId(id, subscriberId));
   if (row) return ok(recipientView(row));
@@ -79,7 +86,7 @@ export async function getRecipient(
   const eligible = person && (await wouldGet(app, visible.value, person));
   // This is about the person as they are now, since nothing is recorded of those who were never planned.
   const details = eligible && { now: 'skip' in eligible ? eligible.skip.code : 'eligible' };
-  return refuse('not-found', 'recipient-not-found', 'This person is not among the recipients', { details });
+  return notARecipient({ details });
 }
 
 export async function listRecipients(
@@ -88,10 +95,8 @@ export async function listRecipients(
   id: string,
   request: PageRequest & LedgerFilter,
 ): Promise<Result<Page<RecipientView>>> {
-  const visible = await getSettledBroadcast(app, actor, id);
+  const visible = await withVisibleRecipients(app, actor, id);
   if (!visible.ok) return visible;
-  if (!may(actor, 'see who got a broadcast', { ownerId: visible.value.authorId }))
-    return forbidden('see who got a broadcast');
   const page = await readLedger(app, id, request);
   // Asked last, so that a page which lost rows meanwhile is never given.
   return (await hasExpired(app, id)) ? ledgerExpired() : ok(page);

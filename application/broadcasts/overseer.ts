@@ -41,7 +41,8 @@ export const overseer: Reactor = {
     const event = cause.event as SubscriberEvent | PolicyChanged | BroadcastEvent;
     const { prefix, id } = parseStream(cause.stream);
     if (prefix === broadcast.prefix) await bringIntoLine(app, id);
-    else if (event.type === 'PolicyChanged') await (event.changes.leaders && overseeLeaders(app));
-    else if (event.type !== 'SubscriberChanged' || event.changes.role === 'member') await overseeLeaders(app, id);
+    else if (event.type === 'PolicyChanged') {
+      if (event.changes.leaders) await overseeLeaders(app);
+    } else if (event.type !== 'SubscriberChanged' || event.changes.role === 'member') await overseeLeaders(app, id);
   },
 };

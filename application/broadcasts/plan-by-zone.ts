@@ -10,7 +10,7 @@ import { planAudience, readCursor } from './plan.js';
 const fewChunks = 4;
 const zonesKeptMs = 10_000;
 
-export type Planner = (id: string, broadcast: Broadcast, request: PlanRequest) => Promise<Plan>;
+type Planner = (id: string, broadcast: Broadcast, request: PlanRequest) => Promise<Plan>;
 
 /**
  * Plans only the zones whose time has come, so that a sleeping million is never read. The audience is walked again
@@ -34,7 +34,7 @@ export function plannerByZone(app: App): Planner {
     const opensAt = (zone: string): number => openingIn(zone, broadcast, request.limits, now).at;
     const openingsOf = ({ all }: Zones): number[] => all.map(opensAt).filter((at) => at > now);
     function walk(zones: Zones, wanted: 'open' | 'closed', from: string, limit = request.limit): Promise<Plan> {
-      const some = zones.all.filter((zone) => opensAt(zone) > now === (wanted === 'closed'));
+      const some = zones.all.filter((zone) => (opensAt(zone) > now ? 'closed' : 'open') === wanted);
       const cursor = passingOver(from, openingsOf(zones), keyOfLimits(request.limits));
       return planAudience(app, id, broadcast, { ...request, cursor, limit, drained: false }, [inZones(zones, some)]);
     }
@@ -44,9 +44,9 @@ export function plannerByZone(app: App): Planner {
     const zones = await zonesAsOf(0);
     const openings = openingsOf(zones);
     if (openings.length > 0) {
-      // Someone before the cursor may have moved into an open zone, and the cut-off is still far off.
-      const passedOver = await walk(zones, 'open', '');
-      if (passedOver.targets.length > 0) return passedOver;
+      // Someone before the cursor may have moved into an open zone, so it looks once more before the job sleeps.
+      const missed = await walk(zones, 'open', '');
+      if (missed.targets.length > 0) return missed;
       const few = fewChunks * request.limit;
       const sleepers = await walk(zones, 'closed', '', few + 1);
       if (sleepers.targets.length > few) return { targets: [], cursor: request.cursor, nextAt: Math.min(...openings) };
@@ -58,7 +58,8 @@ export function plannerByZone(app: App): Planner {
     const plan = await planOnward(id, broadcast, request);
     const { passedOver } = readCursor(plan.cursor ?? '');
     if (!passedOver || plan.targets.length > 0 || request.drained) return plan;
-    // A zone that has opened must not wait for the last of this walk, whose chats may be busy for long.
+    // `planOnward` starts again only once everyone planned has been tried, and their chats may be busy for long. A zone
+    // that has opened meanwhile must not wait for that.
     const hasOpened = passedOver.until <= app.clock.now() || passedOver.under !== keyOfLimits(request.limits);
     return hasOpened ? planOnward(id, broadcast, { ...request, cursor: '' }) : plan;
   };

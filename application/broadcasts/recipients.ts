@@ -1,9 +1,9 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { reopen } from '../../domain/broadcasts/broadcast-rules.js';
-import { chunkId, delivery, resolve, retryFailed } from '../../domain/delivery/delivery.js';
+import { chunkId, delivery, notARecipient, resolve, retryFailed } from '../../domain/delivery/delivery.js';
 import { ledgerExpired } from '../../domain/delivery/expiry.js';
 import type { Resolution } from '../../domain/delivery/target.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, type Result } from '../../domain/kernel/result.js';
 import { isReachable } from '../../domain/people/reachability.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import { findAll } from '../../projections/kernel/page.js';
@@ -77,7 +77,7 @@ export async function resolveRecipient(
   await app.readModels.catchUp();
   if (await hasExpired(app, id)) return ledgerExpired();
   const row = await app.documents.get(ledger, ledgerId(id, subscriberId));
-  if (!row) return refuse('not-found', 'recipient-not-found', 'This person is not among the recipients');
+  if (!row) return notARecipient();
   const resolved = await execute(app, delivery, chunkId(id, row.chunk), (chunk) =>
     resolve(chunk, subscriberId, resolution),
   );

@@ -2,7 +2,7 @@ import { type Broadcast, broadcast } from '../../domain/broadcasts/broadcast.js'
 import { recordRollCall, rollCall } from '../../domain/broadcasts/roll-call.js';
 import { chunkId, delivery, planChunk } from '../../domain/delivery/delivery.js';
 import { rollCalls } from '../../projections/broadcasts/roll-calls.js';
-import { type JobRow, jobs } from '../../projections/delivery/jobs.js';
+import { type JobRow, jobs, plannedIn } from '../../projections/delivery/jobs.js';
 import type { App } from '../runtime/app.js';
 import { whileLeased } from '../runtime/lease.js';
 import { repeatOnNews } from '../runtime/on-news.js';
@@ -74,7 +74,7 @@ async function takeRollCall(
   const epoch = await app.readModels.epoch();
   const earlier = await load(app, rollCall, id);
   if (!state || earlier.state?.final) return;
-  const listed = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const listed = plannedIn({ counts });
   const taken = { listed, leftOut: await countLeftOut(app, id, state), revision, final: cursor === null };
   if ((await app.readModels.epoch()) !== epoch) return;
   await execute(app, rollCall, id, (latest) => recordRollCall(latest, taken, app.clock.now()), earlier);

@@ -3,14 +3,13 @@ import { relayCallback, relayed } from '../../domain/conversations/relayed.js';
 import { type Reply, reply, stopRelay } from '../../domain/conversations/reply.js';
 import { isRussian } from '../../domain/kernel/language.js';
 import type { Reason } from '../../domain/kernel/reason.js';
-import { senderOfLane } from '../../domain/kernel/sender.js';
 import { obstacleTo } from '../../domain/people/reachability.js';
 import { entries } from '../../projections/conversations/entries.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { policyIn } from '../../projections/policy/policy.js';
 import { heldAfterRestore, type JobDefinition } from '../delivery/jobs/job-definition.js';
 import { type JobKind, type Prepared, readFacts } from '../delivery/jobs/job-kind.js';
-import { markUnreachable } from '../people/commands.js';
+import { markUnreachableOn } from '../delivery/jobs/unreachable.js';
 import { getPerson } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
@@ -35,9 +34,7 @@ const relayJob = (app: App): JobKind => ({
     const { facts, stillHolds } = await readFacts(() => factsOf(app, id, target));
     return facts && { contentVersion: 1, prepared: [prepareRelay(id, target, facts)], stillHolds };
   },
-  async gone({ lane }, { target, ...found }) {
-    await markUnreachable(app, target, { channel: 'telegram', sender: senderOfLane(lane).name, ...found });
-  },
+  gone: ({ lane }, gone) => markUnreachableOn(app, lane, gone),
   fail: ({ id }, { cause }) => stop(app, id, cause),
 });
 

@@ -2,6 +2,7 @@ import type { LetterStatus, RecordKind } from '../../domain/deals/dead-letter.js
 import { type ShownReason, showReason } from '../../domain/kernel/reason.js';
 import type { DeadLetterRow } from '../../projections/deals/dead-letters.js';
 import type { RawRecord } from '../ports/dead-letter-topic.js';
+import { toBase64 } from './kept-records.js';
 
 /** As both the API and the command print it. */
 export interface LetterView extends ShownReason {
@@ -31,10 +32,8 @@ export function viewLetter(letter: DeadLetterRow): LetterView {
   return { id, status, code, ...showReason(reason), messageId, dealId, documentId, origin, copied, createdAt };
 }
 
-const base64 = (bytes: Buffer | null): string | null => bytes?.toString('base64') ?? null;
-
 export const viewOriginal = ({ key, value, headers }: RawRecord): OriginalView => ({
-  key: base64(key),
-  value: base64(value),
-  headers: headers.map(([name, bytes]) => ({ name, value: base64(bytes) })),
+  key: toBase64(key),
+  value: toBase64(value),
+  headers: headers.map(([name, bytes]) => ({ name, value: toBase64(bytes) })),
 });

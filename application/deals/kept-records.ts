@@ -15,11 +15,15 @@ const inlineLength = 8000;
 /** Well below EventStoreDB's limit of 1 MiB an append, even if a piece is all header names that JSON must escape. */
 const pieceLength = 128 * 1024;
 
-const encode = (bytes: Buffer | null): string | null => bytes?.toString('base64') ?? null;
-const decode = (text: string | null): Buffer | null => (text === null ? null : Buffer.from(text, 'base64'));
+export const toBase64 = (bytes: Buffer | null): string | null => bytes?.toString('base64') ?? null;
+const fromBase64 = (text: string | null): Buffer | null => (text === null ? null : Buffer.from(text, 'base64'));
 
 const pack = ({ key, value, headers }: CrmRecord): string =>
-  JSON.stringify([encode(key), encode(value), headers.map(([name, bytes]) => [name, encode(bytes)])] satisfies Packed);
+  JSON.stringify([
+    toBase64(key),
+    toBase64(value),
+    headers.map(([name, bytes]) => [name, toBase64(bytes)]),
+  ] satisfies Packed);
 
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
 
@@ -91,9 +95,9 @@ export async function refusedRecord(app: App, customEventId: string): Promise<Ra
 function unpack(pieces: readonly string[]): RawRecord {
   const [key, value, headers] = JSON.parse(pieces.join('')) as Packed;
   return {
-    key: decode(key),
-    value: decode(value),
-    headers: headers.map(([name, text]) => [name, decode(text)]),
+    key: fromBase64(key),
+    value: fromBase64(value),
+    headers: headers.map(([name, text]) => [name, fromBase64(text)]),
   };
 }
 

@@ -15,7 +15,7 @@ export async function keepLedger(app: App, id: string): Promise<Refused | undefi
   return wanted.ok ? undefined : wanted;
 }
 
-/** It reads only the log. */
+/** Whether the job's ledger has expired. It asks the log, so read models that lag cannot hide that. */
 export async function hasExpired({ log }: Pick<App, 'log'>, job: string): Promise<boolean> {
   const last = (await log.last(streamOf(expiry, job)))?.event as ExpiryEvent | undefined;
   return last !== undefined && last.type !== 'LedgerWanted';

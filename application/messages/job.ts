@@ -1,7 +1,6 @@
 import { mannerOf } from '../../domain/content/telegram-content.js';
 import { eligibility, type SendingPolicy } from '../../domain/delivery/eligibility.js';
 import { extended } from '../../domain/kernel/extended.js';
-import { senderOfLane } from '../../domain/kernel/sender.js';
 import { message, stop } from '../../domain/messages/message.js';
 import type { JobRow } from '../../projections/delivery/jobs.js';
 import { type MessageRow, messages } from '../../projections/messages/messages.js';
@@ -12,7 +11,7 @@ import { readAttachments } from '../content/attachments.js';
 import { channelRules } from '../content/channels.js';
 import { refusedOncePersonalised } from '../content/telegram/render.js';
 import { type JobKind, type Prepared, readFacts } from '../delivery/jobs/job-kind.js';
-import { markUnreachable } from '../people/commands.js';
+import { markUnreachableOn } from '../delivery/jobs/unreachable.js';
 import { getAddressees } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
@@ -35,10 +34,7 @@ export function messageJob(app: App): JobKind {
       return { contentVersion: 1, prepared: [await attach(readAsset, facts.row, prepared)], stillHolds };
     },
     categoryOf: async ({ id }) => (await rowOf(id))?.category,
-    async gone({ lane }, { target, ...found }) {
-      const { channel, name: sender } = senderOfLane(lane);
-      await markUnreachable(app, target, { channel, sender, ...found });
-    },
+    gone: ({ lane }, gone) => markUnreachableOn(app, lane, gone),
     async fail({ id }, { cause }) {
       await execute(app, message, id, (state) => stop(state, cause));
     },

@@ -9,7 +9,7 @@ import { subscribers } from '../../projections/people/subscribers.js';
 import { failuresOf } from '../broadcasts/ledger-reports.js';
 import { type BroadcastView, countedViews } from '../broadcasts/views.js';
 import { type Waiting, waitingIn, wavesLeft } from '../broadcasts/waves.js';
-import { asReader } from '../posts/editors.js';
+import { asReader, type Reader } from '../posts/editors.js';
 import type { App } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
 import { type AmendmentView, viewAmendment } from './amendments.js';
@@ -29,7 +29,7 @@ export interface OpenProgress {
   /** When a broadcast goes on, if all who are left wait for their morning or their local time. */
   sleepsUntil?: number;
   /** Absent when the person cannot be written to. */
-  reader?: { telegramId: number; language: string | null };
+  reader?: Reader;
 }
 
 /** The progress messages of one bot's jobs that may be out of date. With none, it costs one indexed look-up. */

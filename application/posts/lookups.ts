@@ -1,7 +1,8 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, type Result } from '../../domain/kernel/result.js';
 import type { Warning } from '../../domain/kernel/warning.js';
+import { notASeries } from '../../domain/posts/post-rules.js';
 import { type Repeat, upcoming } from '../../domain/posts/schedule.js';
 import { firstTime } from '../../domain/posts/series.js';
 import type { ChatFacts, ChatId } from '../../domain/posts/telegram-chat.js';
@@ -73,8 +74,7 @@ export async function comingTimes(
   const found = await getPost(app, actor, id);
   if (!found.ok) return found;
   const series = found.value;
-  if (series.kind !== 'series')
-    return refuse('conflict', 'publication-not-series', 'This is a single post, not a series');
+  if (series.kind !== 'series') return notASeries();
   const schedule = calendar(series);
   const first = series.nextAt === null || series.nextAt >= from ? series.nextAt : schedule(from - 1);
   return ok(upcoming(schedule, first, limit).filter((at) => at < to));

@@ -1,8 +1,8 @@
 import type { Actor } from '../../domain/access/actor.js';
 import { type Decision, emit } from '../../domain/kernel/aggregate.js';
-import { ok, refuse, type Result } from '../../domain/kernel/result.js';
+import { ok, type Result } from '../../domain/kernel/result.js';
 import { sentBy } from '../../domain/kernel/sender.js';
-import { cancel, create, noSuchPost } from '../../domain/posts/post-rules.js';
+import { cancel, create, noSuchPost, notASeries } from '../../domain/posts/post-rules.js';
 import { post } from '../../domain/posts/post.js';
 import { occurrenceId, series, type Series, type SeriesEvent } from '../../domain/posts/series.js';
 import * as rules from '../../domain/posts/series.js';
@@ -30,7 +30,7 @@ export async function seriesCommand(app: App, actor: Actor, id: string, rule: Ru
   const single = loaded.state ? undefined : (await load(app, post, id)).state;
   const allowed = await visible(app, actor, loaded.state ?? single);
   if (!allowed.ok) return allowed;
-  if (single) return refuse('conflict', 'publication-not-series', 'This is a single post, not a series');
+  if (single) return notASeries();
   const decideOn = (state: Series | undefined): Decision<SeriesEvent> =>
     state ? rule(state, app.clock.now()) : noSuchPost();
   const executed = await execute(app, series, id, decideOn, await load(app, series, id, loaded));

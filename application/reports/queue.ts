@@ -2,6 +2,7 @@ import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { parseAmendmentJob } from '../../domain/amendments/amendment.js';
 import { goesByZone } from '../../domain/broadcasts/timing.js';
+import { weightOf } from '../../domain/content/telegram-content.js';
 import { isLimited } from '../../domain/delivery/limits.js';
 import { finishTimes } from '../../domain/delivery/queue-estimate.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
@@ -104,9 +105,8 @@ async function queueOf(app: App, { channel, name: sender }: SenderId): Promise<Q
     const previous = queued[place - 1];
     if (job.rank === 'prompt' || previous?.rank !== job.rank || previous.priority !== job.priority) level++;
     const row = rows.get(job.id);
-    const { estimate = 1, content = {} } = row ?? {};
-    const { pending } = statsOf(job, estimate, false);
-    const weight = 'media' in content && Array.isArray(content.media) ? Math.max(1, content.media.length) : 1;
+    const { pending } = statsOf(job, row?.estimate ?? 1, false);
+    const weight = row ? weightOf(row.content) : 1;
     let waves: Wave[] = [];
     if ((row ? goesByZone(row, limits) : job.deferredUnder !== null) && byZone++ < maxByZone) {
       waves = await (row ? wavesLeft(app, job.id, row, pending) : deferredWaves(app, job.id, pending));

@@ -80,7 +80,10 @@ async function watchRows(tenure: Tenure): Promise<() => Promise<void>> {
   };
 }
 
-/** The seal of the round before. A backup may hold streams that were deleted while it was taken, so a restore voids it. */
+/**
+ * Where the sweep begins: at the seal of the round before. After a restore it begins at the log's start, since a backup
+ * may hold streams that were deleted while it was taken.
+ */
 async function sweptUpTo({ log }: App, sealRevision: number): Promise<Position> {
   const [earlier] = sealRevision > eventsInRound ? await log.read(rounds, sealRevision - eventsInRound, 1) : [];
   const restored = await log.last(installationStream);

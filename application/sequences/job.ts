@@ -2,7 +2,6 @@ import { trackingOf } from '../../domain/broadcasts/broadcast.js';
 import type { MessageData } from '../../domain/content/message-data.js';
 import { eligibility, type SendingPolicy } from '../../domain/delivery/eligibility.js';
 import { subscriberOf, targetFor } from '../../domain/delivery/target.js';
-import { senderOfLane } from '../../domain/kernel/sender.js';
 import { departureOf } from '../../domain/sequences/course.js';
 import { isRunning, sequence, stop } from '../../domain/sequences/sequence.js';
 import { isSending, parseStepJob, type Send, stepJobKind } from '../../domain/sequences/step.js';
@@ -15,7 +14,7 @@ import { keepRenderers, whyUnsendable } from '../broadcasts/renderers.js';
 import { refusedOncePersonalised } from '../content/telegram/render.js';
 import type { JobDefinition } from '../delivery/jobs/job-definition.js';
 import { type Failure, type JobKind, type Prepared, readFacts } from '../delivery/jobs/job-kind.js';
-import { markUnreachable } from '../people/commands.js';
+import { markUnreachableOn } from '../delivery/jobs/unreachable.js';
 import { getAddressees } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
@@ -104,10 +103,7 @@ function stepJob(app: App): JobKind {
       // A removed step's category is not kept, and counting its copies is the safe mistake.
       return sendIn(await app.documents.get(sequences, sequenceId), stepId)?.category ?? 'marketing';
     },
-    async gone({ lane }, { target, ...found }) {
-      const { channel, name: sender } = senderOfLane(lane);
-      await markUnreachable(app, subscriberOf(target), { channel, sender, ...found });
-    },
+    gone: ({ lane }, gone) => markUnreachableOn(app, lane, gone),
     fail: ({ id }, failure) => fail(id, failure),
   };
 }

@@ -19,7 +19,7 @@ const maxQuietMs = 60_000;
 export const headOfLine = (app: App, line: string, limit: number): Promise<WebhookRow[]> =>
   app.documents.find(webhooks, { where: [{ field: 'line', eq: line }], orderBy: 'place', limit });
 
-const inTurns = (one: WebhookRow[], other: WebhookRow[]): WebhookRow[] =>
+const interleaved = (one: WebhookRow[], other: WebhookRow[]): WebhookRow[] =>
   Array.from({ length: Math.max(one.length, other.length) }, (_, place) => [one[place] ?? [], other[place] ?? []]).flat(
     2,
   );
@@ -59,7 +59,7 @@ export async function runCourier(app: App, id: string, send: SendWebhook, wakeup
     if ((await epochNow()) !== epoch) return 0;
     const now = time.now();
     const due = retries.filter(({ dueAt }) => dueAt <= now);
-    flights.offer(to, inTurns(due, fresh));
+    flights.offer(to, interleaved(due, fresh));
     return (retries[due.length]?.dueAt ?? Infinity) - now;
   }
 

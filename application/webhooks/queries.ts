@@ -76,7 +76,7 @@ export const endpointViews = async (app: App): Promise<EndpointView[]> =>
 const catchUp = ({ readModels }: App): Promise<unknown> =>
   Promise.all([readModels.catchUp(), readModels.catchUpOn('reporting')]);
 
-/** Asks for the right too. */
+/** Refuses an actor who may not manage webhooks, so its callers need not ask. */
 export async function findEndpoint(app: App, actor: Actor, id: string): Promise<Result<Endpoint>> {
   if (!may(actor, 'manage webhooks')) return forbidden('manage webhooks');
   const found = present((await load(app, endpoint, id)).state);

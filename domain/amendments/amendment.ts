@@ -91,7 +91,7 @@ export const failAmendment = ({ failed }: { failed: boolean }, cause: Reason): D
 export const resumeAmendment = ({ failed }: { failed: boolean }): Decision<AmendmentEvent> =>
   failed ? emit({ type: 'AmendmentResumed' }) : emit();
 
-/** Those in doubt too, since editing or deleting twice does no harm. */
+/** Tries the failed copies again, and those in doubt too, since editing or deleting twice does no harm. */
 export const retryCopies = (chunk: Chunk): Decision<DeliveryEvent> =>
   emit(
     ...(['failed', 'unknown'] as const).flatMap((from): DeliveryEvent[] => {

@@ -181,6 +181,10 @@ export function reopen(state: Broadcast, at: number): Decided {
   return state.status === 'done' ? emit({ type: 'BroadcastReopened', at }) : emit();
 }
 
+/** For when the sender or a restore finds someone pending in a broadcast that may have ended. */
+export const reopenIfDone = (state: Broadcast, at: number): Decided =>
+  state.status === 'done' ? reopen(state, at) : emit();
+
 export const notAmendable = ({ channel }: Broadcast): Refused | undefined =>
   channelTraits[channel].amendable
     ? undefined

@@ -17,7 +17,7 @@ export interface RollCall {
 
 export type RollCalled = { type: 'RollCalled'; at: number } & RollCall;
 
-/** Named by the broadcast. */
+/** One stream for each broadcast, under the broadcast's id. */
 export const rollCall: Aggregate<RollCall | undefined, RollCalled> = {
   prefix: 'rollcall',
   initial: undefined,

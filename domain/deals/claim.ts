@@ -9,8 +9,8 @@ interface DealClaim {
 export type DealClaimEvent = { type: 'KeyClaimed' } & DealClaim;
 
 /**
- * Named by an idempotency key: the one deal in whose chat the key may be handled. Whether it was handled only the chat
- * tells, so a crash after the claim loses nothing.
+ * One stream for each idempotency key. It names the one deal in whose chat the key may be handled. Only the chat tells
+ * whether it was, so a crash after the claim loses nothing.
  */
 export const dealClaim: Aggregate<DealClaim | undefined, DealClaimEvent> = {
   prefix: 'claim',

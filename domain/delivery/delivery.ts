@@ -1,6 +1,6 @@
 import { type Aggregate, type Decision, emit } from '../kernel/aggregate.js';
 import type { Reason } from '../kernel/reason.js';
-import { refuse } from '../kernel/result.js';
+import { type Refusal, refuse, type Refused } from '../kernel/result.js';
 import {
   type Deferral,
   evolveTarget,
@@ -140,9 +140,12 @@ export function confirm(chunk: Chunk, id: string, at: number): Decided {
     : emit();
 }
 
+export const notARecipient = (more?: Pick<Refusal, 'details'>): Refused =>
+  refuse('not-found', 'recipient-not-found', 'This person is not among the recipients', more);
+
 export function resolve(chunk: Chunk, id: string, resolution: Resolution): Decided {
   const target = targetOf(chunk, id);
-  if (!target) return refuse('not-found', 'recipient-not-found', 'This person is not among the recipients');
+  if (!target) return notARecipient();
   if (target.state === 'unknown') {
     return resolution === 'resend'
       ? emit({ type: 'RecipientsRequeued', targets: [id], from: 'unknown' })

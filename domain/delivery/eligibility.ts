@@ -64,7 +64,7 @@ export function withinLimits(
   now: number,
 ): Eligibility {
   if (!isLimited(message.category)) return { send: true };
-  // First, since by the morning there may be room.
+  // Quiet hours come before the cap, since by the morning there may be room under it.
   const morning = quietUntil(limits, person.timezone, now);
   if (morning !== undefined) return { deferUntil: morning, reason: { code: 'quiet-hours' } };
   const roomAt = limits.cap ? fullUntil(limits.cap, person.counted, now) : undefined;

@@ -16,6 +16,9 @@ const pastToleranceMs = 5 * 60_000;
 
 export const noSuchPost = (): Refused => refuse('not-found', 'publication-not-found', 'There is no such publication');
 
+export const notASeries = (): Refused =>
+  refuse('conflict', 'publication-not-series', 'This is a single post, not a series');
+
 const wasRecalled = (): Refused => refuse('conflict', 'publication-recalled', 'This post was recalled');
 
 /** A post that was resolved as published has no message id, and Telegram changes nothing without one. */

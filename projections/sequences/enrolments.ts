@@ -89,7 +89,7 @@ export const stepCopyProjection = projection(delivery, {
   },
 });
 
-/** The first in a queue, whether or not they are due. */
+/** The first in a queue. Without `dueBy`, they need not be due yet. */
 export const firstIn = (documents: Documents, queue: string, limit: number, dueBy?: number): Promise<EnrolmentRow[]> =>
   documents.find(enrolments, {
     where: [

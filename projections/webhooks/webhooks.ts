@@ -54,7 +54,7 @@ export const lineOf = (endpointId: string, line: 'fresh' | 'retry'): string => `
 
 const revisionDigits = 10;
 
-/** That of the event which queued it. */
+/** The revision of the event that queued the webhook with this `order`. */
 export const revisionOfOrder = (order: string): number => Number(order.slice(0, revisionDigits));
 
 function afterAttempt(row: WebhookRow, last: Attempt): Partial<WebhookRow> {

@@ -117,7 +117,7 @@ async function send(run: Run, claim: Claim): Promise<void> {
     !lane.channel.blocked?.(dispatch) &&
     clock.elapsed() - claim.checkedAt <= maxLagAtSendMs;
 
-  // Before the gate, or all who waited would leave at once.
+  // A blocked attempt waits before the gate. If it waited after its turn, all who were blocked would leave at once.
   const blocked = lane.channel.blocked?.(dispatch);
   if (blocked) await blocked;
   const { address, weight, paid } = dispatch;

@@ -40,7 +40,6 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
   const [budget] = lane.budgetsFor(paid);
   let recordingMs = 0;
   let ownInFlight = 0;
-  let claimed = 0;
   const turns = createTurns();
 
   function count(attempts: number): void {
@@ -48,7 +47,8 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
     traffic.inFlight += attempts;
   }
 
-  async function claimAndSend(run: Run, limit: number): Promise<void> {
+  /** Gives how many attempts it recorded. It does not wait for them to be sent. */
+  async function claimAndSend(run: Run, limit: number): Promise<number> {
     const began = clock.elapsed();
     const addresses: string[] = [];
     function expect(address: string): void {
@@ -60,7 +60,6 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
       const claims = await claimAttempts(run, limit, expect);
       if (claims.length > 0) recordingMs += (Math.min(clock.elapsed() - began, maxLeadMs) - recordingMs) * 0.2;
       turns.served(run, claims.length);
-      claimed += claims.length;
       count(claims.length);
       for (const claim of claims) {
         void run.track(attempt(run, claim)).then(() => {
@@ -68,6 +67,7 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
           work.wake();
         });
       }
+      return claims.length;
     } finally {
       for (const address of addresses) lane.gate.expected.delete(address);
       count(-limit);
@@ -112,9 +112,8 @@ export async function dispatch(drive: Drive, traffic: Traffic, paid: boolean): P
       continue;
     }
     const share = runs.length > 1 ? 1 : limit;
-    const claimedBefore = claimed;
-    await Promise.all(runs.map((run) => run.track(claimAndSend(run, Math.min(share, run.batchLimit)))));
-    if (runs[0] && claimed === claimedBefore) await letRefill(runs[0]);
+    const claimed = await Promise.all(runs.map((run) => run.track(claimAndSend(run, Math.min(share, run.batchLimit)))));
+    if (runs[0] && !claimed.some(Boolean)) await letRefill(runs[0]);
     // On an embedded store a claim may involve no I/O at all, and must not starve the event loop.
     await clock.sleep(0);
   }

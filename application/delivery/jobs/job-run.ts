@@ -31,8 +31,8 @@ export interface Run extends Supply {
   /** How many to prepare even when fewer may go. It grows while the limits hold back everyone who is prepared. */
   lookAhead: number;
   stop: (failure?: Failure) => void;
-  /** The run does not end before `task` has, and ends if it throws. */
-  track: (task: Promise<void>) => Promise<void>;
+  /** The run does not end before `task` has, and ends if it throws. The value is then undefined. */
+  track: <Value>(task: Promise<Value>) => Promise<Value | undefined>;
   /** Never rejects. */
   ended: Promise<void>;
 }
@@ -46,7 +46,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
   const { app, lease, stalls } = drive;
   const { clock, logger, readModels } = app;
   const stopper = childOf(lease.signal);
-  const tasks = new Set<Promise<void>>();
+  const tasks = new Set<Promise<unknown>>();
   let sendable: OpenChunks | undefined;
   let failure: Failure | undefined;
   let troubled = false;
@@ -58,7 +58,7 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     stopper.abort('stopped');
   }
 
-  function onError(thrown: unknown): void {
+  function onError(thrown: unknown): undefined {
     const error = asError(thrown);
     const passing = error instanceof StoreUnavailable || error instanceof LeaseLost;
     const cause: StallReason = { code: passing ? 'store-unavailable' : 'unexpected-error', detail: error.message };
@@ -129,8 +129,8 @@ export function startRun(drive: Drive, kind: JobKind, listed: JobRow): Run {
     async stopIfRebuilt() {
       if ((await readModels.epoch()) !== epoch) stop();
     },
-    track(task: Promise<void>) {
-      const tracked: Promise<void> = task.catch(onError).finally(() => {
+    track<Value>(task: Promise<Value>) {
+      const tracked: Promise<Value | undefined> = task.catch(onError).finally(() => {
         tasks.delete(tracked);
         run.changed.wake();
       });

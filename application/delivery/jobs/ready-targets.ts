@@ -1,4 +1,4 @@
-import type { Target } from '../../../domain/delivery/target.js';
+import { isPending, type Target } from '../../../domain/delivery/target.js';
 import type { Dispatch } from '../../ports/channel.js';
 import { maxClockSkewMs } from '../../ports/clock.js';
 import type { ChunkWriter } from './chunk-writer.js';
@@ -47,9 +47,10 @@ export function readyTargets({ app, lane, laneClock }: Drive, writers: () => Chu
 
   function waitsForChat(target: string, { address, weight }: Pick<Dispatch, 'address' | 'weight'>): boolean {
     const busyMs = lane.gate.addressBusyMs(address, weight);
-    if (busyMs > 0) postpone(target, busyMs);
-    if (busyMs > 0) busyChats.set(target, { address, weight });
-    return busyMs > 0;
+    if (busyMs <= 0) return false;
+    postpone(target, busyMs);
+    busyChats.set(target, { address, weight });
+    return true;
   }
 
   function dueNow(): (target: Target) => boolean {
@@ -95,7 +96,7 @@ export function readyTargets({ app, lane, laneClock }: Drive, writers: () => Chu
 
   function chats(): string[] | undefined {
     if (busyChats.size === 0) return undefined;
-    const pending = all().filter(({ state }) => state === 'waiting' || state === 'sending');
+    const pending = all().filter(({ state }) => isPending(state));
     const addresses = pending.flatMap(({ id }) => busyChats.get(id)?.address ?? []);
     return addresses.length > 0 && addresses.length === pending.length ? addresses : undefined;
   }

@@ -25,8 +25,6 @@ import { createJudge } from './judge.js';
 import { createScheduler, type JobKinds } from './scheduler.js';
 import { type StallWatch, watchStalls } from './stall-watch.js';
 
-export type { JobKinds };
-
 const lookEveryMs = 200;
 /** While jobs wait for room, the scheduler looks again as soon as a run makes some, but no more often than this. */
 const minLookMs = 10;
