@@ -16,12 +16,12 @@ import { endWizard, hasWizard, offerMessage } from './wizard/wizard.js';
  */
 export async function dispatch(bot: Bot, arrival: Arrival): Promise<boolean> {
   const { incoming } = arrival;
+  const route = findRoute(bot.features, incoming);
   try {
-    return await act(bot, arrival, findRoute(bot.features, incoming));
+    return await act(bot, arrival, route);
   } catch (thrown) {
     if (thrown instanceof StoreUnavailable) throw thrown;
     bot.app.logger.error({ update: incoming.id, error: asError(thrown) }, 'update failed');
-    const route = findRoute(bot.features, incoming);
     if (bot.settings.updates === 'forwarded' && (!route || route.command?.navigation)) return false;
     const { show, say } = createVisit(bot, arrival, undefined);
     await show({ text: say('⚠️ Не получилось. Попробуйте ещё раз.', '⚠️ That did not work. Please try again.') });

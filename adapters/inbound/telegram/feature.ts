@@ -89,6 +89,9 @@ export interface Bot {
   username: () => Promise<string>;
 }
 
+/** Without updates a tap would never arrive, so the bot must offer no buttons. */
+export const takesTaps = ({ settings }: Bot): boolean => settings.updates !== 'off';
+
 /** `argument` is what follows a command, or the callback data after its prefix. */
 export type Handler = (visit: Visit, argument: string) => Promise<void>;
 
@@ -106,7 +109,7 @@ export interface Command {
   /** In forwarded mode the owner's bot answers it, so it shows nothing. */
   navigation?: true;
   endsWizard?: true;
-  /** In forwarded mode it is the owner's bot's, unless a wizard is open. */
+  /** In forwarded mode it is left to the owner's bot, unless a wizard is open. */
   forWizard?: true;
 }
 
@@ -121,6 +124,6 @@ export interface Feature {
   flows?: Flow[];
   /** Offered each message that is no command, before the wizard. */
   claimsMessage?: MessageTaker;
-  /** Offered what no command or wizard took, in the order of the modules. In forwarded mode that is the owner's bot's. */
+  /** Offered what no command or wizard took, in the order of the modules. Never called in forwarded mode. */
   takesFreeText?: MessageTaker;
 }

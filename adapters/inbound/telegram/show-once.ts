@@ -12,6 +12,6 @@ export async function showOnce(
 ): Promise<void> {
   const key = `${kind}:${(await app.installation()).sign('hint', `${bot.settings.name}/${sender.id}`)}`;
   if ((await app.workingState.put(key, true, undefined, everyMs)) === undefined) return;
-  // Nothing is shown in the thick of a flood, so a later message must try again.
+  // A screen that was not shown, as during a flood of updates, must not count as the one answer.
   if ((await show(screen)) === undefined) await app.workingState.delete(key);
 }

@@ -120,7 +120,7 @@ function surround(input: HTMLTextAreaElement, before: string, after: string): vo
 }
 
 function composer(
-  canAttach: boolean,
+  isLeader: boolean,
   act: (action: Action, onFailure: () => void) => void,
 ): { controls: HTMLFormElement; setReplyTo: (bubble?: Bubble) => void } {
   const input = element('textarea', { rows: '1', 'aria-label': 'Message', placeholder: 'Message' });
@@ -141,7 +141,7 @@ function composer(
   };
   const attach = (label: string, type: Written, title = 'What you typed is its caption'): HTMLElement =>
     button(label, () => send(type), { 'aria-label': `Attach sample ${type}`, title });
-  const attachments = canAttach
+  const attachments = isLeader
     ? [
         attach('+ Photo', 'photo'),
         attach('+ Album', 'album'),
@@ -151,14 +151,14 @@ function composer(
     : [attach('+ Voice', 'voice')];
   const format = ([face, name, before, after]: Format): HTMLElement =>
     button(face, () => surround(input, before, after), { 'aria-label': name, title: name });
-  const formatting = canAttach ? [element('div', { class: 'formats' }, ...formats.map(format), ...attachments)] : [];
+  const formatting = isLeader ? [element('div', { class: 'formats' }, ...formats.map(format), ...attachments)] : [];
   const form = element(
     'form',
     {},
     replying,
     ...formatting,
     input,
-    ...(canAttach ? [] : attachments),
+    ...(isLeader ? [] : attachments),
     element('button', { class: 'primary' }, 'Send'),
   );
   form.addEventListener('submit', (event) => {

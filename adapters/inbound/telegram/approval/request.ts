@@ -2,7 +2,7 @@ import type { ApprovalRequest } from '../../../../application/broadcasts/approva
 import type { Reason } from '../../../../domain/kernel/reason.js';
 import { placeholdersIn } from '../../wording/placeholders.js';
 import { editedIn } from '../edited.js';
-import type { Bot } from '../feature.js';
+import { type Bot, takesTaps } from '../feature.js';
 import { shortReason } from '../reasons.js';
 import { button, type Screen } from '../screen.js';
 import { nameOf } from '../screens/partners.js';
@@ -50,7 +50,6 @@ export async function requestPanel(
   const data = `${review?.number ?? 0}:${id}`;
   const approve = button(say('✅ Одобрить', '✅ Approve'), approveData + data);
   const reject = button(say('⛔ Отклонить', '⛔ Reject'), rejectData + data);
-  const takesTaps = bot.settings.updates !== 'off';
   const text = lines(
     review?.correction
       ? say('⏳ Исправление ждёт согласования', '⏳ A correction awaits approval')
@@ -60,8 +59,8 @@ export async function requestPanel(
       : `⚠️ ${say('Показать её не удалось', 'It could not be shown')}: ${shortReason(copy.reason, say)}`,
     '',
     await requestSummary(bot, request, say),
-    !(takesTaps && copy.delivered) && say('Одобрить её можно в консоли.', 'It can be approved in the console.'),
+    !(takesTaps(bot) && copy.delivered) && say('Одобрить её можно в консоли.', 'It can be approved in the console.'),
     placeholdersLine(request, say),
   );
-  return { text: fitted(text), buttons: takesTaps ? [copy.delivered ? [approve, reject] : [reject]] : [] };
+  return { text: fitted(text), buttons: takesTaps(bot) ? [copy.delivered ? [approve, reject] : [reject]] : [] };
 }

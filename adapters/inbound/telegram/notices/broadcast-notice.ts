@@ -1,6 +1,6 @@
 import type { BroadcastView } from '../../../../application/broadcasts/views.js';
 import type { About } from '../../../../domain/notices/notice.js';
-import type { Bot } from '../feature.js';
+import { type Bot, takesTaps } from '../feature.js';
 import type { Screen } from '../screen.js';
 import { causeLine, controlsOf, duplicatesLine, listButton, statusLine, titleOf } from '../screens/broadcast-status.js';
 import { lines, type Say, type Words } from '../words.js';
@@ -49,18 +49,17 @@ const headline = (about: Stop | Verdict): Words =>
     ? stops[about.stopped][about.by]
     : verdicts[about.outcome][about.correction ? 'correction' : 'broadcast'];
 
-export function broadcastNotice({ settings }: Bot, about: Stop | Verdict, broadcast: BroadcastView, say: Say): Screen {
+export function broadcastNotice(bot: Bot, about: Stop | Verdict, broadcast: BroadcastView, say: Say): Screen {
   const reason = about.kind === 'review' ? about.reason : undefined;
   const controls = broadcast.status === 'rejected' ? [controlsOf(broadcast, say)] : [];
   return {
     text: lines(
       say(...headline(about)),
       titleOf(broadcast, say),
-      `${say('Сейчас', 'Now')}: ${statusLine(broadcast, say, settings.timezone)}`,
+      `${say('Сейчас', 'Now')}: ${statusLine(broadcast, say, bot.settings.timezone)}`,
       duplicatesLine(broadcast, say),
       reason === undefined ? causeLine(broadcast, say) : `${say('Причина', 'Reason')}: ${reason}`,
     ),
-    // Without updates, a tap would never arrive.
-    buttons: settings.updates === 'off' ? [] : [...controls, [listButton(say)]],
+    buttons: takesTaps(bot) ? [...controls, [listButton(say)]] : [],
   };
 }

@@ -1,7 +1,7 @@
 import { countNewcomers, someNewcomers } from '../../../../application/leaders/newcomers.js';
 import { teamSizeOf } from '../../../../application/leaders/queries.js';
 import type { About } from '../../../../domain/notices/notice.js';
-import type { Bot } from '../feature.js';
+import { type Bot, takesTaps } from '../feature.js';
 import { type Button, button, type Screen } from '../screen.js';
 import { listButton } from '../screens/broadcast-status.js';
 import { nameOf } from '../screens/partners.js';
@@ -24,9 +24,8 @@ const news: Record<News, Words> = {
   ],
 };
 
-/** Without updates, a tap would never arrive. */
-const offering = ({ settings }: Bot, ...buttons: Button[]): Screen['buttons'] =>
-  settings.updates === 'off' ? [] : buttons.map((each) => [each]);
+const offering = (bot: Bot, ...buttons: Button[]): Screen['buttons'] =>
+  takesTaps(bot) ? buttons.map((each) => [each]) : [];
 
 export function leaderNotice(bot: Bot, what: News, say: Say): Screen {
   const first = [

@@ -5,7 +5,7 @@ import type { Step, Visit } from '../feature.js';
 import { wordRefusal } from '../refusals.js';
 import { button, type Button } from '../screen.js';
 import type { Message } from '../updates/update.js';
-import type { Move } from '../wizard/draft.js';
+import { type Move, refusedAlbum } from '../wizard/draft.js';
 import { excerpt, lines, type Say } from '../words.js';
 
 export const askChannel: Move = { to: 'channel', changes: { target: undefined, previewed: false } };
@@ -84,6 +84,6 @@ export const channelStep: Step = {
     if (id !== undefined && id === turn.draft.album?.id) return { to: 'channel', place: 'nowhere' };
     const move = await chooseChannel(turn, forwardedFrom(message) ?? typedChat(text));
     // The other parts of a forwarded album are on their way, and are not the post's content.
-    return id === undefined ? move : { ...move, changes: { ...move.changes, album: { id, parts: [], refused: true } } };
+    return id === undefined ? move : { ...move, changes: { ...move.changes, album: refusedAlbum(id) } };
   },
 };

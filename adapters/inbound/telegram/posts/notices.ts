@@ -1,5 +1,5 @@
 import type { DueNotice } from '../../../../application/posts/notices.js';
-import type { Bot } from '../feature.js';
+import { type Bot, takesTaps } from '../feature.js';
 import { reasonLine } from '../reasons.js';
 import type { Screen } from '../screen.js';
 import { showTime } from '../typed-time.js';
@@ -14,10 +14,10 @@ const headlines: Record<DueNotice['kind'], Words> = {
   'pin-failed': ['📌 Пост опубликован, но не закреплён', '📌 A post was published, but not pinned'],
 };
 
-export async function postNotice({ app, settings }: Bot, { kind, reason, post }: DueNotice, say: Say): Promise<Screen> {
+export async function postNotice(bot: Bot, { kind, reason, post }: DueNotice, say: Say): Promise<Screen> {
+  const { app, settings } = bot;
   const actions = kind === post.status ? actionsOf(post).filter((one) => one !== 'drop' && one !== 'recall') : [];
-  // Without updates, a tap would never arrive.
-  const byApi = settings.updates === 'off' && actions.length > 0;
+  const byApi = !takesTaps(bot) && actions.length > 0;
   const request = `POST /api/v1/publications/${post.id}/${kind === 'unknown' ? 'resolve' : 'retry'}`;
   return {
     text: lines(

@@ -12,26 +12,26 @@ import { gist } from '../wizard/message-content.js';
 import { lines, type Words } from '../words.js';
 import { chatLineOf, onPost, outcomeScreen, postData, tabData } from './post-status.js';
 
-type Command = (visit: Visit, id: string, round: number) => Promise<Result<PostOrSeriesView>>;
+type PostChange = (visit: Visit, id: string, round: number) => Promise<Result<PostOrSeriesView>>;
 
 /** The answer takes the place of the list or the notice. A list drawn again would put another post's button under a double tap. */
-const answer = (done: Words, command: Command): Handler =>
+const answer = (done: Words, change: PostChange): Handler =>
   onPost(async (visit, id, round) => {
-    const changed = await command(visit, id, round);
+    const changed = await change(visit, id, round);
     if (!changed.ok) return visit.tell(wordRefusal(changed.refusal, visit.say));
     await visit.show(await outcomeScreen(visit, visit.say(...done), changed.value), visit.tapped);
   });
 
-const cancel: Command = ({ app, actor }, id) => cancelPost(app, actor, id);
+const cancel: PostChange = ({ app, actor }, id) => cancelPost(app, actor, id);
 
-const drop: Command = async ({ app, actor }, id, round) => {
+const drop: PostChange = async ({ app, actor }, id, round) => {
   const cancelled = await cancelPost(app, actor, id);
   const inDoubt = !cancelled.ok && cancelled.refusal.code === 'publication-unknown';
   return inDoubt ? resolvePost(app, actor, id, 'discard', round) : cancelled;
 };
 
 /** A repeated answer succeeds without sending anything, and must not be shown as if it had. */
-const resend: Command = async ({ app, actor }, id, round) => {
+const resend: PostChange = async ({ app, actor }, id, round) => {
   const resolved = await resolvePost(app, answeringNotices(actor), id, 'resend', round);
   const over = resolved.ok && resolved.value.status !== 'scheduled' && resolved.value.status !== 'publishing';
   return over ? refuse('conflict', 'publication-not-unknown', 'This question has been answered') : resolved;
@@ -59,7 +59,7 @@ const askToRecall = onPost(async ({ app, actor, say, show, tell }, id) => {
   });
 });
 
-const recall: Command = async ({ app, actor }, id) => {
+const recall: PostChange = async ({ app, actor }, id) => {
   const recalled = await recallPost(app, actor, id);
   if (recalled.ok && recalled.value.recall) await requestProgress(app, recalled.value.recall.job, actor.id);
   return recalled;

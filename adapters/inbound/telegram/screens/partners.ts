@@ -9,7 +9,7 @@ import type { Feature, Handler, Visit } from '../feature.js';
 import { button, type Button } from '../screen.js';
 import { packData, unpackData } from '../short-data.js';
 import { showDate } from '../typed-time.js';
-import { segmentTitle } from '../wizard/segment-step.js';
+import { segmentData, segmentTitle } from '../wizard/segment-step.js';
 import { excerpt, lines, type Say } from '../words.js';
 
 const pageLength = 10;
@@ -47,7 +47,7 @@ async function segmentsOf({ app, bot, actor, say }: Visit, partner: SubscriberRo
       const isMember =
         segment && (await audienceTest(app, { leaderId: actor.id, segment }, app.clock.now(), [partner]));
       if (!isMember?.(partner)) continue;
-      const data = `bc:seg:${preset.key}${days ? `:${days}` : ''}`;
+      const data = segmentData(preset.key, days);
       buttons.push([button(`📣 ${say('Написать', 'Write to')}: ${segmentTitle(choice, say)}`, data)]);
       break;
     }
@@ -63,7 +63,7 @@ const showCard: Handler = async (visit, argument) => {
   const { funnelStage, activeAt, consent, reachability } = found.value;
   // Activity is recorded once a day, so the hour would mislead.
   const day = activeAt === 0 ? '—' : showDate(activeAt, bot.settings.timezone).replace(/ .*/, '');
-  const mail = !reachability.telegram
+  const reach = !reachability.telegram
     ? say('🚫 Недоступен в Telegram', '🚫 Cannot be reached on Telegram')
     : consent.marketing
       ? say('🔔 Получает рассылки', '🔔 Gets broadcasts')
@@ -73,7 +73,7 @@ const showCard: Handler = async (visit, argument) => {
       `👤 ${nameOf(found.value, say)}`,
       `${say('Этап воронки', 'Funnel stage')}: ${funnelStage ?? '—'}`,
       `${say('Последняя активность', 'Last active')}: ${day}`,
-      mail,
+      reach,
     ),
     buttons: [...(await segmentsOf(visit, found.value)), [button(say('← Партнёры', '← Partners'), listData)]],
   });

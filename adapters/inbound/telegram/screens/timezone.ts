@@ -6,7 +6,7 @@ import { button, type Screen } from '../screen.js';
 import { lines, type Words } from '../words.js';
 import { pleaseJoin } from './menu.js';
 
-const data = 'vestnik:zone';
+const zoneData = 'vestnik:zone';
 
 /** One city for each hour from UTC+2 to UTC+12. Any other zone is typed. */
 const cities: Record<string, Words> = {
@@ -38,7 +38,7 @@ function zoneScreen({ app, say }: Visit, chosen: string | null, notice?: string)
   const clockIn = (zone: string): string => formatWall(wallOf(app.clock.now(), zone)).slice(11);
   const now = `${chosen ?? app.timezone}, ${clockIn(chosen ?? app.timezone)}`;
   const all = Object.entries(cities).map(([zone, city]) =>
-    button(`${zone === chosen ? '✅ ' : ''}${say(...city)} · ${clockIn(zone)}`, `${data}:${zone}`),
+    button(`${zone === chosen ? '✅ ' : ''}${say(...city)} · ${clockIn(zone)}`, `${zoneData}:${zone}`),
   );
   return {
     text: lines(
@@ -70,6 +70,6 @@ const choose: Handler = async (visit, name) => {
 
 export const timezone: Feature = {
   commands: [{ name: 'timezone', description: ['Часовой пояс', 'Time zone'], navigation: true, run: choose }],
-  menu: [{ label: ['🕐 Часовой пояс', '🕐 Time zone'], callback: data }],
-  callbacks: { [data]: choose, [`${data}:`]: choose },
+  menu: [{ label: ['🕐 Часовой пояс', '🕐 Time zone'], callback: zoneData }],
+  callbacks: { [zoneData]: choose, [`${zoneData}:`]: choose },
 };

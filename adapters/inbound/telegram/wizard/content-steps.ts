@@ -5,7 +5,7 @@ import type { Step, Turn } from '../feature.js';
 import { refusalNotice } from '../refusals.js';
 import type { Message } from '../updates/update.js';
 import { lines } from '../words.js';
-import type { Draft, Move } from './draft.js';
+import { type Draft, type Move, refusedAlbum } from './draft.js';
 import { faultOf } from './faults.js';
 import { contentOf, gist, whyUnsupported } from './message-content.js';
 import { optionLines, optionsStep } from './options-step.js';
@@ -51,7 +51,7 @@ async function takeAlbumPart(turn: Turn, message: Message, id: string): Promise<
       : await faultOf(turn, content);
   if (fault) {
     const changes = {
-      album: { id, parts: [], refused: true },
+      album: refusedAlbum(id),
       previewed: false,
       ...(earlier && { content: undefined }),
     };

@@ -1,6 +1,6 @@
 import type { Manner, TelegramContent } from '../../../../domain/content/telegram-content.js';
 
-/** `tracking` has clicks counted. */
+/** With `tracking`, clicks on its links are counted. */
 export type Options = Manner & { tracking?: boolean };
 
 /** An unfinished wizard. Plain JSON, because it is stored. */
@@ -43,3 +43,6 @@ export interface Move {
   /** By default the screen replaces a tapped panel, and otherwise is a new message. */
   place?: 'below' | 'over-panel' | 'nowhere';
 }
+
+/** Notes an album as refused, so that the parts still to come get no answer of their own. */
+export const refusedAlbum = (id: string): Draft['album'] => ({ id, parts: [], refused: true });

@@ -22,9 +22,14 @@ export function nameOfSegment(presets: SegmentPreset[], segment: Segment | undef
   return segment ? say('👥 Часть структуры', '👥 Part of the structure') : say('👥 Структура', '👥 The structure');
 }
 
+/** What `chooseSegment` takes. */
+const argumentOf = (key: string, days?: number): string => (days ? `${key}:${days}` : key);
+
+export const segmentData = (key: string, days?: number): string => `bc:seg:${argumentOf(key, days)}`;
+
 /** A shortcut into the wizard for another screen; none if the owner's presets lack that key. */
 export const segmentButtons = async ({ bot }: Visit, key: string, label: string): Promise<Button[]> =>
-  (await editedIn(bot)).segments.some((preset) => preset.key === key) ? [button(label, `bc:seg:${key}`)] : [];
+  (await editedIn(bot)).segments.some((preset) => preset.key === key) ? [button(label, segmentData(key))] : [];
 
 export const askSegment: Move = {
   to: 'segment',
@@ -34,8 +39,7 @@ export const askSegment: Move = {
 /** `argument` is `<key>` or `<key>:<days>`. Only a preset can come of it, whatever a forged button says. */
 export function chooseSegment(presets: SegmentPreset[], argument: string): Move | undefined {
   for (const preset of presets) {
-    const named = ({ days }: SegmentChoice): boolean => argument === preset.key + (days ? `:${days}` : '');
-    const target = choicesOf(preset).find(named);
+    const target = choicesOf(preset).find(({ days }) => argument === argumentOf(preset.key, days));
     if (target) return { to: 'content', changes: { target, previewed: false } };
     if (argument === preset.key) return { to: 'segment', changes: { ...askSegment.changes, narrowing: preset.key } };
   }
@@ -51,7 +55,7 @@ export const segmentStep: Step = {
       return {
         text: `${say(asked.title.ru, asked.title.en)}\n${say('Сколько дней без активности?', 'Inactive for how many days?')}`,
         buttons: [
-          asked.days.map((days) => button(period(days, say), `bc:seg:${asked.key}:${days}`)),
+          asked.days.map((days) => button(period(days, say), segmentData(asked.key, days))),
           [offer('restart', '← Назад', '← Back')],
         ],
       };

@@ -1,10 +1,11 @@
+import { ok } from '../../../../domain/kernel/result.js';
 import type { Flow, Handler, Turn, Visit } from '../feature.js';
 import { refusalNotice } from '../refusals.js';
 import { button } from '../screen.js';
 import type { Message } from '../updates/update.js';
 import { lines, type Words } from '../words.js';
 import { type OpenDesk, openDesk } from './desk.js';
-import type { Draft, Move } from './draft.js';
+import { type Draft, type Move, refusedAlbum } from './draft.js';
 
 export const outdated: Words = [
   'Эта кнопка устарела: мастер уже закрыт или ушёл дальше.',
@@ -63,7 +64,7 @@ export async function offerMessage(visit: Visit, message: Message): Promise<bool
   return move !== undefined;
 }
 
-/** No message is dropped without a word. In forwarded mode, one that no step wants is the owner's bot's. */
+/** No message is dropped without a word. In forwarded mode, one that no step wants is left to the owner's bot. */
 function leftoverMove(turn: Turn, message: Message): Move | undefined {
   const { bot, flow, draft, say } = turn;
   if (bot.settings.updates === 'forwarded') return undefined;
@@ -75,8 +76,7 @@ function leftoverMove(turn: Turn, message: Message): Move | undefined {
     '⚠️ Это сообщение в черновик не попало: сейчас нужен выбор кнопкой.',
     '⚠️ That message is not in the draft: a button is needed now.',
   );
-  // Noting an album as refused gives all its parts one answer.
-  return { to: draft.step, notice, changes: id === undefined ? {} : { album: { id, parts: [], refused: true } } };
+  return { to: draft.step, notice, changes: id === undefined ? {} : { album: refusedAlbum(id) } };
 }
 
 export const hasWizard = async (visit: Visit): Promise<boolean> => (await resume(visit)).turn !== undefined;
@@ -118,8 +118,7 @@ async function makeMove(from: Turn, desk: OpenDesk, { to, changes, notice, place
   const over = place === 'below' ? undefined : place === 'over-panel' ? (desk.panel ?? undefined) : ownTapped;
 
   if (to === 'finish' || to === 'cancel') {
-    const cancelled = { ok: true, value: { text: say('✖️ Отменено.', '✖️ Cancelled.') } } as const;
-    const ended = to === 'finish' ? await flow.finish(turn) : cancelled;
+    const ended = to === 'finish' ? await flow.finish(turn) : ok({ text: say('✖️ Отменено.', '✖️ Cancelled.') });
     if (!ended.ok) return makeMove(from, desk, { to: from.draft.step, notice: refusalNotice(ended.refusal, say) });
     await desk.save({ draft: null, panel: null });
     await turn.show(ended.value, over);
