@@ -23,7 +23,7 @@ const places: Partial<Record<string, [route: string, screen: string]>> = {
   series: ['/publications', '#/queue/post'],
 };
 
-/** It has no screen of its own, so it leads to its reader, whose page lists it. */
+/** A single message has no screen of its own, so the link is to its recipient, whose page lists it. */
 function SingleMessage({ id }: { id: string }): VNode {
   const { data, error } = useGet<Answer<'GET /messages/{id}'>>(path`/messages/${id}`);
   if (!data) return <>{error?.message ?? '…'}</>;
@@ -34,7 +34,7 @@ function SingleMessage({ id }: { id: string }): VNode {
   );
 }
 
-/** One that was deleted is known only by its id. */
+/** A deleted webhook is known only by its id. */
 function Webhook({ id }: { id: string }): VNode {
   const { data } = useGet<Answer<'GET /webhooks/{id}'>>(path`/webhooks/${id}`);
   return data ? <a href={path`#/webhooks/${id}`}>{new URL(data.url).host}</a> : <>{id}</>;

@@ -7,7 +7,7 @@ import { say } from '../lib/words.js';
 import { Chip, TextField } from '../ui/fields.js';
 import { usePersonName } from '../ui/names.js';
 
-/** It searches, since there may be hundreds of leaders. */
+/** A search box and not a menu, since there may be hundreds of leaders. */
 export function AuthorFilter({ value, onChange }: { value: string; onChange: (id: string) => void }): VNode {
   const [typed, setTyped] = useState('');
   const q = typed.trim();

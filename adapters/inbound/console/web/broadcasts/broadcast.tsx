@@ -3,7 +3,7 @@ import { EmailMessage, type Mail } from '../content/email-message.js';
 import { mannerFact } from '../content/manner-fields.js';
 import { TelegramMessage } from '../content/telegram-message.js';
 import { path } from '../lib/api.js';
-import { label, titleOf } from '../lib/labels.js';
+import { label, nameOrTitle } from '../lib/labels.js';
 import { wordReason } from '../lib/reasons.js';
 import { may } from '../lib/rights.js';
 import type { Broadcast, Page, QueueItem } from '../lib/types.js';
@@ -102,7 +102,7 @@ export function BroadcastScreen({ id, filter }: { id: string; filter?: string })
         const everyMs = status === 'sending' ? 2000 : 10_000;
         return (
           <Screen
-            title={broadcast.name ?? titleOf(content)}
+            title={nameOrTitle(broadcast)}
             note={
               <>
                 <Standing of={broadcast} />

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { reasonCodes } from '../../../../../domain/kernel/reason.js';
 import { apiUrl, path, post, withQuery } from '../lib/api.js';
 import { label, nameOf, optionsOf } from '../lib/labels.js';
-import { wordReason } from '../lib/reasons.js';
+import { duplicateNote, wordCode, wordReason } from '../lib/reasons.js';
 import { may } from '../lib/rights.js';
 import { useFilter } from '../lib/route.js';
 import type { Broadcast, Item, Page, Subscriber } from '../lib/types.js';
@@ -23,7 +23,7 @@ type Recipient = Item<'GET /broadcasts/{id}/recipients'>;
 const notesOf = (row: Recipient): string =>
   [
     wordReason(row),
-    row.possibleDuplicate && say('Возможен повтор', 'Possible duplicate'),
+    row.possibleDuplicate && duplicateNote,
     row.openedAt && say('Открыто', 'Opened'),
     row.clicks > 0 && `${say('Переходов', 'Clicks')}: ${number(row.clicks)}`,
     row.bounce && `${label('bounced')} ${row.bounceStatus ?? ''}`,
@@ -83,7 +83,7 @@ function whyAbsent({ status }: Broadcast, now: unknown): string {
   if (now === 'left-audience') return `${absent} ${say('Он не входит в аудиторию.', 'They are not in the audience.')}`;
   if (now !== 'eligible') {
     const code = reasonCodes.find((each) => each === now);
-    return code ? `${absent} ${say('Сейчас', 'At present')}: ${wordReason({ reasonParts: [{ code }] })}.` : absent;
+    return code ? `${absent} ${say('Сейчас', 'At present')}: ${wordCode(code)}.` : absent;
   }
   return status === 'done' || status === 'cancelled'
     ? say('Этому человеку рассылка не отправлялась.', 'It was not sent to this person.')
@@ -155,7 +155,7 @@ export function Ledger({ broadcast, everyMs }: { broadcast: Broadcast; everyMs: 
             options={[
               ['', say('Всех', 'All')],
               ...optionsOf([...statuses, ...responses]),
-              ['possibleDuplicate', say('Возможен повтор', 'Possible duplicate')],
+              ['possibleDuplicate', duplicateNote],
             ]}
           />
         )}

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { path, withQuery } from '../lib/api.js';
-import { titleOf } from '../lib/labels.js';
+import { nameOrTitle } from '../lib/labels.js';
 import { may } from '../lib/rights.js';
 import { useFilter } from '../lib/route.js';
 import type { Broadcast } from '../lib/types.js';
@@ -35,7 +35,7 @@ export const BroadcastTable = ({ broadcasts }: { broadcasts: Broadcast[] }): VNo
         say('Сообщение', 'Message'),
         ({ id, name, content, channel, sender, audience }) => (
           <>
-            <a href={path`#/broadcasts/${id}`}>{name ?? titleOf(content)}</a>
+            <a href={path`#/broadcasts/${id}`}>{nameOrTitle({ name, content })}</a>
             <small class="muted block">
               {senderLabel(channel, sender)} · <AudienceName of={audience} />
             </small>

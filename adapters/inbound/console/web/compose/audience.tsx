@@ -18,7 +18,7 @@ import { PersonPicker } from '../ui/person-picker.js';
 import { Problem } from '../ui/states.js';
 import { Warnings } from '../ui/warnings.js';
 import { type Draft, hasAudience, timesOf } from './draft.js';
-import { SegmentFields } from './segment.js';
+import { ConditionsBadge, SegmentFields } from './segment.js';
 
 export function useCount(draft: Draft, delayMs = 0): Loading<Answer<'POST /audiences/count'>> {
   const { channel, sender, audience, category } = draft;
@@ -80,7 +80,7 @@ export function AudienceFields({
       <details>
         <summary>
           {say('Сузить аудиторию', 'Narrow it down')}
-          {(segment ?? excludeLists) && <span class="badge live">{say('есть условия', 'conditions set')}</span>}
+          {(segment ?? excludeLists) && <ConditionsBadge />}
         </summary>
         <div class="stack">
           <SegmentFields segment={segment ?? {}} onChange={(changed) => set({ segment: changed })} />

@@ -1,9 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { EmailEditor } from '../content/email-editor.js';
-import { TelegramEditor } from '../content/telegram-editor.js';
 import { path } from '../lib/api.js';
-import { optionsOf } from '../lib/labels.js';
 import { goTo } from '../lib/route.js';
 import { useZone } from '../lib/time.js';
 import type { Broadcast } from '../lib/types.js';
@@ -14,14 +11,14 @@ import { say } from '../lib/words.js';
 import { ChannelTrouble } from '../overview/channel-health.js';
 import { SaveAsTemplate } from '../templates/save.js';
 import { Restored, StartOver } from '../ui/edit.js';
-import { Choice, Refusal, TextField } from '../ui/fields.js';
+import { Refusal, TextField } from '../ui/fields.js';
 import { Card, Screen } from '../ui/layout.js';
-import { defaultSender, SenderPicker } from '../ui/senders.js';
 import { Loaded, Problem } from '../ui/states.js';
 import { Submit } from '../ui/submit.js';
 import { AudienceCard } from './audience.js';
 import { ConfirmSend } from './confirm-send.js';
 import { blankDraft, draftOf, hasAudience, isWritten, unsavedName } from './draft.js';
+import { ChannelFields, ContentEditor } from './message-fields.js';
 import { PreviewCard, type Shown, usePreview } from './preview.js';
 import { type Review, save, type Writing } from './save.js';
 import { Timing } from './timing.js';
@@ -46,24 +43,14 @@ function Form(writing: Writing): VNode {
       <Refusal.Provider value={preview.shown.error ?? error}>
         <div class="stack">
           <AudienceCard draft={draft} change={change}>
-            <Choice
-              label={say('Канал', 'Channel')}
-              options={optionsOf(['telegram', 'email'] as const)}
-              value={draft.channel}
-              onChange={(channel) => change({ channel, sender: defaultSender })}
-            />
-            <SenderPicker channel={draft.channel} value={draft.sender} onChange={(sender) => change({ sender })} />
+            <ChannelFields draft={draft} change={change} />
           </AudienceCard>
           <ChannelTrouble channel={draft.channel} sender={draft.sender} />
           <Card
             title={say('Сообщение', 'Message')}
             actions={draft.channel === 'email' && isWritten(draft) && <SaveAsTemplate form={draft.email} />}
           >
-            {draft.channel === 'email' ? (
-              <EmailEditor form={draft.email} onChange={(email) => change({ email })} />
-            ) : (
-              <TelegramEditor form={draft.telegram} onChange={(telegram) => change({ telegram })} />
-            )}
+            <ContentEditor draft={draft} change={change} />
           </Card>
           <Card>
             <TextField

@@ -91,7 +91,7 @@ export function requestOf(draft: Draft, zone: string): object {
 
 type Message = Pick<Broadcast, 'channel' | 'sender' | 'category' | 'content' | 'tracking'>;
 
-/** Of what a broadcast and a sequence's step have in common. */
+/** A draft with only the parts that a broadcast and a sequence's step have in common. */
 export const draftOfMessage = ({ channel, sender, category, content, tracking }: Message): Draft => ({
   ...blankDraft,
   ...{ channel, sender, category },

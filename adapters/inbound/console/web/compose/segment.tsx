@@ -179,3 +179,6 @@ function Conditions({ segment, choices, nested, onChange }: Props & { choices: C
     </>
   );
 }
+
+/** Tells that a folded section holds conditions. */
+export const ConditionsBadge = (): VNode => <span class="badge live">{say('есть условия', 'conditions set')}</span>;

@@ -43,7 +43,7 @@ function Entries({ subscriberId, newestFirst }: { subscriberId: string; newestFi
 
 function Talk({ person }: { person: Subscriber }): VNode {
   const route = path`/conversations/${person.id}`;
-  /** Of the pages that were turned back to. */
+  /** One cursor for each press of Earlier. The last is that of the page on the screen. */
   const [cursors, setCursors] = useState<string[]>([]);
   const thread = useGet<Thread>(withQuery(route, { order: 'newest', limit: pageSize, cursor: cursors.at(-1) }), {
     everyMs: 3000,

@@ -3,7 +3,7 @@ import { TelegramFile } from '../content/telegram-file.js';
 import { FormattedText } from '../content/telegram-message.js';
 import { apiUrl, path } from '../lib/api.js';
 import { label } from '../lib/labels.js';
-import { wordReason } from '../lib/reasons.js';
+import { duplicateNote, wordReason } from '../lib/reasons.js';
 import type { Item, Media } from '../lib/types.js';
 import { say } from '../lib/words.js';
 import { Status, Time } from '../ui/marks.js';
@@ -26,7 +26,7 @@ export function EntryBubble({ subscriberId, entry, namesBroadcast }: Props): VNo
   const notes = [
     leaderName && `${label('leader')}: ${leaderName}`,
     status !== 'sent' && wordReason(entry),
-    possibleDuplicate && say('Возможен повтор', 'Possible duplicate'),
+    possibleDuplicate && duplicateNote,
   ].filter(Boolean);
   return (
     <article class={direction}>

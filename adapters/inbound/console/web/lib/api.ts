@@ -44,9 +44,9 @@ export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).j
 
 interface Options {
   key?: string;
-  /** Of what is being changed, as it was read. */
+  /** The version of what is being changed, as it was read. */
   version?: string;
-  /** It takes as long as its work needs, as a file's upload and import do. */
+  /** Waits with no time limit, as a request that sends a file always does. */
   patient?: boolean;
   onUpload?: (share: number) => void;
 }

@@ -31,7 +31,6 @@ const labels: Partial<Record<string, string>> = {
   stopped: say('Остановлено', 'Stopped'),
   'switched-off': say('Выключено', 'Off'),
   running: say('Идёт', 'Running'),
-  superseded: say('Заменено', 'Superseded'),
   ready: say('Работает', 'Working'),
   waiting: say('Ждёт', 'Waiting'),
   down: say('Недоступен', 'Down'),
@@ -97,6 +96,10 @@ export function titleOf({ subject, text = '', media, poll }: Content): string {
   if (line === '') return label(media?.[0]?.type ?? 'message');
   return line.length > maxTitleLength ? `${Array.from(line).slice(0, maxTitleLength).join('')}…` : line;
 }
+
+/** A broadcast goes by its name if it has one. */
+export const nameOrTitle = ({ name, content }: { name?: string | null; content: Content }): string =>
+  name ?? titleOf(content);
 
 export function describeScope(
   { lists, leaderId, excludeLists = [] }: Audience,

@@ -11,3 +11,7 @@ export function wordReason({ reasonParts = [] }: Reasoned): string {
   const reason = reasonParts.reduceRight<Reason | undefined>((cause, part) => ({ ...part, cause }), undefined);
   return reason ? word(reason, say) : '';
 }
+
+export const wordCode = (code: Reason['code']): string => word({ code }, say);
+
+export const duplicateNote = say('Возможен повтор', 'Possible duplicate');

@@ -1,6 +1,7 @@
 import { wordFault } from '../../../wording/faults.js';
 import { wordInvalid } from './invalid-input.js';
 import { rareRefusals } from './rare-refusals.js';
+import { wordCode } from './reasons.js';
 import type { Problem } from './types.js';
 import { say } from './words.js';
 
@@ -264,11 +265,8 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
   ),
 
   'sender-not-found': say('Такого отправителя нет в настройках', 'The settings name no such sender'),
-  'email-off': say('Почта выключена: задайте SMTP_URL и MAIL_FROM', 'Email is off: set SMTP_URL and MAIL_FROM'),
-  'public-url-unset': say(
-    'Для ссылок в сообщениях нужен VESTNIK_PUBLIC_URL',
-    'Links in messages need VESTNIK_PUBLIC_URL',
-  ),
+  'email-off': wordCode('email-off'),
+  'public-url-unset': wordCode('public-url-unset'),
   'store-unavailable': say(
     'Хранилище недоступно. Повторите через несколько секунд',
     'The store is unavailable. Try again in a few seconds',

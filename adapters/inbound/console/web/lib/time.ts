@@ -12,6 +12,9 @@ export const dayMs = 86_400_000;
 export const toWallTime = (at: string | number, timeZone: string): string =>
   new Date(at).toLocaleString('sv', { timeZone }).replace(' ', 'T').slice(0, 16);
 
+/** Such as `2027-01-10`. */
+export const todayIn = (zone: string): string => toWallTime(Date.now(), zone).slice(0, 10);
+
 export function fromWallTime(wall: string, zone: string): string {
   const asUtc = Date.parse(`${wall}Z`);
   const offsetAt = (at: number): number => Date.parse(`${toWallTime(at, zone)}Z`) - at;

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { wordReason } from '../lib/reasons.js';
+import { wordCode, wordReason } from '../lib/reasons.js';
 import { showWait } from '../lib/time.js';
 import type { Channel, ChannelHealth, Overview } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
@@ -20,8 +20,7 @@ function Health(health: ChannelHealth): VNode {
     );
   if (state === 'off')
     return <>{say(`Чтобы включить, задайте ${settingsOf[channel]}`, `Set ${settingsOf[channel]} to turn it on`)}</>;
-  if (state === 'undriven')
-    return <>{say('Не запущен ни один процесс с ролью sender', 'No process with the sender role is running')}</>;
+  if (state === 'undriven') return <>{wordCode('no-sender')}</>;
   if (state === 'ready' && health.stall) return <></>;
   return <>{wordReason(health) || (rate ? `${say('До', 'Up to')} ${perSecond(rate)}` : '')}</>;
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { Pace } from '../broadcasts/pace.js';
 import { path } from '../lib/api.js';
-import { titleOf } from '../lib/labels.js';
+import { nameOrTitle } from '../lib/labels.js';
 import type { Broadcast, QueueItem } from '../lib/types.js';
 import { ProgressBar } from '../ui/marks.js';
 import { senderLabel } from '../ui/senders.js';
@@ -9,7 +9,7 @@ import { senderLabel } from '../ui/senders.js';
 export const Sending = ({ broadcast, queue }: { broadcast: Broadcast; queue?: QueueItem[] }): VNode => (
   <li>
     <div class="row spread">
-      <a href={path`#/broadcasts/${broadcast.id}`}>{broadcast.name ?? titleOf(broadcast.content)}</a>
+      <a href={path`#/broadcasts/${broadcast.id}`}>{nameOrTitle(broadcast)}</a>
       <span class="muted">{senderLabel(broadcast.channel, broadcast.sender)}</span>
     </div>
     <ProgressBar stats={broadcast.stats} />

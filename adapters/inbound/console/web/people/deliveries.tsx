@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { path } from '../lib/api.js';
 import { label, titleOf } from '../lib/labels.js';
-import { wordReason } from '../lib/reasons.js';
+import { duplicateNote, wordReason } from '../lib/reasons.js';
 import type { Item } from '../lib/types.js';
 import { say } from '../lib/words.js';
 import { Card } from '../ui/layout.js';
@@ -34,10 +34,7 @@ export const Deliveries = ({ id }: { id: string }): VNode => (
             [say('Сообщение', 'Message'), (delivery) => <What {...delivery} />],
             [say('Статус', 'Status'), ({ status, recalled }) => <Status of={recalled ? 'recalled' : status} />],
             [say('Когда', 'When'), ({ sentAt }) => <Time at={sentAt} />],
-            [
-              say('Подробности', 'Details'),
-              (row) => (row.possibleDuplicate ? say('Возможен повтор', 'Possible duplicate') : wordReason(row)),
-            ],
+            [say('Подробности', 'Details'), (row) => (row.possibleDuplicate ? duplicateNote : wordReason(row))],
           ]}
         />
       )}

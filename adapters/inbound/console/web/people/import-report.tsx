@@ -15,7 +15,7 @@ export interface Imported {
   dryRun: boolean;
   /** The list that they were added to, or ''. */
   list: string;
-  /** What reaches them. */
+  /** The channel and sender that Compose opens with, to write to them. */
   via: Via;
 }
 

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { standingOf } from '../broadcasts/amendments.js';
 import { get, path, withQuery } from '../lib/api.js';
-import { titleOf } from '../lib/labels.js';
+import { nameOrTitle } from '../lib/labels.js';
 import { useFilter } from '../lib/route.js';
-import { dayMs, fromWallTime, plannedAt, showTime, toWallTime, useZone } from '../lib/time.js';
+import { dayMs, fromWallTime, plannedAt, showTime, todayIn, toWallTime, useZone } from '../lib/time.js';
 import type { Answer, Broadcast, Page, PostOrSeries } from '../lib/types.js';
 import { useLoad } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
@@ -29,7 +29,7 @@ const placed = <Found extends Broadcast | PostOrSeries>(found: Found[]): Found[]
   );
 
 function captionOf(job: Broadcast | PostOrSeries): string {
-  const title = ('name' in job ? job.name : null) ?? titleOf(job.content);
+  const title = nameOrTitle(job);
   return job.status === 'scheduled' ? title : `${standingOf(job)}: ${title}`;
 }
 
@@ -75,7 +75,7 @@ export function Calendar(): VNode {
   const zone = useZone();
   const [page, setPage] = useFilter('page', '0');
   const shift = Number(/^-?\d{1,4}$/.exec(page) ?? 0);
-  const today = Date.parse(toWallTime(Date.now(), zone).slice(0, 10));
+  const today = Date.parse(todayIn(zone));
   const monday = today - ((new Date(today).getUTCDay() + 6) % 7) * dayMs;
   const length = 28;
   const from = monday + shift * length * dayMs;

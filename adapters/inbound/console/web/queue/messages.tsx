@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { Resolve } from '../broadcasts/resolve.js';
 import { path, post, withQuery } from '../lib/api.js';
 import { label, optionsOf, titleOf } from '../lib/labels.js';
-import { wordReason } from '../lib/reasons.js';
+import { duplicateNote, wordReason } from '../lib/reasons.js';
 import { may } from '../lib/rights.js';
 import { useFilter } from '../lib/route.js';
 import type { Item } from '../lib/types.js';
@@ -33,9 +33,7 @@ const What = ({ content, channel, data, attachments }: Message): VNode => (
 const Fate = (message: Message): VNode => (
   <>
     <Status of={message.status} />
-    <small class="muted block">
-      {message.possibleDuplicate ? say('Возможен повтор', 'Possible duplicate') : wordReason(message)}
-    </small>
+    <small class="muted block">{message.possibleDuplicate ? duplicateNote : wordReason(message)}</small>
   </>
 );
 

@@ -25,7 +25,7 @@ import { Move, MoveSeries } from './move.js';
 import { PostTable } from './posts.js';
 import { describeRepeat } from './repeat.js';
 
-/** It was resolved as published, so Telegram never named its message. */
+/** A post that was marked as published by hand has no message id, so it cannot be corrected or recalled. */
 const isOutOfReach = ({ status, messageIds }: PostOrSeries): boolean =>
   status === 'published' && messageIds.length === 0;
 

@@ -3,7 +3,7 @@ import { number, say } from '../lib/words.js';
 import { ChartFrame, type Series, topOf } from '../ui/chart.js';
 import { showDay } from './period.js';
 
-/** Of a bar's place, the share that it fills. */
+/** The share of its step's width that a bar fills. */
 const filled = 0.76;
 
 /** A bar for each step that begins on one of `days`, with the series on top of each other. */

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useFilter } from '../lib/route.js';
-import { dayMs, fromWallTime, toWallTime, useZone } from '../lib/time.js';
+import { dayMs, fromWallTime, todayIn, useZone } from '../lib/time.js';
 import { locale, say } from '../lib/words.js';
 import { Field, SelectField } from '../ui/fields.js';
 
@@ -47,7 +47,7 @@ function presetsOn(today: string): (Days & { title: string })[] {
 
 /** The days live in the address, so that a report can be reloaded or passed on. */
 export function useDays(): [Days, (days: Days) => void] {
-  const today = toWallTime(Date.now(), useZone()).slice(0, 10);
+  const today = todayIn(useZone());
   const [first, setFirst] = useFilter('from', addDays(today, -29));
   const [last, setLast] = useFilter('to', today);
   function set(days: Days): void {
@@ -58,7 +58,7 @@ export function useDays(): [Days, (days: Days) => void] {
 }
 
 export function PeriodFields({ days, onChange }: { days: Days; onChange: (days: Days) => void }): VNode {
-  const presets = presetsOn(toWallTime(Date.now(), useZone()).slice(0, 10));
+  const presets = presetsOn(todayIn(useZone()));
   const preset = presets.find(({ first, last }) => first === days.first && last === days.last);
   const options = presets.map(({ title }): [string, string] => [title, title]);
   const dayField = (end: keyof Days, label: string): VNode => (

@@ -80,7 +80,7 @@ const groupings = {
 
 const groupingNames = Object.keys(groupings) as (keyof typeof groupings)[];
 
-/** The file has them all. */
+/** The rest are only in the CSV file. */
 const maxRows = 100;
 
 function Lines({ period, by }: { period: Period; by: keyof typeof groupings }): VNode {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { titleOf } from '../lib/labels.js';
+import { nameOrTitle } from '../lib/labels.js';
 import { showTime, useZone } from '../lib/time.js';
 import type { Broadcast, Segment } from '../lib/types.js';
 import { say } from '../lib/words.js';
@@ -38,7 +38,7 @@ export function BehaviourFields({
   for (const { id, name, content, startedAt, sendAt, createdAt, ledgerExpiredAt } of earlier) {
     if (ledgerExpiredAt && id !== broadcastId) continue;
     titles.delete(id);
-    titles.set(id, `${name ?? titleOf(content)} · ${showTime(startedAt ?? sendAt ?? createdAt, zone)}`);
+    titles.set(id, `${nameOrTitle({ name, content })} · ${showTime(startedAt ?? sendAt ?? createdAt, zone)}`);
   }
   return (
     <div class="inputs" role="group" aria-label={say('Отклик на рассылку', 'Response to a broadcast')}>

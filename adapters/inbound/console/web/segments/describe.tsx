@@ -1,6 +1,6 @@
 import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import { path } from '../lib/api.js';
-import { titleOf } from '../lib/labels.js';
+import { nameOrTitle } from '../lib/labels.js';
 import type { Broadcast, Condition, Segment } from '../lib/types.js';
 import { useGet } from '../lib/use-load.js';
 import { say } from '../lib/words.js';
@@ -33,7 +33,7 @@ const quoted = (text: string): string => say(`«${text}»`, `“${text}”`);
 
 function Engaged({ broadcastId, ...behaviour }: NonNullable<Segment['engagement']>): VNode {
   const { data } = useGet<Broadcast>(path`/broadcasts/${broadcastId}`);
-  const title = data?.id === broadcastId ? (data.name ?? titleOf(data.content)) : '…';
+  const title = data?.id === broadcastId ? nameOrTitle(data) : '…';
   return <>{`${quoted(title)}: ${describeBehaviour(behaviour)}`}</>;
 }
 

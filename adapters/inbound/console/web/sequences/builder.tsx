@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Draft } from '../compose/draft.js';
 import { PreviewCard, usePreview } from '../compose/preview.js';
-import { SegmentFields } from '../compose/segment.js';
+import { ConditionsBadge, SegmentFields } from '../compose/segment.js';
 import { ApiError, asApiError, get, patch, path, post } from '../lib/api.js';
 import { goTo } from '../lib/route.js';
 import { type Unsaved, useUnsaved } from '../lib/unsaved.js';
@@ -88,7 +88,7 @@ export function Builder({ name, start, saved }: { name: string; start: Form; sav
               <details>
                 <summary>
                   {say('Досрочный выход', 'Leave early when')}
-                  {form.exitWhen && <span class="badge live">{say('есть условия', 'conditions set')}</span>}
+                  {form.exitWhen && <ConditionsBadge />}
                 </summary>
                 <div class="stack">
                   <p class="muted">

@@ -1,16 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Draft } from '../compose/draft.js';
-import { SegmentFields } from '../compose/segment.js';
-import { EmailEditor } from '../content/email-editor.js';
-import { TelegramEditor } from '../content/telegram-editor.js';
+import { ChannelFields, ContentEditor } from '../compose/message-fields.js';
+import { ConditionsBadge, SegmentFields } from '../compose/segment.js';
 import { optionsOf } from '../lib/labels.js';
 import type { Change } from '../lib/storage.js';
 import { categories } from '../lib/types.js';
 import { say } from '../lib/words.js';
-import { Check, Choice, NumberField, SelectField, TextField } from '../ui/fields.js';
+import { Check, NumberField, SelectField, TextField } from '../ui/fields.js';
 import { ListPicker } from '../ui/list-picker.js';
-import { defaultSender, SenderPicker } from '../ui/senders.js';
 import type { ChangesForm, StepForm, Wait } from './form.js';
 import { unitOf, units } from './words.js';
 
@@ -19,19 +17,9 @@ function SendFields({ draft, change }: { draft: Draft; change: Change<Draft> }):
   return (
     <>
       <div class="row">
-        <Choice
-          label={say('Канал', 'Channel')}
-          options={optionsOf(['telegram', 'email'] as const)}
-          value={channel}
-          onChange={(chosen) => change({ channel: chosen, sender: defaultSender })}
-        />
-        <SenderPicker channel={channel} value={draft.sender} onChange={(sender) => change({ sender })} />
+        <ChannelFields draft={draft} change={change} />
       </div>
-      {channel === 'email' ? (
-        <EmailEditor form={draft.email} onChange={(email) => change({ email })} />
-      ) : (
-        <TelegramEditor form={draft.telegram} onChange={(telegram) => change({ telegram })} />
-      )}
+      <ContentEditor draft={draft} change={change} />
       <div class="inputs">
         <SelectField
           label={say('Категория', 'Category')}
@@ -140,7 +128,7 @@ export function StepFields({ step, change }: { step: StepForm; change: Change<St
       <details>
         <summary>
           {say('Только для некоторых', 'Only for some')}
-          {step.if && <span class="badge live">{say('есть условия', 'conditions set')}</span>}
+          {step.if && <ConditionsBadge />}
         </summary>
         <div class="stack">
           <p class="muted">{say('Остальные пропускают этот шаг.', 'The others pass this step by.')}</p>

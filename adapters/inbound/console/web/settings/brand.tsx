@@ -10,7 +10,7 @@ import { say } from '../lib/words.js';
 import { Opener } from '../ui/buttons.js';
 import { type Edit, EditDialog } from '../ui/edit.js';
 import { Field, FileButton, TextArea, TextField } from '../ui/fields.js';
-import { Card, Facts } from '../ui/layout.js';
+import { Card, type Fact, Facts } from '../ui/layout.js';
 import { Loaded, Problem } from '../ui/states.js';
 
 type Brand = Answer<'GET /brand'>;
@@ -99,7 +99,7 @@ function BrandFields({ form, change }: { form: Form; change: Change<Form> }): VN
   );
 }
 
-const factsOf = ({ name, logo, color, footer, address }: Brand): Parameters<typeof Facts>[0]['facts'] => [
+const factsOf = ({ name, logo, color, footer, address }: Brand): Fact[] => [
   [words.name, name ?? '—'],
   [words.logo, logo ? <Logo id={logo} /> : '—'],
   [

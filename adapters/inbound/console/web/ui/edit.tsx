@@ -59,7 +59,6 @@ export interface Edit<Found, Form> {
   changes: Partial<Form>;
   /** As the server has it at this moment. Send its `version`. */
   current: Found;
-  key: string;
 }
 
 interface Props<Found, Form> extends Omit<DialogProps, 'work' | 'unsaved' | 'children' | 'verb'> {
@@ -80,10 +79,10 @@ export function EditDialog<Found, Form extends object>(props: Props<Found, Form>
   const unsaved = useUnsaved(`${name}:${route}`, formOf(found));
   const { changes } = unsaved;
 
-  async function work(key: string): Promise<void> {
+  async function work(): Promise<void> {
     const current = await get<Found>(route);
     await settleClashes(unsaved, formOf(current));
-    await save({ form: { ...formOf(current), ...changes }, changes, current, key });
+    await save({ form: { ...formOf(current), ...changes }, changes, current });
     unsaved.discard();
   }
   return (

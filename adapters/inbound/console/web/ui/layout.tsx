@@ -68,8 +68,10 @@ export const Tabs = ({
   </nav>
 );
 
+export type Fact = [name: string, value: ComponentChildren];
+
 /** Pairs without a value are left out. */
-export const Facts = ({ facts }: { facts: [name: string, value: ComponentChildren][] }): VNode => (
+export const Facts = ({ facts }: { facts: Fact[] }): VNode => (
   <dl class="facts">
     {facts
       .filter(([, value]) => value === 0 || Boolean(value))

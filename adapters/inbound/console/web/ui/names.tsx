@@ -1,7 +1,7 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { post } from '../lib/api.js';
-import { describeScope, nameOf, titleOf } from '../lib/labels.js';
+import { describeScope, nameOf, nameOrTitle } from '../lib/labels.js';
 import type { Audience, Chat, Content, List, Page, Subscriber } from '../lib/types.js';
 import { useGet, useLoad } from '../lib/use-load.js';
 import { isBlank, SegmentName } from '../segments/describe.js';
@@ -11,7 +11,7 @@ import { PersonLink } from './marks.js';
 
 export function TitleOf({ route }: { route: string }): VNode {
   const { data, error } = useGet<{ name?: string | null; content: Content }>(route);
-  return <>{data ? (data.name ?? titleOf(data.content)) : (error?.message ?? '…')}</>;
+  return <>{data ? nameOrTitle(data) : (error?.message ?? '…')}</>;
 }
 
 export function usePersonName(id: string | null | undefined): string {

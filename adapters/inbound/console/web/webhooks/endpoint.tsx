@@ -16,12 +16,17 @@ import type { Endpoint } from './words.js';
 
 type Attempt = Answer<'POST /webhooks/{id}/test'>;
 
+const eventsWait = say(
+  'События копятся и уйдут, когда вы его включите.',
+  'Events are kept, and go when you turn it on.',
+);
+
 const consequences: Partial<Record<Endpoint['state'], string>> = {
-  paused: say('События копятся и уйдут, когда вы его включите.', 'Events are kept, and go when you turn it on.'),
+  paused: eventsWait,
+  gone: eventsWait,
   failing: say('Каждое событие повторяется три дня.', 'Each event is retried for three days.'),
   held: say('Получатель узнает повторы по webhook-id.', 'A receiver can tell a repeat by its webhook-id.'),
 };
-consequences.gone = consequences.paused;
 
 function Trouble({ endpoint }: { endpoint: Endpoint }): VNode | null {
   const { state, reason } = endpoint;

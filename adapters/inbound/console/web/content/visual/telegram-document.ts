@@ -1,11 +1,10 @@
 import type { JSONContent } from '@tiptap/core';
 import type { Entity } from '../../lib/types.js';
 import { nest, toHtml } from '../entities.js';
-import { attributeOf } from './to-markdown.js';
+import { attributeOf, type Mark } from './to-markdown.js';
 
 // In the editor each line of a message is a paragraph, so that it can be quoted by itself.
 
-type Mark = NonNullable<JSONContent['marks']>[number];
 type Format = Omit<Entity, 'offset' | 'length'>;
 
 /** Telegram's HTML with a paragraph for each line, as the editor reads it. */

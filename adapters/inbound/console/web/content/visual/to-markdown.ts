@@ -3,7 +3,7 @@ import { urlsIn } from '../../../../../../domain/content/link.js';
 import { seam, shield } from '../../../../../../domain/content/markdown-dialect.js';
 import { scan } from '../../../../../../domain/content/template-text.js';
 
-type Mark = NonNullable<JSONContent['marks']>[number];
+export type Mark = NonNullable<JSONContent['marks']>[number];
 
 /** What no mark may split: a character, a placeholder, a picture or a line break. */
 interface Atom {
