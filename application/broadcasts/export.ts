@@ -1,4 +1,3 @@
-import { stringify } from 'csv-stringify/sync';
 import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { sentenceOf } from '../../domain/kernel/reason.js';
@@ -8,6 +7,7 @@ import { findAll } from '../../projections/kernel/page.js';
 import type { SubscriberRow } from '../../projections/people/subscribers.js';
 import { noteAct } from '../access/acts.js';
 import { keepLedger } from '../delivery/expiry.js';
+import { csvLines, csvStart } from '../people/csv/lines.js';
 import { guard, timeCell } from '../people/csv/spreadsheet-text.js';
 import { getPeople } from '../people/same-person.js';
 import type { App } from '../runtime/app.js';
@@ -41,8 +41,7 @@ export async function exportLedger(
 ): Promise<Result<AsyncIterable<string>>> {
   if (!may(actor, 'export a ledger')) return forbidden('export a ledger');
   async function* pages(): AsyncGenerator<string> {
-    // Without the byte order mark, Excel reads UTF-8 as a local code page.
-    yield stringify([Object.keys(columns)], { bom: true, record_delimiter: 'windows' });
+    yield csvStart([Object.keys(columns)]);
     for await (const rows of findAll(app.documents, ledger, {
       where: ledgerConditions(id, filter),
       orderBy: 'order',
@@ -52,7 +51,7 @@ export async function exportLedger(
         rows.map(({ target }) => target.id),
       );
       const cells = rows.map((row) => Object.values(columns).map((cell) => cell(row, people.get(row.target.id))));
-      yield stringify(cells, { record_delimiter: 'windows', quoted_match: /[\r\n]/ });
+      yield csvLines(cells);
       await app.clock.sleep(0);
     }
   }

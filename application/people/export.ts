@@ -6,7 +6,7 @@ import { type SubscriberRow, subscribers } from '../../projections/people/subscr
 import { noteAct } from '../access/acts.js';
 import type { App } from '../runtime/app.js';
 import { botNames, declaredBots } from '../runtime/senders.js';
-import { csvLines } from './csv/lines.js';
+import { csvLines, csvStart } from './csv/lines.js';
 import { guard, timeCell } from './csv/spreadsheet-text.js';
 import { joinNames } from './csv/values.js';
 import { botCell, botTitle } from './import/bot-columns.js';
@@ -35,9 +35,8 @@ export async function* exportSubscribers(app: App, actor: Actor): AsyncGenerator
   }
 }
 
-/** Without its BOM, Excel takes UTF-8 for the system's code page. */
 export const exportHeader = (fields: readonly string[], bots: readonly string[] = []): string =>
-  `\ufeff${csvLines([[...columnNames, ...bots.map(botTitle), ...fields.map((name) => guard(fieldTitle(name)))]])}`;
+  csvStart([[...columnNames, ...bots.map(botTitle), ...fields.map((name) => guard(fieldTitle(name)))]]);
 
 const text = (value: string | number | boolean | null | undefined): string => guard(String(value ?? ''));
 

@@ -1,19 +1,15 @@
-import { stringify } from 'csv-stringify/sync';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { figureNames } from '../../projections/reports/totals.js';
 import { noteAct } from '../access/acts.js';
+import { csvStart } from '../people/csv/lines.js';
 import { guard } from '../people/csv/spreadsheet-text.js';
 import type { App } from '../runtime/app.js';
 import type { Grouping, Line } from './figures.js';
 import type { Growth } from './growth.js';
 
-/** Without the byte order mark, Excel reads UTF-8 as a local code page. */
-const csv = (rows: (string | number)[][]): string =>
-  stringify(rows, { bom: true, record_delimiter: 'windows', quoted_match: /[\r\n]/ });
-
 /** A day is left for the spreadsheet to read as a date. */
 export const reportCsv = (by: Grouping, lines: Line[]): string =>
-  csv([
+  csvStart([
     [by, ...(by === 'author' ? ['name'] : []), ...figureNames],
     ...lines.map((line) => [
       by === 'day' ? line.key : guard(line.key),
@@ -23,7 +19,7 @@ export const reportCsv = (by: Grouping, lines: Line[]): string =>
   ]);
 
 export const growthCsv = ({ days, sources }: Growth): string =>
-  csv([
+  csvStart([
     ['source', 'joined', 'lost', ...days],
     ...sources.map(({ source, joined, lost, steps }) => [
       guard(source ?? ''),

@@ -21,7 +21,7 @@ import {
   latestWait,
   type Moment,
 } from '../../projections/delivery/queue.js';
-import type { Page, PageRequest } from '../../projections/kernel/page.js';
+import { type Page, pageByPlace, type PageRequest } from '../../projections/kernel/page.js';
 import { deferredWaves, limitsIn, type Waiting, waitingIn, type Wave, wavesLeft } from '../broadcasts/waves.js';
 import { inspectLane } from '../delivery/pacing/lane-status.js';
 import type { App } from '../runtime/app.js';
@@ -49,7 +49,7 @@ const maxByZone = 100;
 export async function readQueue(
   app: App,
   actor: Actor,
-  { channel, sender, limit, cursor = '0' }: PageRequest & { channel?: ChannelName; sender?: string },
+  { channel, sender, ...page }: PageRequest & { channel?: ChannelName; sender?: string },
 ): Promise<Result<Page<QueueItem>>> {
   if (!may(actor, 'see the queue')) return forbidden('see the queue');
   await app.readModels.catchUp();
@@ -59,9 +59,7 @@ export async function readQueue(
   if (shown.length === 0)
     return refuse('invalid', 'sender-not-found', 'sender: there is no such sender', { field: 'sender' });
   const all = (await Promise.all(shown.map((each) => queueOf(app, each)))).flat();
-  // The order is worked out afresh each time, so there is no key to page by.
-  const end = Number(cursor) + limit;
-  return ok({ items: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : null });
+  return ok(pageByPlace(all, page));
 }
 
 function sourceOf(job: string): string {

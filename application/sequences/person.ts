@@ -2,7 +2,7 @@ import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { ok, type Result } from '../../domain/kernel/result.js';
 import { noSuchSubscriber } from '../../domain/people/subscriber-rules.js';
-import type { Page, PageRequest } from '../../projections/kernel/page.js';
+import { type Page, pageByPlace, type PageRequest } from '../../projections/kernel/page.js';
 import { type EnrolmentRow, enrolmentsOf } from '../../projections/sequences/enrolments.js';
 import { type SequenceRow, sequences } from '../../projections/sequences/sequences.js';
 import { getPerson, idsOf } from '../people/same-person.js';
@@ -26,12 +26,11 @@ export async function listEnrolments(
   app: App,
   actor: Actor,
   subscriberId: string,
-  { limit, cursor = '0' }: PageRequest,
+  page: PageRequest,
 ): Promise<Result<Page<EnrolmentView>>> {
   if (!may(actor, 'see who is in a sequence')) return forbidden('see who is in a sequence');
   await app.readModels.catchUp();
   if (!(await getPerson(app, subscriberId))) return noSuchSubscriber();
   const all = (await readEnrolments(app, await idsOf(app, subscriberId))).filter(({ sequence }) => !sequence.deleted);
-  const end = Number(cursor) + limit;
-  return ok({ items: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : null });
+  return ok(pageByPlace(all, page));
 }

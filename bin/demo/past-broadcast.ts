@@ -9,6 +9,7 @@ import { engagement, type EngagementEvent } from '../../domain/engagement/engage
 import { type Aggregate, type DomainEvent, emit } from '../../domain/kernel/aggregate.js';
 import type { ChannelName } from '../../domain/kernel/channel.js';
 import type { Reason } from '../../domain/kernel/reason.js';
+import { hourMs } from '../../domain/kernel/wall-clock.js';
 import { ledgerOrder } from '../../projections/delivery/ledger.js';
 
 export type Fate = 'failed' | 'sent' | 'opened' | 'clicked' | 'replied' | 'unsubscribed';
@@ -27,7 +28,6 @@ const refusals: Record<ChannelName, Reason> = {
 };
 
 const gapMs = 40;
-const hourMs = 3_600_000;
 
 /** Records a broadcast as if it had been sent then. No sender may be running, or it would take up the half-written job. */
 export async function recordPast(app: App, { spec, authorId, at, recipients }: PastBroadcast): Promise<void> {

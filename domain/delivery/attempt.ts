@@ -1,5 +1,6 @@
 import { type Decision, emit } from '../kernel/aggregate.js';
 import type { Reason } from '../kernel/reason.js';
+import { hourMs } from '../kernel/wall-clock.js';
 import { type Chunk, type DeliveryEvent, targetOf } from './delivery.js';
 import type { RetryTerms } from './retry-terms.js';
 import { isPending, type Target, type TargetEvent } from './target.js';
@@ -22,8 +23,6 @@ export type Verdict =
 const maxDoubts = 3;
 /** A doubt during an outage does not count towards `maxDoubts`. It may still have left a copy, so it has its own limit. */
 const maxForgiven = 5;
-
-const hourMs = 3_600_000;
 
 /** `at` is the time of day for a delivery. Any other verdict may set a wait, and takes the lane's clock. */
 export function settle(

@@ -26,6 +26,12 @@ export async function findPage<R extends Row>(
   return { items, nextCursor: last ? String(last[listing.orderBy]) : null };
 }
 
+/** For a list that is worked out afresh each time, and so has no key to page by. */
+export function pageByPlace<Item>(all: readonly Item[], { limit, cursor = '0' }: PageRequest): Page<Item> {
+  const end = Number(cursor) + limit;
+  return { items: all.slice(Number(cursor), end), nextCursor: end < all.length ? String(end) : null };
+}
+
 /** Unlike a count, it stops at the first match. */
 export async function hasAny<R extends Row>(
   documents: Documents,

@@ -41,18 +41,21 @@ export function trackerFor(sign: Sign, publicUrl: string, job: string): (copy: O
   }
 
   return ({ order, who }) => {
-    let signed: string | undefined;
-    const copyToken = (): string => (signed ??= signToken(sign, 'open', [job, order, who]));
+    let copyToken: string | undefined;
     return {
       click({ id, url }, fill) {
-        if (!url.includes('{{')) return addressBeforeCopy(id) + copyToken();
+        if (!url.includes('{{'))
+          return addressBeforeCopy(id) + (copyToken ??= signToken(sign, 'clicker', [job, order, who]));
         // The values travel in the link, as they would in the original, so it lands where it did when it was sent.
         const values: string[] = [];
         replacementsIn(url, (placeholder) => String(values.push(fill(placeholder))));
         const token = signToken(sign, 'click', [job, order, who, id, ...values]);
         return token.length > maxTokenLength ? fillUrl(url, fill) : `${publicUrl}/l/${token}`;
       },
-      open: (assetUrl) => (assetUrl === undefined ? `${publicUrl}/o/${copyToken()}` : `${assetUrl}?o=${copyToken()}`),
+      open(assetUrl) {
+        const token = signToken(sign, 'open', [job, order, who]);
+        return assetUrl === undefined ? `${publicUrl}/o/${token}` : `${assetUrl}?o=${token}`;
+      },
     };
   };
 }
@@ -63,7 +66,7 @@ const linkSignature = (sign: Sign, job: string, id: string): string => digest(si
 function readClick(sign: Sign, token: string): string[] | undefined {
   const [, id, signature = '', copyToken = ''] = /^([\da-f]{16})([\da-f]{8})(.+)$/.exec(token) ?? [];
   if (id === undefined) return readToken(sign, 'click', token);
-  const copy = readToken(sign, 'open', copyToken);
+  const copy = readToken(sign, 'clicker', copyToken);
   return copy && sameDigest(signature, linkSignature(sign, copy[0] ?? '', id)) ? [...copy, id] : undefined;
 }
 

@@ -100,6 +100,14 @@ describe('the broadcast routes', () => {
     assert.deepEqual([other.status, other.body.code], [409, 'idempotency-key-reused']);
   });
 
+  it('gives a broadcast a UUID that begins with its time', async () => {
+    const before = Date.now();
+    const { id } = await create(draft);
+    assert.match(id, /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
+    const time = parseInt(id.replace('-', '').slice(0, 12), 16);
+    assert.deepEqual([time >= before, time <= Date.now()], [true, true]);
+  });
+
   it('changes a draft freely, and a scheduled broadcast only in part', async () => {
     const { id } = await create({ ...draft, sendAt: '2999-01-01T00:00:00Z', priority: 4 });
     const changed = await api('PATCH', `/broadcasts/${id}`, { category: 'digest' });

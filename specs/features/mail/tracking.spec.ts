@@ -78,14 +78,17 @@ describe('the links in a campaign', () => {
     const { mails } = await campaign('forged', 1, { content: { subject: 'Hi', html } });
     const [personal, plain] = linksOf(mails[0]);
     assert.equal(await landing(plain), 'https://shop.example/');
-    const [, otherCopy] = imagesOf((await campaign('forged-other')).mails[0])[0].split('/o/');
-    const [, linkPart] = /\/l\/(.{24})/.exec(plain)!;
+    const other = await campaign('forged-other', 1, { content: { subject: 'Hi', html } });
+    const [[, linkPart], [, , otherCopy]] = [plain, linksOf(other.mails[0])[1]].map((link) =>
+      /\/l\/(.{24})(.+)/.exec(link)!,
+    );
     for (const forged of [
       personal.slice(0, -1),
       personal.replace('/l/W', '/l/X'),
       plain.slice(0, -1),
       plain.replace(/(?<=\/l\/.{23})./, (digit) => (digit === '0' ? '1' : '0')),
       `${publicUrl}/l/${linkPart}${otherCopy}`,
+      imagesOf(mails[0])[0].replace('/o/', `/l/${linkPart}`),
       imagesOf(mails[0])[0].replace('/o/', '/l/'),
       `${publicUrl}/l/я`,
     ]) {
@@ -142,15 +145,15 @@ describe('the links in a campaign', () => {
     assert.deepEqual(await Promise.all(queries.map(who)), ['1', '23', '12', '2', '123', '']);
 
     await service.ok('POST', '/subscribers', { id: 'counted-1', name: '=1+1' });
-    const rows = parse(await service.ok('GET', `/broadcasts/${id}/recipients/export?clicks=true`), {
-      columns: true,
-      bom: true,
-    });
+    await service.ok('POST', '/subscribers', { id: 'counted-2', name: 'Boris;=1+1' });
+    const file = await service.ok('GET', `/broadcasts/${id}/recipients/export?clicks=true`);
+    assert.match(file, /,"Boris;=1\+1",/);
+    const rows = parse(file, { columns: true, bom: true });
     assert.deepEqual(
       rows.map(({ name, email, clicks }) => [name, email, clicks]),
       [
         ["'=1+1", addressOf('counted-1'), '3'],
-        ['Reader 2', addressOf('counted-2'), '1'],
+        ['Boris;=1+1', addressOf('counted-2'), '1'],
       ],
     );
   });
