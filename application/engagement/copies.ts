@@ -12,6 +12,7 @@ import { ledger, parseLedgerOrder } from '../../projections/delivery/ledger.js';
 import { type Copy, copyOf } from '../content/links/copy.js';
 import { hasExpired } from '../delivery/expiry.js';
 import { changePerson } from '../people/person-stream.js';
+import { StoreUnavailable } from '../ports/store-unavailable.js';
 import type { App } from '../runtime/app.js';
 import { execute, load } from '../runtime/streams.js';
 
@@ -21,9 +22,28 @@ const pollMs = 25;
 /** How long the sender gets to record an outcome by itself. */
 const outcomeWaitMs = 500;
 
+async function sentInLedger(app: App, { job, order }: Copy): Promise<Target | undefined> {
+  const where = [
+    { field: 'job', eq: job },
+    { field: 'order', eq: order },
+  ];
+  try {
+    // The news often outruns the projector, and a short wait costs less than folding the chunk.
+    for (const waitMs of [0, pollMs, pollMs]) {
+      if (waitMs > 0) await app.clock.sleep(waitMs);
+      const [row] = await app.documents.find(ledger, { where, orderBy: 'order', limit: 1 });
+      if (row?.status === 'sent') return row.target;
+    }
+  } catch (error) {
+    if (!(error instanceof StoreUnavailable)) throw error;
+    app.logger.debug({ error }, 'a copy is looked for in the log, since the read models are away');
+  }
+  return undefined;
+}
+
 /**
  * The target of a copy that is known to have left, as the relay's log, a bounce or an open shows. That settles a doubt
- * as sent. Writes nothing when there is none, and works while the read models are rebuilt. An expired job has none.
+ * as sent. Writes nothing when there is none, and works without the read models. An expired job has none.
  */
 export async function confirmCopy(app: App, copy: Copy): Promise<Target | undefined> {
   const { sign } = await app.installation();
@@ -31,16 +51,8 @@ export async function confirmCopy(app: App, copy: Copy): Promise<Target | undefi
   if (await hasExpired(app, job)) return undefined;
   const own = (target: Target | undefined): Target | undefined =>
     target && copyOf(sign, job, order, subscriberOf(target.id)).who === who ? target : undefined;
-  const where = [
-    { field: 'job', eq: job },
-    { field: 'order', eq: order },
-  ];
-  // The news often outruns the projector, and a short wait costs less than folding the chunk.
-  for (const waitMs of [0, pollMs, pollMs]) {
-    if (waitMs > 0) await app.clock.sleep(waitMs);
-    const [row] = await app.documents.find(ledger, { where, orderBy: 'order', limit: 1 });
-    if (row?.status === 'sent') return own(row.target);
-  }
+  const sent = await sentInLedger(app, copy);
+  if (sent) return own(sent);
 
   const { chunk, place } = parseLedgerOrder(order);
   const id = chunkId(job, chunk);

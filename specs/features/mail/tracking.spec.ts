@@ -183,6 +183,28 @@ describe('the links in a campaign', () => {
     assert.equal((await service.stats(id)).sent, 1);
   });
 
+  it('unsubscribe, and count that, while the read models are away', async () => {
+    const { id, mails } = await campaign('outage');
+    const { documents } = service.app;
+    const { find } = documents;
+    documents.find = () => Promise.reject(new StoreUnavailable('MongoDB', 'connect ECONNREFUSED 10.0.0.7'));
+    const left = service.visit(unsubscribeLinkOf(mails[0]), { method: 'POST' });
+    assert.equal((await left.finally(() => (documents.find = find))).status, 200);
+    assert.equal((await service.stats(id)).unsubscribed, 1);
+  });
+
+  it('keep the cause of an outage from their reader', async () => {
+    const { mails } = await campaign('no-log');
+    const { log } = service.app;
+    const { read } = log;
+    log.read = () => Promise.reject(new StoreUnavailable('EventStoreDB', 'connect ECONNREFUSED 10.0.0.7'));
+    const answer = await service.visit(unsubscribeLinkOf(mails[0])).finally(() => (log.read = read));
+    assert.deepEqual(
+      [answer.status, (await answer.json()).detail],
+      [503, 'The service is unavailable; try again soon'],
+    );
+  });
+
   it('are left alone when tracking is off', async () => {
     const {
       mails: [mail],

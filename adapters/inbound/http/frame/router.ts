@@ -6,7 +6,7 @@ import type { App } from '../../../../application/runtime/app.js';
 import { inStep } from '../../../../application/runtime/together.js';
 import { extended } from '../../../../domain/kernel/extended.js';
 import { Problem, sendProblem } from './problem.js';
-import { type Authentication, fullPath, type Route } from './route.js';
+import { anyone, type Authentication, fullPath, type Route } from './route.js';
 import { badEncoding, serveRoute } from './serve-route.js';
 
 const requestCount: Metric = {
@@ -50,7 +50,13 @@ function problemFor({ logger }: App, error: unknown, response: RoutedResponse): 
   const fields = { route: response.locals.route?.path, error: asError(error) };
   if (error instanceof StoreUnavailable) {
     logger.warn(fields, 'http request met an unavailable store');
-    return new Problem(503, 'store-unavailable', error.message);
+    // The cause may name an inner address, which is not for the reader of a mail.
+    const isPublic = response.locals.route?.authentication === anyone;
+    return new Problem(
+      503,
+      'store-unavailable',
+      isPublic ? 'The service is unavailable; try again soon' : error.message,
+    );
   }
   const interrupted = response.destroyed && fields.error.name === 'AbortError';
   logger[interrupted ? 'debug' : 'error'](fields, 'http request failed');

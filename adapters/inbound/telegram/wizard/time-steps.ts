@@ -1,5 +1,5 @@
 import type { Times } from '../../../../domain/broadcasts/timing.js';
-import { formatWall, wallOf } from '../../../../domain/kernel/wall-clock.js';
+import { dayMs, formatWall, hourMs, wallOf } from '../../../../domain/kernel/wall-clock.js';
 import type { Step, Turn } from '../feature.js';
 import { refusalNotice } from '../refusals.js';
 import type { Button } from '../screen.js';
@@ -9,8 +9,7 @@ import { lines } from '../words.js';
 import type { Move } from './draft.js';
 import { gist } from './message-content.js';
 
-const hourMs = 3_600_000;
-const yearMs = 366 * 24 * hourMs;
+const yearMs = 366 * dayMs;
 
 export const timesOf = ({ bot, draft: { sendAt, local } }: Turn): Times =>
   local && sendAt !== undefined ? { sendAtLocal: formatWall(wallOf(sendAt, bot.settings.timezone)) } : { sendAt };
