@@ -28,7 +28,7 @@ export const laneRateMetric = gauge('rate', 'The pace allowed now, in messages a
 export const laneJobsMetric = gauge('jobs', 'Jobs being sent by this process');
 export const laneInFlightMetric = gauge('in_flight', 'Attempts recorded whose outcome is not');
 
-const laneStalledMetric: Metric = {
+export const laneStalledMetric: Metric = {
   name: 'vestnik_lane_stalled_seconds',
   help: 'How long due work has made no progress, once that is a minute or more',
   labels: ['lane', 'reason'],

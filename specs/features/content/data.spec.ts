@@ -40,7 +40,7 @@ describe('{{data.NAME}}', () => {
 
   it('stays text in every part of a mail', async () => {
     const content = { subject: '{{data.order}}', html: '<p title="{{data.order}}">{{data.order}}</p>' };
-    const { subject, html, text } = await render('email', content, { order: hostile });
+    const { subject, html, text } = (await render('email', content, { order: hostile })).letter();
     const escaped = '&lt;b&gt;&amp;&quot;{{name}}&quot;&lt;/b&gt;\r\nBcc: x';
     assert.equal(subject, '<b>&"{{name}}"</b> Bcc: x');
     assert.equal(html, `<p title="${escaped}">${escaped}</p>`);
