@@ -85,6 +85,10 @@ export const isCondition = (part: Filter[number]): part is Condition => 'field' 
 export const conditionsIn = (where: Filter): Condition[] =>
   where.flatMap((part) => (isCondition(part) ? [part] : part.anyOf.flatMap(conditionsIn)));
 
+export const fieldsIn = (filters: readonly Filter[]): string[] => [
+  ...new Set(filters.flatMap(conditionsIn).map(({ field }) => field)),
+];
+
 export interface Query {
   where: Filter;
   /** A single-valued field that is set, and unique, among the matching rows; or `id`. */

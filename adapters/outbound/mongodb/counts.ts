@@ -1,6 +1,6 @@
 import {
   type Condition,
-  conditionsIn,
+  fieldsIn,
   type Filter,
   isCondition,
   type Row,
@@ -16,10 +16,6 @@ import type { Total } from './totals.js';
 // all that keeps the totals from answering, they are corrected by the rows which that part adds or takes away.
 
 const sampleRows = 100;
-
-const fieldsIn = (parts: readonly Filter[]): string[] => [
-  ...new Set(parts.flatMap(conditionsIn).map(({ field }) => field)),
-];
 
 /** Totals and their correction are two reads, and a batch may come between them. */
 const sumOf = (totals: readonly Total[]): number =>

@@ -4,7 +4,7 @@ import type { Versioned } from '../../../application/ports/document-store.js';
 import {
   type Collection,
   type Condition,
-  conditionsIn,
+  fieldsIn,
   type Filter,
   isCondition,
   type Query,
@@ -83,7 +83,7 @@ export function toFind(collection: Collection, query: Query): { filter: Document
 
 export function toCount(collection: Collection, where: Filter): Document {
   const { fields, indexes } = collection;
-  const named = conditionsIn(where).map(({ field }) => field);
+  const named = fieldsIn([where]);
   const leading = where.filter(isCondition).map(({ field }) => field);
   const filter = toFilter(collection, where);
   if (leading.includes('id') || indexes.some(([first = '']) => leading.includes(first))) return filter;

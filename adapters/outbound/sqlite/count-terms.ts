@@ -1,12 +1,10 @@
 import {
   type Alternatives,
   type Condition,
-  conditionsIn,
+  fieldsIn,
   type Filter,
   isCondition,
-  type Row,
 } from '../../../projections/kernel/collection.js';
-import { matches } from '../../../projections/kernel/filter.js';
 import { totalsFor } from '../../../projections/kernel/totals.js';
 import { isRange, listed, namesValues } from './conditions.js';
 import { sideOf, sizeOf, type Sizes } from './driver.js';
@@ -27,11 +25,7 @@ const maxWalkedAlternatives = 3;
 const without = (where: Filter, unwanted: Filter): Filter => where.filter((part) => !unwanted.includes(part));
 
 const hasTotals = ({ collection }: Layout, where: Filter, parts: readonly Filter[]): boolean =>
-  totalsFor(
-    collection,
-    where,
-    parts.flatMap(conditionsIn).map(({ field }) => field),
-  ) !== undefined;
+  totalsFor(collection, where, fieldsIn(parts)) !== undefined;
 
 /** Looking up every row costs far more than counting all of them and taking away those who are listed. */
 export function byLacks(layout: Layout, where: Filter, sizes: Sizes): Term[] {
@@ -73,15 +67,8 @@ export function loneRange(layout: Layout, where: Filter, parts: readonly Filter[
   });
 }
 
-/** When most rows are inside that range, those outside it are taken away from the totals. */
-export function byRange(
-  layout: Layout,
-  where: Filter,
-  parts: readonly Filter[],
-  sample: readonly Row[],
-): Term[] | undefined {
-  const range = loneRange(layout, where, parts);
-  if (!range || sample.filter((row) => matches(row, [range])).length * 2 <= sample.length) return undefined;
+/** The rows outside such a range are taken away from the totals. */
+export function byRange(where: Filter, range: Condition): Term[] {
   const rest = without(where, [range]);
   if (!range.complement)
     return [

@@ -1,4 +1,5 @@
-import { conditionsIn, type Filter, type Query } from '../../../projections/kernel/collection.js';
+import { type Condition, conditionsIn, type Filter, type Query } from '../../../projections/kernel/collection.js';
+import { matches } from '../../../projections/kernel/filter.js';
 import type { Sql, Toll } from './conditions.js';
 import type { Connection } from './connection.js';
 import { loneRange } from './count-terms.js';
@@ -39,6 +40,11 @@ export const existsSql = ({ name }: Layout): Sql => ({
   text: 'SELECT 1 FROM collections WHERE name = ?',
   values: [name],
 });
+
+async function holdsForMost(layout: Layout, condition: Condition, run: Place['run']): Promise<boolean> {
+  const sample = await run(sampleSql(layout));
+  return sample.filter((cells) => matches(rowOf(layout, cells), [condition])).length * 2 > sample.length;
+}
 
 export function sqliteQueries(database: Database, store: string, allowance = rowsOnEventLoop): Queries {
   const thread = readerThread(store);
@@ -87,9 +93,9 @@ export function sqliteQueries(database: Database, store: string, allowance = row
         const kept = totalsSql(layout, where, parts, toll);
         if (kept) return run(kept);
         const sizes = await measure(layout, where, hasChoice ? mostMeasured : Math.min(mostMeasured, shortWalk), run);
-        const sampled = loneRange(layout, where, parts) ? await run(sampleSql(layout)) : [];
-        const sample = sampled.map((cells) => rowOf(layout, cells));
-        return run(countSql(layout, where, parts, { sizes, toll }, sample));
+        const range = loneRange(layout, where, parts);
+        const wideRange = range && (await holdsForMost(layout, range, run)) ? range : undefined;
+        return run(countSql(layout, where, parts, { sizes, toll }, wideRange));
       });
       return parts.map((_, place) => rows.reduce((sum, row) => sum + Number(row[place]), 0));
     },

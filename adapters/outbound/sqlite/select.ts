@@ -1,10 +1,4 @@
-import {
-  type Condition,
-  conditionsIn,
-  type Filter,
-  type Query,
-  type Row,
-} from '../../../projections/kernel/collection.js';
+import { type Condition, conditionsIn, type Filter, type Query } from '../../../projections/kernel/collection.js';
 import {
   byElements,
   filterSql,
@@ -31,17 +25,17 @@ export interface Approach {
 /** Testing a row's own JSON costs about as much as collecting this many keys from an index. */
 const keysPerRowTest = 10;
 
-/** Rows with a column for each part, to be added up. `sample` is some rows from all over the table. */
+/** Rows with a column for each part, to be added up. `wideRange` is the `loneRange`, if most rows are inside it. */
 export function countSql(
   layout: Layout,
   where: Filter,
   parts: readonly Filter[],
   approach: Approach,
-  sample: readonly Row[],
+  wideRange?: Condition,
 ): Sql {
   const terms =
     byAlternatives(layout, where, parts) ??
-    byRange(layout, where, parts, sample) ??
+    (wideRange && byRange(where, wideRange)) ??
     byLacks(layout, where, approach.sizes);
   return joined(
     terms.map((term) => termSql(layout, term, parts, approach)),

@@ -1,4 +1,4 @@
-import { conditionsIn, type Filter } from '../../../projections/kernel/collection.js';
+import { fieldsIn, type Filter } from '../../../projections/kernel/collection.js';
 import { totalsFor } from '../../../projections/kernel/totals.js';
 import { byElements, filterSql, joined, listed, type Sql, test, type Toll } from './conditions.js';
 import type { Connection } from './connection.js';
@@ -67,8 +67,7 @@ export function totalsSql(
   toll: Toll,
   sign = '',
 ): Sql | undefined {
-  const alsoNamed = parts.flatMap(conditionsIn).map(({ field }) => field);
-  const fitting = fittingTotals(layout, where, alsoNamed, toll);
+  const fitting = fittingTotals(layout, where, fieldsIn(parts), toll);
   if (!fitting) return undefined;
   const sums = parts
     .map(fitting.passes)

@@ -91,7 +91,7 @@ describe('SQLite: query plans', () => {
         const approach = { sizes: new Map(), toll: () => 'true' };
         const [page, count] = [
           findSql(layout, query, 'rows', approach),
-          countSql(layout, query.where, [[]], approach, []),
+          countSql(layout, query.where, [[]], approach),
         ].map(({ text, values }) => {
           const steps = connection.sql<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`).all(values);
           // The plan calls a side table by its alias.
