@@ -8,10 +8,14 @@ import { openSqliteEventLog } from '../../adapters/outbound/sqlite/event-log.js'
 import { openSqliteStores } from '../../adapters/outbound/sqlite/stores.js';
 import { runProjector } from '../../application/operations/projector.js';
 import type { Ports } from '../../application/ports/ports.js';
-import { createApp, type Tuning } from '../../application/runtime/app.js';
+import { type App, createApp, type Tuning } from '../../application/runtime/app.js';
+import { inBackground } from './background.js';
 import { features } from './modules.js';
 
 export const tempDir = () => mkdtempSync(join(tmpdir(), 'vestnik-'));
+
+/** The result stops it. */
+export const startProjector = (app: App) => inBackground((signal) => runProjector(app, signal));
 
 /** The application on SQLite with its projector running. A `dir` that is passed in is kept. */
 export async function startApp(options: { dir?: string; tuning?: Tuning; wrap?: (ports: Ports) => Ports } = {}) {
@@ -34,15 +38,13 @@ export async function startApp(options: { dir?: string; tuning?: Tuning; wrap?: 
     }),
     options.tuning,
   );
-  const stopping = new AbortController();
-  const projector = runProjector(app, stopping.signal);
+  const stopProjector = startProjector(app);
   await app.readModels.catchUp();
   return {
     app,
     dir,
     async stop() {
-      stopping.abort();
-      await projector;
+      await stopProjector();
       await close();
       await log.close();
       if (!options.dir) rmSync(dir, { recursive: true, force: true });

@@ -1,6 +1,7 @@
 import type { Reader } from '../../../application/engagement/bounce-reader.js';
 import type { Reporting } from '../../../application/engagement/bounce-reporting.js';
 import { StoreUnavailable } from '../../../application/ports/store-unavailable.js';
+import { inBackground } from '../../support/background.js';
 import { until } from '../../support/until.js';
 
 export const idOf = (name: string) => `${name}@ours.test`;
@@ -23,11 +24,7 @@ export function recorder() {
   });
 }
 
-export function running({ run, trouble }: Reader) {
-  const stopping = new AbortController();
-  const done = run(stopping.signal);
-  return { trouble, stop: () => (stopping.abort(), done) };
-}
+export const running = ({ run, trouble }: Reader) => ({ trouble, stop: inBackground(run) });
 
 /** The lines that Postfix writes about one queue id. */
 export function linesOf(queueId: string, origin = 'mx postfix') {

@@ -4,7 +4,6 @@ import { readConversation } from '../../../application/conversations/entries.js'
 import { listConversations } from '../../../application/conversations/inbox.js';
 import { receiveReply } from '../../../application/conversations/receive.js';
 import { resetReadModels } from '../../../application/operations/checkpoints.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import { saveSubscriber } from '../../../application/people/commands.js';
 import { eraseSubscriber } from '../../../application/people/erasure.js';
 import { findByTelegram } from '../../../application/people/telegram-people.js';
@@ -12,6 +11,7 @@ import { patchPolicy } from '../../../application/policy/policy.js';
 import type { App } from '../../../application/runtime/app.js';
 import { operator } from '../../../domain/access/actor.js';
 import { jobs } from '../../../projections/delivery/jobs.js';
+import { startProjector } from '../../support/app.js';
 import { cleanUp, emptySite, eventsOf, rowsOf, textOf } from '../operations/support.js';
 import { value } from '../people/support.js';
 
@@ -29,17 +29,11 @@ for (const log of ['SQLite', 'EventStoreDB'] as const) {
       });
     }
 
-    function project(app: App) {
-      const stopping = new AbortController();
-      const projecting = runProjector(app, stopping.signal);
-      later(() => (stopping.abort(), projecting));
-    }
-
     /** No sender runs, so each reply still waits to be passed on to the leader. */
     async function siteWithReplies() {
       const site = await emptySite(later, log);
       const { app } = site;
-      project(app);
+      later(startProjector(app));
       value(await patchPolicy(app, operator, { replies: 'leader' }));
       value(await saveSubscriber(app, operator, { id: 'lead', telegramId: 1, role: 'leader' }));
       value(await saveSubscriber(app, operator, { id: 'anna', telegramId: 2, leaderId: 'lead' }));
@@ -69,7 +63,7 @@ for (const log of ['SQLite', 'EventStoreDB'] as const) {
       assert.doesNotMatch(textOf(file), secret);
       const restored = await emptySite(later);
       await restored.restore(file);
-      project(restored.app);
+      later(startProjector(restored.app));
       const queued = await restored.app.documents.count(jobs, [{ field: 'queuedOn', eq: 'telegram' }]);
       assert.deepEqual([await inboxOf(restored.app), queued, await restored.problems()], [['My parcel'], 0, []]);
     });

@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import { retryMessage, sendMessage } from '../../../application/messages/commands.js';
 import { getMessage } from '../../../application/messages/queries.js';
 import { resetReadModels } from '../../../application/operations/checkpoints.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import { eraseSubscriber, runErasures } from '../../../application/people/erasure.js';
 import type { App } from '../../../application/runtime/app.js';
 import { operator } from '../../../domain/access/actor.js';
+import { startProjector } from '../../support/app.js';
+import { inBackground } from '../../support/background.js';
 import { until } from '../../support/until.js';
 import { cleanUp, emptySite, eventsOf, rowsOf, textOf } from '../operations/support.js';
 import { appendTo, oldErasure, oldSubscriber } from '../people/format-1.js';
@@ -17,17 +18,11 @@ for (const log of ['SQLite', 'EventStoreDB'] as const) {
   describe(`erasing the text of single messages, on ${log}`, () => {
     const later = cleanUp();
 
-    function run(app: App, worker: (app: App, signal: AbortSignal) => Promise<void>) {
-      const stopping = new AbortController();
-      const running = worker(app, stopping.signal);
-      later(() => (stopping.abort(), running));
-    }
-
     /** Anna has one message that was sent and one that waits. Boris's must stay. */
     async function siteWithMessages() {
       const site = await emptySite(later, log);
       const { app } = site;
-      run(app, runProjector);
+      later(startProjector(app));
       for (const id of ['anna', 'boris']) await oldSubscriber(app, id, `${id}@example.org`);
       const send = (id: string, subscriberId: string, text: string, through = app) =>
         sendMessage(through, operator, id, { channel: 'email', subscriberId, content: { subject: text, text } });
@@ -85,7 +80,7 @@ for (const log of ['SQLite', 'EventStoreDB'] as const) {
       const site = await siteWithMessages();
       await oldErasure(site.app, 'anna', 'anna@example.org');
       await assertBackupClean(site);
-      run(site.app, runErasures);
+      later(inBackground((signal) => runErasures(site.app, signal)));
       await until(async () => 'thorough' in (await site.app.log.last('erasure-all'))!.event);
       await assertErased(site);
     });

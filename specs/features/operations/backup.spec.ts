@@ -2,22 +2,16 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isOurs } from '../../../application/operations/catalogue.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import { saveSubscriber } from '../../../application/people/commands.js';
 import { eraseSubscriber } from '../../../application/people/erasure.js';
 import { operator } from '../../../domain/access/actor.js';
+import { startProjector } from '../../support/app.js';
 import { runVestnik } from '../../support/process.js';
 import { cleanUp, emptySite, eventsOf, folder, linesIn, restoredSite, rowsOf, textOf } from './support.js';
 
 describe('a backup', () => {
   const later = cleanUp();
   const anna = /Анна|Казань|"telegramId":10001/;
-
-  function projecting({ app }) {
-    const stopping = new AbortController();
-    const projector = runProjector(app, stopping.signal);
-    later(() => (stopping.abort(), projector));
-  }
 
   async function assertAnnaIsErasedIn(file: string) {
     assert.doesNotMatch(textOf(file), anna);
@@ -59,14 +53,14 @@ describe('a backup', () => {
     it(`of ${log} leaves out an erased person`, async () => {
       const site = await restoredSite(later, log);
       assert.match(textOf(await site.backUp()), anna);
-      projecting(site);
+      later(startProjector(site.app));
       await eraseSubscriber(site.app, operator, 'u-1');
       await assertAnnaIsErasedIn(await site.backUp());
     });
 
     it(`of ${log} ends at the head that it began with, yet leaves out someone erased while it ran`, async () => {
       const site = await restoredSite(later, log);
-      projecting(site);
+      later(startProjector(site.app));
       let interfered = false;
       async function* subscribe(after, signal) {
         for await (const batch of site.app.storedLog.subscribe(after, signal)) {

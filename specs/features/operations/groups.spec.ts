@@ -3,7 +3,6 @@ import { randomUUID } from 'node:crypto';
 import { startSandbox } from '../../../adapters/sandbox/sandbox.js';
 import { readPace } from '../../../application/broadcasts/ledger-reports.js';
 import { inspectGroup } from '../../../application/operations/group-status.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import { projectUpTo } from '../../../application/operations/rebuild.js';
 import { createApp } from '../../../application/runtime/app.js';
 import { openApp } from '../../../bin/modules/container.js';
@@ -12,6 +11,7 @@ import { operator } from '../../../domain/access/actor.js';
 import { groups } from '../../../projections/kernel/collection.js';
 import { simulate } from '../../simulation/world.js';
 import { peopleCsv } from '../../support/api.js';
+import { startProjector } from '../../support/app.js';
 import { reservePort } from '../../support/ports.js';
 import { runVestnik, serveVestnik } from '../../support/process.js';
 import { environmentFor } from '../../support/service.js';
@@ -62,9 +62,7 @@ describe('the groups of read models', () => {
     await upgraded.readModels.catchUp(0);
     await assert.rejects(upgraded.readModels.catchUpOn('reporting', 0), /behind/);
 
-    const stopping = new AbortController();
-    const projector = runProjector(upgraded, stopping.signal);
-    later(() => (stopping.abort(), projector));
+    later(startProjector(upgraded));
     await upgraded.readModels.catchUpPatiently();
     assert.deepEqual(
       (await epochs()).map((epoch, place) => epoch === before[place]),

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { listReactors, resumeReactor, runReactor } from '../../../application/operations/reactors.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import { rebuild } from '../../../application/operations/rebuild.js';
 import { saveSubscriber } from '../../../application/people/commands.js';
 import { eraseSubscriber } from '../../../application/people/erasure.js';
@@ -8,6 +7,8 @@ import type { App } from '../../../application/runtime/app.js';
 import type { Reactor } from '../../../application/runtime/reactor.js';
 import { operator } from '../../../domain/access/actor.js';
 import { simulate, value } from '../../simulation/world.js';
+import { startProjector } from '../../support/app.js';
+import { inBackground } from '../../support/background.js';
 import { runVestnik } from '../../support/process.js';
 import { startService } from '../../support/service.js';
 import { until } from '../../support/until.js';
@@ -25,9 +26,7 @@ function greeter(react: (id: string) => unknown = () => {}) {
     },
   };
   function run(app: App) {
-    const stopping = new AbortController();
-    const running = runReactor(app, reactor, stopping.signal);
-    return () => (stopping.abort(), running);
+    return inBackground((signal) => runReactor(app, reactor, signal));
   }
   return { greeted, run };
 }
@@ -88,13 +87,8 @@ describe('a reactor', () => {
 
   it('is held by a restore into another kind of log, and then goes on from its place in the backup', async () => {
     const { greeted, run } = greeter();
-    function projecting(app: App) {
-      const stopping = new AbortController();
-      const projector = runProjector(app, stopping.signal);
-      later(() => (stopping.abort(), projector));
-    }
     const old = await restoredSite(later);
-    projecting(old.app);
+    later(startProjector(old.app));
     const stop = run(old.app);
     await until(async () => (await statesOf(old.app)).length > 0);
     await saveSubscriber(old.app, operator, { id: 'before' });
@@ -104,7 +98,7 @@ describe('a reactor', () => {
 
     const site = await emptySite(later, 'EventStoreDB');
     assert.ok((await site.restore(await old.backUp())).includes('greeter'));
-    projecting(site.app);
+    later(startProjector(site.app));
     let looks = 0;
     const last = (stream) => ((looks += Number(stream === 'reactor-greeter')), site.app.log.last(stream));
     later(run({ ...site.app, log: { ...site.app.log, last } }));

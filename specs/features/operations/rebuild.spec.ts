@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { resetReadModels } from '../../../application/operations/checkpoints.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import { rebuild } from '../../../application/operations/rebuild.js';
 import { eraseSubscriber } from '../../../application/people/erasure.js';
 import { operator } from '../../../domain/access/actor.js';
 import { ledger } from '../../../projections/delivery/ledger.js';
 import { subscribers } from '../../../projections/people/subscribers.js';
 import { simulate } from '../../simulation/world.js';
+import { startProjector } from '../../support/app.js';
 import { runVestnik } from '../../support/process.js';
 import { cleanUp, emptySite, eventsOf, fixture, restoredSite, rowsOf } from './support.js';
 
@@ -16,9 +16,7 @@ describe('the read models', () => {
   const later = cleanUp();
 
   function projecting(app) {
-    const stopping = new AbortController();
-    const projector = runProjector(app, stopping.signal);
-    const stop = () => (stopping.abort(), projector);
+    const stop = startProjector(app);
     later(stop);
     return stop;
   }

@@ -7,6 +7,7 @@ import { storedFieldNames } from '../../../application/people/queries.js';
 import { joinByTelegram } from '../../../application/people/telegram-people.js';
 import { operator } from '../../../domain/access/actor.js';
 import { startApp, tempDir } from '../../support/app.js';
+import { inBackground } from '../../support/background.js';
 import { until } from '../../support/until.js';
 import { code, dyingAfter, eachWithApp, operate, person, value, wholeLog } from './support.js';
 
@@ -94,12 +95,8 @@ describe('erasure', () => {
   for (const writes of [1, 3, 4, 5, 6]) {
     it(`is finished by the worker after a crash at write ${writes + 1} of 7`, async () => {
       await assert.rejects(eraseSubscriber(dyingAfter(t.app, writes), operator, 'a'), /crashed/);
-      const stopping = new AbortController();
-      const worker = runErasures(t.app, stopping.signal);
-      await until(async () => (await t.app.log.last('erasure-all'))?.event.type === 'ErasureFinished').finally(() =>
-        stopping.abort(),
-      );
-      await worker;
+      const stop = inBackground((signal) => runErasures(t.app, signal));
+      await until(async () => (await t.app.log.last('erasure-all'))?.event.type === 'ErasureFinished').finally(stop);
       await assertGone();
     });
   }

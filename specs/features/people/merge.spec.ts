@@ -7,6 +7,7 @@ import { moveTeam } from '../../../application/people/teams.js';
 import { findByTelegram, inviteTokenOf, joinByTelegram } from '../../../application/people/telegram-people.js';
 import type { App } from '../../../application/runtime/app.js';
 import { operator } from '../../../domain/access/actor.js';
+import { inBackground } from '../../support/background.js';
 import { until } from '../../support/until.js';
 import { code, dyingAfter, eachWithApp, person, value, wholeLog } from './support.js';
 
@@ -126,12 +127,8 @@ describe('merging two subscribers', () => {
         (await t.all()).some((row) => row.email === email),
         'the email is in audiences all the while',
       );
-      const stopping = new AbortController();
-      const worker = runMerges(t.app, stopping.signal);
-      await until(async () => (await t.app.log.last('merge-all'))?.event.type === 'MergeFinished').finally(() =>
-        stopping.abort(),
-      );
-      await worker;
+      const stop = inBackground((signal) => runMerges(t.app, signal));
+      await until(async () => (await t.app.log.last('merge-all'))?.event.type === 'MergeFinished').finally(stop);
       assert.deepEqual([await ids(), (await t.get('a')).email], ['a', email]);
     });
   }

@@ -8,7 +8,6 @@ import { receiveReply } from '../../../application/conversations/receive.js';
 import { engage } from '../../../application/engagement/copies.js';
 import { sendMessage } from '../../../application/messages/commands.js';
 import { project } from '../../../application/operations/fold.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import { patchPolicy } from '../../../application/policy/policy.js';
 import type { RecordedEvent } from '../../../application/ports/event-log.js';
 import { actingAs, type App, createApp } from '../../../application/runtime/app.js';
@@ -30,6 +29,8 @@ import { epoch } from '../../simulation/clock.js';
 import { lostReply } from '../../simulation/provider.js';
 import { memoryDocuments, memoryLeases, memoryLog } from '../../simulation/stores.js';
 import { addressOf, simulate, value, type World } from '../../simulation/world.js';
+import { startProjector } from '../../support/app.js';
+import { inBackground } from '../../support/background.js';
 import { eventsOf } from '../operations/support.js';
 import { days, expireOld, figuresOf } from './support.js';
 
@@ -39,9 +40,7 @@ const detailIn = (events: RecordedEvent[]) =>
   events.filter(({ stream }) => deleted.includes(parseStream(stream).prefix));
 
 function startWebhooks(app: App) {
-  const stopping = new AbortController();
-  const running = runWebhooks(app, stopping.signal, async () => ({ status: 200 }));
-  return () => (stopping.abort(), running);
+  return inBackground((signal) => runWebhooks(app, signal, async () => ({ status: 200 })));
 }
 
 /** A little of everything that expires. Gives the broadcasts' ids. */
@@ -155,8 +154,7 @@ describe('a round of retention', () => {
         for (const { stream, ...event } of events)
           await log.append(stream, (await log.last(stream))?.revision ?? -1, [event]);
         const app = createApp({ ...world.app, log, documents: memoryDocuments(), leases: memoryLeases(clock) });
-        const stopping = new AbortController();
-        const [projecting, stopWebhooks] = [runProjector(app, stopping.signal), startWebhooks(app)];
+        const [stopProjector, stopWebhooks] = [startProjector(app), startWebhooks(app)];
         assert.deepEqual(await figuresOf(app, ids, epoch), figures, `after write ${step}`);
         await expireOld(app, days + 2);
         assert.deepEqual(await figuresOf(app, ids, epoch), figures, `resumed after write ${step}`);
@@ -164,8 +162,7 @@ describe('a round of retention', () => {
         assert.deepEqual(detailIn(left), [], `resumed after write ${step}`);
         assert.ok(!left.some(({ event }) => event.type === 'WebhooksQueued'));
         await stopWebhooks();
-        stopping.abort();
-        await projecting;
+        await stopProjector();
       }
     }));
 

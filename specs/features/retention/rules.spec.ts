@@ -21,6 +21,7 @@ import { subscribers } from '../../../projections/people/subscribers.js';
 import { webhooks } from '../../../projections/webhooks/webhooks.js';
 import { lostReply } from '../../simulation/provider.js';
 import { simulate, value, type World } from '../../simulation/world.js';
+import { inBackground } from '../../support/background.js';
 import { setPolicy, single } from '../limits/support.js';
 import { days, expireOld } from './support.js';
 
@@ -168,11 +169,11 @@ describe('retention', () => {
       );
       const posted: string[] = [];
       function runReactor() {
-        const stopping = new AbortController();
-        const running = runWebhooks(app, stopping.signal, async ({ headers }) => ({
-          status: posted.push(headers['webhook-id']) > 2 ? 500 : 200,
-        }));
-        return () => (stopping.abort(), running);
+        return inBackground((signal) =>
+          runWebhooks(app, signal, async ({ headers }) => ({
+            status: posted.push(headers['webhook-id']) > 2 ? 500 : 200,
+          })),
+        );
       }
       let stop = runReactor();
       provider.trouble = () => ({ kind: 'rejected', reason: { code: 'telegram-refused' } });

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { reportMail } from '../../../application/engagement/mail-reports.js';
 import { unsuppress } from '../../../application/engagement/unsuppress.js';
 import { rebuild } from '../../../application/operations/rebuild.js';
-import { runProjector } from '../../../application/operations/projector.js';
 import type { App } from '../../../application/runtime/app.js';
 import { withDraftOf } from '../../../bin/commands/support/backup-file.js';
 import { withScratch } from '../../../bin/commands/support/scratch.js';
@@ -10,6 +9,7 @@ import { backUp } from '../../../application/operations/backup.js';
 import { operator } from '../../../domain/access/actor.js';
 import { broadcasts } from '../../../projections/broadcasts/broadcasts.js';
 import { ledger } from '../../../projections/delivery/ledger.js';
+import { startProjector } from '../../support/app.js';
 import { headerOf, startSmtp } from '../../support/smtp.js';
 import { onBothStacks } from '../../support/stacks.js';
 import { until } from '../../support/until.js';
@@ -50,9 +50,7 @@ onBothStacks('an expired campaign', (stack) => {
     async function restoredFigures(file: string) {
       const site = await emptySite(later);
       await site.restore(file);
-      const stopping = new AbortController();
-      const projecting = runProjector(site.app, stopping.signal);
-      later(() => (stopping.abort(), projecting));
+      later(startProjector(site.app));
       assert.deepEqual([await site.problems(), await site.app.documents.count(ledger, [])], [[], 0]);
       return figuresOf(site.app, [id], since);
     }
@@ -98,9 +96,7 @@ describe('retention on data of format 1', () => {
   it('keeps its figures, though its events have no times', async () => {
     const site = await restoredSite(later);
     const { app } = site;
-    const stopping = new AbortController();
-    const projecting = runProjector(app, stopping.signal);
-    later(() => (stopping.abort(), projecting));
+    later(startProjector(app));
     const all = await app.documents.find(broadcasts, { where: [], orderBy: 'createdKey', limit: 100 });
     const read = () =>
       figuresOf(

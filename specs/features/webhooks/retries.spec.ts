@@ -8,6 +8,7 @@ import { replayUndelivered } from '../../../application/webhooks/replay.js';
 import { runWebhooks } from '../../../bin/modules/webhooks.js';
 import { operator } from '../../../domain/access/actor.js';
 import { simulate, value, type World } from '../../simulation/world.js';
+import { inBackground } from '../../support/background.js';
 
 const hourMs = 3_600_000;
 
@@ -18,13 +19,13 @@ async function withEndpoint({ app, clock, startNode }: World) {
   const spec = { url: 'http://crm.invalid', events: ['subscriber.joined' as const], active: true };
   value(await addEndpoint(app, operator, 'crm', spec));
   function run() {
-    const stopping = new AbortController();
-    const running = runWebhooks(node.app, stopping.signal, async ({ headers }, signal) => {
-      receiver.requests.push({ id: headers['webhook-id'], at: clock.now() });
-      await clock.sleep(receiver.ms, signal);
-      return { status: receiver.status };
-    });
-    return () => (stopping.abort(), running);
+    return inBackground((stopping) =>
+      runWebhooks(node.app, stopping, async ({ headers }, signal) => {
+        receiver.requests.push({ id: headers['webhook-id'], at: clock.now() });
+        await clock.sleep(receiver.ms, signal);
+        return { status: receiver.status };
+      }),
+    );
   }
   const view = async () => value(await getEndpoint(app, operator, 'crm'));
   const newest = async () => value(await listWebhooks(app, operator, 'crm', { limit: 1 })).items[0];
