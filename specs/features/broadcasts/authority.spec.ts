@@ -13,9 +13,9 @@ import { operator } from '../../../domain/access/actor.js';
 import { simulate, value } from '../../simulation/world.js';
 import { startService } from '../../support/service.js';
 import { structure, toPreview } from '../bot/support.js';
+import { codeOf } from '../leaders/support.js';
 
 const person = (id: string, admin = false) => ({ kind: 'person', id, admin }) as const;
-const codeOf = (result) => (result.ok ? 'allowed' : result.refusal.code);
 
 describe('who may broadcast', () => {
   it('is a leader, to their own structure, as marketing; and nobody else sees it', () =>

@@ -1,30 +1,25 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiToken } from '../../support/api.js';
-import { tempDir } from '../../support/app.js';
 import { runVestnik, serveVestnik } from '../../support/process.js';
 import { until } from '../../support/until.js';
+import { cleanUp, folder } from '../operations/support.js';
 import { anna, dealsAt, members, requested } from './fixture.js';
 
 describe('deal chats and the commands', function () {
   this.timeout(120_000);
-  const cleanUps = [];
-  afterEach(async () => {
-    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
-  });
+  const later = cleanUp();
 
   function installation(more = {}) {
-    const dir = tempDir();
+    const dir = folder(later);
     const env = { VESTNIK_DATA_DIR: dir, VESTNIK_PORT: '0', VESTNIK_API_TOKEN: apiToken, ...more };
-    cleanUps.push(() => rmSync(dir, { recursive: true }));
     async function serve() {
       const service = await serveVestnik(env);
-      cleanUps.push(service.kill);
+      later(service.kill);
       return { ...dealsAt(service.url), stop: service.stop };
     }
     return { dir, serve, vestnik: (...args) => runVestnik(args, env) };
@@ -54,7 +49,7 @@ describe('deal chats and the commands', function () {
     const sockets = [];
     const silent = createServer((socket) => sockets.push(socket.on('error', () => undefined))).listen(0, '127.0.0.1');
     await once(silent, 'listening');
-    cleanUps.push(() => (silent.close(), sockets.forEach((socket) => socket.destroy())));
+    later(() => (silent.close(), sockets.forEach((socket) => socket.destroy())));
     const deals = await installation({ KAFKA_BROKERS: `127.0.0.1:${silent.address().port}` }).serve();
     await until(() => sockets.length >= 3, 'the consumers to connect');
     assert.equal(await deals.request(requested(await deals.newDeal())), 'applied');

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { flawOf, isOurs } from '../../../application/operations/catalogue.js';
-import { logStart } from '../../../application/ports/event-log.js';
+import { wholeLog } from '../../support/log.js';
 import { projections } from '../../support/modules.js';
 import { until } from '../../support/until.js';
 import { anna, dealsForEachTest, members, requested } from './fixture.js';
@@ -24,11 +24,7 @@ describe('verify', () => {
     await ok('POST', `/crm/dead-letters/${invalid.id}/discard`);
     await ok('POST', `/crm/dead-letters/${expired.id}/replay`);
 
-    const [head, stored] = [await app.log.head(), []];
-    for await (const events of app.log.subscribe(logStart, new AbortController().signal)) {
-      stored.push(...events);
-      if (events.at(-1).position >= head) break;
-    }
+    const stored = await wholeLog(app.log);
     assert.deepEqual(
       stored.filter(({ stream, event }) => !isOurs(stream) || flawOf(stream, event)),
       [],

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { logStart } from '../../../application/ports/event-log.js';
-import { readLog } from '../../../application/runtime/read-log.js';
+import { wholeLog } from '../../support/log.js';
 import { startService } from '../../support/service.js';
 import { until } from '../../support/until.js';
 import { anna, dealsAt, requested } from '../deals/fixture.js';
@@ -18,11 +17,9 @@ describe('the authors of events made over HTTP', () => {
 
   async function eventsOf(requests: () => Promise<unknown>) {
     const { log } = service.app;
-    const from = (await log.head()) ?? logStart;
+    const from = await log.head();
     await requests();
-    const events = [];
-    for await (const batch of readLog(log, from, await log.head())) events.push(...batch);
-    return events;
+    return wholeLog(log, from);
   }
 
   it('is the operator, whichever route they use', async () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash, randomBytes } from 'node:crypto';
 import { apiToken } from '../../support/api.js';
+import { wholeLog } from '../../support/log.js';
 import { headerOf, startSmtp } from '../../support/smtp.js';
 import { until } from '../../support/until.js';
 import { type MailService, startMailService } from '../mail/support.js';
@@ -37,15 +38,7 @@ describe('transactional messages', () => {
     });
     return { status: response.status, ...(await response.json()) };
   }
-  async function logText() {
-    const [head, reading] = [await service.app.log.head(), new AbortController()];
-    let text = '';
-    for await (const batch of service.app.log.subscribe('', reading.signal)) {
-      text += JSON.stringify(batch);
-      if (batch.at(-1)!.position >= head) reading.abort();
-    }
-    return text;
-  }
+  const logText = async () => JSON.stringify(await wholeLog(service.app.log));
 
   it('reach a stranger in one call, once for one key, and give no consent to marketing', async () => {
     const body = mailTo('Vera@example.org', { data: { order: 1042, note: '<script>&' } });

@@ -8,13 +8,13 @@ import { backUp } from '../../../application/operations/backup.js';
 import { restore } from '../../../application/operations/restore.js';
 import { verify } from '../../../application/operations/verify/verify.js';
 import type { App } from '../../../application/runtime/app.js';
-import { readLog } from '../../../application/runtime/read-log.js';
 import { linesOf, withDraftOf } from '../../../bin/commands/support/backup-file.js';
 import { openApp } from '../../../bin/modules/container.js';
 import { withScratch } from '../../../bin/commands/support/scratch.js';
 import { parseSettings } from '../../../bin/settings/settings.js';
 import { startDouble } from '../../contracts/eventstoredb/double/double.js';
 import { tempDir } from '../../support/app.js';
+import { wholeLog } from '../../support/log.js';
 import { jobKinds, projections } from '../../support/modules.js';
 
 export const fixture = fileURLToPath(new URL('../../system/fixtures/format-1.jsonl.gz', import.meta.url));
@@ -85,11 +85,7 @@ export async function problemsOf(app: App, shared: boolean) {
   return problems;
 }
 
-export async function eventsOf({ log }: App) {
-  const events = [];
-  for await (const batch of readLog(log, '', await log.head())) events.push(...batch);
-  return events;
-}
+export const eventsOf = ({ log }: App) => wholeLog(log);
 
 export async function rowsOf({ documents }: App) {
   const rows = {};

@@ -1,20 +1,17 @@
-import assert from 'node:assert/strict';
 import { Readable } from 'node:stream';
 import { saveSubscriber, type SubscriberInput } from '../../../application/people/commands.js';
 import { exportSubscribers } from '../../../application/people/export.js';
 import { type ImportOptions, importSubscribers } from '../../../application/people/import/import.js';
 import { getSubscriber, listSubscribers } from '../../../application/people/queries.js';
-import { type EventLog, logStart, type RecordedEvent } from '../../../application/ports/event-log.js';
 import { StoreUnavailable } from '../../../application/ports/store-unavailable.js';
 import type { App } from '../../../application/runtime/app.js';
 import { type Actor, operator } from '../../../domain/access/actor.js';
 import type { Result } from '../../../domain/kernel/result.js';
+import { value } from '../../simulation/world.js';
 import { startApp } from '../../support/app.js';
 
-export function value<T>(result: Result<T>): T {
-  assert.ok(result.ok, result.ok ? '' : result.refusal.message);
-  return result.value;
-}
+export { value };
+export { wholeLog } from '../../support/log.js';
 
 export const code = (result: Result<unknown>) => (result.ok ? 'no refusal' : result.refusal.code);
 export const person = (id: string, admin = false): Actor => ({ kind: 'person', id, admin });
@@ -54,14 +51,4 @@ export function dyingAfter(app: App, writes: number): App {
     (...args: Args) =>
       writes-- > 0 ? write(...args) : Promise.reject(new StoreUnavailable('The event log', 'crashed'));
   return { ...app, log: { ...app.log, append: mortal(app.log.append), truncate: mortal(app.log.truncate) } };
-}
-
-export async function wholeLog(log: EventLog) {
-  const head = await log.head();
-  const events: RecordedEvent[] = [];
-  for await (const batch of log.subscribe(logStart, new AbortController().signal)) {
-    events.push(...batch);
-    if (batch.at(-1)!.position >= head) break;
-  }
-  return events;
 }
