@@ -29,6 +29,16 @@ export function apiAt(url: string) {
     return body;
   }
 
+  /** Stores a file. Gives the answer's status beside its body, so that a refusal can be examined too. */
+  async function upload(bytes: Buffer | string, query = '', headers: Record<string, string> = {}) {
+    const response = await fetch(`${url}/api/v1/assets${query}`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${apiToken}`, 'content-type': 'application/octet-stream', ...headers },
+      body: new Uint8Array(Buffer.from(bytes)),
+    });
+    return { status: response.status, ...(await response.json()) };
+  }
+
   async function ledger(id: string) {
     const rows = [];
     for (let cursor = ''; ;) {
@@ -49,7 +59,7 @@ export function apiAt(url: string) {
       timeoutMs,
     );
 
-  return { api, ok, ledger, reaches };
+  return { api, ok, upload, ledger, reaches };
 }
 
 export const chatOf = (subscriberId: string) => 10_000 + Number(subscriberId.slice(2));

@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import type { Fault } from '../../../adapters/sandbox/faults.js';
 import { Upload } from '../../../adapters/sandbox/multipart.js';
 import { type Sandbox, startSandbox } from '../../../adapters/sandbox/sandbox.js';
-import { apiToken, chatOf, peopleCsv } from '../../support/api.js';
+import { chatOf, peopleCsv } from '../../support/api.js';
 import { tempDir } from '../../support/app.js';
 import { startService } from '../../support/service.js';
 import { answerOf } from '../posts/support.js';
@@ -46,9 +46,8 @@ describe('uploaded media', () => {
 
   /** An asset's id is the SHA-256 of its bytes. */
   async function store(format: keyof typeof starts, size = 300_000): Promise<string> {
-    const body = new Uint8Array(Buffer.concat([Buffer.from(starts[format], 'hex'), randomBytes(size)], size));
-    const headers = { authorization: `Bearer ${apiToken}`, 'content-type': 'application/octet-stream' };
-    return (await (await fetch(`${service.url}/api/v1/assets`, { method: 'POST', headers, body })).json()).id;
+    const bytes = Buffer.concat([Buffer.from(starts[format], 'hex'), randomBytes(size)], size);
+    return (await service.upload(bytes)).id;
   }
   const photo = async () => ({ type: 'photo', assetId: await store('jpeg') });
 

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { createBroadcast } from '../../../application/broadcasts/commands.js';
 import { operator } from '../../../domain/access/actor.js';
-import { apiToken } from '../../support/api.js';
 import { startService } from '../../support/service.js';
 
 describe('warnings before sending', () => {
@@ -73,12 +72,8 @@ describe('warnings before sending', () => {
   });
 
   it('knows an uploaded SVG, whose address does not tell', async () => {
-    const uploaded = await fetch(`${service.url}/api/v1/assets`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${apiToken}`, 'content-type': 'application/octet-stream' },
-      body: '<svg xmlns="http://www.w3.org/2000/svg"/>',
-    });
-    const html = `<img src="https://example.org/assets/${(await uploaded.json()).id}">`;
+    const { id } = await service.upload('<svg xmlns="http://www.w3.org/2000/svg"/>');
+    const html = `<img src="https://example.org/assets/${id}">`;
     assert.deepEqual(codesOf(await draftMail(html)), ['image-unsupported']);
   });
 

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { apiToken } from '../../support/api.js';
 import { startSmtp } from '../../support/smtp.js';
 import { until } from '../../support/until.js';
 import { picture } from '../console/support.js';
@@ -25,15 +24,6 @@ describe('a newsletter', () => {
   };
   const mailTo = (id: string) => smtp.mails.findLast(({ recipients }) => recipients.includes(addressOf(id)))!;
   const pageOf = (id: string) => linksOf(mailTo(id)).find((link) => link.includes('/o/mail/'))!;
-  async function upload(body: Buffer) {
-    const headers = { authorization: `Bearer ${apiToken}`, 'content-type': 'application/octet-stream' };
-    const response = await fetch(`${service.url}/api/v1/assets`, {
-      method: 'POST',
-      headers,
-      body: new Uint8Array(body),
-    });
-    return (await response.json()) as { id: string; url: string };
-  }
   const preview = (parts: object) => service.api('POST', '/previews/email', { content: { subject: 'Hi', ...parts } });
   const refused = async (answer: ReturnType<typeof preview>) => {
     const { status, body } = await answer;
@@ -41,7 +31,7 @@ describe('a newsletter', () => {
   };
 
   it('goes out in the brand, tracked, and keeps the Markdown that was written', async () => {
-    const logo = await upload(picture.buffer);
+    const logo = await service.upload(picture.buffer);
     const brand = { name: 'A & {{B}}', logo: logo.id, color: '#AA1133', footer: 'For {{email}}', address: '1 St\nUfa' };
     await service.ok('PATCH', '/brand', brand);
     const campaign = await service.send('news', { content });
@@ -99,7 +89,7 @@ describe('a newsletter', () => {
     assert.deepEqual(await refused(preview({ markdown: '{{nope}}' })), [422, 'placeholder-unknown', field]);
     assert.deepEqual(await refused(preview({ markdown: 'a'.repeat(200_001) })), [422, 'content-too-large', field]);
     const change = (body: object) => refused(service.api('PATCH', '/brand', body));
-    const { id } = await upload(Buffer.from('<svg/>'));
+    const { id } = await service.upload(Buffer.from('<svg/>'));
     assert.deepEqual(await change({ logo: id }), [422, 'logo-not-picture', 'logo']);
     assert.deepEqual(await change({ footer: '{{nope}}' }), [422, 'placeholder-unknown', 'footer']);
     assert.equal((await change({ color: 'red;x' }))[2], 'color');

@@ -5,7 +5,6 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { resetReadModels } from '../../../application/operations/checkpoints.js';
 import { StoreUnavailable } from '../../../application/ports/store-unavailable.js';
-import { apiToken } from '../../support/api.js';
 import { tempDir } from '../../support/app.js';
 import { runVestnik } from '../../support/process.js';
 import { startSmtp } from '../../support/smtp.js';
@@ -53,11 +52,7 @@ describe('the links in a campaign', () => {
       10_000,
     );
 
-  async function upload(body: Buffer, type: string) {
-    const headers = { authorization: `Bearer ${apiToken}`, 'content-type': type };
-    const response = await fetch(`${service.url}/api/v1/assets`, { method: 'POST', headers, body });
-    return { status: response.status, ...(await response.json()) };
-  }
+  const upload = (body: Buffer, type: string) => service.upload(body, '', { 'content-type': type });
 
   it('land where the originals would, with the values they were sent with', async () => {
     const html =

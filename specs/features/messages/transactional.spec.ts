@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { createHash, randomBytes } from 'node:crypto';
-import { apiToken } from '../../support/api.js';
 import { wholeLog } from '../../support/log.js';
 import { headerOf, startSmtp } from '../../support/smtp.js';
 import { until } from '../../support/until.js';
@@ -30,14 +29,7 @@ describe('transactional messages', () => {
     const { status, body: problem } = await service.api('POST', '/messages', body);
     return `${status} ${problem.code} ${problem.field}`;
   }
-  async function upload(bytes: Buffer, query = '?private=true', headers = {}) {
-    const response = await fetch(`${service.url}/api/v1/assets${query}`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${apiToken}`, 'content-type': 'application/octet-stream', ...headers },
-      body: bytes,
-    });
-    return { status: response.status, ...(await response.json()) };
-  }
+  const upload = (bytes: Buffer, query = '?private=true', headers = {}) => service.upload(bytes, query, headers);
   const logText = async () => JSON.stringify(await wholeLog(service.app.log));
 
   it('reach a stranger in one call, once for one key, and give no consent to marketing', async () => {

@@ -4,7 +4,6 @@ import { saveSubscriber } from '../../../application/people/commands.js';
 import { readFeed } from '../../../application/webhooks/feed.js';
 import { operator } from '../../../domain/access/actor.js';
 import { value } from '../../simulation/world.js';
-import { apiToken } from '../../support/api.js';
 import { startReceiver } from '../../support/receiver.js';
 import { startService } from '../../support/service.js';
 import { until } from '../../support/until.js';
@@ -72,13 +71,8 @@ describe('after a restore', () => {
     later(first.stop);
     const sent = [];
     for (const name of ['kept', 'erased']) {
-      const headers = { authorization: `Bearer ${apiToken}`, 'content-type': 'application/octet-stream' };
-      const uploaded = await fetch(`${first.url}/api/v1/assets?private=true`, {
-        method: 'POST',
-        headers,
-        body: `${name} invoice`,
-      });
-      const attachments = [{ assetId: (await uploaded.json()).id, fileName: 'invoice.txt' }];
+      const { id } = await first.upload(`${name} invoice`, '?private=true');
+      const attachments = [{ assetId: id, fileName: 'invoice.txt' }];
       const content = { subject: 'Invoice', text: 'Here' };
       sent.push(await first.ok('POST', '/messages', { to: { email: `${name}@example.org` }, content, attachments }));
     }
