@@ -3,9 +3,9 @@ import { execFile, spawnSync } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { partitioner } from '../../../adapters/outbound/kafka/client.js';
+import { lagMetric } from '../../../application/deals/metrics.js';
 import { kafkaCheck } from '../../../bin/doctor/kafka.js';
 import { parseSettings } from '../../../bin/settings/settings.js';
 import { apiToken } from '../../support/api.js';
@@ -216,7 +216,15 @@ describe('deal chats with a real Kafka broker', function () {
 
   it('has no lag after a transaction, and ignores an aborted one', async () => {
     const { env, requests, cards } = await topicsWithDeal();
-    const deals = await start({ env });
+    let lagReports = 0;
+    const counting =
+      (metrics) =>
+      (metric, ...rest) => {
+        if (metric === lagMetric) lagReports++;
+        metrics.set(metric, ...rest);
+      };
+    const wrap = (ports) => ({ ...ports, metrics: { ...ports.metrics, set: counting(ports.metrics) } });
+    const deals = await start({ env, wrap });
     const producer = kafka.client.producer({
       transactionalId: requests,
       retry: { retries: 20 },
@@ -237,7 +245,9 @@ describe('deal chats with a real Kafka broker', function () {
       await producer.disconnect();
     }
     await assertPostedOnce(deals, [kept]);
-    await sleep(600); // The gauge's period.
+    // The gauge starts at zero, so only a value that was set after these records proves anything.
+    const reported = lagReports;
+    await until(() => lagReports > reported, 'the lag to be reported again');
     await until(async () => (await deals.metric('messenger_document_requested_lag_seconds')) === 0);
   });
 
