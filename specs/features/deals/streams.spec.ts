@@ -76,8 +76,8 @@ describe('the stream of a deal chat', () => {
   it('ends when its token expires, and at shutdown', async () => {
     const deals = await start({ env: { VESTNIK_CHAT_TOKEN_SECONDS: '60' } });
     const dealId = await deals.newDeal();
-    const token = await tokenOf(deals, anna);
     const operators = await deals.listen(dealId);
+    const token = await tokenOf(deals, anna);
     deals.faults.aheadMs = 56_000;
     const hers = await deals.listen(dealId, `token=${token}`);
     await until(() => hers.ended);

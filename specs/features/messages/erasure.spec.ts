@@ -59,8 +59,9 @@ for (const log of ['SQLite', 'EventStoreDB'] as const) {
       assert.doesNotMatch(textOf(file), secret);
       const restored = await emptySite(later);
       await restored.restore(file);
+      later(startProjector(restored.app));
       assert.deepEqual(
-        [value(await getMessage(site.app, operator, 'other')).id, await restored.problems()],
+        [value(await getMessage(restored.app, operator, 'other')).id, await restored.problems()],
         ['other', []],
       );
     }

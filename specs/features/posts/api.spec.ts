@@ -73,7 +73,7 @@ describe('posts over the API and the sandbox', () => {
     assert.equal(new Set(answers.map(({ status, body }) => `${status} ${body.id}`)).size, 1);
     await reaches(answers[0].body.id, 'published');
     assert.equal((await send('News')).body.id, answers[0].body.id);
-    assert.ok((await send('Other')).status >= 400);
+    assert.equal((await send('Other')).body.code, 'idempotency-key-reused');
     assert.equal((await service.ok('GET', `/publications?chatId=${chatId}`)).items.length, 1);
     assert.equal(service.sandbox.chat(chatId).length, 1);
   });
