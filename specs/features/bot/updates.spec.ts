@@ -136,7 +136,10 @@ describe('updates', () => {
       assert.equal(await forward(service, leader.user.tap('bc:new')), true);
       assert.ok(sandbox.delivered().length === 1 && Date.now() - died >= 1500);
       const methods = sandbox.calls.map(({ method }) => method);
-      assert.ok(methods.indexOf('answerCallbackQuery') < methods.indexOf('sendMessage'));
+      assert.deepEqual(
+        methods.filter((method) => ['answerCallbackQuery', 'sendMessage'].includes(method)),
+        ['answerCallbackQuery', 'sendMessage'],
+      );
     }),
 
     'get their reply after a 429, and take effect in a flood': withRig(async ({ sandbox, start }) => {
