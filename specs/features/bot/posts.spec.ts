@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Sandbox } from '../../../adapters/sandbox/sandbox.js';
 import { noteChat } from '../../../application/posts/chats.js';
+import { inHours } from '../../support/time.js';
 import { until } from '../../support/until.js';
 import {
   channelOf,
@@ -14,8 +15,6 @@ import {
   together,
   withRig,
 } from './support.js';
-
-const inHours = (hours: number) => new Date(Date.now() + hours * 3_600_000).toISOString();
 
 describe('channel posts in the bot', () => {
   let sandbox: Sandbox;

@@ -5,9 +5,8 @@ import { cancelPost, createPost } from '../../../application/posts/commands.js';
 import { getPost, listPosts } from '../../../application/posts/queries.js';
 import { value } from '../../simulation/world.js';
 import { startService } from '../../support/service.js';
+import { inHours } from '../../support/time.js';
 import { answerOf, codeOf } from './support.js';
-
-const inHours = (hours: number) => new Date(Date.now() + hours * 3_600_000).toISOString();
 
 describe('posts over the API and the sandbox', () => {
   let service: Awaited<ReturnType<typeof startService>>;
