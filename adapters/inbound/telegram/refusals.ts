@@ -1,5 +1,6 @@
 import type { Refusal } from '../../../domain/kernel/result.js';
 import { contentRefusals } from '../wording/content-refusals.js';
+import { wordFault } from '../wording/faults.js';
 import { excerpt, type Say, type Words } from './words.js';
 
 /** `<key>` stands for that entry of the refusal's `details`. */
@@ -69,7 +70,70 @@ const others: Record<string, Words> = {
   'publication-published': ['Пост уже опубликован.', 'The post has been published.'],
   'publication-cancelled': ['Пост отменён.', 'The post was cancelled.'],
   'publication-recalled': ['Пост отозван.', 'The post was recalled.'],
-  'publication-expired': ['Срок этого поста истёк.', 'This post has expired.'],
+  'publication-expired': [
+    'Срок этого поста истёк. Продлить его можно через API.',
+    'This post has expired. Its expiry can be changed through the API.',
+  ],
+  'publication-out-of-reach': [
+    'Бот не знает номера этого сообщения. Исправьте или удалите его в самом чате.',
+    'The bot does not know which message this is. Edit or delete it in the chat itself.',
+  ],
+  'publication-is-series': ['Это серия: выберите один из её постов.', 'This is a series: choose one of its posts.'],
+  'publication-not-series': ['Это отдельный пост, а не серия.', 'This is a single post, not a series.'],
+  'repeat-never': ['По такому расписанию не выйдет ни один пост.', 'This schedule would post nothing.'],
+  'send-at-past': ['Это время уже прошло.', 'That time has passed.'],
+  'correction-empty': ['В исправлении ничего нет.', 'The correction is empty.'],
+  'media-not-correctable': [
+    'Файлы в отправленном сообщении заменить нельзя.',
+    'The files of a sent message cannot be replaced.',
+  ],
+  'channel-not-amendable': [
+    'Отправленные письма нельзя отозвать или исправить.',
+    'Sent mail cannot be recalled or corrected.',
+  ],
+  'author-suspended': ['Автор этой рассылки отстранён.', 'The author of this broadcast is suspended.'],
+  'broadcast-started': ['Рассылка уже началась.', 'The broadcast has begun.'],
+  'public-url-unset': [
+    'Для этого нужен внешний адрес сервиса. Попросите администратора задать VESTNIK_PUBLIC_URL.',
+    "This needs the service's public address. Ask an administrator to set VESTNIK_PUBLIC_URL.",
+  ],
+  'segment-not-found': [
+    'Сегмента «<name>» больше нет. Выберите другой.',
+    'The segment "<name>" no longer exists. Choose another.',
+  ],
+  'segment-circular': [
+    'Сегмент «<name>» включает сам себя. Выберите другой.',
+    'The segment "<name>" includes itself. Choose another.',
+  ],
+  'segment-too-large': [
+    'В этом сегменте слишком много условий. Выберите другой.',
+    'This segment has too many conditions. Choose another.',
+  ],
+  'broadcast-not-sent': [
+    'Этот сегмент опирается на рассылку, которой не было. Выберите другой.',
+    'This segment asks about a broadcast that was never sent. Choose another.',
+  ],
+  'field-unknown': [
+    'Этот сегмент опирается на поле «<name>», которого ни у кого нет. Выберите другой.',
+    'This segment asks about the field "<name>", which nobody has. Choose another.',
+  ],
+  'data-missing': [
+    'Для подстановки {{<name>}} нет значения. Уберите её или добавьте запасное: {{<name>|нет}}.',
+    'The placeholder {{<name>}} has no value. Remove it, or give a fallback: {{<name>|none}}.',
+  ],
+  'no-address': ['У этого человека не указан Telegram.', 'This person has no Telegram id.'],
+  'bot-not-started': ['Этот человек не запускал этого бота.', 'This person has not started this bot.'],
+  'subscriber-erased': ['Данные этого человека стёрты.', "This person's data has been erased."],
+  'version-stale': [
+    'Это только что изменили. Посмотрите ещё раз и повторите.',
+    'This has just been changed. Look it over, and try again.',
+  ],
+  'idempotency-key-reused': [
+    'Прошлая попытка уже сработала. Проверьте результат, прежде чем повторять.',
+    'Your earlier try went through. Check the result before you try again.',
+  ],
+  'operator-only': ['Это доступно только оператору.', 'Only the operator can do this.'],
+  'not-yourself': ['Это может сделать только сам человек.', 'Only that person can do this.'],
   'publication-unknown': [
     'Неизвестно, появился ли этот пост. Сначала ответьте на это в /posts.',
     'Whether this post appeared is not known. Answer that first, in /posts.',
@@ -111,10 +175,26 @@ const others: Record<string, Words> = {
 const known = new Map<string, Words>(Object.entries({ ...contentRefusals, ...others }));
 const maxDetailLength = 400;
 
-/** A refusal without wording of its own is shown in the use case's English. */
-export function wordRefusal({ code, message, details = {} }: Refusal, say: Say): string {
+const russianOfKind: Record<Refusal['kind'], string> = {
+  invalid: 'Это не подходит',
+  'not-found': 'Этого больше нет',
+  forbidden: 'Вам это недоступно',
+  conflict: 'Сейчас это сделать нельзя',
+  stale: 'Это только что изменили',
+  limited: 'Слишком часто, повторите позже',
+};
+
+/** The use case's sentence is English, so a Russian reader gets the kind of refusal, and its code to quote. */
+function wordUnlisted({ kind, code, message, details }: Refusal, say: Say): string {
+  return details?.fault === undefined
+    ? say(`${russianOfKind[kind]} (${code}).`, message)
+    : wordFault(message, details, say);
+}
+
+export function wordRefusal(refusal: Refusal, say: Say): string {
+  const { code, details = {} } = refusal;
   const words = known.get(code);
-  if (!words) return excerpt(message, maxDetailLength);
+  if (!words) return excerpt(wordUnlisted(refusal, say), maxDetailLength);
   return say(...words).replace(/<(\w+)>/g, (_, key: string) => excerpt(String(details[key] ?? ''), maxDetailLength));
 }
 

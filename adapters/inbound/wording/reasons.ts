@@ -1,3 +1,4 @@
+import type { ContentRefusalCode } from '../../../domain/content/telegram-limits.js';
 import { fillIn, type Reason, type ReasonCode } from '../../../domain/kernel/reason.js';
 
 type Wording = readonly [ru: string, en: string];
@@ -240,9 +241,25 @@ const wordings: Record<ReasonCode, Wording | readonly Wording[]> = {
 
 const isOne = (entry: Wording | readonly Wording[]): entry is Wording => typeof entry[0] === 'string';
 
+/** What a person's own values can do to a copy. A reason keeps only the refusal's code, which reads as English. */
+const spoiltCopies: Partial<Record<string, string>> = {
+  'content-empty': 'сообщение пустое',
+  'text-too-long': 'текст слишком длинный',
+  'caption-too-long': 'подпись слишком длинная',
+  'copy-too-large': 'сообщение слишком большое',
+  'text-malformed': 'в тексте повреждённый символ',
+  'entity-invalid': 'форматирование не подходит',
+  'entities-too-long': 'ссылки слишком длинные',
+  'url-invalid': 'ссылка не подходит',
+  'button-empty': 'у кнопки нет надписи',
+  'poll-incomplete': 'в опросе пустая строка',
+  'poll-text-too-long': 'строка опроса слишком длинная',
+} satisfies Partial<Record<ContentRefusalCode, string>>;
+
 /** `say` picks the reader's language. */
 export function wordReason(reason: Reason, say: (ru: string, en: string) => string): string {
   const entry = wordings[reason.code];
-  const templates = (isOne(entry) ? [entry] : entry).map(([ru, en]) => say(ru, en));
+  const refusal = spoiltCopies[reason.values?.refusal ?? ''] ?? '{refusal}';
+  const templates = (isOne(entry) ? [entry] : entry).map(([ru, en]) => say(ru.replace('{refusal}', refusal), en));
   return fillIn(templates, reason, (cause) => wordReason(cause, say));
 }
