@@ -55,7 +55,11 @@ export function checkMerge(survivor: Subscriber, other: Subscriber): Refused | u
     }
   }
   if (other.role === 'leader') {
-    const message = "A leader's team and broadcasts hang on their id, so it must stay: merge the other way round";
+    const wayOn =
+      survivor.role === 'leader'
+        ? 'both are leaders, so first move the team of one and make them a member'
+        : 'merge the other way round';
+    const message = `A leader's team and broadcasts hang on their id, so it must stay: ${wayOn}`;
     return refuse('conflict', 'merge-away-leader', message, { field: 'other' });
   }
   const { lists } = stricterOf(survivor, other);

@@ -90,6 +90,12 @@ describe('merging two subscribers', () => {
     assert.equal(await ids(), 'a b c lead');
   });
 
+  it('does not send the operator round in a circle when both are leaders', async () => {
+    for (const id of ['one', 'two']) await t.save({ id, role: 'leader' });
+    const refused = await merge('one', 'two');
+    assert.match(refused.ok ? '' : refused.refusal.message, /first move the team of one and make them a member$/);
+  });
+
   it('leaves one person when two operators merge in opposite directions at once', async () => {
     const [one, other] = (await Promise.all([merge('a', 'b'), merge('b', 'a')])).map(value);
     assert.deepEqual([one!.id, one!.telegramId, one!.email], [await ids(), 17, email]);
