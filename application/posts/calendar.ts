@@ -50,7 +50,9 @@ export function checkRepeat(repeat: Repeat): Result<null> {
   try {
     wallClockCron(repeat.cron);
   } catch (error) {
-    return invalid('cron', `${cronForm}. ${(error as Error).message.replace(/^CronPattern: /, '')}`);
+    const cause = (error as Error).message.replace(/^CronPattern: /, '');
+    // Croner's own words for a wrong count offer six or seven fields, which are refused too.
+    return invalid('cron', cause.startsWith('invalid configuration format') ? cronForm : `${cronForm}. ${cause}`);
   }
   try {
     offsetAt(0, repeat.timezone);
