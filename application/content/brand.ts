@@ -2,7 +2,7 @@ import type { Actor } from '../../domain/access/actor.js';
 import { forbidden, may } from '../../domain/access/may.js';
 import { brand, type Brand, brandId, changeBrand, defaultBrand } from '../../domain/content/brand.js';
 import { ok, refuse, type Refused, type Result } from '../../domain/kernel/result.js';
-import { assets } from '../../projections/content/library.js';
+import { storedAssets } from '../../projections/content/library.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
 import { ifStale, type Seen, versionOf } from '../runtime/versions.js';
@@ -15,8 +15,12 @@ export async function getBrand(app: App, actor: Actor): Promise<Result<Brand>> {
 
 /** Outlook for Windows shows no WebP, and few mail programs show SVG. */
 async function logoFault(app: App, id: string): Promise<Refused | undefined> {
-  const file = await app.documents.get(assets, id);
+  const file = (await storedAssets(app.documents, [id])).get(id);
   if (!file) return refuse('invalid', 'asset-not-found', 'There is no such file; upload it first', { field: 'logo' });
+  if (file.private)
+    return refuse('invalid', 'asset-private', 'Readers cannot fetch a private file; upload it without private=true', {
+      field: 'logo',
+    });
   if (file.sides && /^image\/(png|jpeg|gif)$/.test(file.contentType)) return undefined;
   return refuse('invalid', 'logo-not-picture', 'A logo must be a PNG, JPEG or GIF picture', { field: 'logo' });
 }

@@ -10,6 +10,7 @@ import { nobody, sampleOf } from './mail/sample.js';
 const sentences = {
   'link-incomplete': 'leads nowhere: write a whole address, such as https://example.org',
   'image-unsupported': 'will not show in most mail programs: use PNG, JPEG or GIF',
+  'image-private': 'is a private file, which readers cannot fetch: upload it without private=true',
   'foreign-tag': "is another tool's tag, and goes out as it is: write {{name}} or {{FIELD}}",
   'custom-emoji':
     'is a custom emoji. It turns plain unless the bot has a username from Fragment or, outside channels, an owner with Premium',
@@ -42,11 +43,14 @@ function leadsSomewhere(url: string): boolean {
     : /^[a-z][a-z\d+-]*:./i.test(url);
 }
 
-async function isShownInMail(app: App, url: string): Promise<boolean> {
+async function faultsOfImage(app: App, url: string): Promise<Found[]> {
   const [, id] = /\/assets\/([\da-f]{64})$/.exec(url) ?? [];
-  if (id === undefined) return !/^data:image\/svg|^[^?#]*\.svgz?(?:[?#]|$)/i.test(url);
+  if (id === undefined)
+    return /^data:image\/svg|^[^?#]*\.svgz?(?:[?#]|$)/i.test(url) ? [['image-unsupported', url]] : [];
   await app.readModels.catchUp();
-  return (await app.documents.get(assets, id))?.contentType.startsWith('image/') ?? true;
+  const file = await app.documents.get(assets, id);
+  if (file?.private) return [['image-private', url]];
+  return file && !file.contentType.startsWith('image/') ? [['image-unsupported', url]] : [];
 }
 
 async function faultsInHtml(app: App, html: string): Promise<Found[]> {
@@ -67,7 +71,7 @@ async function faultsInHtml(app: App, html: string): Promise<Found[]> {
     parser.write(html.slice(start, start + sliceChars));
   }
   parser.end();
-  for (const url of images) if (!(await isShownInMail(app, url))) found.push(['image-unsupported', url]);
+  for (const url of images) found.push(...(await faultsOfImage(app, url)));
   return found;
 }
 

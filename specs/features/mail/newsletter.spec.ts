@@ -60,6 +60,17 @@ describe('a newsletter', () => {
     assert.match(await (await service.visit(`${publicUrl}/o/mail/sample`)).text(), /test mail/);
   });
 
+  it('takes no private file as the logo, and warns of one as a picture', async () => {
+    const { id } = await service.upload(picture.buffer, '?private=true');
+    assert.deepEqual(await refused(service.api('PATCH', '/brand', { logo: id })), [422, 'asset-private', 'logo']);
+    const url = `${publicUrl}/assets/${id}`;
+    for (const parts of [{ markdown: `![Dot](${url})` }, { html: `<img src="${url}">` }])
+      assert.deepEqual(
+        (await preview(parts)).body.warnings?.map(({ code }) => code),
+        ['image-private'],
+      );
+  });
+
   it('gives HTML a browser link only where it asks for one', async () => {
     await service.send('news', { content: { subject: 'Hi', html: '<a href="{{browser_url}}">Hi, {{name}}</a>' } });
     assert.match(await (await service.visit(pageOf('news-1'))).text(), /Hi, Reader 1/);

@@ -5,6 +5,7 @@ import { contentRefusals } from '../../../wording/content-refusals.js';
  */
 export const rareRefusals: Partial<Record<string, string>> = {
   ...Object.fromEntries(Object.entries(contentRefusals).map(([code, [russian]]) => [code, russian])),
+  'asset-private': 'Закрытый файл читателям не виден. Загрузите его как обычный',
   'attachments-too-large': 'Вложения вместе слишком велики',
   'browser-link-unavailable': 'Здесь не может стоять {{browser_url}}',
   'content-of-another-channel': 'Это сообщение написано для другого канала',

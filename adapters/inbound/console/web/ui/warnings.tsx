@@ -8,6 +8,7 @@ function word({ code, message, details = {} }: Warning): string {
   const russian: Partial<Record<string, string>> = {
     'link-incomplete': `«${found}» никуда не ведёт: нужен полный адрес, например https://example.org`,
     'image-unsupported': `«${found}» не покажется в большинстве почтовых программ: возьмите PNG, JPEG или GIF`,
+    'image-private': `«${found}» — закрытый файл, читатели его не увидят. Загрузите его как обычный`,
     'mail-clipped': `В письме около ${kilobytes} кБ HTML, а Gmail обрезает письма больше ${limit} кБ. Сократите его`,
     'foreign-tag': `«${found}» — метка другого сервиса, она уйдёт как есть. Пишите {{name}} или {{ПОЛЕ}}`,
     'custom-emoji': `«${found}» — особый эмодзи. Он станет обычным, если у бота нет имени с Fragment или, кроме каналов, владельца с Premium`,

@@ -10,7 +10,7 @@ const words = (maxChars: number): z.ZodNullable<z.ZodString> =>
 
 const parts = z.strictObject({
   name: words(100).describe('Stands in place of the logo, and describes it where pictures are off'),
-  logo: words(64).describe('The id of an uploaded PNG, JPEG or GIF picture'),
+  logo: words(64).describe('The id of an uploaded PNG, JPEG or GIF picture that is not private'),
   color: z
     .string()
     .regex(/^#[\da-fA-F]{6}$/, 'expected a colour such as #1d5fd1')
