@@ -38,9 +38,15 @@ export function listPage(letters: readonly Letter[], shown: Letter | undefined, 
   );
 }
 
+/** Links are found before escaping, which adds an `&` of its own. The punctuation after one belongs to the sentence. */
+const linked = (text: string): string =>
+  text
+    .split(/(https?:\/\/(?:\([^\s<>"()]*\)|[^\s<>"()])*(?:\([^\s<>"()]*\)|[^\s<>"()\].,;:!?'»]))/)
+    .map((piece, place) => (place % 2 === 0 ? escape(piece) : `<a href="${escape(piece)}">${escape(piece)}</a>`))
+    .join('');
+
 export function bodyPage({ html, text }: Letter): string {
-  const linked = (): string => escape(text).replace(/https?:\/\/[^\s&]+/g, '<a href="$&">$&</a>');
-  return `<!doctype html><base target="_blank">${html ?? `<pre style="white-space:pre-wrap">${linked()}</pre>`}`;
+  return `<!doctype html><base target="_blank">${html ?? `<pre style="white-space:pre-wrap">${linked(text)}</pre>`}`;
 }
 
 export const landingPage = (address: string): string =>
