@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { parse } from 'csv-parse/sync';
 import { rebuild } from '../../../application/operations/rebuild.js';
+import { reportCsv } from '../../../application/reports/csv.js';
 import { totals } from '../../../projections/reports/totals.js';
 import { startSmtp } from '../../support/smtp.js';
 import { onBothStacks } from '../../support/stacks.js';
@@ -103,6 +104,17 @@ onBothStacks('the reports of a period', (stack) => {
     await ok('POST', '/subscribers/a-1/erase');
     await rebuild(service.app);
     await check();
+  });
+
+  it('quote a cell with ; or a tab, where a spreadsheet might split it and find a formula', async () => {
+    const joinedAt = '2026-03-01T10:00:00Z';
+    await service.ok('POST', '/subscribers', { email: addressOf('a'), source: 'fair;=1+1', joinedAt });
+    assert.equal(
+      await service.ok('GET', '/reports/growth/export?from=2026-02-28T21:00:00Z&to=2026-03-01T21:00:00Z'),
+      'source,joined,lost,2026-03-01\r\n"fair;=1+1",1,0,1\r\n',
+    );
+    for (const key of ['shop;=1+1', 'shop\t=1+1'])
+      assert.equal(reportCsv('sender', [{ ...nothing, key, sent: 1 }]).split('\r\n')[1], `"${key}",1,0,0,0,0,0`);
   });
 
   it("count growth by source in the service's days, without the erased", async () => {
