@@ -4,7 +4,7 @@ import { ok, refuse, type Refused, type Result } from '../../domain/kernel/resul
 import { limits } from '../../domain/people/subscriber-limits.js';
 import { dataInput } from '../content/data-schema.js';
 import { eventName } from '../sequences/event-schema.js';
-import { type CrmRecord, readBody } from './crm-event.js';
+import { type CrmRecord, readBody, readHeaders } from './crm-event.js';
 
 /** A CRM's ids are often numbers. */
 const id = z.union([z.string().min(1).max(limits.keyChars), z.int().transform(String)], 'expected an id');
@@ -29,4 +29,10 @@ export function readCustomEvent({ value }: CrmRecord): Result<z.output<typeof fi
 export function subscriberNamedIn({ origin, value }: CrmRecord): string | undefined {
   const body = origin.kind === 'custom-event' ? readBody(value) : undefined;
   return body?.ok ? id.safeParse(body.value.subscriberid).data : undefined;
+}
+
+/** The id that its sender gave a custom event, whatever else is wrong with it. */
+export function messageIdIn({ value, headers }: CrmRecord): string | undefined {
+  const body = readBody(value);
+  return (body.ok ? id.safeParse(body.value.messageid).data : undefined) ?? readHeaders(headers).get('messageid');
 }

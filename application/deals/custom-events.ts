@@ -3,8 +3,8 @@ import { ok, type Result } from '../../domain/kernel/result.js';
 import { loadPerson } from '../people/person-stream.js';
 import { digest } from '../runtime/tokens.js';
 import { recordCustomEvent } from '../sequences/custom-events.js';
-import { type CrmRecord, readHeaders } from './crm-event.js';
-import { invalid, readCustomEvent, subscriberNamedIn } from './custom-event-record.js';
+import type { CrmRecord } from './crm-event.js';
+import { invalid, messageIdIn, readCustomEvent, subscriberNamedIn } from './custom-event-record.js';
 import type { Desk } from './desk.js';
 import { fingerprint } from './kept-records.js';
 
@@ -21,8 +21,8 @@ export async function takeCustomEvent(desk: Desk, record: CrmRecord): Taken {
 async function take({ app, inTurn }: Desk, record: CrmRecord): Taken {
   const told = readCustomEvent(record);
   if (!told.ok) return told;
-  const { messageid, subscriberid: subscriberId, name, data } = told.value;
-  const messageId = messageid ?? readHeaders(record.headers).get('messageid') ?? fingerprint(record);
+  const { subscriberid: subscriberId, name, data } = told.value;
+  const messageId = messageIdIn(record) ?? fingerprint(record);
   return inTurn(subscriberId, async () => {
     const eventId = digest((await app.installation()).sign, 'custom-event', messageId, 32);
     const taken = await recordCustomEvent(app, operator, eventId, { subscriberId, name, data: data ?? {} });

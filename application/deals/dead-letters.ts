@@ -6,9 +6,16 @@ import { type DeadLetterRow, deadLetters } from '../../projections/deals/dead-le
 import { findPage, type Page, type PageRequest } from '../../projections/kernel/page.js';
 import type { App } from '../runtime/app.js';
 import { execute } from '../runtime/streams.js';
+import { messageIdIn } from './custom-event-record.js';
 import type { Desk } from './desk.js';
 import { type Outcome, receive } from './intake.js';
 import { recover, type Recovered } from './kept-records.js';
+
+const isCustomEvent = ({ record }: DeadLetterRow): boolean => record.origin.kind === 'custom-event';
+
+/** A custom event's id is free text that may name its person, so it is kept only in the record, which an erasure cuts. */
+const withMessageId = (letter: DeadLetterRow, original: Recovered): DeadLetterRow =>
+  isCustomEvent(letter) ? { ...letter, messageId: messageIdIn(original) } : letter;
 
 /** Oldest first. */
 export async function listDeadLetters(
@@ -19,7 +26,12 @@ export async function listDeadLetters(
   if (!may(actor, 'list dead letters')) return forbidden('list dead letters');
   await app.readModels.catchUpOn('deals');
   const where = status ? [{ field: 'status', eq: status }] : [];
-  return ok(await findPage(app.documents, deadLetters, { where, orderBy: 'createdKey' }, page));
+  const found = await findPage(app.documents, deadLetters, { where, orderBy: 'createdKey' }, page);
+  const items: DeadLetterRow[] = [];
+  // One at a time, since a record may be large.
+  for (const letter of found.items)
+    items.push(isCustomEvent(letter) ? withMessageId(letter, await recover(app, letter.record)) : letter);
+  return ok({ ...found, items });
 }
 
 export async function getDeadLetter(
@@ -31,7 +43,8 @@ export async function getDeadLetter(
   await app.readModels.catchUpOn('deals');
   const letter = await app.documents.get(deadLetters, id);
   if (!letter) return refuse('not-found', 'dead-letter-not-found', 'There is no such dead letter');
-  return ok({ letter, original: await recover(app, letter.record) });
+  const original = await recover(app, letter.record);
+  return ok({ letter: withMessageId(letter, original), original });
 }
 
 /** Gives the original record to the usual handler, whose marks make a repeat harmless. One still invalid stays open. */

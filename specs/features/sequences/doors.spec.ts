@@ -124,7 +124,7 @@ describe('sequences, through the API', () => {
       { messageId: 1, subscriberId: 'boris', name: 'paid' },
       { MessageId: 1, SubscriberId: 'boris', Name: 'paid' },
       { subscriberId: 'anna', name: 'paid' },
-      { subscriberId: 'vera', name: 'paid' },
+      { messageId: 1042, subscriberId: 'vera', name: 'paid' },
       { subscriberId: 'boris', name: 'paid', data: { 'private@example.org': [] } },
     ].map((body, offset) => ({
       origin: { kind: 'custom-event' as const, topic: 'events', partition: 0, offset: String(offset) },
@@ -144,6 +144,8 @@ describe('sequences, through the API', () => {
     const { items } = await service.ok('GET', '/crm/dead-letters');
     const unknown = items.find(({ origin }) => origin.offset === '3');
     assert.deepEqual([items.length, unknown.code], [2, 'CUSTOM_EVENT_INVALID']);
+    const one = await service.ok('GET', `/crm/dead-letters/${unknown.id}`);
+    assert.deepEqual([unknown.messageId, one.messageId], ['1042', '1042']);
     await person('vera');
     for (const outcome of ['applied', 'skipped-duplicate'])
       assert.deepEqual(await service.ok('POST', `/crm/dead-letters/${unknown.id}/replay`), { outcome });
@@ -157,7 +159,7 @@ describe('sequences, through the API', () => {
         bodies.map((body, offset) => ({
           origin: { kind: 'custom-event' as const, topic: 'erased', partition: 0, offset: String(offset) },
           key: Buffer.from('olga'),
-          headers: [],
+          headers: [['message-id', Buffer.from(`olga-${offset}`)]],
           value: Buffer.from(JSON.stringify({ subscriberId: 'olga', ...body })),
         })),
       );
@@ -170,6 +172,8 @@ describe('sequences, through the API', () => {
       (await values()).map((value) => JSON.parse(Buffer.from(value, 'base64').toString()).data),
       bodies.map(({ data }) => data),
     );
+    const messageIds = () => Promise.all(letters.map(async (path) => (await service.ok('GET', path)).messageId));
+    assert.deepEqual(await messageIds(), ['olga-0', 'olga-1']);
     await person('olga');
     const held = await service.ok('GET', '/subscribers/olga/data');
     assert.deepEqual(held.events, []);
@@ -183,6 +187,7 @@ describe('sequences, through the API', () => {
 
     await service.ok('POST', '/subscribers/olga/erase');
     assert.deepEqual(await values(), [null, null]);
+    assert.deepEqual(await messageIds(), [null, null]);
     assert.deepEqual(await service.ok('POST', `${letters[0]}/replay`), { outcome: 'dropped' });
     assert.deepEqual(await take(bodies), Array(2).fill({ ok: true, value: 'dropped' }));
     assert.doesNotMatch(JSON.stringify(await rowsOf(service.app)), inRecord);

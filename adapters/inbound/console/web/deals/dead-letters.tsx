@@ -34,7 +34,7 @@ const Original = ({ route }: { route: string }): VNode => (
 );
 
 function LetterItem({ letter, onReplayed }: { letter: Letter; onReplayed: (outcome: string) => void }): VNode {
-  const { id, status, code, origin, createdAt, dealId, documentId } = letter;
+  const { id, status, code, origin, createdAt, messageId, dealId, documentId } = letter;
   const [open, setOpen] = useState(false);
   const route = path`/crm/dead-letters/${id}`;
   return (
@@ -49,7 +49,8 @@ function LetterItem({ letter, onReplayed }: { letter: Letter; onReplayed: (outco
             </div>
           )}
           <small class="muted block">
-            {code} · {origin.topic} · <Time at={createdAt} />
+            {code} · {origin.topic} · {messageId && `${messageId} · `}
+            <Time at={createdAt} />
           </small>
         </div>
         {status === 'open' && may('handle dead letters') && (
