@@ -24,15 +24,18 @@ export function useRoute(): Route {
   return route;
 }
 
-/** A filter that lives in the address, so that Back and a reload find it as it was left. */
-export function useFilter(name: string, usual = ''): [string, (value: string) => void] {
+/**
+ * A filter that lives in the address, so that Back and a reload find it as it was left. The `usual` value is left out of
+ * the address, unless it `drifts`, as today's date does.
+ */
+export function useFilter(name: string, usual = '', { drifts = false } = {}): [string, (value: string) => void] {
   // Replacing the address raises no event, so it is read afresh at each drawing.
   const value = currentRoute().query[name] ?? usual;
   const [, redraw] = useReducer((count: number, _: string) => count + 1, 0);
   function set(next: string): void {
     const [address = '', query] = location.hash.split('?');
     const filters = new URLSearchParams(query);
-    if (next === usual) filters.delete(name);
+    if (next === usual && !drifts) filters.delete(name);
     else filters.set(name, next);
     history.replaceState(null, '', filters.size > 0 ? `${address}?${filters.toString()}` : address);
     redraw(next);

@@ -48,8 +48,8 @@ function presetsOn(today: string): (Days & { title: string })[] {
 /** The days live in the address, so that a report can be reloaded or passed on. */
 export function useDays(): [Days, (days: Days) => void] {
   const today = todayIn(useZone());
-  const [first, setFirst] = useFilter('from', addDays(today, -29));
-  const [last, setLast] = useFilter('to', today);
+  const [first, setFirst] = useFilter('from', addDays(today, -29), { drifts: true });
+  const [last, setLast] = useFilter('to', today, { drifts: true });
   function set(days: Days): void {
     setFirst(days.first);
     setLast(days.last);
