@@ -1,3 +1,5 @@
+import { namesList } from '../../domain/audiences/audience.js';
+import { endedStatuses } from '../../domain/broadcasts/broadcast.js';
 import { refuse, type Refused } from '../../domain/kernel/result.js';
 import { broadcasts } from '../../projections/broadcasts/broadcasts.js';
 import { findAll } from '../../projections/kernel/page.js';
@@ -11,11 +13,10 @@ import type { App } from '../runtime/app.js';
 export async function ifListInUse(app: App, name: string): Promise<Refused | undefined> {
   const key = await listKeyOf(app, name);
   await app.readModels.catchUp();
-  const where = [{ field: 'status', in: ['scheduled', 'sending', 'paused', 'failed'] }];
+  const where = [{ field: 'shownStatus', notIn: ['draft', ...endedStatuses] }];
   for await (const rows of findAll(app.documents, broadcasts, { where, orderBy: 'createdKey' })) {
-    const user = rows.find(
-      ({ audience }) => ('lists' in audience && audience.lists.includes(key)) || audience.excludeLists?.includes(key),
-    );
+    // A finished one shows as awaiting approval while a correction of it does, which needs no list.
+    const user = rows.find(({ audience, finishedAt }) => finishedAt === null && namesList(audience, key));
     if (!user) continue;
     const message = `The broadcast ${user.id} names this list and has not ended; wait for it, or cancel it`;
     return refuse('conflict', 'list-in-use', message, { details: { broadcastId: user.id } });

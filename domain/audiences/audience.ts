@@ -31,6 +31,10 @@ export type Scope = { leaderId: string } | { lists: string[] } | { everyone: tru
 
 export type Audience = Scope & { excludeLists?: string[]; segment?: Segment };
 
+/** Whether it takes in, or leaves out, the members of the list with this key. */
+export const namesList = (audience: Audience, key: string): boolean =>
+  ('lists' in audience && audience.lists.includes(key)) || (audience.excludeLists?.includes(key) ?? false);
+
 export interface SegmentPart {
   /** The dotted path of the input that it came from. */
   path: string;

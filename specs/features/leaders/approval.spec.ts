@@ -7,10 +7,12 @@ import {
   pauseBroadcast,
   resumeBroadcast,
 } from '../../../application/broadcasts/commands.js';
+import { ifListInUse } from '../../../application/broadcasts/list-in-use.js';
 import { listBroadcasts } from '../../../application/broadcasts/queries.js';
 import { retryFailedRecipients } from '../../../application/broadcasts/recipients.js';
 import { broadcastVersion } from '../../../application/broadcasts/version.js';
 import { moveTeamUnderOversight } from '../../../application/leaders/commands.js';
+import { createList } from '../../../application/people/list-commands.js';
 import { operator } from '../../../domain/access/actor.js';
 import { shownStatus } from '../../../domain/broadcasts/approval.js';
 import { value } from '../../simulation/world.js';
@@ -31,6 +33,18 @@ describe("approval of a leader's broadcast", () => {
       assert.deepEqual(texts(), []);
       value(await approveBroadcast(app, operator, 'b'));
       assert.equal((await reaches('b', 'done')).stats.sent, 3);
+    }),
+  );
+
+  it(
+    'keeps a list that it names from being deleted until it is rejected',
+    withLeader({ approval }, async ({ app, write }) => {
+      value(await createList(app, operator, { name: 'staff' }));
+      const audience = { leaderId: 'lead', excludeLists: ['staff'] };
+      assert.equal(statusOf(await write('b', { audience })), 'awaiting-approval');
+      assert.deepEqual((await ifListInUse(app, 'staff'))?.refusal.details, { broadcastId: 'b' });
+      value(await rejectBroadcast(app, operator, 'b', 'No'));
+      assert.equal(await ifListInUse(app, 'staff'), undefined);
     }),
   );
 
