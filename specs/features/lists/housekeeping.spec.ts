@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { leaveLists } from '../../../application/people/commands.js';
+import { admitPage, orderAdmission } from '../../../application/sequences/admissions.js';
 import { operator } from '../../../domain/access/actor.js';
 import { eachWithPeople } from './support.js';
 
@@ -35,6 +36,24 @@ describe('tidying lists and fields', () => {
     const { status, body } = await t.api('DELETE', '/lists/staff');
     assert.deepEqual([status, body.code, body.details], [409, 'list-in-use', { broadcastId: id }]);
     await t.ok('POST', `/broadcasts/${id}/cancel`);
+    await t.ok('DELETE', '/lists/staff');
+  });
+
+  it('keeps a list while a sequence enrols an audience that names it', async () => {
+    await t.save({ id: 'a', lists: ['staff', 'news'] });
+    const steps = [{ set: { funnelStage: 1 } }];
+    const { id } = await t.ok('POST', '/sequences', {
+      name: 'S',
+      active: true,
+      trigger: { type: 'event', name: 'paid' },
+      steps,
+    });
+    // No process follows sequences here, so the enrolment stays under way.
+    const audience = { lists: ['news'], excludeLists: ['staff'] };
+    assert.ok((await orderAdmission(t.app, operator, id, { id: 'order', audience, count: 1 })).ok);
+    for (const name of ['news', 'staff'])
+      assert.equal((await t.api('DELETE', `/lists/${name}`)).body.code, 'list-in-sequence');
+    await admitPage(t.app, id, undefined);
     await t.ok('DELETE', '/lists/staff');
   });
 

@@ -198,8 +198,8 @@ const words: Partial<Record<string, string | ((details: Details, field?: string)
   ),
   'list-in-sequence': ({ name = '' }) =>
     say(
-      `Этот список указан в цепочке «${name}». Сначала измените её`,
-      `The sequence “${name}” names this list. Change it first`,
+      `Этот список указан в цепочке «${name}». Сначала измените её или дождитесь, пока она добавит выбранных людей`,
+      `The sequence “${name}” names this list. Change it first, or let it finish enrolling its audience`,
     ),
   'sequence-not-found': say('Такой цепочки нет', 'There is no such sequence'),
   'sequence-paused': say('Сначала включите цепочку', 'Turn the sequence on first'),
