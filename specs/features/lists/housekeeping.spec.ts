@@ -57,6 +57,12 @@ describe('tidying lists and fields', () => {
     await t.ok('DELETE', '/lists/staff');
   });
 
+  it('does not take the removal of a member whose id is two dots for the deletion of the list', async () => {
+    for (const id of ['a', '..']) await t.save({ id, lists: ['news'] });
+    assert.equal((await t.api('DELETE', '/lists/news/members/..')).status, 405);
+    assert.equal((await t.ok('GET', '/lists/news')).members, 2);
+  });
+
   it('hides a field and still offers and matches its values', async () => {
     await t.import('id,City\na,Perm\nb,Kazan\nc,Kazan\nd,');
     await t.ok('PATCH', '/fields/City', { hidden: true });

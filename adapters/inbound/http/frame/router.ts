@@ -27,6 +27,15 @@ const clientLeft = 499;
 type RoutedResponse = Response<unknown, { route?: Route; allowed?: string[] }>;
 
 const patternOf = (route: Route): string => fullPath(route).replace(/\{(\w+)\}/g, ':$1');
+
+/**
+ * Clients resolve dots in a path, so `DELETE /lists/news/members/..` arrives as `DELETE /lists/news/`. Such a route
+ * must not answer with a trailing slash, or removing one part would delete the whole.
+ */
+const deletesWhole = (route: Route, routes: Route[]): boolean =>
+  route.method === 'DELETE' &&
+  routes.some((part) => part.method === 'DELETE' && fullPath(part).startsWith(`${fullPath(route)}/`));
+
 const parameterCount = ({ path }: Route): number => path.split('{').length;
 
 /** Names a request by its route's template only: a path or a query may hold a token or a person's id. */
@@ -99,7 +108,12 @@ export function createRouter(
   // A literal segment wins over a parameter, whatever order the routes come in.
   for (const route of routes.toSorted((a, b) => parameterCount(a) - parameterCount(b))) {
     const methods = route.method === 'GET' ? ['GET', 'HEAD'] : [route.method];
+    const isStrict = deletesWhole(route, routes);
     router.all(patternOf(route), async (request, response: RoutedResponse, next) => {
+      if (isStrict && request.path.endsWith('/')) {
+        next();
+        return;
+      }
       if (route.corsOrigins && answerCors(route, route.corsOrigins, request, response)) {
         response.locals.route = route;
         return;
