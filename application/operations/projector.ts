@@ -1,6 +1,8 @@
 import { delivery } from '../../domain/delivery/delivery.js';
 import { parseStream } from '../../domain/kernel/aggregate.js';
 import { message } from '../../domain/messages/message.js';
+import { address } from '../../domain/people/address.js';
+import { subscriber } from '../../domain/people/subscriber.js';
 import { type Group, groups } from '../../projections/kernel/collection.js';
 import type { Checkpoint } from '../ports/document-store.js';
 import type { RecordedEvent } from '../ports/event-log.js';
@@ -15,20 +17,26 @@ import { type Faults, projectorLease, troubleOf } from './group-status.js';
 
 const projected: Metric = { name: 'vestnik_events_projected_total', help: 'Events folded into the read models' };
 
-/** A sender commits hundreds of times a second. Letting its events gather saves most of the read models' writes. */
+/** A sender or an import commits hundreds of times a second. Letting its events gather saves most of the read models' writes. */
 const gatherMs = 25;
 /** Above this many events a millisecond, as in a fast campaign, a longer wait lets an attempt and its outcome share a write. */
 const flood = { eventsPerMs: 1.5, gatherMs: 100 };
 /** A next generation that has not moved for this long was left by a rebuild that died. */
 const abandonedMs = 60_000;
 
-/** A few single messages are projected at once, since each waits for its row. */
-const manyMessageEvents = 20;
+/** How many events make a batch part of a stream of such work. A few are projected at once, since someone waits for them. */
+const streamsFrom = new Map([
+  [delivery.prefix, 0],
+  [message.prefix, 20],
+  [subscriber.prefix, 100],
+  [address.prefix, 100],
+]);
+/** A batch of this size means that more is waiting already. */
+const backlogFrom = 500;
 
-function isTrickleOfSending(events: readonly RecordedEvent[]): boolean {
-  const prefixes = [delivery.prefix, ...(events.length < manyMessageEvents ? [] : [message.prefix])];
-  return events.length < 500 && events.every(({ stream }) => prefixes.includes(parseStream(stream).prefix));
-}
+const isWorthGathering = (events: readonly RecordedEvent[]): boolean =>
+  events.length < backlogFrom &&
+  events.every(({ stream }) => events.length >= (streamsFrom.get(parseStream(stream).prefix) ?? Infinity));
 
 /** One term of holding the projector's lease. */
 interface Tenure {
@@ -85,7 +93,7 @@ async function follow({ app, lease, faults, following }: Tenure, group: Group): 
       app.readModels.advanced.wake();
       // No sender waits for the other groups, and on a server each of their batches is several round trips.
       waitMs = group !== 'sending' || events.length > flood.eventsPerMs * waitMs ? flood.gatherMs : gatherMs;
-      if (isTrickleOfSending(events)) await app.clock.sleep(waitMs, reading.signal);
+      if (isWorthGathering(events)) await app.clock.sleep(waitMs, reading.signal);
     }
   } finally {
     following.delete(group);

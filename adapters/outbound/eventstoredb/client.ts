@@ -1,8 +1,9 @@
-import { type BaseOptions, EventStoreDBClient } from '@eventstore/db-client';
+import { type BaseOptions, EventStoreDBClient, type Position as Offsets } from '@eventstore/db-client';
 import grpc from '@eventstore/db-client/generated/streams_grpc_pb.js';
 import { randomInt } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type BatchCall, type SharedAppends, sharedAppends } from './shared-appends.js';
+import { openBatchCall, openSubscription, type Service, type SubscriptionCall } from './calls.js';
+import { type SharedAppends, sharedAppends } from './shared-appends.js';
 import { type Address, connectionString } from './url.js';
 
 /** The unpublished members of client 6.2 that are used or replaced below. docs/dependencies.md says how to upgrade it. */
@@ -10,13 +11,14 @@ interface Internals {
   supports: () => Promise<boolean>;
   handleError: () => Promise<void>;
   createChannel: () => Promise<{ close(): void }>;
-  getGRPCClient: (service: unknown, name: string) => Promise<{ batchAppend(...settings: unknown[]): BatchCall }>;
+  getGRPCClient: (service: unknown, name: string) => Promise<Service>;
   callArguments: (options: BaseOptions, call: { deadline: number }) => unknown[];
 }
 
 export interface Dialled {
   client: EventStoreDBClient;
   append: SharedAppends['append'];
+  subscribe: (after: Offsets | 'start') => Promise<SubscriptionCall>;
   hangUp: () => Promise<void>;
 }
 
@@ -48,10 +50,10 @@ export function dial(address: Address, callOptions: BaseOptions): Dialled {
     return channel;
   };
 
-  const { append, close } = sharedAppends(async () => {
-    const service = await internals.getGRPCClient(grpc.StreamsClient, 'batchAppend');
-    return service.batchAppend(...internals.callArguments(callOptions, { deadline: Infinity }));
-  });
+  const service = (): Promise<Service> => internals.getGRPCClient(grpc.StreamsClient, 'streams');
+  const settings = (): unknown[] => internals.callArguments(callOptions, { deadline: Infinity });
+  const { append, close } = sharedAppends(async () => openBatchCall(await service(), settings()));
+  const subscribe: Dialled['subscribe'] = async (after) => openSubscription(await service(), settings(), after);
 
   async function hangUp(): Promise<void> {
     await close();
@@ -62,5 +64,5 @@ export function dial(address: Address, callOptions: BaseOptions): Dialled {
     for (const channel of settled) if (channel.status === 'fulfilled') channel.value.close();
   }
 
-  return { client, append, hangUp };
+  return { client, append, subscribe, hangUp };
 }

@@ -11,7 +11,7 @@ export const redialMs = 100;
 const maxAttempts = 4;
 
 /** One use of the connection. */
-export interface Line extends Pick<Dialled, 'client' | 'append'> {
+export interface Line extends Pick<Dialled, 'client' | 'append' | 'subscribe'> {
   options: BaseOptions;
   isReleased: () => boolean;
   /** Called on release, if set. */
@@ -71,7 +71,8 @@ export function connect(address: Address, logger: Logger, timeoutMs: number): Co
       }
       hangUpIfUnused(session);
     }
-    const line: Line = { client: session.client, append: session.append, options, isReleased: () => released, release };
+    const { client, append, subscribe } = session;
+    const line: Line = { client, append, subscribe, options, isReleased: () => released, release };
     return line;
   }
 

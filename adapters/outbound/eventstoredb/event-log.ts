@@ -1,14 +1,25 @@
-import { type AppendResult, jsonEvent, type JSONEventData, WrongExpectedVersionError } from '@eventstore/db-client';
+import { WrongExpectedVersionError } from '@eventstore/db-client';
+import { randomUUID } from 'node:crypto';
 import { type Appended, type EventLog, type NewEvent, noStream } from '../../../application/ports/event-log.js';
 import type { Logger } from '../../../application/ports/observability.js';
 import type { EventAddress } from '../../../domain/kernel/reactor.js';
 import { connect, type Connection } from './connection.js';
 import { unavailable } from './errors.js';
 import { headReader, readLast, readStream } from './reads.js';
-import { fieldsOf, fromRecord, positionOf, type StoredRecord, toPosition, toRecord } from './records.js';
+import {
+  fieldsOf,
+  forClient,
+  fromRecord,
+  positionOf,
+  type Proposed,
+  type StoredRecord,
+  toPosition,
+  toProposed,
+} from './records.js';
 import { sharingTail } from './shared-tail.js';
 import { subscribe } from './subscription.js';
 import { parseUrl } from './url.js';
+import type { Landed } from './wire.js';
 
 const maxMetadataRaces = 10;
 
@@ -48,9 +59,9 @@ async function append(
   events: readonly NewEvent[],
 ): Promise<Appended> {
   if (events.length === 0) throw new RangeError('An append needs at least one event');
-  const result = await write(connection, stream, expectedRevision, events.map(toRecord));
+  const result = await write(connection, stream, expectedRevision, events.map(toProposed));
   if (!result) return { conflict: true };
-  const revision = Number(result.nextExpectedRevision);
+  const revision = Number(result.revision);
   // The server gives the last event's own offset as both commit and prepare, for a repeat too, just as $all does.
   if (result.position) return { conflict: false, revision, position: toPosition(result.position) };
 
@@ -65,21 +76,24 @@ function write(
   connection: Connection,
   stream: string,
   expected: number,
-  records: JSONEventData[],
-): Promise<AppendResult | undefined> {
+  records: Proposed[],
+): Promise<Landed | undefined> {
   const expectedRevision = expected === noStream ? 'no_stream' : BigInt(expected);
   const timeToRepeatOnceMs = 2 * connection.timeoutMs;
   return connection.call(async ({ client, options, append: appendShared }) => {
     const answer = await appendShared(stream, expected, records);
     if (answer !== 'unsettled') return answer === 'conflict' ? undefined : answer;
     try {
-      return await client.appendToStream(stream, records, { ...options, expectedRevision });
+      const result = await client.appendToStream(stream, records.map(forClient), { ...options, expectedRevision });
+      return { revision: result.nextExpectedRevision, position: result.position };
     } catch (error) {
       if (error instanceof WrongExpectedVersionError) return undefined;
       throw error;
     }
   }, timeToRepeatOnceMs);
 }
+
+const systemEvent = (type: string, data: object): Proposed => ({ id: randomUUID(), type, data: JSON.stringify(data) });
 
 /** Goes to the metadata stream itself: `getStreamMetadata` reports a log offset as its revision. */
 async function truncate(connection: Connection, stream: string, beforeRevision: number): Promise<void> {
@@ -93,7 +107,7 @@ async function truncate(connection: Connection, stream: string, beforeRevision: 
     const metadata = latest ? fieldsOf(latest) : {};
     // Lowering the mark would bring cut events back.
     if (Number(metadata.$tb ?? 0) >= beforeRevision) return;
-    const event = jsonEvent({ type: '$metadata', data: { ...metadata, $tb: beforeRevision } });
+    const event = systemEvent('$metadata', { ...metadata, $tb: beforeRevision });
     if (await write(connection, metastream, latest ? Number(latest.revision) : noStream, [event])) return;
   }
   throw unavailable(`the metadata of ${stream} keeps changing`);
@@ -106,7 +120,7 @@ async function discard(connection: Connection, { stream, revision, id }: EventAd
   const newest = await readLast(connection, stream);
   if (!newest) return;
   if (newest.type === lastWord) return softDelete(connection, newest);
-  if (newest.id === id && (await write(connection, stream, revision, [jsonEvent({ type: lastWord, data: {} })]))) {
+  if (newest.id === id && (await write(connection, stream, revision, [systemEvent(lastWord, {})]))) {
     return softDelete(connection, { streamId: stream, revision: BigInt(revision + 1) });
   }
   return truncate(connection, stream, revision + 1);

@@ -1,8 +1,26 @@
-import type { JSONEventData, Position as Offsets, RecordedEvent as StoredRecord } from '@eventstore/db-client';
+import type { JSONEventData, Position as Offsets } from '@eventstore/db-client';
 import { logStart, type NewEvent, type Position, type RecordedEvent } from '../../../application/ports/event-log.js';
 import type { Envelope } from '../../../domain/kernel/envelope.js';
 
-export type { StoredRecord };
+/** An event as the server gives it. */
+export interface StoredRecord {
+  id: string;
+  streamId: string;
+  revision: bigint;
+  position?: Offsets;
+  type: string;
+  isJson: boolean;
+  data: unknown;
+  metadata: unknown;
+}
+
+/** An event as the server takes it, with its two parts in JSON. */
+export interface Proposed {
+  id: string;
+  type: string;
+  data: string;
+  metadata?: string;
+}
 
 const hexDigits = 16;
 const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
@@ -29,9 +47,8 @@ export const isSystem = (record: StoredRecord): boolean =>
   record.streamId.startsWith('$') || !/^[^$]/.test(record.type);
 
 /** Another application's data may be anything. Unless it is a JSON object, the event is given with its type alone. */
-export function fieldsOf(record: StoredRecord): Record<string, unknown> {
-  const data: unknown = record.data;
-  return record.isJson && typeof data === 'object' && !Array.isArray(data) ? { ...data } : {};
+export function fieldsOf({ isJson, data }: StoredRecord): Record<string, unknown> {
+  return isJson && typeof data === 'object' && !Array.isArray(data) ? { ...data } : {};
 }
 
 /** The cause goes under the name that the server's own tools follow. */
@@ -59,9 +76,17 @@ export function fromRecord(record: StoredRecord): RecordedEvent {
 }
 
 /** Throws for an event that cannot be stored, which further on would look like an outage. */
-export function toRecord({ id, event: { type, ...fields }, envelope }: NewEvent): JSONEventData {
+export function toProposed({ id, event: { type, ...fields }, envelope }: NewEvent): Proposed {
   if (!uuid.test(id)) throw new TypeError(`The id of a ${type} event is not a UUID`);
-  // The client serialises where nobody can catch an error, and again for each repeat: give it a checked copy.
-  const data = JSON.parse(JSON.stringify(fields)) as Record<string, unknown>;
-  return { id, type, contentType: 'application/json', data, metadata: envelope && metadataOf(envelope) };
+  return { id, type, data: JSON.stringify(fields), metadata: envelope && JSON.stringify(metadataOf(envelope)) };
 }
+
+const parsed = (json: string): Record<string, unknown> => JSON.parse(json) as Record<string, unknown>;
+
+export const forClient = ({ id, type, data, metadata }: Proposed): JSONEventData => ({
+  id,
+  type,
+  contentType: 'application/json',
+  data: parsed(data),
+  metadata: metadata === undefined ? undefined : parsed(metadata),
+});

@@ -1,28 +1,26 @@
-import { type AppendResult, convertToCommandError, type JSONEventData } from '@eventstore/db-client';
-import shared from '@eventstore/db-client/generated/shared_pb.js';
-import streams, { type BatchAppendReq, type BatchAppendResp } from '@eventstore/db-client/generated/streams_pb.js';
+import { convertToCommandError } from '@eventstore/db-client';
 import { randomUUID } from 'node:crypto';
-import type { Duplex } from 'node:stream';
 import { noStream } from '../../../application/ports/event-log.js';
+import type { BatchCall } from './calls.js';
+import type { Proposed } from './records.js';
+import type { AppendAnswer, AppendRequest, Landed } from './wire.js';
 
 // Opening a gRPC call costs several times what a small append does, so the appends of one connection share a few
 // BatchAppend calls. The client's own use of it keeps the pending appends of all connections in one table, and fails
 // them together.
 
-export type BatchCall = Duplex & { cancel(): void };
-
 /** `unsettled`: it may or may not have landed, and is to be sent as a plain Append, whose errors say more. */
-export type Answer = AppendResult | 'conflict' | 'unsettled';
+export type Answer = Landed | 'conflict' | 'unsettled';
 
 export interface SharedAppends {
   /** It has no deadline: whoever gives up on it hangs up. */
-  append: (stream: string, expected: number, records: readonly JSONEventData[]) => Promise<Answer>;
+  append: (stream: string, expected: number, records: readonly Proposed[]) => Promise<Answer>;
   close: () => Promise<void>;
 }
 
 const grpcUnimplemented = 12;
 /** A large append would hold up the others, and one past the server's limit would end the call for all of them. */
-const maxBytes = 16_384;
+const maxChars = 16_384;
 
 /** gRPC writes one message of a call at a time, but those of several calls go out in one packet. */
 const maxCalls = 32;
@@ -66,10 +64,8 @@ function sharedCall(open: () => Promise<BatchCall>): SharedAppends {
       }
       waiting.clear();
     }
-    call.on('data', (response: BatchAppendResp) => {
-      // The server echoes the id in the form in which it was sent.
-      const id = response.getCorrelationId()?.getString() ?? '';
-      waiting.get(id)?.resolve(answerIn(response));
+    call.on('data', ({ id, outcome }: AppendAnswer) => {
+      waiting.get(id)?.resolve(outcome === 'failed' ? 'unsettled' : outcome);
       waiting.delete(id);
     });
     call.on('error', end).on('end', end);
@@ -77,10 +73,10 @@ function sharedCall(open: () => Promise<BatchCall>): SharedAppends {
   }
 
   return {
-    async append(stream, expected, records) {
+    async append(stream, expected, events) {
+      if (!offered || events.reduce((chars, { data }) => chars + data.length, 0) > maxChars) return 'unsettled';
       const id = randomUUID();
-      const request = offered && requestOf(id, stream, expected, records);
-      if (!request) return 'unsettled';
+      const request: AppendRequest = { id, stream, revision: expected === noStream ? undefined : expected, events };
       const { call, waiting } = await (current ??= start());
       return new Promise((resolve, reject) => {
         waiting.set(id, { resolve, reject });
@@ -94,42 +90,4 @@ function sharedCall(open: () => Promise<BatchCall>): SharedAppends {
       if (opened.status === 'fulfilled') opened.value?.call.cancel();
     },
   };
-}
-
-const bytesOf = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
-
-/** One message holds the whole append, so it cannot land in part. Undefined if that is too large. */
-function requestOf(
-  id: string,
-  stream: string,
-  expected: number,
-  records: readonly JSONEventData[],
-): BatchAppendReq | undefined {
-  const options = new streams.BatchAppendReq.Options();
-  options.setStreamIdentifier(new shared.StreamIdentifier().setStreamName(Buffer.from(stream)));
-  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Any empty message is the same on the wire.
-  if (expected === noStream) options.setNoStream(new shared.Empty());
-  else options.setStreamPosition(String(expected));
-  const request = new streams.BatchAppendReq();
-  let bytes = 0;
-  for (const record of records) {
-    const data = bytesOf(record.data);
-    if ((bytes += data.length) > maxBytes) return undefined;
-    const message = request.addProposedMessages();
-    message.setId(new shared.UUID().setString(record.id)).setData(data);
-    message.getMetadataMap().set('type', record.type).set('content-type', record.contentType);
-    if (record.metadata) message.setCustomMetadata(bytesOf(record.metadata));
-  }
-  return request.setCorrelationId(new shared.UUID().setString(id)).setOptions(options).setIsFinal(true);
-}
-
-function answerIn(response: BatchAppendResp): Answer {
-  const success = response.getSuccess();
-  if (!success) {
-    const details = response.getError()?.getDetails() as { getTypeName(): string } | undefined;
-    return details?.getTypeName() === 'event_store.client.WrongExpectedVersion' ? 'conflict' : 'unsettled';
-  }
-  const at = success.getPosition();
-  const position = at && { commit: BigInt(at.getCommitPosition()), prepare: BigInt(at.getPreparePosition()) };
-  return { success: true, nextExpectedRevision: BigInt(success.getCurrentRevision()), position };
 }

@@ -1,10 +1,12 @@
-import { type AllStreamResolvedEvent, excludeSystemEvents } from '@eventstore/db-client';
+import { convertToCommandError } from '@eventstore/db-client';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Position, RecordedEvent } from '../../../application/ports/event-log.js';
 import { asError, type Logger } from '../../../application/ports/observability.js';
+import type { SubscriptionCall } from './calls.js';
 import { type Connection, redialMs } from './connection.js';
 import { refusal, unavailable } from './errors.js';
 import { fromRecord, isSystem, positionOf, type StoredRecord, toOffsets } from './records.js';
+import type { Heard } from './wire.js';
 
 const maxBatch = 1000;
 
@@ -48,9 +50,10 @@ export async function* subscribe(source: Source, after: Position, signal: AbortS
 
 /** One server subscription. An empty batch says that it is quiet but sound; a drop or a stall throws. */
 async function* follow(source: Source, after: Position, signal: AbortSignal): AsyncIterable<StoredRecord[]> {
-  const { connection, logger } = source;
+  const { connection } = source;
   const line = connection.take();
   const stopped = (): boolean => signal.aborted || connection.closed.aborted;
+  let call: SubscriptionCall | undefined;
   let buffer: StoredRecord[] = [];
   let failure: Error | undefined;
   let received = after;
@@ -77,21 +80,20 @@ async function* follow(source: Source, after: Position, signal: AbortSignal): As
     if (!line.isReleased()) watchdog.refresh();
   }
 
-  const checkpointReached = (): void => {
-    signsOfLife++;
-  };
-  const filter = excludeSystemEvents({ checkpointReached });
-  const subscription = line.client.subscribeToAll({ ...line.options, fromPosition: toOffsets(after), filter });
-  subscription.on('error', fail);
-  subscription.on('end', () => fail(new Error('the server ended the subscription')));
-  subscription.on('data', ({ event }: AllStreamResolvedEvent) => {
-    if (!event) return;
-    signsOfLife++;
-    received = positionOf(event);
-    if (buffer.push(event) >= maxBatch) subscription.pause();
-    wake();
-  });
+  function listen(opened: SubscriptionCall): void {
+    call = opened;
+    call.on('error', (error) => fail(convertToCommandError(error)));
+    call.on('end', () => fail(new Error('the server ended the subscription')));
+    call.on('data', (heard: Heard) => {
+      if (heard !== 'other') signsOfLife++;
+      if (typeof heard === 'string') return;
+      received = positionOf(heard);
+      if (buffer.push(heard) >= maxBatch) opened.pause();
+      wake();
+    });
+  }
 
+  const opening = line.subscribe(toOffsets(after)).then(listen, fail);
   const watchdog = setTimeout(() => void checkForStall().catch(fail), connection.timeoutMs / 2);
 
   // Not left to `finally`: a consumer that has aborted may never ask for another batch.
@@ -100,9 +102,8 @@ async function* follow(source: Source, after: Position, signal: AbortSignal): As
     clearTimeout(watchdog);
     signal.removeEventListener('abort', stop);
     connection.closed.removeEventListener('abort', stop);
-    subscription.unsubscribe().catch((thrown: unknown) => {
-      logger.debug({ reason: asError(thrown).message }, 'A subscription to EventStoreDB never opened');
-    });
+    // A turn later, as the client does it: cancelling a call from inside its own event has crashed Node.
+    void opening.then(() => setImmediate(() => call?.cancel()));
     line.release(failure);
     wake();
   }
@@ -115,7 +116,7 @@ async function* follow(source: Source, after: Position, signal: AbortSignal): As
         const batch = buffer;
         buffer = [];
         soundChecks = 0;
-        subscription.resume();
+        call?.resume();
         yield batch;
       } else if (failure) {
         throw failure;

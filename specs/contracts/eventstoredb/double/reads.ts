@@ -9,7 +9,7 @@ type Call = ServerWritableStream<ReadReq, ReadResp>;
 
 const pageSize = 32;
 
-function eventResponse(event: Stored, structuredId: boolean) {
+export function eventResponse(event: Stored, structuredId: boolean) {
   const id = new shared.UUID();
   if (structuredId) {
     const [high, low] = event.id.replaceAll('-', '').match(/.{16}/g)!;
