@@ -11,7 +11,7 @@ import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { scopeRefusal } from './access.js';
 import { unknownList } from './known-lists.js';
-import { countMembers } from './members.js';
+import { countMembers } from './count-members.js';
 import { resolveAudience } from './resolve.js';
 
 interface AudienceRequest {

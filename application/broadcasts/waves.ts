@@ -18,7 +18,8 @@ import { subscribers } from '../../projections/people/subscribers.js';
 import { inZones, zonesInUse } from '../../projections/people/zones.js';
 import { policyIn } from '../../projections/policy/policy.js';
 import { reachFilter } from '../audiences/count.js';
-import { candidateFilter, countMembers } from '../audiences/members.js';
+import { countMembers } from '../audiences/count-members.js';
+import { candidateFilter } from '../audiences/members.js';
 import type { App } from '../runtime/app.js';
 
 export type Planned = Timed & Pick<BroadcastSpec, 'channel' | 'sender' | 'audience'>;

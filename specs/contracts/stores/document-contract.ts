@@ -18,6 +18,7 @@ import {
   type Thing,
   things,
 } from './document-fixtures.js';
+import { countsAsItChooses } from './engagement-counts.js';
 import { awkwardJson, eachWith, type OpenStores } from './stores-under-test.js';
 
 const all = { where: [], orderBy: 'id', limit: 100 };
@@ -198,6 +199,8 @@ export function documentContract(name: string, open: OpenStores) {
           }
         }
       });
+
+      it('counts by what people did just those whom a send would choose', () => countsAsItChooses(ours));
 
       it('orders strings by code point', async () => {
         const rows = ['B', 'a', 'é', 'я', '\uff21', '👋'].map((id) => ({ id }));
