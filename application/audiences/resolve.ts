@@ -12,6 +12,9 @@ import { withListKeys } from './known-lists.js';
 const maxParts = 30;
 const maxFieldConditions = 100;
 
+/** A fault inside a saved segment is told at the field that names it, since the request has nothing deeper. */
+const asWritten = (path: string): string => path.replace(/\.definition\..*/, '.saved');
+
 const tooLarge = (field: string): Refused =>
   refuse(
     'invalid',
@@ -43,7 +46,7 @@ export async function resolveSegment(
     const own = { ...part, ...(part.anyOf && { anyOf }) };
     const name = part.saved;
     if (name === undefined) return ok(own);
-    const about = { field: `${path}.saved`, details: { name } };
+    const about = { field: asWritten(`${path}.saved`), details: { name } };
     if (within.includes(name))
       return refuse('invalid', 'segment-circular', `The segment "${name}" would include itself`, about);
     const { state } = await load(app, savedSegment, idOfName(name));
@@ -69,7 +72,7 @@ export async function unknownBroadcast(
     const id = part.engagement?.broadcastId;
     if (id === undefined) continue;
     await app.readModels.catchUp();
-    const about = { field: `${path}.engagement.broadcastId` };
+    const about = { field: asWritten(`${path}.engagement.broadcastId`) };
     if ((await app.documents.get(jobs, id))?.kind !== 'broadcast') {
       return refuse(
         'invalid',

@@ -48,7 +48,7 @@ describe('a saved segment', () => {
     assert.equal((await count({ saved: 'ends', funnelStageMax: 3 })).body.matching, 2);
     await save('early', stage(1));
     assert.equal((await count({ saved: 'ends', definition: {} })).body.matching, 2);
-    assert.deepEqual(refusalOf(await save('early', { saved: 'ends' })).slice(0, 2), [422, 'segment-circular']);
+    assert.deepEqual(refusalOf(await save('early', { saved: 'ends' })), [422, 'segment-circular', 'segment.saved']);
   });
 
   it('refuses a stale change', async () => {
