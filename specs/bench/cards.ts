@@ -8,13 +8,11 @@ import { tempDir } from '../support/app.js';
 import { type Broker, howToGetKafka, startKafka } from '../support/kafka.js';
 import { serveVestnik } from '../support/process.js';
 import { until } from '../support/until.js';
-import { target } from './harness.js';
+import { percentile, target } from './harness.js';
 
 const [dealCount, backlogSize, longChat, watchedDeals] = [1000, 30_000, 10_000, 100];
 const [pace, pacedSeconds] = [100, 20];
 
-const percentile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 const whole = (value: number) => Math.round(value).toLocaleString('en');
 
 /** The service as a real process on SQLite, logging at its usual level, beside a real broker. */
