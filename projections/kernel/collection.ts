@@ -31,6 +31,11 @@ export interface Collection<R extends Row = Row> {
   /** Number fields with too many values for totals, which counts narrow by a range. A store may index them for that. */
   ranges?: readonly string[];
   /**
+   * Elements of a multi-valued field, `from` this one on, that are too many for totals and that counts name together
+   * with the fields `by`. A store may index them for that.
+   */
+  countedElements?: { field: string; from: string; by: readonly string[] };
+  /**
    * A field whose value, followed by a slash, begins the id of each row, and has no slash of its own. A store may keep
    * each value once, and order ids by it first. Ask for an owner's rows by this field: a condition on `id` may scan.
    */

@@ -25,7 +25,7 @@ import {
 } from './subscribers.js';
 
 export const subscriberProjection = projection(subscriber, {
-  version: 'subscribers-13',
+  version: 'subscribers-14',
   collections: [subscribers, fieldNames],
   project(event, { id }) {
     if (event.type === 'SubscriberErased') {

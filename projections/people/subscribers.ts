@@ -80,6 +80,8 @@ export const subscribers: Collection<SubscriberRow> = {
     ['status', 'joinedHour', 'source'],
   ],
   ranges: ['activeAt', 'joinedAt'],
+  // The marks and the custom fields. What a search looks for sorts before them.
+  countedElements: { field: 'terms', from: markTerm(''), by: ['leaders', 'lists', ...segmentFields] },
 };
 
 /** Every custom field name that anyone has had; the id is the name. It holds no value, and not whose it was. */

@@ -7,6 +7,7 @@ import {
 } from '../../../projections/kernel/collection.js';
 import { matches } from '../../../projections/kernel/filter.js';
 import { totalsFor } from '../../../projections/kernel/totals.js';
+import { type ByElements, byElements } from './counted-elements.js';
 import { readTotals } from './journal.js';
 import { rangeCopyOf, type StoredRow, toCountBy } from './rows.js';
 import { rowsOf, type Table } from './table.js';
@@ -16,6 +17,8 @@ import type { Total } from './totals.js';
 // all that keeps the totals from answering, they are corrected by the rows which that part adds or takes away.
 
 const sampleRows = 100;
+/** Fetching a row costs about as much as reading this many entries of an index. */
+const entriesPerFetch = 8;
 
 /** Totals and their correction are two reads, and a batch may come between them. */
 const sumOf = (totals: readonly Total[]): number =>
@@ -140,6 +143,22 @@ async function keptTotals(table: Table, where: Filter, fields: readonly string[]
 }
 
 async function grouped(table: Table, where: Filter, fields: readonly string[]): Promise<Total[]> {
+  const plan = byElements(table.collection, where, fields);
+  if (!plan || (await isLongerWay(table, plan))) return groupedByServer(table, where, fields);
+  return (await groupedByServer(table, plan.where, plan.groupBy))
+    .map(({ id, runningTotal, ...group }) => ({ ...plan.restore(group), id, runningTotal }))
+    .filter((total) => matches(total, plan.untested));
+}
+
+/** It is, if another index leads to so few rows that fetching them is quicker, as for a small team. */
+async function isLongerWay(table: Table, { lead, untested }: ByElements): Promise<boolean> {
+  const otherLeads = untested.filter((part) => isCondition(part) && !('notIn' in part));
+  if (otherLeads.length === 0) return false;
+  const sizeOf = await sampled(table);
+  return otherLeads.some((other) => sizeOf([other]) * entriesPerFetch < sizeOf(lead));
+}
+
+async function groupedByServer(table: Table, where: Filter, fields: readonly string[]): Promise<Total[]> {
   const stages = toCountBy(table.collection, where, fields);
   // The groups are few, and a server that may spill them to disk takes four times as long over each row (seen on 8.3.7).
   const groups = await rowsOf(table)

@@ -9,6 +9,7 @@ import {
   isCondition,
   type Query,
 } from '../../../projections/kernel/collection.js';
+import { countedCopiesOf, countedIndexOf } from './counted-elements.js';
 
 /** The row is one JSON string, since BSON cannot hold every key or string. Its declared fields are copied beside it. */
 export interface StoredRow {
@@ -32,8 +33,10 @@ export function physicalName(generation: string, collection: Collection): string
   return `rows.${generation}.${collection.name}_${digest}`;
 }
 
-function digestOf({ fields, indexes, totals = [], ranges = [] }: Collection): string {
-  const definition = JSON.stringify([Object.entries(fields).map(String).sort(), indexes, ...totals, ...ranges]);
+function digestOf(collection: Collection): string {
+  const { fields, indexes, totals = [], ranges = [] } = collection;
+  const forCounts = [...totals, ...ranges, ...countedIndexOf(collection)];
+  const definition = JSON.stringify([Object.entries(fields).map(String).sort(), indexes, ...forCounts]);
   return createHash('sha256').update(definition).digest('hex').slice(0, 8);
 }
 
@@ -44,8 +47,8 @@ export function indexesOf(collection: Collection): IndexDescription[] {
   const { fields, indexes, totals = [], ranges = [] } = collection;
   // With these in the index, a count need not fetch the rows.
   const counted = totals.find((group) => group.every((field) => fields[field] !== 'strings')) ?? [];
-  return [...indexes, ...ranges.map((field) => [rangeCopyOf(field), ...counted])]
-    .filter((index) => index.join() !== 'id')
+  return [...indexes, ...ranges.map((field) => [rangeCopyOf(field), ...counted]), countedIndexOf(collection)]
+    .filter((index) => index.length > 0 && index.join() !== 'id')
     .map((index) => ({ key: keyOf(collection, index) }));
 }
 
@@ -57,6 +60,7 @@ export function toStored(collection: Collection, { row, version }: Versioned): S
     if (value !== undefined && value !== null) stored[pathOf(collection, field)] = value;
   }
   for (const field of collection.ranges ?? []) stored[pathOf(collection, rangeCopyOf(field))] = fields[field] ?? false;
+  for (const [name, value] of countedCopiesOf(collection, fields)) stored[prefix + name] = value;
   return stored;
 }
 
@@ -126,10 +130,17 @@ function toTest(condition: Condition, multiValued: boolean): Document {
 const keyOf = (collection: Collection, index: readonly string[]): Record<string, 1> =>
   Object.fromEntries(index.map((field) => [pathOf(collection, field), 1]));
 
-/** The prefix keeps fields apart from our own keys. */
-function pathOf({ name, fields, ranges }: Collection, field: string): string {
+/** Keeps fields apart from our own keys. */
+const prefix = 'f_';
+
+function pathOf(collection: Collection, field: string): string {
+  const { name, fields, ranges = [] } = collection;
   if (field === 'id') return '_id';
-  if (!Object.hasOwn(fields, field) && !ranges?.map(rangeCopyOf).includes(field))
+  if (
+    !Object.hasOwn(fields, field) &&
+    !ranges.map(rangeCopyOf).includes(field) &&
+    !countedIndexOf(collection).includes(field)
+  )
     throw new Error(`${name} declares no field "${field}" to filter or order by`);
-  return `f_${field}`;
+  return prefix + field;
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Collection, Row } from '../../../projections/kernel/collection.js';
+import { countedIndexOf } from './counted-elements.js';
 
 // A running total is a row like any other, in a collection of its own: one combination of values, and how many rows
 // have it. A multi-valued field gives a combination for each element if it comes first, and otherwise is one value.
@@ -20,7 +21,12 @@ export function totalsOf(collection: Collection): Collection<Total> {
     fields: { ...fields, totalsPlace: 'number' },
     indexes: [...new Map(leading.map((index) => [index.join(), index])).values()],
     // These make its name change whenever that of the rows' collection does.
-    totals: [...collection.indexes, ranges, ...totals],
+    totals: [
+      ...collection.indexes,
+      ranges,
+      ...totals,
+      ...(collection.countedElements ? [countedIndexOf(collection)] : []),
+    ],
   };
   shapes.set(collection, shape);
   return shape;

@@ -31,6 +31,7 @@ export const things: Collection<Thing> = {
     ['kind', 'on', 'loose'],
   ],
   ranges: ['size'],
+  countedElements: { field: 'terms', from: '9', by: ['tags', 'loose', 'kind', 'on', 'size'] },
 };
 
 /** Uses every means by which a store may save room. */

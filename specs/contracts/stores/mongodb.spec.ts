@@ -4,6 +4,10 @@ import { inspect } from 'node:util';
 import { generationOf } from '../../../adapters/outbound/mongodb/rows.js';
 import { type MongoStores, openMongoStores } from '../../../adapters/outbound/mongodb/stores.js';
 import { StoreUnavailable } from '../../../application/ports/store-unavailable.js';
+import type { Audience } from '../../../domain/audiences/audience.js';
+import { audienceFilter } from '../../../projections/audiences/segment.js';
+import { indexedFields } from '../../../projections/people/subscriber-terms.js';
+import { subscribers } from '../../../projections/people/subscribers.js';
 import { howToGetMongod, type Mongod, startMongod } from '../../support/mongod.js';
 import { missingService } from '../../support/needs.js';
 import { until } from '../../support/until.js';
@@ -155,9 +159,9 @@ for (const replicaSet of [false, true]) {
       });
 
       /** What the server's profiler recorded of the latest such command on a read model. */
-      async function profiled(command: string): Promise<Document> {
+      async function profiled(command: string, of = db): Promise<Document> {
         const filter = { [`command.${command}`]: /^rows\./ };
-        const entry = await db.collection('system.profile').findOne(filter, { sort: { $natural: -1 } });
+        const entry = await of.collection('system.profile').findOne(filter, { sort: { $natural: -1 } });
         assert.ok(entry);
         return { ...entry, plan: entry.planSummary.replace(/f_|: 1| /g, '') };
       }
@@ -171,6 +175,30 @@ for (const replicaSet of [false, true]) {
         });
       }
 
+      it('counts by a field’s value in a list or a structure without fetching a row', async () => {
+        const people = Array.from({ length: 300 }, (_, n) => ({
+          ...indexedFields({ plan: `plan ${n % 3}` }),
+          ...{ id: `planned-${n}`, erased: false, leaders: ['boss'], lists: n % 2 ? ['odd', 'all'] : ['all'] },
+          ...{ funnelStage: n % 5, activeAt: n },
+        }));
+        const store = open(mongod.url('elements')).documents;
+        await store.reset(newCheckpoint());
+        await put<{ id: string }>(store, subscribers, people);
+        await raw.db('elements').command({ profile: 2 });
+        const fields = { plan: 'plan 1' };
+        const audiences: [Audience, number][] = [
+          [{ leaderId: 'boss', segment: { fields } }, 100],
+          [{ lists: ['odd'], segment: { fields, inactiveDays: 1 } }, 25],
+          [{ lists: ['all'], excludeLists: ['odd'], segment: { fields } }, 50],
+          [{ everyone: true, segment: { anyOf: [{ fields }, { funnelStageMin: 4 }, { role: 'leader' }] } }, 140],
+        ];
+        for (const [audience, count] of audiences) {
+          assert.equal(await store.count(subscribers, audienceFilter(audience, 86_400_000 + 150)), count);
+          const { docsExamined, plan } = await profiled('aggregate', raw.db('elements'));
+          assert.deepEqual([docsExamined, plan.includes('terms#counted')], [0, true], JSON.stringify(audience));
+        }
+      });
+
       for (const { name, index, collection, query } of realQueries) {
         it(`pages and counts ${name} by an index`, async () => {
           const { documents } = open(mongod.url('plans'));
@@ -179,7 +207,7 @@ for (const replicaSet of [false, true]) {
           const matching = await documents.count(collection, query.where);
           const count = await profiled('aggregate');
           assert.match(page.plan, new RegExp(`^IXSCAN{${index}`));
-          assert.match(count.plan, new RegExp(`^(IXSCAN|COUNT_SCAN){(${index}|"?activeAt#range)`));
+          assert.match(count.plan, new RegExp(`^(IXSCAN|COUNT_SCAN){(${index}|"?activeAt#range|terms#counted)`));
           assert.ok(!page.hasSortStage && page.keysExamined < population / 10, inspect(page));
           assert.ok(count.docsExamined <= matching, inspect(count));
         });
