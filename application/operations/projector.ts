@@ -32,7 +32,7 @@ const streamsFrom = new Map([
   [address.prefix, 100],
 ]);
 /** A batch of this size means that more is waiting already. */
-const backlogFrom = 500;
+const backlogFrom = 1000;
 
 const isWorthGathering = (events: readonly RecordedEvent[]): boolean =>
   events.length < backlogFrom &&

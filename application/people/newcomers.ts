@@ -15,14 +15,17 @@ import { attempt, type Enrolled, type Enrolment } from './enrol.js';
 /** For each enrolment of a batch, the person whom it made, or undefined if it must be enrolled the ordinary way. */
 export type EnrolNewcomers = (enrolments: readonly Enrolment[]) => Promise<(Enrolled | undefined)[]>;
 
-/** For one batch after another. The read models must hold all of them but the last. */
+/** An embedded log takes a whole batch in one commit. With a server, more at once only give the collector more to copy. */
+const atOnceWithServer = 128;
+
+/** For one batch after another. The read models must hold all of them but the last two. */
 export function newcomerEnroller(app: App): EnrolNewcomers {
-  let lastIds = new Set<string>();
+  let lastIds: Set<string>[] = [];
   return async (enrolments) => {
     // Ids are looked up, since a claim for someone who exists, or was erased, would stay behind when their append failed.
     const ids = enrolments.flatMap(({ id }) => id ?? []);
     const [stored, unprojected] = [await app.documents.getMany(subscribers, ids), lastIds];
-    lastIds = new Set(ids);
+    lastIds = [new Set(ids), ...lastIds.slice(0, 1)];
 
     const named = new Set<string>();
     const candidates: ({ enrolment: Enrolment; addresses: AddressStream[] } | undefined)[] = [];
@@ -31,12 +34,20 @@ export function newcomerEnroller(app: App): EnrolNewcomers {
       const addresses = await addressStreams(app, addressesIn(enrolment.addresses));
       const streams = addresses.map(({ streamId }) => streamOf(address, streamId));
       if (id !== undefined) streams.push(streamOf(subscriber, id));
-      const mayExist = id === undefined ? newId !== undefined : stored.has(id) || unprojected.has(id);
+      const mayExist =
+        id === undefined ? newId !== undefined : stored.has(id) || unprojected.some((batch) => batch.has(id));
       // One that shares a stream with an earlier enrolment must come after it.
       candidates.push(mayExist || streams.some((stream) => named.has(stream)) ? undefined : { enrolment, addresses });
       for (const stream of streams) named.add(stream);
     }
-    return Promise.all(candidates.map(async (each) => each && enrolIfNew(app, each.enrolment, each.addresses)));
+
+    const made: (Enrolled | undefined)[] = [];
+    const queue = candidates.entries();
+    async function work(): Promise<void> {
+      for (const [place, each] of queue) made[place] = each && (await enrolIfNew(app, each.enrolment, each.addresses));
+    }
+    await Promise.all(Array.from({ length: app.log.server ? atOnceWithServer : candidates.length }, work));
+    return made;
   };
 }
 

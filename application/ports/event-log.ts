@@ -31,7 +31,7 @@ export type Appended = { conflict: false; revision: number; position: Position }
 
 /** Every call ends within the adapter's own timeout, and throws `StoreUnavailable` when the store cannot serve it. */
 export interface EventLog {
-  /** The server behind it, for a health report that cannot wait for its error. */
+  /** The server behind it, by which a health report names it. An embedded log has none. */
   readonly server?: string;
   /**
    * Writes all the events durably or none, if the stream is at `expectedRevision`. An append that threw may have

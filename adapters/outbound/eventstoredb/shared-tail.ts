@@ -24,7 +24,8 @@ interface Tail {
 }
 
 const maxBatch = 1000;
-const maxKept = 3000;
+/** An import lets its projector fall behind by about this much. */
+const maxKept = 6000;
 
 const covers = (tail: Tail, position: Position): boolean => tail.start <= position && position <= tail.end;
 

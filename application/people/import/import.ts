@@ -97,6 +97,7 @@ export async function importRows(
   const rejectedLine = rejectedRowWriter(table.header);
   const projected = (): Promise<void> =>
     options.dryRun ? Promise.resolve() : app.readModels.catchUp(projectorPatienceMs);
+  let projecting = Promise.resolve();
   let decodedName: string | undefined;
   let decodedCell = beyondAscii(table.header);
 
@@ -108,8 +109,11 @@ export async function importRows(
     const enrolments = enrolmentsOf(people, file, (line) =>
       extended(joining(app, options.source ?? 'import', at, line), { sender: options.sender, quiet: !options.trigger }),
     );
-    // Waiting for the batch before this one keeps the projector about one batch behind, and both of them busy.
-    const [, results] = await Promise.all([projected(), enrolAll(app, enrolments, enrolNewcomers)]);
+    // The projector may be two batches behind, which keeps both of them busy.
+    const earlier = projecting;
+    projecting = projected();
+    projecting.catch(() => undefined); // The next batch, or the end, awaits it and meets the failure.
+    const [, results] = await Promise.all([earlier, enrolAll(app, enrolments, enrolNewcomers)]);
     await leaders.note(people.filter((_, place) => results[place]?.ok));
 
     for (const row of batch) {
@@ -139,7 +143,7 @@ export async function importRows(
     batch = [];
   }
   await importBatch(batch);
-  await projected();
+  await Promise.all([projecting, projected()]);
 
   const warnings = warningsOf({
     table,

@@ -25,13 +25,13 @@ describe('followers of EventStoreDB', () => {
         })();
         return revisions;
       });
-      for (let revision = -1; revision < 4999; revision += 500) {
+      for (let revision = -1; revision < 7999; revision += 500) {
         await log.append('a', revision, Array(500).fill({ id: 'id', event: { type: 'Happened' } }));
         await clock.sleep(100);
       }
-      assert.deepEqual([open, seen.map(({ length }) => length)], [1, [5000, 5000, 0]]);
+      assert.deepEqual([open, seen.map(({ length }) => length)], [1, [8000, 8000, 0]]);
       await clock.sleep(60_000);
-      const all = Array.from({ length: 5000 }, (_, revision) => revision);
+      const all = Array.from({ length: 8000 }, (_, revision) => revision);
       assert.deepEqual([open, seen], [1, [all, all, all]]);
       stopping.abort();
       await clock.sleep(1);

@@ -4,8 +4,11 @@ import assert from 'node:assert/strict';
 import { setConsent } from '../../../application/people/commands.js';
 import { importSubscribers } from '../../../application/people/import/import.js';
 import { maxRejectionsListed } from '../../../application/people/import/tally.js';
+import { joining } from '../../../application/people/joining.js';
+import { newcomerEnroller } from '../../../application/people/newcomers.js';
 import { noteBlocked } from '../../../application/people/telegram-people.js';
 import { operator } from '../../../domain/access/actor.js';
+import { save } from '../../../domain/people/subscriber-rules.js';
 import { markTerm } from '../../../projections/people/subscriber-terms.js';
 import { startApp } from '../../support/app.js';
 import { bytes, code, dyingAfter, eachWithApp, operate, person, wholeLog } from './support.js';
@@ -102,6 +105,21 @@ describe('importing subscribers', () => {
     );
     const written = await countWritten(t.app);
     assert.deepEqual(await counts(file), [0, 0, 1100, 0]);
+    assert.equal(await countWritten(t.app), written);
+  });
+
+  it('claims no address blindly for someone whom the read models may not hold yet', async () => {
+    const documents = { ...t.app.documents, getMany: () => Promise.resolve(new Map()) };
+    const enrolNewcomers = newcomerEnroller({ ...t.app, documents });
+    const batchOf = (id: string, telegramId: number) => {
+      const profile = { telegramId };
+      return enrolNewcomers([
+        { id, addresses: profile, decide: (state) => save(state, { profile }, joining(t.app, null)) },
+      ]);
+    };
+    for (const [n, id] of ['a', 'b'].entries()) assert.equal((await batchOf(id, n + 1))[0]?.outcome, 'created');
+    const written = await countWritten(t.app);
+    assert.deepEqual([await batchOf('a', 3), await batchOf('b', 4)], [[undefined], [undefined]]);
     assert.equal(await countWritten(t.app), written);
   });
 
