@@ -15,7 +15,7 @@ import { attempt, type Enrolled, type Enrolment } from './enrol.js';
 /** For each enrolment of a batch, the person whom it made, or undefined if it must be enrolled the ordinary way. */
 export type EnrolNewcomers = (enrolments: readonly Enrolment[]) => Promise<(Enrolled | undefined)[]>;
 
-/** An embedded log takes a whole batch in one commit. With a server, more at once only give the collector more to copy. */
+/** An embedded log takes a whole batch in one commit. With a server, more at once only make garbage collection dearer. */
 const atOnceWithServer = 128;
 
 /** For one batch after another. The read models must hold all of them but the last two. */
@@ -44,7 +44,14 @@ export function newcomerEnroller(app: App): EnrolNewcomers {
     const made: (Enrolled | undefined)[] = [];
     const queue = candidates.entries();
     async function work(): Promise<void> {
-      for (const [place, each] of queue) made[place] = each && (await enrolIfNew(app, each.enrolment, each.addresses));
+      try {
+        for (const [place, each] of queue)
+          made[place] = each && (await enrolIfNew(app, each.enrolment, each.addresses));
+      } catch (error) {
+        // Nobody more is begun once the import has failed.
+        candidates.length = 0;
+        throw error;
+      }
     }
     await Promise.all(Array.from({ length: app.log.server ? atOnceWithServer : candidates.length }, work));
     return made;

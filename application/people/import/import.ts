@@ -109,7 +109,7 @@ export async function importRows(
     const enrolments = enrolmentsOf(people, file, (line) =>
       extended(joining(app, options.source ?? 'import', at, line), { sender: options.sender, quiet: !options.trigger }),
     );
-    // The projector may be two batches behind, which keeps both of them busy.
+    // The projector may be two batches behind, which keeps both of them busy. `newcomerEnroller` allows for no more.
     const earlier = projecting;
     projecting = projected();
     projecting.catch(() => undefined); // The next batch, or the end, awaits it and meets the failure.

@@ -11,6 +11,7 @@ import { operator } from '../../../domain/access/actor.js';
 import { save } from '../../../domain/people/subscriber-rules.js';
 import { markTerm } from '../../../projections/people/subscriber-terms.js';
 import { startApp } from '../../support/app.js';
+import { until } from '../../support/until.js';
 import { bytes, code, dyingAfter, eachWithApp, operate, person, wholeLog } from './support.js';
 
 /** Leaves out the audit trail's line, which every import gets. */
@@ -121,6 +122,24 @@ describe('importing subscribers', () => {
     const written = await countWritten(t.app);
     assert.deepEqual([await batchOf('a', 3), await batchOf('b', 4)], [[undefined], [undefined]]);
     assert.equal(await countWritten(t.app), written);
+  });
+
+  it('begins nobody more on a server once an append has failed', async () => {
+    const claims: Promise<unknown>[] = [];
+    const append: typeof t.app.log.append = (stream, ...rest) => {
+      if (!stream.startsWith('address-')) return t.app.log.append(stream, ...rest);
+      const claim = claims.length === 2 ? Promise.reject(new Error('crashed')) : t.app.log.append(stream, ...rest);
+      claims.push(claim);
+      return claim;
+    };
+    const file = ['id,telegram_id', ...Array.from({ length: 400 }, (_, n) => `p${n},${n + 1}`)].join('\n');
+    await assert.rejects(
+      operate({ ...t.app, log: { ...t.app.log, server: 'A server', append } }).import(file),
+      /crashed/,
+    );
+    const begun = claims.length;
+    await until(async () => (await t.all()).length >= begun - 1);
+    assert.deepEqual([claims.length, begun < 400], [begun, true]);
   });
 
   it('keeps what an empty cell leaves out, and the spelling of a known field', async () => {
