@@ -1,13 +1,13 @@
 import { type Audience, engagementsIn } from '../../domain/audiences/audience.js';
 import { type Copy, eventful, hasEngaged, plainCopy, tellingRows } from '../../projections/audiences/engagement.js';
-import { audienceFilter, type Engaged } from '../../projections/audiences/segment.js';
+import { audienceFilter, type Engaged, nobody } from '../../projections/audiences/segment.js';
 import { ledger, ledgerId } from '../../projections/delivery/ledger.js';
 import type { Filter } from '../../projections/kernel/collection.js';
 import { findAll } from '../../projections/kernel/page.js';
 import { markTerm } from '../../projections/people/subscriber-terms.js';
 import { subscribers } from '../../projections/people/subscribers.js';
 import type { App } from '../runtime/app.js';
-import { asStranger, engagedAmong, jobsIn, type Person } from './members.js';
+import { asStranger, engagedAmong, expiredAmong, jobsIn, type Person } from './members.js';
 
 const peopleAtOnce = 1000;
 
@@ -22,7 +22,11 @@ export async function countMembers(
   also: Filter = [],
 ): Promise<number[]> {
   const now = app.clock.now();
-  const asStrangers = audienceFilter(audience, now, asStranger);
+  const jobs = jobsIn(audience.segment);
+  const expired = await expiredAmong(app, jobs);
+  const asStrangers = audienceFilter(audience, now, (condition) =>
+    expired.has(condition.broadcastId) ? nobody : asStranger(condition),
+  );
   let counts = await app.documents.countEach(subscribers, [...asStrangers, ...also], parts);
 
   async function correct(people: readonly Person[], was: Engaged, is: Engaged): Promise<void> {
@@ -35,11 +39,11 @@ export async function countMembers(
     await app.clock.sleep(0);
   }
 
-  const jobs = jobsIn(audience.segment);
   if (jobs.length === 0) return counts;
   for (const [place, job] of jobs.entries()) {
+    if (expired.has(job)) continue;
     for await (const people of recipientsOf(app, job, tellingRows(job, engagementsIn(audience.segment)))) {
-      const was = await engagedAmong(app, jobs.slice(0, place), people);
+      const was = await engagedAmong(app, [...jobs.slice(0, place), ...expired], people);
       await correct(people, was, (condition) =>
         condition.broadcastId === job ? thoseWho(people, ({ copy }) => hasEngaged(condition, [copy])) : was(condition),
       );

@@ -10,8 +10,8 @@ import { allowedSources } from '../../projections/people/source-policies.js';
 import type { App } from '../runtime/app.js';
 import { unknownSender } from '../runtime/senders.js';
 import { scopeRefusal } from './access.js';
-import { unknownList } from './known-lists.js';
 import { countMembers } from './count-members.js';
+import { unknownList } from './known-lists.js';
 import { resolveAudience } from './resolve.js';
 
 interface AudienceRequest {

@@ -18,7 +18,7 @@ export const jobsIn = (segment: Segment | undefined): string[] => [
   ...new Set(engagementsIn(segment).map(({ broadcastId }) => broadcastId)),
 ];
 
-async function expiredAmong({ documents }: App, ids: readonly string[]): Promise<Set<string>> {
+export async function expiredAmong({ documents }: App, ids: readonly string[]): Promise<Set<string>> {
   const rows = ids.length > 0 ? [...(await documents.getMany(jobRows, ids)).values()] : [];
   return new Set(rows.flatMap(({ id, expired }) => (expired ? id : [])));
 }

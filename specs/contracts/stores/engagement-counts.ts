@@ -5,6 +5,7 @@ import type { DocumentStore } from '../../../application/ports/document-store.js
 import type { App } from '../../../application/runtime/app.js';
 import type { Segment } from '../../../domain/audiences/audience.js';
 import { marksOf } from '../../../projections/delivery/aftermath.js';
+import { jobs } from '../../../projections/delivery/jobs.js';
 import { ledger, ledgerId, ledgerOrder, type LedgerRow } from '../../../projections/delivery/ledger.js';
 import { type SubscriberRow, subscribers } from '../../../projections/people/subscribers.js';
 import { put } from './document-fixtures.js';
@@ -37,11 +38,14 @@ const segments: Segment[] = [
   did('a', { opened: false }),
   { ...did('a', { received: true }), funnelStageMin: 1, anyOf: [did('b', { opened: true }), { funnelStageMin: 2 }] },
   { anyOf: [did('a', { clicked: true }), did('a', { received: false }), did('b', { received: true, opened: false })] },
+  { anyOf: [did('expired', { received: true }), did('expired', { clicked: false }), did('a', { clicked: true })] },
+  { anyOf: [did('a', { clicked: true }), did('expired', { received: false })] },
 ];
 
 export async function countsAsItChooses(documents: DocumentStore) {
   await put<{ id: string }>(documents, subscribers, people);
-  await put(documents, ledger, [...ledgerOf('a', 1), ...ledgerOf('b', 7)]);
+  await put(documents, ledger, [...ledgerOf('a', 1), ...ledgerOf('b', 7), ...ledgerOf('expired', 3)]);
+  await put<{ id: string; expired?: unknown }>(documents, jobs, [{ id: 'expired', expired: { at: 1 } }]);
   const app = { documents, clock: { now: () => 0, sleep: () => Promise.resolve() } } as unknown as App;
   const rows = people as SubscriberRow[];
   for (const segment of segments) {
