@@ -3,16 +3,20 @@ import {
   fieldsIn,
   type Filter,
   isCondition,
+  type Row,
   type Scalar,
 } from '../../../projections/kernel/collection.js';
+import { matches } from '../../../projections/kernel/filter.js';
 
 // Rows are large and far apart: to fetch 20,000 of a million, the server reads 600 MB. So a collection's
 // `countedElements` have an index that holds all that their counts ask. An index has room for one multi-valued field,
-// so it holds each other one as JSON, by which the server groups and which is tested here.
+// so it holds each other one as text, with an element's JSON on each line.
 
 type Fields = Record<string, unknown>;
 
 const copyOf = (field: string): string => `${field}#counted`;
+
+const lineOf = (element: Scalar): string => JSON.stringify(element);
 
 const isMultiValued = ({ fields }: Collection, field: string): boolean => fields[field] === 'strings';
 
@@ -33,20 +37,21 @@ export function countedCopiesOf(collection: Collection, row: Fields): [name: str
   const sets = by.filter((name) => isMultiValued(collection, name));
   return [
     [copyOf(field), elementsOf(field).filter((element) => element >= from)],
-    ...sets.map((name): [string, string] => [copyOf(name), JSON.stringify(elementsOf(name))]),
+    ...sets.map((name): [string, string] => [copyOf(name), elementsOf(name).map(lineOf).join('\n')]),
   ];
 }
+
+export type Lines = Record<string, { copy: string; among: string[] }>;
 
 /** A count, as that index answers it. */
 export interface ByElements {
   /** The part of the filter that leads into the index. */
   lead: Filter;
   where: Filter;
-  groupBy: string[];
-  /** Turns a group's copies back into fields. */
-  restore: (group: Fields) => Fields;
-  /** What a restored group has still to satisfy. */
+  /** The conditions on the other multi-valued fields. To test them itself, the server would fetch the rows. */
   untested: Filter;
+  /** For each of those fields, its copy and the lines that decide them. The server groups by which of them a row has. */
+  lines: Lines;
 }
 
 /** The elements of `field`, if having one of them is all that `part` asks. */
@@ -72,14 +77,26 @@ export function byElements(collection: Collection, where: Filter, fields: readon
   if (![...fieldsIn([rest]), ...fields].every((name) => by.includes(name))) return undefined;
 
   const untested = rest.filter((part) => fieldsIn([[part]]).some((name) => isMultiValued(collection, name)));
-  const wanted = [...new Set([...fields, ...fieldsIn([untested])])];
-  const valueOf = (group: Fields, name: string): unknown =>
-    isMultiValued(collection, name) ? JSON.parse(group[copyOf(name)] as string) : group[name];
+  if (fields.some((name) => isMultiValued(collection, name))) return undefined;
+  const lines: Lines = {};
+  for (const part of untested) {
+    const named = isCondition(part) && ('notIn' in part ? part.notIn : elementsNamedBy(part, part.field));
+    if (!named) return undefined;
+    (lines[part.field] ??= { copy: copyOf(part.field), among: [] }).among.push(...named.map(lineOf));
+  }
   return {
     lead: [{ field, in: elements }],
     where: [{ field: copyOf(field), in: elements }, ...rest.filter((part) => !untested.includes(part))],
-    groupBy: wanted.map((name) => nameInIndex(collection, name)),
-    restore: (group) => Object.fromEntries(wanted.map((name) => [name, valueOf(group, name)])),
     untested,
+    lines,
   };
+}
+
+/** Whether the rows of a group satisfy what the server left untested. */
+export function passes(group: Row & Fields, { untested, lines }: ByElements): boolean {
+  const elementsIn = (name: string): unknown[] => (group[name] as string[]).map((line): unknown => JSON.parse(line));
+  return matches(
+    { id: '', ...Object.fromEntries(Object.keys(lines).map((name) => [name, elementsIn(name)])) },
+    untested,
+  );
 }

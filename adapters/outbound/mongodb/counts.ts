@@ -7,7 +7,7 @@ import {
 } from '../../../projections/kernel/collection.js';
 import { matches } from '../../../projections/kernel/filter.js';
 import { totalsFor } from '../../../projections/kernel/totals.js';
-import { type ByElements, byElements } from './counted-elements.js';
+import { type ByElements, byElements, type Lines, passes } from './counted-elements.js';
 import { readTotals } from './journal.js';
 import { rangeCopyOf, type StoredRow, toCountBy } from './rows.js';
 import { rowsOf, type Table } from './table.js';
@@ -145,9 +145,7 @@ async function keptTotals(table: Table, where: Filter, fields: readonly string[]
 async function grouped(table: Table, where: Filter, fields: readonly string[]): Promise<Total[]> {
   const plan = byElements(table.collection, where, fields);
   if (!plan || (await isLongerWay(table, plan))) return groupedByServer(table, where, fields);
-  return (await groupedByServer(table, plan.where, plan.groupBy))
-    .map(({ id, runningTotal, ...group }) => ({ ...plan.restore(group), id, runningTotal }))
-    .filter((total) => matches(total, plan.untested));
+  return (await groupedByServer(table, plan.where, fields, plan.lines)).filter((group) => passes(group, plan));
 }
 
 /** It is, if another index leads to so few rows that fetching them is quicker, as for a small team. */
@@ -158,8 +156,13 @@ async function isLongerWay(table: Table, { lead, untested }: ByElements): Promis
   return otherLeads.some((other) => sizeOf([other]) * entriesPerFetch < sizeOf(lead));
 }
 
-async function groupedByServer(table: Table, where: Filter, fields: readonly string[]): Promise<Total[]> {
-  const stages = toCountBy(table.collection, where, fields);
+async function groupedByServer(
+  table: Table,
+  where: Filter,
+  fields: readonly string[],
+  lines: Lines = {},
+): Promise<Total[]> {
+  const stages = toCountBy(table.collection, where, fields, lines);
   // The groups are few, and a server that may spill them to disk takes four times as long over each row (seen on 8.3.7).
   const groups = await rowsOf(table)
     .aggregate<{ _id: object | null; count: number }>(stages, { allowDiskUse: false })

@@ -9,7 +9,7 @@ import {
   isCondition,
   type Query,
 } from '../../../projections/kernel/collection.js';
-import { countedCopiesOf, countedIndexOf } from './counted-elements.js';
+import { countedCopiesOf, countedIndexOf, type Lines } from './counted-elements.js';
 
 /** The row is one JSON string, since BSON cannot hold every key or string. Its declared fields are copied beside it. */
 export interface StoredRow {
@@ -99,11 +99,15 @@ export function toCount(collection: Collection, where: Filter): Document {
   return first === undefined ? filter : { ...filter, [pathOf(collection, first)]: { $gte: new MinKey() } };
 }
 
-export function toCountBy(collection: Collection, where: Filter, fields: readonly string[]): Document[] {
-  const values = Object.fromEntries(fields.map((field) => [field, `$${pathOf(collection, field)}`]));
+export function toCountBy(collection: Collection, where: Filter, fields: readonly string[], lines: Lines): Document[] {
+  const valueOf = (field: string): string => `$${pathOf(collection, field)}`;
+  const values: Document = Object.fromEntries(fields.map((field) => [field, valueOf(field)]));
+  for (const [field, { copy, among }] of Object.entries(lines)) {
+    values[field] = { $setIntersection: [{ $split: [valueOf(copy), '\n'] }, { $literal: among }] };
+  }
   return [
     { $match: toCount(collection, where) },
-    { $group: { _id: fields.length > 0 ? values : null, count: { $sum: 1 } } },
+    { $group: { _id: Object.keys(values).length > 0 ? values : null, count: { $sum: 1 } } },
   ];
 }
 

@@ -178,7 +178,12 @@ for (const replicaSet of [false, true]) {
       it('counts by a field’s value in a list or a structure without fetching a row', async () => {
         const people = Array.from({ length: 300 }, (_, n) => ({
           ...indexedFields({ plan: `plan ${n % 3}` }),
-          ...{ id: `planned-${n}`, erased: false, leaders: ['boss'], lists: n % 2 ? ['odd', 'all'] : ['all'] },
+          ...{
+            id: `planned-${n}`,
+            erased: false,
+            leaders: ['boss', `parent ${n}`],
+            lists: n % 2 ? ['odd', 'all'] : ['all'],
+          },
           ...{ funnelStage: n % 5, activeAt: n },
         }));
         const store = open(mongod.url('elements')).documents;
@@ -194,8 +199,9 @@ for (const replicaSet of [false, true]) {
         ];
         for (const [audience, count] of audiences) {
           assert.equal(await store.count(subscribers, audienceFilter(audience, 86_400_000 + 150)), count);
-          const { docsExamined, plan } = await profiled('aggregate', raw.db('elements'));
+          const { docsExamined, plan, nreturned } = await profiled('aggregate', raw.db('elements'));
           assert.deepEqual([docsExamined, plan.includes('terms#counted')], [0, true], JSON.stringify(audience));
+          assert.ok(nreturned <= 5, `${nreturned} groups`);
         }
       });
 
