@@ -24,8 +24,8 @@ const flood = { eventsPerMs: 1.5, gatherMs: 100 };
 /** A next generation that has not moved for this long was left by a rebuild that died. */
 const abandonedMs = 60_000;
 
-/** How many events make a batch part of a stream of such work. A few are projected at once, since someone waits for them. */
-const streamsFrom = new Map([
+/** By prefix, how large a batch must be to suggest bulk work. A smaller one goes at once, since someone waits for it. */
+const bulkFrom = new Map([
   [delivery.prefix, 0],
   [message.prefix, 20],
   [subscriber.prefix, 100],
@@ -36,7 +36,7 @@ const backlogFrom = 1000;
 
 const isWorthGathering = (events: readonly RecordedEvent[]): boolean =>
   events.length < backlogFrom &&
-  events.every(({ stream }) => events.length >= (streamsFrom.get(parseStream(stream).prefix) ?? Infinity));
+  events.every(({ stream }) => events.length >= (bulkFrom.get(parseStream(stream).prefix) ?? Infinity));
 
 /** One term of holding the projector's lease. */
 interface Tenure {

@@ -24,7 +24,7 @@ interface Tail {
 }
 
 const maxBatch = 1000;
-/** An import lets its projector fall behind by about this much. */
+/** In events. An import's projector may be three batches behind, and a batch of newcomers is 1500. */
 const maxKept = 6000;
 
 const covers = (tail: Tail, position: Position): boolean => tail.start <= position && position <= tail.end;

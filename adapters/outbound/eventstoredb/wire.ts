@@ -1,8 +1,8 @@
 import protobuf, { type Long } from 'protobufjs';
 import type { Proposed, StoredRecord } from './records.js';
 
-// Every event passes through these messages twice, and the client's generated code for them takes a quarter of a busy
-// process's time. Only the fields that we use are declared. JSON is declared as text, which is bytes on the wire too.
+// Every event passes through these messages twice, and the client's generated code for them is slow.
+// Only the fields that we use are declared. JSON is declared as text, which is bytes on the wire too.
 
 const { root } = protobuf.parse(`
   syntax = "proto2";
