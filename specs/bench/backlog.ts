@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { noStream } from '../../application/ports/event-log.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { chatOf } from '../support/api.js';
 import { startApp } from '../support/app.js';
 import { until } from '../support/until.js';
@@ -7,6 +8,7 @@ import {
   type Bench,
   cpuMs,
   median,
+  percentOfCore,
   repeats,
   residentMb,
   settleMs,
@@ -20,7 +22,6 @@ import { noLimits } from './pace.js';
 
 const waiting = Number(process.env.VESTNIK_BENCH_WAITING ?? 100_000);
 const windowMs = 15_000;
-const dayMs = 86_400_000;
 
 /** The streams of one job, by name. */
 type Job = (id: string, number: number) => Record<string, object[]>;
@@ -77,11 +78,7 @@ async function besideBacklog(job?: Job) {
     // The first comes while the sender is still finding the front of its queue.
     await sendFresh();
     await sleep(settleMs);
-    measured.cpu = await times(repeats, async () => {
-      const before = cpuMs(pid);
-      await sleep(windowMs);
-      return ((cpuMs(pid) - before) * 100) / windowMs;
-    });
+    measured.cpu = await times(repeats, () => percentOfCore(pid, windowMs));
     measured.mb = residentMb(pid);
     await times(10, async (run) => (await sleep(run * 20), sendFresh()));
   });

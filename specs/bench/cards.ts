@@ -8,7 +8,7 @@ import { tempDir } from '../support/app.js';
 import { type Broker, howToGetKafka, startKafka } from '../support/kafka.js';
 import { serveVestnik } from '../support/process.js';
 import { until } from '../support/until.js';
-import { percentile, target } from './harness.js';
+import { percentile, table, target } from './harness.js';
 
 const [dealCount, backlogSize, longChat, watchedDeals] = [1000, 30_000, 10_000, 100];
 const [pace, pacedSeconds] = [100, 20];
@@ -88,8 +88,6 @@ export async function benchmark(): Promise<void> {
 
     const ms = (value: number) => `${value.toFixed(1)} ms`;
     const rows = [
-      ['Measure', 'Result', 'Target'],
-      ['-', '-', '-'],
       [
         `Cards from a backlog of ${whole(backlogSize)} over ${whole(dealCount)} deals`,
         `${whole(rate)} a second`,
@@ -97,12 +95,20 @@ export async function benchmark(): Promise<void> {
       ],
       ['A bare kafkajs consumer that only parses the same backlog', `${whole(bare)} a second`, ''],
       [`Produce to push at ${pace} a second, median`, ms(percentile(delays, 0.5)), ''],
-      [`Produce to push at ${pace} a second, 99th percentile`, ms(percentile(delays, 0.99)), 'under 1 s'],
+      [
+        `Produce to push at ${pace} a second, 99th percentile`,
+        ms(percentile(delays, 0.99)),
+        target('1 s', percentile(delays, 0.99) < 1000),
+      ],
       ['A card into an empty chat over HTTP, median', ms(percentile(empty, 0.5)), ''],
-      [`A card into a chat of ${whole(longChat)}, median`, ms(percentile(long, 0.5)), 'about the same'],
-      ['The first card into that chat after a restart', ms(long[0]), 'about the same'],
+      [
+        `A card into a chat of ${whole(longChat)}, median`,
+        ms(percentile(long, 0.5)),
+        target('Under twice that', percentile(long, 0.5) < 2 * percentile(empty, 0.5)),
+      ],
+      ['The first card into that chat after a restart', ms(long[0]), ''],
     ];
-    console.log(rows.map((row) => `| ${row.join(' | ')} |`).join('\n'));
+    table(['Measure', 'Result', 'Target'], rows);
   } finally {
     await service?.kill();
     await kafka.dispose();

@@ -140,3 +140,9 @@ export async function withBench(
   const bench = await setUp(stack, sandbox, settings);
   if (bench) await body(bench).finally(bench.tearDown);
 }
+
+export async function percentOfCore(pid: number, ms: number) {
+  const before = cpuMs(pid);
+  await sleep(ms);
+  return ((cpuMs(pid) - before) * 100) / ms;
+}

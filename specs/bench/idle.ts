@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SMTPServer } from 'smtp-server';
 import { howToGetKafka, startKafka } from '../support/kafka.js';
-import { cpuMs, median, repeats, settleMs, spread, table, target, times, withBench } from './harness.js';
+import { median, percentOfCore, repeats, settleMs, spread, table, target, times, withBench } from './harness.js';
 
 const windowMs = 15_000;
 
@@ -16,11 +16,7 @@ async function idleRow(name: string, settings: Record<string, string>) {
     await bench.addPeople(1000);
     const { child } = await bench.serve();
     await sleep(settleMs);
-    shares = await times(repeats, async () => {
-      const before = cpuMs(child.pid!);
-      await sleep(windowMs);
-      return ((cpuMs(child.pid!) - before) * 100) / windowMs;
-    });
+    shares = await times(repeats, () => percentOfCore(child.pid!, windowMs));
   });
   return [name, spread(shares), target('2%', median(shares) < 2)];
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hourMs } from '../../domain/kernel/wall-clock.js';
 import { formatWall, wallOf } from '../../domain/kernel/wall-clock.js';
 import {
   type Bench,
@@ -6,6 +7,7 @@ import {
   median,
   observe,
   peakMb,
+  percentOfCore,
   repeats,
   residentMb,
   settleMs,
@@ -16,7 +18,6 @@ import {
   withBench,
 } from './harness.js';
 
-const hourMs = 3_600_000;
 /** Their clocks are within four hours of Moscow's, and ahead of it. */
 const zones = ['Europe/Moscow', 'Europe/Samara', 'Asia/Yekaterinburg', 'Asia/Omsk', 'Asia/Krasnoyarsk'];
 const inMoscow = (hours: number) => formatWall(wallOf(Date.now() + hours * hourMs, zones[0])).slice(11);
@@ -60,11 +61,7 @@ async function putToSleep(bench: Bench, people: number) {
   const id = await service.start();
   const pid = service.child.pid!;
   await sleep(settleMs);
-  const cpu = await times(repeats, async () => {
-    const before = cpuMs(pid);
-    await sleep(windowMs);
-    return ((cpuMs(pid) - before) * 100) / windowMs;
-  });
+  const cpu = await times(repeats, () => percentOfCore(pid, windowMs));
   const measured = { people, cpu, mb: residentMb(pid), peak: peakMb(pid) };
   const { status, waiting } = await service.ok('GET', `/broadcasts/${id}`);
   const sent = (await bench.sandbox.report()).delivered.length;

@@ -30,7 +30,8 @@ async function vestnik(bench: Bench, people: number, request = {}, count = repea
   await bench.addPeople(people);
   const service = await bench.serve();
   const runs = await times(count, () => observe(bench.sandbox, () => service.broadcast(request)));
-  if (runs.some(({ delivered }) => delivered.length < people)) throw new Error('Someone was skipped');
+  if (runs.some(({ delivered, repeated }) => delivered.length - repeated < people))
+    throw new Error('Someone was skipped');
   await service.stop();
   return runs;
 }
@@ -109,6 +110,8 @@ export async function halfLimit() {
       runs.push(await observe(bench.sandbox, () => service.broadcast()));
     }),
   );
-  const met = median(paces(runs)) >= 15 * 0.85 && runs.every(({ delivered }) => delivered.length === 600);
+  const met =
+    median(paces(runs)) >= 15 * 0.85 &&
+    runs.every(({ delivered, repeated }) => delivered.length === 600 && repeated === 0);
   table(head, [row('Vestnik set to 30, real limit 15', runs, target('12.75, nobody failed', met))]);
 }

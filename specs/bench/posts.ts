@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { noStream } from '../../application/ports/event-log.js';
 import { execute } from '../../application/runtime/streams.js';
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import { create } from '../../domain/posts/post-rules.js';
 import { post } from '../../domain/posts/post.js';
 import { startApp } from '../support/app.js';
@@ -11,7 +12,6 @@ const waiting = Number(process.env.VESTNIK_BENCH_WAITING ?? 100_000);
 const people = 3000;
 const measured = 200;
 const apartMs = 103;
-const dayMs = 86_400_000;
 
 /** Straight into the log, in a hundred chats: accepting them one by one would take most of the benchmark's time. */
 async function addWaiting(dir: string) {

@@ -41,7 +41,8 @@ async function sendByAll({ bots, processes, people, paid }: Fleet) {
   } finally {
     await Promise.all(further.map((sandbox) => sandbox.close()));
   }
-  if (runs.flat().some(({ delivered }) => delivered.length < people)) throw new Error('Someone was skipped');
+  if (runs.flat().some(({ delivered, repeated }) => delivered.length - repeated < people))
+    throw new Error('Someone was skipped');
   return {
     slowest: runs.map((run) => Math.min(...run.map(({ pace }) => pace))),
     together: runs.map((run) => {

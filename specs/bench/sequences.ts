@@ -10,6 +10,7 @@ import {
   median,
   observe,
   peakMb,
+  percentOfCore,
   repeats,
   spread,
   table,
@@ -63,12 +64,6 @@ async function addWaiting({ env }: Bench, sequenceId: string, count: number) {
   }
   await app.readModels.catchUpPatiently();
   await stop();
-}
-
-async function percentOfCore(pid: number, ms: number) {
-  const before = cpuMs(pid);
-  await sleep(ms);
-  return ((cpuMs(pid) - before) * 100) / ms;
 }
 
 /** After a start the reactors read through the new events, and V8 compiles. None of these seconds is in the result. */
