@@ -1,7 +1,6 @@
+import { dayMs } from '../../domain/kernel/wall-clock.js';
 import type { StepOf } from './history.js';
 import type { Work } from './work.js';
-
-const dayMs = 86_400_000;
 
 /**
  * Several pages of jobs that cannot go now, as the simulated sender counts pages, and then one message that can. The

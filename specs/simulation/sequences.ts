@@ -84,14 +84,17 @@ export function sequenceStory(stage: Stage, { ask }: Cluster, people: Person[], 
     const order = { id: `order-${number}`, audience: { everyone: true } as const, count: 100 };
     const acts: Record<typeof act, () => Promise<unknown>> = {
       trigger: () => trigger(person, number),
-      import: () => ask((app) => importSubscribers(app, operator, fileAbout(person), { timezone: 'UTC' })),
+      import: () =>
+        ask((app) => importSubscribers(app, operator, fileAbout(person), { timezone: 'UTC' })).then(({ ok }) => ok),
       enrol: () => invite(undefined, 0, (app) => orderAdmission(app, operator, sequenceId, order)),
       pause: () => turn(false),
       resume: () => turn(true),
       reorder() {
         story.reordered = true;
         const [first, ...rest] = stepsOf(made);
-        return ask((app) => changeSequence(app, operator, sequenceId, { steps: [...rest, first] }));
+        return ask((app) => changeSequence(app, operator, sequenceId, { steps: [...rest, first] })).then(
+          ({ ok }) => ok,
+        );
       },
     };
     if (await acts[act]()) reached.add(`sequence: ${act}`);

@@ -39,14 +39,14 @@ export function webhookUsers({ clock, history, reached }: Stage, { ask }: Cluste
     span.to = clock.elapsed();
   }
 
-  const turn = (active: boolean) => ask((app) => changeEndpoint(app, operator, 'live', { active }));
-  const join = (id: string) => ask((app) => saveSubscriber(app, operator, { id }));
+  const turn = (active: boolean) => ask((app) => changeEndpoint(app, operator, 'live', { active })).then(value);
+  const join = (id: string) => ask((app) => saveSubscriber(app, operator, { id })).then(value);
   const acts = {
     event: (place: number) => join(`w-${place}`),
     poll,
     rotate: (place: number) =>
-      ask((app) => rotateSecret(app, operator, 'live', { seed: `seed-${place}`, overlapMs: 3_600_000 })),
-    replay: () => meddle(() => ask((app) => replayUndelivered(app, operator, 'live'))),
+      ask((app) => rotateSecret(app, operator, 'live', { seed: `seed-${place}`, overlapMs: 3_600_000 })).then(value),
+    replay: () => meddle(() => ask((app) => replayUndelivered(app, operator, 'live')).then(value)),
     pause: (place: number) =>
       meddle(async () => {
         await turn(false);

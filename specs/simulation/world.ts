@@ -48,7 +48,7 @@ function createWorld({ clock, setBack }: ReturnType<typeof simulatedTime>, chunk
   };
   const provider = simulatedProvider(clock);
   /** These befall the nodes, never the operator who looks on. */
-  const faults = { logDown: false, documentsDown: false, lostAppendReplies: 0 };
+  const faults = { logDown: false };
   /** What the nodes have asked of the stores and the provider, and how many rows the answers held. */
   const calls = { made: 0, rows: 0 };
   const errors: string[] = [];
@@ -84,18 +84,14 @@ function createWorld({ clock, setBack }: ReturnType<typeof simulatedTime>, chunk
                   if (method === 'find') calls.rows += answer?.value.length ?? 0;
                   await awake();
                   if (!answer) throw new StoreUnavailable('The store', 'it is down');
-                  if (method === 'append' && faults.lostAppendReplies > 0) {
-                    faults.lostAppendReplies--;
-                    throw new StoreUnavailable('The event log', 'the append timed out');
-                  }
                   return answer.value;
                 },
       });
     const ports = {
       log: through(stores.log, () => faults.logDown),
-      documents: through(stores.documents, () => faults.documentsDown),
-      leases: through(stores.leases, () => faults.documentsDown),
-      workingState: through(stores.workingState, () => faults.documentsDown),
+      documents: through(stores.documents),
+      leases: through(stores.leases),
+      workingState: through(stores.workingState),
       clock: { ...clock, sleep: (ms: number, signal?: AbortSignal) => clock.sleep(ms, signal).then(awake) },
     };
     const node = createApp({ ...ports, ...features, ...shared }, tuning);
