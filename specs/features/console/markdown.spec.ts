@@ -51,7 +51,7 @@ describe('the Markdown that the visual editor writes', () => {
         const typed = runs.flatMap(({ words, marks }) => lettersOf(words, ['p', ...marks.map((type) => tags[type]!)]));
         assert.deepEqual(lettersIn(markdown), typed, markdown);
       }),
-      { numRuns: Number(process.env.RUNS ?? 300) },
+      { numRuns: Number(process.env.VESTNIK_MARKDOWN_RUNS ?? 300) },
     );
   });
 

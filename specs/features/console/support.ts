@@ -25,7 +25,6 @@ export function consoleForSuite(env: Record<string, string> = {}) {
   const suite = {
     service: undefined as unknown as Awaited<ReturnType<typeof startService>>,
     mails: [] as string[],
-    faults,
     open,
     deadLetter,
   };

@@ -166,7 +166,7 @@ export class Database {
     return { outcome: 'written', revision, offset: typeof found === 'string' ? undefined : found[0]?.offset };
   }
 
-  private metadata(name: string): { $tb?: number; $maxCount?: number } {
+  private metadata(name: string): { $tb?: number } {
     const latest = this.streams.get(`$$${name}`)?.events.at(-1);
     try {
       return (latest && JSON.parse(Buffer.from(latest.data).toString())) ?? {};
@@ -184,7 +184,6 @@ export class Database {
   }
 
   private firstReadable(name: string) {
-    const { $tb = 0, $maxCount = Infinity } = this.metadata(name);
-    return Math.max($tb, this.streams.get(name)!.revision - $maxCount + 1);
+    return this.metadata(name).$tb ?? 0;
   }
 }

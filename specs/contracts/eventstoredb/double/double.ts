@@ -13,7 +13,6 @@ import { fromClient, shared } from './wire.js';
 import { writeHandlers } from './writes.js';
 
 export { forkDouble } from './fork.js';
-export type { Fault };
 
 export interface DoubleOptions {
   port?: number;
